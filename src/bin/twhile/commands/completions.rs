@@ -1,0 +1,30 @@
+//! `twhile completions`
+
+use std::io::{self, Write};
+
+use clap::CommandFactory;
+
+use crate::output::Output;
+
+/// Print the script that completes twhile's commands in a shell
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  twhile completions bash > ~/.local/share/bash-completion/completions/twhile"
+)]
+pub struct Completions {
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub fn run(&self, output: &mut Output) -> io::Result<()> {
+        // The generator panics if its writer fails, so it is given one that cannot.
+        let mut script = Vec::new();
+        clap_complete::generate(
+            self.shell,
+            &mut crate::Arguments::command(),
+            "twhile",
+            &mut script,
+        );
+        output.out.write_all(&script)
+    }
+}

@@ -1,0 +1,16 @@
+//! `twhile generate`
+
+use std::io;
+
+use crate::output::Output;
+
+/// Not built yet
+#[derive(clap::Args)]
+pub struct Generate {}
+
+impl Generate {
+    pub fn run(&self, output: &mut Output) -> io::Result<()> {
+        output.refuse("this command is not built yet");
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! The command to use instead, for a text that is no program of its language.
+
+use twhile::grammar::Symbol;
+use twhile::{Arena, Keep, Language, Report, Session, Shipped, Source, Verdict};
+
+/// Larger texts are not read again in every other language.
+const LARGEST: usize = 1 << 20;
+
+/// Adds advice to the first syntax error, if another command would take the text.
+pub fn add(language: &Language, source: &Source, report: &mut Report<'_>) {
+    let is_syntax_error = report.program.is_none() && report.verdict == Verdict::Rejected;
+    if let Some(first) = report.diagnostics.first_mut().filter(|_| {
+        is_syntax_error && source.text().len() <= LARGEST && !source.text().trim().is_empty()
+    }) {
+        let hint = as_goal(language, source).or_else(|| in_other_language(language, source));
+        first.helps.extend(hint);
+    }
+}
+
+fn in_other_language(language: &Language, source: &Source) -> Option<String> {
+    Shipped::ALL
+        .iter()
+        .filter(|it| language.sources().iter().all(|own| own.text() != it.text))
+        .find_map(|shipped| {
+            let (other, arena) = (Language::shipped(shipped.name).ok()?, Arena::new());
+            Session::new(&other, &arena).parse(source).ok()?;
+            let program = if source.name() == "<text>" {
+                format!("-e {}", shell_quoted(source.text()))
+            } else {
+                shell_quoted(source.name())
+            };
+            Some(format!(
+                "{} has this syntax: try `twhile check --rules {} {program}`",
+                other.name(),
+                shipped.name
+            ))
+        })
+}
+
+/// A bare phrase, put into the first judgment that needs nothing else but contexts.
+fn as_goal(language: &Language, source: &Source) -> Option<String> {
+    let (grammar, phrase) = (language.grammar(), source.text().trim());
+    let rules = language.rules();
+    let judgments = rules
+        .reachable(rules.check.judgment)
+        .into_iter()
+        .skip(1)
+        .map(|index| &rules.judgments[index]);
+    judgments.filter(|it| !it.is_table && phrase.len() < 200 && !phrase.contains('\n')).find_map(
+        |judgment| {
+            let (mut goal, mut slot) = (String::new(), 0);
+            for part in &grammar.production(judgment.form).parts {
+                goal.push_str(if part.spaced { " " } else { "" });
+                goal.push_str(match part.symbol {
+                    Symbol::Token(token) => &grammar.token(token).text,
+                    Symbol::Slot(_) if Some(slot) == judgment.subject => phrase,
+                    Symbol::Slot(_) if judgment.outputs.contains(&slot) => "?",
+                    Symbol::Slot(_) => "∅",
+                });
+                slot += usize::from(part.symbol.slot().is_some());
+            }
+            let arena = Arena::new();
+            let report = Session::new(language, &arena)
+                .derive(&Source::new("", goal.as_str()), Keep::Verdict);
+            let rules = language
+                .sources()
+                .last()
+                .map(Source::name)
+                .filter(|it| *it != Shipped::ALL[0].source().name());
+            let rules = rules.map(|it| {
+                it.strip_suffix(".rules").and_then(Shipped::named).map_or(it, |it| it.name)
+            });
+            let option =
+                rules.map(|it| format!("--rules {} ", shell_quoted(it))).unwrap_or_default();
+            let parses = report.diagnostics.iter().all(|it| it.code != "syntax");
+            parses.then(|| {
+                format!(
+                    "this is not a whole program; to derive it, run `twhile derive {option}{}`",
+                    shell_quoted(&goal)
+                )
+            })
+        },
+    )
+}
+
+fn shell_quoted(text: &str) -> String {
+    if text.chars().all(|it| it.is_alphanumeric() || "./-_".contains(it)) {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', "'\\''"))
+    }
+}

@@ -1,0 +1,41 @@
+//! `twhile rules`
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::format::Style;
+use crate::input;
+use crate::output::Output;
+
+/// Check a rule file, and print its grammar and rules
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(after_help = "Example:\n  twhile rules --source > my.rules")]
+pub struct Rules {
+    /// The same as --rules
+    #[arg(value_name = "NAME|FILE", conflicts_with = "choice")]
+    language: Option<String>,
+    #[command(flatten)]
+    rules: input::Rules,
+    /// Print the rule file itself, to copy and edit
+    #[arg(long)]
+    source: bool,
+    /// Print diagnostics only
+    #[arg(short, long, conflicts_with = "source")]
+    quiet: bool,
+    #[command(flatten)]
+    style: Style,
+}
+
+impl Rules {
+    pub fn run(&self, output: &mut Output) -> io::Result<()> {
+        let name = self.language.as_deref().unwrap_or_else(|| self.rules.name_for(Path::new("")));
+        let Some(language) = input::load(name, output) else { return Ok(()) };
+        output.report(&language.unevaluated_constructs());
+        match language.sources().last() {
+            _ if self.quiet => Ok(()),
+            Some(file) if self.source => output.out.write_all(file.text().as_bytes()),
+            _ => self.style.print_sheet(&language, output),
+        }
+    }
+}

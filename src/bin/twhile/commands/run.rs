@@ -1,0 +1,127 @@
+//! `twhile run`
+
+use std::io::{self, BufRead, Write};
+
+use twhile::engine::{Budget, Console, Ending, Limit};
+use twhile::{Arena, Keep, Language, Report, Session, Source, Verdict};
+
+use super::hints;
+use crate::format::{Format, View};
+use crate::input::Programs;
+use crate::output::Output;
+
+/// Check a program, then evaluate it by the rules
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  twhile run examples/factorial.tw")]
+pub struct Run {
+    #[command(flatten)]
+    programs: Programs,
+    /// Print the evaluation's proof
+    #[arg(long)]
+    derivation: bool,
+    /// Stop after N judgments [default: 1000000000]
+    #[arg(long, value_name = "N")]
+    fuel: Option<u64>,
+    /// Skip the check, to watch an ill-typed program get stuck
+    #[arg(long)]
+    unchecked: bool,
+    #[command(flatten)]
+    view: View,
+}
+
+/// Standard input as words, and standard output unless that is taken by a document.
+struct Terminal<'o> {
+    words: std::vec::IntoIter<String>,
+    out: Option<&'o mut dyn Write>,
+}
+
+impl Run {
+    pub fn run(&self, output: &mut Output) -> io::Result<()> {
+        self.programs.each(output, |language, source, output| self.one(language, source, output))
+    }
+
+    fn one(&self, language: &Language, source: &Source, output: &mut Output) -> io::Result<()> {
+        let Some(entry) = &language.rules().run else {
+            output.refuse(format!(
+                "{} has no `run` line, so its programs cannot be run",
+                language.name()
+            ));
+            return Ok(());
+        };
+        let arena = Arena::new();
+        let mut session = Session::new(language, &arena);
+        let mut checked = match session.parse(source) {
+            Ok(program) if self.unchecked => Report {
+                verdict: Verdict::Accepted,
+                program: Some(program),
+                ..Report::refused(Vec::new())
+            },
+            Ok(program) => session.analyze(&language.rules().check, program, source, Keep::Verdict),
+            Err(diagnostics) => Report::refused(diagnostics),
+        };
+        hints::add(language, source, &mut checked);
+        output.record(checked.verdict);
+        output.report(&checked.diagnostics);
+        let Some(program) = checked.program.filter(|_| checked.verdict == Verdict::Accepted) else {
+            return Ok(());
+        };
+
+        let shows_results = !self.derivation || self.view.style.format == Format::Tree;
+        let keep = if self.derivation { Keep::Derivation } else { Keep::Verdict };
+        let mut terminal = Terminal {
+            words: Vec::new().into_iter(),
+            out: shows_results.then_some(&mut output.out),
+        };
+        let (ending, mut report) = session.run(
+            entry,
+            (program, source),
+            Budget::for_running(self.fuel),
+            keep,
+            &mut terminal,
+        );
+        match (ending, report.diagnostics.last_mut()) {
+            (Ending::Stopped { limit: Limit::OutputClosed, .. }, _) => return Ok(()),
+            (Ending::Stopped { limit: Limit::Steps(_), .. }, Some(stop)) => {
+                stop.helps.push("the program may not end; if it does, raise `--fuel`".to_owned())
+            }
+            (Ending::Stopped { limit: Limit::Nodes(_), .. }, Some(stop)) => stop
+                .helps
+                .push("the program may not end; run it without `--derivation` to see".to_owned()),
+            _ => {}
+        }
+        output.record(report.verdict);
+        if self.derivation {
+            self.view.print(&session, &report, source, self.programs.are_several(), output)?;
+        }
+        if shows_results && report.verdict == Verdict::Accepted {
+            for (index, line) in session.results(&report.outputs).iter().enumerate() {
+                writeln!(
+                    output.out,
+                    "{}{line}",
+                    if index == 0 && self.derivation { "\n" } else { "" }
+                )?;
+            }
+        }
+        output.report(&report.diagnostics);
+        Ok(())
+    }
+}
+
+impl Console for Terminal<'_> {
+    fn read(&mut self) -> Option<String> {
+        while self.words.len() == 0 {
+            // A prompt must be seen before the program waits for its answer.
+            self.out.as_mut().map(|out| out.flush());
+            let mut line = Vec::new();
+            io::stdin().lock().read_until(b'\n', &mut line).ok().filter(|&length| length > 0)?;
+            let line = Source::from_bytes("", &line);
+            self.words =
+                line.text().split_whitespace().map(str::to_owned).collect::<Vec<_>>().into_iter();
+        }
+        self.words.next()
+    }
+
+    fn write(&mut self, text: &str) -> bool {
+        self.out.as_mut().is_none_or(|out| out.write_all(text.as_bytes()).is_ok())
+    }
+}

@@ -1,0 +1,141 @@
+//! Reads programs and rule files, and picks each program's language.
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use twhile::text::wording;
+use twhile::{Language, Shipped, Source, Verdict, limits};
+
+use crate::output::Output;
+
+/// The programs that a command works on.
+#[derive(clap::Args)]
+pub struct Programs {
+    /// The programs; `-` is standard input
+    #[arg(value_name = "FILE", required_unless_present = "text")]
+    files: Vec<PathBuf>,
+    /// A program given on the command line
+    #[arg(short = 'e', long = "text", value_name = "TEXT", allow_hyphen_values = true)]
+    text: Option<String>,
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+/// The choice of language.
+#[derive(clap::Args)]
+pub struct Rules {
+    /// A shipped language or a rule file [default: by the file's extension, else twhile]
+    #[arg(long = "rules", value_name = "NAME|FILE")]
+    pub choice: Option<String>,
+}
+
+impl Programs {
+    /// Whether there is more than one.
+    pub fn are_several(&self) -> bool {
+        self.files.len() + usize::from(self.text.is_some()) > 1
+    }
+
+    /// Handles each program in its language. One that cannot be read is reported, and the rest go on.
+    pub fn each(
+        &self,
+        output: &mut Output,
+        mut handle: impl FnMut(&Language, &Source, &mut Output) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut languages: HashMap<&str, Option<Language>> = HashMap::new();
+        let given =
+            self.text.iter().map(|text| (Path::new(""), Ok(Source::new("<text>", text.as_str()))));
+        for (path, source) in
+            given.chain(self.files.iter().map(|path| (path.as_path(), read(path))))
+        {
+            let name = self.rules.name_for(path);
+            match (languages.entry(name).or_insert_with(|| load(name, output)), source) {
+                (_, Err(message)) => output.refuse(message),
+                (Some(language), Ok(source)) => handle(language, &source, output)?,
+                (None, Ok(_)) => {}
+            }
+        }
+        // The process is about to end, which frees everything at once.
+        std::mem::forget(languages);
+        Ok(())
+    }
+}
+
+impl Rules {
+    /// The name or path of the language for the program at `path`.
+    pub fn name_for(&self, path: &Path) -> &str {
+        let by_extension = || path.extension().and_then(|it| Shipped::for_extension(it.to_str()?));
+        self.choice.as_deref().unwrap_or_else(|| by_extension().unwrap_or(Shipped::ALL[0]).name)
+    }
+
+    /// The chosen language, or nothing after saying why not.
+    pub fn load(&self, output: &mut Output) -> Option<Language> {
+        load(self.name_for(Path::new("")), output)
+    }
+}
+
+/// A file's text, or why it cannot be read. `-` is standard input.
+pub fn read(path: &Path) -> Result<Source, String> {
+    let name = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
+    let (mut bytes, most) = (Vec::new(), limits::SOURCE_BYTES as u64);
+    let read = if path == Path::new("-") {
+        io::stdin().take(most + 1).read_to_end(&mut bytes)
+    } else {
+        std::fs::File::open(path).and_then(|file| {
+            bytes.reserve(file.metadata()?.len().min(most) as usize + 1);
+            file.take(most + 1).read_to_end(&mut bytes)
+        })
+    };
+    match read.map_err(|error| (error.kind(), error)) {
+        Ok(length) if length as u64 > most => Err(format!(
+            "cannot read `{name}`: a file may have {} bytes at most",
+            wording::number(most)
+        )),
+        Ok(_) => Ok(Source::from_bytes(name, &bytes)),
+        Err((io::ErrorKind::NotFound, _)) => {
+            Err(format!("cannot read `{name}`: there is no such file"))
+        }
+        Err((io::ErrorKind::IsADirectory, _)) => {
+            Err(format!("cannot read `{name}`: it is a folder, not a file"))
+        }
+        Err((_, error)) => Err(format!("cannot read `{name}`: {error}")),
+    }
+}
+
+/// The rule file of a shipped language, or the one at a path.
+pub fn rule_file(name: &str, folder: &Path) -> Result<Source, String> {
+    if let Some(shipped) = Shipped::named(name) {
+        return Ok(shipped.source());
+    }
+    read(&folder.join(name)).map_err(|reason| {
+        let shipped = || Shipped::ALL.iter().map(|it| it.name);
+        match wording::closest(name, shipped()) {
+            Some(meant) => format!("{reason}; did you mean the shipped language `{meant}`?"),
+            None if name.contains(['.', '/']) => reason,
+            None => {
+                format!("{reason}; the shipped languages are {}", wording::list(shipped(), "and"))
+            }
+        }
+    })
+}
+
+/// Loads a language, and reports what is wrong with its rule file.
+pub fn load(name: &str, output: &mut Output) -> Option<Language> {
+    let source = rule_file(name, Path::new("")).map_err(|message| output.refuse(message)).ok()?;
+    let mut beside = |name: &str, file: &Source| {
+        rule_file(name, Path::new(file.name()).parent().unwrap_or(Path::new("")))
+    };
+    match Language::load_with(source, &mut beside) {
+        Ok(language) => {
+            if Shipped::named(name).is_none() {
+                output.report(&language.unchecked_constructs());
+            }
+            Some(language)
+        }
+        Err(faults) => {
+            output.report(&faults.0);
+            output.record(Verdict::Unknown);
+            None
+        }
+    }
+}

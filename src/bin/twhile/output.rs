@@ -1,0 +1,100 @@
+//! The two output streams, and the worst verdict so far.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use clap::ValueEnum;
+use twhile::{Diagnostic, Verdict};
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Messages {
+    /// How to print diagnostics
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        default_value_t,
+        value_name = "FORMAT",
+        display_order = 100
+    )]
+    message_format: MessageFormat,
+    /// When to use colours
+    #[arg(long, global = true, value_enum, default_value_t, value_name = "WHEN", display_order = 101, num_args = 0..=1, default_missing_value = "always")]
+    color: clap::ColorChoice,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum MessageFormat {
+    /// With the source line, notes and advice
+    #[default]
+    Human,
+    /// One line each: FILE:LINE:COLUMN: error[RULE]: message
+    #[value(help = "One line each: FILE:LINE:COLUMN: error[RULE]: message")]
+    Short,
+}
+
+pub struct Output {
+    /// Standard output, for proofs and results.
+    pub out: BufWriter<io::Stdout>,
+    messages: Messages,
+    verdict: Verdict,
+}
+
+impl Output {
+    pub fn new(messages: Messages) -> Self {
+        Self {
+            out: BufWriter::with_capacity(1 << 16, io::stdout()),
+            messages,
+            verdict: Verdict::Accepted,
+        }
+    }
+
+    /// Whether standard output gets colours.
+    pub fn color(&self) -> bool {
+        self.is_colored(&io::stdout())
+    }
+
+    fn is_colored(&self, stream: &impl anstream::stream::RawStream) -> bool {
+        match self.messages.color {
+            clap::ColorChoice::Auto => AutoStream::choice(stream) != ColorChoice::Never,
+            choice => choice == clap::ColorChoice::Always,
+        }
+    }
+
+    /// Counts a verdict towards the exit status, in which the worst wins.
+    pub fn record(&mut self, verdict: Verdict) {
+        self.verdict = self.verdict.max(verdict);
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// Prints diagnostics on standard error, after what is waiting for standard output.
+    pub fn report(&mut self, diagnostics: &[Diagnostic]) {
+        if diagnostics.is_empty() {
+            return;
+        }
+        let color = self.is_colored(&io::stderr());
+        let texts = diagnostics.iter().map(|diagnostic| match self.messages.message_format {
+            MessageFormat::Human => diagnostic.render(color) + "\n",
+            MessageFormat::Short => diagnostic.short(),
+        });
+        // A stream that is closed takes nothing from the verdict.
+        self.out.flush().ok();
+        let mut errors = BufWriter::new(io::stderr().lock());
+        texts.into_iter().try_for_each(|text| writeln!(errors, "{text}")).ok();
+    }
+
+    /// Says why there is no answer, where there is no place to point at.
+    pub fn refuse(&mut self, message: impl Display) {
+        self.record(Verdict::Unknown);
+        self.out.flush().ok();
+        writeln!(io::stderr(), "error: {message}").ok();
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

@@ -1,0 +1,80 @@
+//! The instructions that rules compile to.
+
+use std::sync::OnceLock;
+
+use super::Mode;
+use super::compile::Compiler;
+use super::operand::Operand;
+use crate::grammar::{Condition, SortId};
+use crate::rules::{RuleId, RuleSet};
+use crate::term::Constructor;
+
+/// A language's rules, compiled for each mode when it is first used.
+#[derive(Debug, Default)]
+pub(crate) struct Code([OnceLock<Option<Routines>>; 4]);
+
+/// An instruction's place.
+pub(super) type Address = u32;
+
+#[derive(Debug)]
+pub(super) struct Routines {
+    pub instructions: Vec<Instruction>,
+    /// Where each judgment starts.
+    pub entries: Vec<Address>,
+}
+
+#[derive(Debug)]
+pub(super) struct Instruction {
+    pub action: Action,
+    /// Where to go on.
+    pub next: Address,
+    /// Where to go if it fails.
+    pub otherwise: Address,
+    /// Where to go if a `?` keeps it from telling.
+    pub unsure: Address,
+    pub site: Site,
+}
+
+/// A premise of a rule. The one past the last is the conclusion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Site {
+    pub rule: RuleId,
+    pub premise: u32,
+}
+
+/// Registers form a stack: an action that gives values pushes them.
+#[derive(Debug)]
+pub(super) enum Action {
+    /// Goes to the address for a term's head.
+    Switch(Operand, Box<[Address]>),
+    Is(Operand, Constructor),
+    Equal(Operand, Operand),
+    Call(usize, Box<[Operand]>),
+    /// A call whose outputs are this judgment's own.
+    TailCall(usize, Box<[Operand]>),
+    Return(Box<[Operand]>),
+    Lookup(Operand, Operand),
+    Decide(Condition, Operand, Operand),
+    Push(Operand),
+    Pop,
+    Fresh,
+    Read(SortId),
+    Write(Operand),
+    /// From here to the `Commit`, a failure at any depth goes back to `otherwise`.
+    Attempt,
+    Commit,
+    /// The site's premise failed.
+    Fail,
+    /// No conclusion of this judgment matches.
+    NoRule(usize),
+    /// A `?` met a choice of rules, so every output is `?`.
+    Undecided,
+}
+
+impl Code {
+    /// The routines for a mode, unless they pass [`crate::limits::INSTRUCTIONS`].
+    pub(super) fn get(&self, rules: &RuleSet, mode: Mode) -> Option<&Routines> {
+        let slot = &self.0[usize::from(mode.recover) * 2 + usize::from(mode.record)];
+        slot.get_or_init(|| Compiler::compile(rules, mode)).as_ref()
+    }
+}

@@ -1,0 +1,107 @@
+//! A derivation tree, and a cursor for walking it.
+
+use crate::rules::RuleId;
+use crate::term::{Constructor, Term};
+
+/// The proof of a judgment. If a premise failed, it is the partial proof with that premise marked.
+#[derive(Debug)]
+pub struct Derivation<'a> {
+    pub(super) root: &'a Node<'a>,
+    /// The slots of every node. They own contexts, so they cannot live in the arena.
+    pub(super) terms: Vec<Term<'a>>,
+}
+
+/// A judgment or a side condition in a [`Derivation`], with everything above it.
+#[derive(Clone, Copy)]
+pub struct Step<'d, 'a> {
+    terms: &'d [Term<'a>],
+    node: &'a Node<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node<'a> {
+    pub(super) form: Constructor,
+    pub(super) slots: u8,
+    pub(super) status: Status,
+    pub(super) first_term: u32,
+    /// One more than the rule's number, or 0.
+    pub(super) rule: u32,
+    /// One more than the place of the term that a failed premise needed, or 0.
+    pub(super) needed: u32,
+    pub(super) premises: &'a [Node<'a>],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Holds,
+    /// Something above it failed.
+    Tainted,
+    Failed,
+}
+
+impl<'a> Derivation<'a> {
+    /// The judgment that was to be derived.
+    pub fn root(&self) -> Step<'_, 'a> {
+        self.step(self.root)
+    }
+
+    pub(crate) fn step(&self, node: &'a Node<'a>) -> Step<'_, 'a> {
+        Step { terms: &self.terms, node }
+    }
+}
+
+impl<'d, 'a> Step<'d, 'a> {
+    /// The production of its judgment or side condition.
+    pub fn form(self) -> Constructor {
+        self.node.form
+    }
+
+    /// The terms in its slots. In a side condition, operations such as `⟦1 + 2⟧` are not applied.
+    pub fn slots(self) -> &'d [Term<'a>] {
+        &self.terms[self.node.first_term as usize..][..usize::from(self.node.slots)]
+    }
+
+    /// The whole judgment or side condition, ready to print.
+    pub fn term(self) -> Term<'a> {
+        Term::build(self.form(), self.slots().iter().cloned())
+    }
+
+    /// The rule that concludes it. A side condition has none, nor has a goal that no rule fits.
+    pub fn rule(self) -> Option<RuleId> {
+        self.node.rule.checked_sub(1).map(RuleId)
+    }
+
+    /// Its rule's premises in order, side conditions included.
+    pub fn premises(self) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
+        self.node.premises.iter().map(move |node| Step { node, ..self })
+    }
+
+    /// This step and all above it, each before its premises.
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let step = pending.pop()?;
+            pending.extend(step.premises().rev());
+            Some(step)
+        })
+    }
+
+    /// Whether it is not what the rule below it needed.
+    pub fn failed(self) -> bool {
+        self.node.status == Status::Failed
+    }
+
+    /// Whether it, or anything above it, failed.
+    pub fn has_failure(self) -> bool {
+        self.node.status != Status::Holds
+    }
+
+    /// What the rule below needed in place of the output that this judgment gave.
+    pub fn needed(self) -> Option<&'d Term<'a>> {
+        self.node.needed.checked_sub(1).map(|index| &self.terms[index as usize])
+    }
+
+    pub(crate) fn node(self) -> &'a Node<'a> {
+        self.node
+    }
+}

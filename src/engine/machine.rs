@@ -1,0 +1,350 @@
+//! Runs compiled rules.
+//!
+//! Invariant: a frame's registers start with its judgment's inputs. A return leaves the outputs in
+//! their place, which is where the caller's plan expects them.
+
+mod recovery;
+
+use typed_arena::Arena;
+
+use super::code::{Action, Address, Code, Instruction, Routines, Site};
+use super::operand::Operand;
+use super::record::Recorder;
+use super::{Budget, Console, Ending, Failure, Goal, Limit, Mode, Node, Outcome};
+use crate::grammar::{Condition, Grammar, SortId};
+use crate::limits;
+use crate::rules::{Primitives, RuleId, RuleSet, Truth, Undefined};
+use crate::term::{Atom, Constructor, Mismatch, Names, Term, Unknowns};
+use crate::text::Span;
+
+pub(crate) struct Machine<'m, 'a> {
+    rules: &'a RuleSet,
+    primitives: Primitives<'m, 'a>,
+    console: &'m mut dyn Console,
+    recover: bool,
+    recorder: Option<Recorder<'a>>,
+    budget: Budget,
+    fuel: u64,
+    registers: Vec<Term<'a>>,
+    /// Where the current judgment's registers start.
+    base: usize,
+    /// Whether a premise of the current rule has failed.
+    failed: bool,
+    frames: Vec<Frame>,
+    choices: Vec<recovery::Choice>,
+    failures: Vec<Failure<'a>>,
+    last_call: Option<Site>,
+    last_rule: Option<RuleId>,
+    infinite: bool,
+    /// The last calls before the fuel ran out, each with its depth and its phrase.
+    last_calls: Vec<(RuleId, usize, Option<Span>)>,
+}
+
+/// A rule that waits for a premise.
+#[derive(Clone, Copy)]
+struct Frame {
+    call: Address,
+    base: u32,
+    failed: bool,
+}
+
+/// What the machine does next: run an instruction, or end.
+type Next = Result<Address, Box<Ending>>;
+
+/// The address that the goal's own frame returns to.
+const DONE: Address = Address::MAX;
+
+/// How many of the last calls are kept, to say what looped.
+const TRACED: u64 = 200;
+
+impl<'m, 'a> Machine<'m, 'a> {
+    pub fn new(
+        rules: &'a RuleSet,
+        (names, unknowns): (&'m mut Names, &'m mut Unknowns<'a>),
+        nodes: &'a Arena<Node<'a>>,
+        console: &'m mut dyn Console,
+        mode: Mode,
+        budget: Budget,
+    ) -> Self {
+        Self {
+            rules,
+            primitives: Primitives {
+                grammar: &rules.grammar,
+                names,
+                unknowns,
+                record: mode.record,
+            },
+            console,
+            recover: mode.recover,
+            recorder: mode.record.then(|| Recorder::new(rules, nodes)),
+            budget,
+            fuel: budget.steps,
+            registers: Vec::with_capacity(128),
+            base: 0,
+            failed: false,
+            frames: Vec::with_capacity(32),
+            choices: Vec::new(),
+            failures: Vec::new(),
+            last_call: None,
+            last_rule: None,
+            infinite: false,
+            last_calls: Vec::new(),
+        }
+    }
+
+    pub fn derive(mut self, code: &Code, goal: Goal<'a>) -> Outcome<'a> {
+        let mode = Mode { recover: self.recover, record: self.recorder.is_some() };
+        let subject = self.subject_among(goal.judgment, &goal.inputs).cloned();
+        self.registers.extend(goal.inputs);
+        let ending = match code.get(self.rules, mode) {
+            Some(routines) => {
+                self.run(routines, routines.entries[goal.judgment]).err().map(|it| *it)
+            }
+            None => {
+                Some(Ending::Stopped { limit: Limit::Instructions, span: None, rules: Vec::new() })
+            }
+        };
+        let outputs =
+            if ending.is_none() { std::mem::take(&mut self.registers) } else { Vec::new() };
+        let ending = ending.unwrap_or_else(|| self.verdict(&outputs, &goal.expected, subject));
+        let recorder = self.recorder.filter(|_| !matches!(ending, Ending::Stopped { .. }));
+        let derivation = recorder.and_then(Recorder::finish);
+        Outcome {
+            ending,
+            outputs,
+            failures: self.failures,
+            derivation,
+            steps: self.budget.steps - self.fuel,
+        }
+    }
+
+    fn run(&mut self, routines: &Routines, mut address: Address) -> Result<(), Box<Ending>> {
+        while let Some(instruction) = routines.instructions.get(address as usize) {
+            address = match self.step(routines, instruction, address) {
+                Ok(next) => next?,
+                Err(Undefined::Partial) => instruction.otherwise,
+                Err(Undefined::TooLarge) => {
+                    return Err(self.stop(routines, Limit::TypeSize, instruction.site));
+                }
+            };
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn step(
+        &mut self,
+        routines: &Routines,
+        instruction: &Instruction,
+        address: Address,
+    ) -> Result<Next, Undefined> {
+        let branch = |truth| match truth {
+            Truth::Yes => instruction.next,
+            Truth::No => instruction.otherwise,
+            Truth::Unsure => instruction.unsure,
+        };
+        Ok(Ok(match &instruction.action {
+            Action::Switch(operand, table) => {
+                table[operand.head(&self.registers[self.base..]).index()]
+            }
+            Action::Is(operand, wanted) => {
+                let head = operand.head(&self.registers[self.base..]);
+                branch((head == *wanted || head == Constructor::ERROR).into())
+            }
+            Action::Equal(left, right) => branch(self.equal(left, right)?),
+            Action::Call(judgment, arguments) => {
+                let base = self.push_all(arguments)?;
+                self.frames.push(Frame {
+                    call: address,
+                    base: self.base as u32,
+                    failed: self.failed,
+                });
+                (self.base, self.failed) = (base, false);
+                return Ok(self.enter(routines, *judgment, instruction.site));
+            }
+            Action::TailCall(judgment, arguments) => {
+                self.replace_frame(arguments)?;
+                return Ok(self.enter(routines, *judgment, instruction.site));
+            }
+            Action::Return(outputs) => {
+                if self.failed || self.recorder.is_some() {
+                    let first = self.push_all(outputs)?;
+                    self.conclude(instruction.site, first);
+                } else {
+                    self.replace_frame(outputs)?;
+                }
+                if instruction.next != 0 {
+                    self.choices.pop();
+                }
+                self.last_rule = Some(instruction.site.rule);
+                self.leave(routines)
+            }
+            Action::Lookup(context, key) => branch(self.lookup(context, key)?),
+            Action::Decide(condition, left, right) => branch(self.decide(*condition, left, right)?),
+            Action::Push(value) => {
+                let value = self.term(value)?;
+                self.registers.push(value);
+                instruction.next
+            }
+            Action::Pop => {
+                self.registers.pop();
+                instruction.next
+            }
+            Action::Fresh => {
+                self.registers.push(self.primitives.unknowns.fresh());
+                instruction.next
+            }
+            Action::Read(sort) => branch(self.read(*sort).into()),
+            Action::Write(value) => {
+                let value = self.term(value)?;
+                if !self.write(&value) {
+                    return Ok(Err(self.stop(routines, Limit::OutputClosed, instruction.site)));
+                }
+                instruction.next
+            }
+            Action::Attempt => {
+                self.attempt(instruction.otherwise);
+                instruction.next
+            }
+            Action::Commit => {
+                self.choices.pop();
+                instruction.next
+            }
+            Action::Fail => return Ok(self.fail(routines, instruction)),
+            Action::NoRule(judgment) => return Ok(self.no_rule(routines, *judgment)),
+            Action::Undecided => self.undecided(routines, instruction.site),
+        }))
+    }
+
+    #[inline(always)]
+    fn term(&mut self, operand: &Operand) -> Result<Term<'a>, Undefined> {
+        operand.term(&mut self.registers[self.base..], &mut self.primitives)
+    }
+
+    /// Pushes all the operands or none, and says where they start.
+    #[inline(always)]
+    fn push_all(&mut self, operands: &[Operand]) -> Result<usize, Undefined> {
+        let first = self.registers.len();
+        for operand in operands {
+            let term = self.term(operand).inspect_err(|_| self.registers.truncate(first))?;
+            self.registers.push(term);
+        }
+        Ok(first)
+    }
+
+    /// Makes the operands the current frame's only registers.
+    #[inline(always)]
+    fn replace_frame(&mut self, operands: &[Operand]) -> Result<(), Undefined> {
+        let first = self.push_all(operands)?;
+        self.keep_from(first);
+        Ok(())
+    }
+
+    /// Drops the current frame's registers below `first`.
+    #[inline(always)]
+    fn keep_from(&mut self, first: usize) {
+        let count = self.registers.len() - first;
+        for index in 0..count {
+            self.registers.swap(self.base + index, first + index);
+        }
+        self.registers.truncate(self.base + count);
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, routines: &Routines, judgment: usize, site: Site) -> Next {
+        self.last_call = Some(site);
+        if self.fuel <= TRACED || self.frames.len() > limits::DEPTH || self.recorder.is_some() {
+            self.watch_limits(routines, judgment, site)?;
+        }
+        self.fuel -= 1;
+        Ok(routines.entries[judgment])
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, routines: &Routines) -> Address {
+        let Some(frame) = self.frames.pop() else { return DONE };
+        (self.base, self.failed) = (frame.base as usize, frame.failed);
+        routines.instructions[frame.call as usize].next
+    }
+
+    #[inline(always)]
+    fn equal(&mut self, left: &Operand, right: &Operand) -> Result<Truth, Undefined> {
+        let (left, right) = (self.term(left)?, self.term(right)?);
+        if left.atom().is_some_and(|atom| Some(atom) == right.atom()) && !left.is_error() {
+            return Ok(Truth::Yes);
+        }
+        let unified = self.primitives.unknowns.unify(&left, &right);
+        self.infinite = unified == Err(Mismatch::Infinite);
+        match unified {
+            Ok(unsure) => Ok(if unsure { Truth::Unsure } else { Truth::Yes }),
+            Err(Mismatch::TooLarge) => Err(Undefined::TooLarge),
+            Err(_) => Ok(Truth::No),
+        }
+    }
+
+    #[inline(always)]
+    fn lookup(&mut self, context: &Operand, key: &Operand) -> Result<Truth, Undefined> {
+        let key = self.term(key)?.atom().filter(|key| key.head != Constructor::ERROR);
+        let find =
+            |context: &Term<'a>| Some(context.context()?.get(key?).map(|it| it.value.clone()));
+        let found = match context.borrow(&self.registers[self.base..]) {
+            Some(context) => find(context),
+            None => find(&self.term(context)?),
+        };
+        let (truth, value) = match found {
+            Some(Some(value)) => (Truth::Yes, value),
+            Some(None) => return Ok(Truth::No),
+            None => (Truth::Unsure, Term::ERROR),
+        };
+        self.registers.push(value);
+        Ok(truth)
+    }
+
+    fn decide(
+        &mut self,
+        condition: Condition,
+        left: &Operand,
+        right: &Operand,
+    ) -> Result<Truth, Undefined> {
+        let (left, right) = (self.term(left)?, self.term(right)?);
+        Ok(self.primitives.decide(condition, &left, &right))
+    }
+
+    fn read(&mut self, sort: SortId) -> bool {
+        let word = self.console.read();
+        let value = word
+            .and_then(|word| read_value(&self.rules.grammar, self.primitives.names, sort, &word));
+        self.registers.extend(value.map(Term::from));
+        value.is_some()
+    }
+
+    fn write(&mut self, value: &Term<'a>) -> bool {
+        let Primitives { grammar, names, unknowns, .. } = &self.primitives;
+        match value.atom().filter(|atom| atom.head == Constructor::STRING).and_then(Atom::as_name) {
+            Some(text) => self.console.write(names.resolve(&text)),
+            None => self
+                .console
+                .write(&crate::print::Printer::new(grammar, names, unknowns).text(value)),
+        }
+    }
+}
+
+/// The value of `sort` that a word of input stands for.
+fn read_value(grammar: &Grammar, names: &mut Names, sort: SortId, word: &str) -> Option<Atom> {
+    let lexicon = &grammar.lexicon;
+    let parsed = grammar.members(sort).find_map(|head| match head {
+        Constructor::INTEGER => {
+            word.parse().ok().filter(|it| lexicon.integer_range().contains(it)).map(Atom::integer)
+        }
+        Constructor::FLOAT => {
+            lexicon.float_value(word).filter(|it| it.is_finite()).map(Atom::float)
+        }
+        _ => {
+            let production = grammar.production(head);
+            (production.is_object() && production.slots.is_empty() && grammar.shape(head) == word)
+                .then_some(Atom::constant(head))
+        }
+    });
+    let string = || Atom::interned(Constructor::STRING, names.get_or_intern(word));
+    parsed.or_else(|| grammar.has(sort, Constructor::STRING).then(string))
+}

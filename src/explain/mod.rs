@@ -1,0 +1,314 @@
+//! Words the engine's failures as diagnostics, in the rule file's own notation.
+
+mod names;
+mod stop;
+
+use std::cell::{Cell, OnceCell};
+
+use crate::engine::{Cause, Ending, Failure, Outcome};
+use crate::grammar::{Comparison, Condition, Pattern, SortId};
+use crate::print::Printer;
+use crate::rules::{Bindings, Claim, Consequence, Fragment, Rule, RuleId, RuleSet};
+use crate::session::Session;
+use crate::term::{Phrase, Term};
+use crate::text::wording::{self, quoted};
+use crate::text::{Diagnostic, Severity, Source, Span};
+
+pub(crate) struct Explainer<'e, 'a> {
+    session: &'e Session<'a>,
+    rules: &'a RuleSet,
+    source: &'e Source,
+    program: Option<&'a Phrase<'a>>,
+    declarations: OnceCell<names::Declarations>,
+    /// How many more names may be compared in search of a suggestion.
+    comparisons: Cell<usize>,
+}
+
+/// One failed premise of one rule.
+struct Case<'c, 'a> {
+    rule: &'a Rule,
+    premise: &'a Claim,
+    failure: &'c Failure<'a>,
+    /// What was known before the premise was asked.
+    known: Bindings<'a>,
+    printer: Printer<'c, 'a>,
+}
+
+/// The longest phrase that a message quotes whole.
+const QUOTE_WIDTH: usize = 56;
+
+impl<'e, 'a> Explainer<'e, 'a> {
+    pub fn new(
+        session: &'e Session<'a>,
+        source: &'e Source,
+        program: Option<&'a Phrase<'a>>,
+    ) -> Self {
+        let (rules, comparisons) = (session.language().rules(), Cell::new(names::COMPARISONS));
+        Self { session, rules, source, program, declarations: OnceCell::new(), comparisons }
+    }
+
+    /// The diagnostics in source order. One about the whole program, or about a limit, comes last.
+    pub fn explain(&self, outcome: &Outcome<'a>) -> Vec<Diagnostic> {
+        let mut diagnostics: Vec<Diagnostic> =
+            outcome.failures.iter().map(|it| self.failure(it)).collect();
+        let whole = self.program.map(Phrase::span);
+        diagnostics.sort_by_key(|it| (Some(it.span()) == whole, it.span().start));
+        diagnostics.dedup_by(|a, b| a.span() == b.span() && a.message == b.message);
+        if let Ending::Stopped { limit, span, rules } = &outcome.ending {
+            diagnostics.extend(stop::explain(
+                self.rules,
+                self.source,
+                *limit,
+                span.or(whole).unwrap_or_default(),
+                rules,
+            ));
+        }
+        diagnostics
+    }
+
+    fn failure(&self, failure: &Failure<'a>) -> Diagnostic {
+        let printer = self.session.printer();
+        let span = failure.span.or(self.program.map(Phrase::span)).unwrap_or_default();
+        let error = |code, message| Diagnostic::error(code, self.source, span, message);
+        let Some((id, index)) = failure.premise else {
+            return match &failure.cause {
+                Cause::Mismatch { found, by, .. } => {
+                    let code = by.map_or("goal", |it| &self.rules.rule(it).name);
+                    error(code, expected_and_found(&printer, &found[1], &found[0]))
+                }
+                Cause::NoRule(goal) => error("no-rule", self.no_rule(&printer, goal)),
+                Cause::False => error("no-rule", "the goal has no derivation".to_owned()),
+            };
+        };
+        let rule = self.rules.rule(id);
+        let Some(premise) = rule.premises.get(index) else {
+            let conclusion = show(
+                &printer,
+                &self.without_contexts(rule, &failure.bindings).quote_claim(&rule.conclusion),
+            );
+            return error(&rule.name, format!("the result of {} is undefined", rule.name))
+                .with_note(format!(
+                    "it concludes {} ({})",
+                    quoted(&conclusion),
+                    rule.conclusion.place
+                ));
+        };
+
+        let mut known = failure.bindings.clone();
+        for variable in premise.output_patterns().flat_map(Pattern::variables) {
+            let register =
+                rule.plan.paths[variable.index()].as_ref().map_or(0, |path| path.register);
+            if register >= rule.plan.stages[index].registers.start
+                && !is_solved_for(self.rules, rule, variable.index())
+            {
+                known.set(variable, None);
+            }
+        }
+        let case = Case { rule, premise, failure, known, printer };
+        let mut diagnostic = Diagnostic::error(
+            &rule.name,
+            self.source,
+            self.place(&case).unwrap_or(span),
+            self.headline(&case),
+        );
+        if failure.consequence == Consequence::Warn {
+            diagnostic.severity = Severity::Warning;
+        }
+        diagnostic = self.with_types(&case, diagnostic);
+        diagnostic = self.with_names(&case, index, diagnostic);
+        let needed = case.printer.text(&Bindings::new(&rule.metavariables).quote_claim(premise));
+        diagnostic = diagnostic.with_note(format!(
+            "premise {} of {} needs `{needed}` ({})",
+            index + 1,
+            rule.name,
+            premise.place
+        ));
+        match premise.message.as_ref().and_then(|message| message.help.as_ref()) {
+            Some(help) => diagnostic.with_help(case.fill(help)),
+            None => diagnostic,
+        }
+    }
+
+    /// Where the premise's `at` points, or else its own phrase.
+    fn place(&self, case: &Case<'_, 'a>) -> Option<Span> {
+        let Case { rule, premise, failure, .. } = case;
+        let subject =
+            self.rules.judgments[rule.judgment].subject.map(|slot| &rule.conclusion.slots[slot]);
+        let of = |pattern: &Pattern| {
+            let within = subject
+                .zip(failure.subject.as_ref())
+                .and_then(|(whole, term)| locate(whole, term, pattern));
+            within.or_else(|| failure.bindings.get(pattern.variable()?)?.span())
+        };
+        if let Some(at) = premise.message.as_ref().and_then(|message| message.at.as_ref()) {
+            return of(at);
+        }
+        let slot = match self.rules.grammar.condition(premise.form) {
+            Some(Condition::Lookup) => Some(1),
+            Some(Condition::InDomain(_) | Condition::InScope(_)) => Some(0),
+            Some(_) => None,
+            None => self
+                .rules
+                .judgment(premise.form)
+                .filter(|it| !it.is_table)
+                .and_then(|it| it.subject),
+        };
+        // A key that an earlier premise gave, such as a location, has no place worth showing.
+        let is_written = |pattern: &&Pattern| {
+            subject.is_some_and(|whole| whole.descendants().any(|it| it == *pattern))
+        };
+        slot.map(|slot| &premise.slots[slot]).filter(is_written).and_then(of)
+    }
+
+    fn headline(&self, case: &Case<'_, 'a>) -> String {
+        let Case { rule, premise, failure, printer, known } = case;
+        if let Some(message) = &premise.message {
+            return case.fill(&message.text);
+        }
+        let slot = |slot: usize| quoted(&show(printer, &known.quote(&premise.slots[slot])));
+        match (&failure.cause, self.rules.grammar.condition(premise.form)) {
+            (Cause::NoRule(goal), _) => self.no_rule(printer, goal),
+            (Cause::Mismatch { infinite: true, .. }, _) => {
+                "this would need an infinite type".to_owned()
+            }
+            (Cause::Mismatch { .. }, None | Some(Condition::Lookup)) => {
+                self.clash(case).map_or_else(String::new, |(expected, found, _)| {
+                    expected_and_found(printer, &expected, &found)
+                })
+            }
+            (Cause::False, Some(Condition::Lookup)) => format!("{} is not bound", slot(1)),
+            (_, Some(Condition::InDomain(true) | Condition::InScope(true))) => {
+                format!("{} is not bound", slot(0))
+            }
+            (_, Some(Condition::InDomain(false) | Condition::InScope(false))) => {
+                format!("{} is already bound", slot(0))
+            }
+            (_, Some(Condition::Read)) => "the input has no such value next".to_owned(),
+            (Cause::Mismatch { .. }, Some(Condition::Compare(Comparison::EQUAL))) => {
+                format!("{} does not match {}", slot(0), slot(1))
+            }
+            _ => format!(
+                "`{}` does not hold",
+                show(printer, &self.without_contexts(rule, known).quote_claim(premise))
+            ),
+        }
+    }
+
+    fn no_rule(&self, printer: &Printer<'_, 'a>, goal: &Term<'a>) -> String {
+        let judgment = self.rules.judgment(goal.head());
+        let subject = judgment.filter(|it| !it.is_table).and_then(|it| it.subject);
+        match subject {
+            Some(slot) => format!(
+                "no rule of `{}` applies to `{}`",
+                self.rules.grammar.shape(goal.head()),
+                show(printer, &goal.child(slot))
+            ),
+            None => format!("no rule derives `{}`", show(printer, goal)),
+        }
+    }
+
+    /// The output that did not match: what was needed, what was given, and its sort.
+    fn clash(&self, case: &Case<'_, 'a>) -> Option<(Term<'a>, Term<'a>, SortId)> {
+        let Cause::Mismatch { found, .. } = &case.failure.cause else { return None };
+        let sorts = &self.rules.grammar.production(case.premise.form).slots;
+        let outputs = || case.premise.outputs.iter().zip(found);
+        let (&slot, found) = outputs()
+            .find(|(slot, _)| !self.rules.grammar.is_map(sorts[**slot]))
+            .or(outputs().next())?;
+        Some((case.known.quote(&case.premise.slots[slot]), found.clone(), sorts[slot]))
+    }
+
+    /// Says what the phrase at fault has, and what was expected of it.
+    fn with_types(&self, case: &Case<'_, 'a>, diagnostic: Diagnostic) -> Diagnostic {
+        let (Some((expected, found, sort)), Cause::Mismatch { by, infinite, .. }) =
+            (self.clash(case), &case.failure.cause)
+        else {
+            return diagnostic;
+        };
+        let printer = &case.printer;
+        if *infinite {
+            return diagnostic.with_label(format!(
+                "`{}` would have to equal `{}`",
+                show(printer, &found),
+                show(printer, &expected)
+            ));
+        }
+        let by = by
+            .map(|it: RuleId| &self.rules.rule(it).name)
+            .filter(|_| self.rules.judgment(case.premise.form).is_some_and(|it| !it.is_table));
+        let sides_are_named = case
+            .premise
+            .slots
+            .iter()
+            .all(|it| it.variable().is_some_and(|it| case.known.get(it).is_some()));
+        match by {
+            Some(_) if case.premise.message.is_some() => {
+                diagnostic.with_label(expected_and_found(printer, &expected, &found))
+            }
+            Some(by) => diagnostic.with_label(format!(
+                "this has {} `{}`, by {by}",
+                self.rules.grammar.sort(sort).name,
+                show(printer, &found)
+            )),
+            // In `τ₁ = τ₂`, the left side is what the right is held to.
+            None if sides_are_named && case.premise.slots.len() == 2 => {
+                diagnostic.with_label(expected_and_found(printer, &found, &expected))
+            }
+            None => diagnostic,
+        }
+    }
+
+    /// Contexts are too long to quote, so they keep their metavariables' names.
+    fn without_contexts(&self, rule: &'a Rule, bindings: &Bindings<'a>) -> Bindings<'a> {
+        let mut bindings = bindings.clone();
+        for (metavariable, variable) in
+            rule.metavariables.iter().zip((0..).map(crate::grammar::Variable))
+        {
+            if self.rules.grammar.is_map(metavariable.sort) {
+                bindings.set(variable, None);
+            }
+        }
+        bindings
+    }
+}
+
+impl<'a> Case<'_, 'a> {
+    fn fill(&self, fragments: &[Fragment]) -> String {
+        let piece = |fragment: &Fragment| match fragment {
+            Fragment::Text(text) => text.clone(),
+            Fragment::Value(variable) => {
+                show(&self.printer, &self.failure.bindings.value_or_name(*variable))
+            }
+        };
+        fragments.iter().map(piece).collect()
+    }
+}
+
+/// Whether a metavariable is a unification variable that a premise made to match its output with.
+fn is_solved_for(rules: &RuleSet, rule: &Rule, variable: usize) -> bool {
+    crate::rules::plan::is_inferred(&rules.grammar, rule.metavariables[variable].sort)
+}
+
+fn show<'a>(printer: &Printer<'_, 'a>, term: &Term<'a>) -> String {
+    wording::clip(&printer.text(&printer.shortened(term, QUOTE_WIDTH)), 2 * QUOTE_WIDTH, "…")
+}
+
+fn expected_and_found<'a>(
+    printer: &Printer<'_, 'a>,
+    expected: &Term<'a>,
+    found: &Term<'a>,
+) -> String {
+    format!("expected `{}`, found `{}`", show(printer, expected), show(printer, found))
+}
+
+/// The place of the part of `term` that `part` stands for, where `whole` matched `term`.
+fn locate(whole: &Pattern, term: &Term<'_>, part: &Pattern) -> Option<Span> {
+    if whole == part {
+        return term.span();
+    }
+    whole
+        .children()
+        .iter()
+        .zip(term.children())
+        .find_map(|(pattern, child)| locate(pattern, &child, part))
+}

@@ -1,0 +1,160 @@
+//! What a diagnostic says of names: where one is declared, and what was meant.
+
+use rustc_hash::FxHashMap;
+
+use super::{Case, Explainer, show};
+use crate::engine::Cause;
+use crate::grammar::{Condition, Operation, Pattern, Role};
+use crate::rules::Claim;
+use crate::term::{Atom, Constructor, Context, Term};
+use crate::text::wording;
+use crate::text::{Diagnostic, Span};
+
+/// Where the program declares each name, in source order.
+pub(super) type Declarations = FxHashMap<Atom, Vec<Span>>;
+
+/// Names compared for all of one program's suggestions, which keeps many errors linear.
+pub(super) const COMPARISONS: usize = 1_000_000;
+
+impl<'a> Explainer<'_, 'a> {
+    pub(super) fn with_names(
+        &self,
+        case: &Case<'_, 'a>,
+        index: usize,
+        mut diagnostic: Diagnostic,
+    ) -> Diagnostic {
+        let own = self.lookup(case, case.premise);
+        if let Some((context, key)) = own
+            .as_ref()
+            .filter(|(context, key)| key.atom().is_some_and(|it| context.get(it).is_none()))
+        {
+            return self.with_undeclared(context, key, diagnostic);
+        }
+        // The names whose bindings this premise depends on.
+        let mentions = |earlier: &&Claim| {
+            let mut given = earlier.output_patterns().flat_map(Pattern::variables);
+            given.any(|given| {
+                case.premise.slots.iter().flat_map(Pattern::variables).any(|it| it == given)
+            })
+        };
+        let earlier = case.rule.premises[..index]
+            .iter()
+            .filter(mentions)
+            .filter_map(|it| self.lookup(case, it));
+        for (context, key) in own.into_iter().chain(earlier).chain(self.named_subject(case)) {
+            let Some(binding) = key.atom().and_then(|key| context.get(key)) else { continue };
+            if let Some(span) = binding
+                .declaration
+                .key
+                .span()
+                .filter(|it| diagnostic.labels.iter().all(|label| label.span != *it))
+            {
+                let (name, value) =
+                    (show(&case.printer, &key), show(&case.printer, &binding.value));
+                let is_fresh_declaration =
+                    self.rules.grammar.condition(case.premise.form).is_some()
+                        && matches!(case.failure.cause, Cause::False);
+                let is_type =
+                    binding.value.span().is_some_and(|it| it.start.abs_diff(span.start) < 200);
+                let text = if is_type && !is_fresh_declaration {
+                    format!("`{name}` is declared as `{value}` here")
+                } else {
+                    format!("`{name}` is declared here")
+                };
+                diagnostic = diagnostic.with_related(span, text);
+            }
+        }
+        diagnostic
+    }
+
+    /// The context and the key that a side condition asks about.
+    fn lookup(&self, case: &Case<'_, 'a>, premise: &Claim) -> Option<(Context<'a>, Term<'a>)> {
+        let (context, key) = match self.rules.grammar.condition(premise.form)? {
+            Condition::Lookup => (0, 1),
+            Condition::InDomain(_) | Condition::InScope(_) => (1, 0),
+            _ => return None,
+        };
+        let key = case.known.quote(&premise.slots[key]);
+        Some((case.known.quote(&premise.slots[context]).context()?.clone(), key))
+            .filter(|(_, key)| key.head() == Constructor::NAME)
+    }
+
+    /// The same for a judgment whose subject is a bare name.
+    fn named_subject(&self, case: &Case<'_, 'a>) -> Option<(Context<'a>, Term<'a>)> {
+        let subject =
+            case.known.quote(&case.premise.slots[self.rules.judgment(case.premise.form)?.subject?]);
+        let context =
+            case.premise.input_patterns().find_map(|it| case.known.quote(it).context().cloned())?;
+        (subject.head() == Constructor::NAME).then_some((context, subject))
+    }
+
+    fn with_undeclared(
+        &self,
+        context: &Context<'a>,
+        key: &Term<'a>,
+        diagnostic: Diagnostic,
+    ) -> Diagnostic {
+        let text = |term: &Term<'a>| self.session.names.try_resolve(&term.atom()?.as_name()?);
+        let (Some(name), Some(atom), used) = (text(key), key.atom(), diagnostic.span()) else {
+            return diagnostic;
+        };
+        let places = self
+            .declarations
+            .get_or_init(|| self.find_declarations())
+            .get(&atom)
+            .map_or(&[][..], Vec::as_slice);
+        let later = places.partition_point(|place| place.start < used.start);
+        if let Some(&place) = later.checked_sub(1).map(|earlier| &places[earlier]) {
+            return diagnostic
+                .with_related(place, "this declaration's scope does not reach that far");
+        }
+        if let Some(&place) = places.get(later) {
+            return diagnostic.with_related(place, "it is declared only later, here");
+        }
+        let allowed = self.comparisons.get().min(COMPARISONS / 100);
+        self.comparisons.set(self.comparisons.get() - allowed.min(context.size() as usize));
+        let candidates =
+            context.bindings().take(allowed).filter_map(|binding| text(&binding.declaration.key));
+        let keywords =
+            self.rules.grammar.tokens.iter().map(|it| it.text.as_str()).filter(|it| {
+                allowed > 0 && name.len() > 2 && self.session.language().is_keyword(it)
+            });
+        match wording::closest(name, candidates.chain(keywords)) {
+            Some(meant) => diagnostic.with_help(format!("did you mean `{meant}`?")),
+            None => diagnostic,
+        }
+    }
+
+    /// A slot declares a name if some rule extends a context with what stands in it.
+    fn find_declarations(&self) -> Declarations {
+        let grammar = &self.rules.grammar;
+        let mut slots: FxHashMap<Constructor, usize> = FxHashMap::default();
+        for rule in &self.rules.rules {
+            let patterns = rule
+                .premises
+                .iter()
+                .chain([&rule.conclusion])
+                .flat_map(|it| &it.slots)
+                .flat_map(Pattern::descendants);
+            let extensions = patterns.filter(|it| {
+                it.head()
+                    .is_some_and(|head| *grammar.role(head) == Role::Operation(Operation::Extend))
+            });
+            for key in extensions.map(|it| &it.children()[1]) {
+                for phrase in rule.conclusion.input_patterns().flat_map(Pattern::descendants) {
+                    slots.extend(
+                        phrase.head().zip(phrase.children().iter().position(|it| it == key)),
+                    );
+                }
+            }
+        }
+        let mut declarations = Declarations::default();
+        for phrase in self.program.iter().flat_map(|it| it.descendants()) {
+            let name = slots.get(&phrase.head()).and_then(|&slot| phrase.children().get(slot));
+            if let Some((atom, name)) = name.and_then(|name| Some((name.atom()?, name))) {
+                declarations.entry(atom).or_default().push(name.span());
+            }
+        }
+        declarations
+    }
+}

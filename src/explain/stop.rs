@@ -1,0 +1,43 @@
+//! Words a derivation that a limit stopped.
+
+use crate::engine::Limit;
+use crate::limits;
+use crate::rules::{RuleId, RuleSet};
+use crate::text::wording::{self, number};
+use crate::text::{Diagnostic, Source, Span};
+
+/// Nothing, if the only news is that nobody is reading.
+pub(super) fn explain(
+    rules: &RuleSet,
+    source: &Source,
+    limit: Limit,
+    span: Span,
+    in_use: &[RuleId],
+) -> Option<Diagnostic> {
+    let message = match limit {
+        Limit::Steps(steps) => format!("out of fuel after {} steps", number(steps)),
+        Limit::Depth => {
+            format!("the derivation is more than {} judgments deep", number(limits::DEPTH as u64))
+        }
+        Limit::Nodes(nodes) => format!(
+            "the derivation has more than {} steps, which is too many to record",
+            number(nodes as u64)
+        ),
+        Limit::TypeSize => {
+            format!("a type has more than {} constructors", number(limits::TYPE_SIZE as u64))
+        }
+        Limit::Instructions => format!(
+            "the rules compile to more than {} instructions",
+            number(limits::INSTRUCTIONS as u64)
+        ),
+        Limit::OutputClosed => return None,
+    };
+    let diagnostic =
+        Diagnostic::limit(source, span, message).with_label("stopped here, with no verdict");
+    let names = in_use.iter().map(|&rule| &rules.rule(rule).name);
+    Some(if in_use.is_empty() {
+        diagnostic
+    } else {
+        diagnostic.with_note(format!("it was applying {}", wording::list(names, "and")))
+    })
+}

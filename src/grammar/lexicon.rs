@@ -1,0 +1,120 @@
+//! How a language writes names, numerals, strings and comments.
+
+use crate::term::Constructor;
+use crate::text::symbols;
+
+/// The lexical conventions of a language.
+#[derive(Clone, Debug)]
+pub struct Lexicon {
+    /// The kinds of comment.
+    pub comments: Vec<Comment>,
+    /// Whether names are ASCII only.
+    pub ascii_names: bool,
+    /// Whether a name may contain `'`.
+    pub primed_names: bool,
+    /// The width of whole numbers, in numerals and in arithmetic.
+    pub integer_bits: u32,
+    /// The width of floating-point numbers: 32 or 64.
+    pub float_bits: u32,
+}
+
+/// One kind of comment.
+#[derive(Clone, Debug)]
+pub struct Comment {
+    /// What starts it.
+    pub open: String,
+    /// What ends it, unless the line's end does.
+    pub close: Option<String>,
+    /// Whether one can stand inside another.
+    pub nests: bool,
+}
+
+impl Default for Lexicon {
+    fn default() -> Self {
+        Self {
+            comments: Vec::new(),
+            ascii_names: false,
+            primed_names: false,
+            integer_bits: 64,
+            float_bits: 64,
+        }
+    }
+}
+
+impl Lexicon {
+    /// The classes of token, as a rule file names them.
+    pub const CLASSES: [(&str, Constructor); 4] = [
+        ("NAME", Constructor::NAME),
+        ("INTEGER", Constructor::INTEGER),
+        ("FLOAT", Constructor::FLOAT),
+        ("STRING", Constructor::STRING),
+    ];
+
+    /// The least and the greatest whole number.
+    #[inline]
+    pub fn integer_range(&self) -> std::ops::RangeInclusive<i64> {
+        let greatest = i64::MAX >> (64 - self.integer_bits);
+        -greatest - 1..=greatest
+    }
+
+    /// The nearest floating-point number of the language's width.
+    pub fn round(&self, value: f64) -> f64 {
+        if self.float_bits == 32 { f64::from(value as f32) } else { value }
+    }
+
+    /// The shortest numeral that reads back as `value`.
+    pub fn float_text(&self, value: f64) -> String {
+        if self.float_bits == 32 { format!("{:?}", value as f32) } else { format!("{value:?}") }
+    }
+
+    /// The value of a floating-point numeral.
+    pub fn float_value(&self, text: &str) -> Option<f64> {
+        if self.float_bits == 32 {
+            text.parse::<f32>().ok().map(f64::from)
+        } else {
+            text.parse().ok()
+        }
+    }
+
+    /// The length in bytes of the name that starts `text`; 0 if none does.
+    pub(crate) fn name_length(&self, text: &str) -> usize {
+        let allowed = |character: char| character.is_ascii() || !self.ascii_names;
+        if !text.starts_with(|first| symbols::starts_word(first) && allowed(first)) {
+            return 0;
+        }
+        let continues =
+            |c| symbols::continues_word(c) && allowed(c) || c == '\'' && self.primed_names;
+        text.find(|character| !continues(character)).unwrap_or(text.len())
+    }
+
+    /// The length of the unsigned numeral that starts `text`, and whether it is a float's.
+    pub(crate) fn numeral_length(text: &[u8], floats: bool) -> (usize, bool) {
+        let digits =
+            |from: usize| from + text[from..].iter().take_while(|b| b.is_ascii_digit()).count();
+        let whole = digits(0);
+        let mut end = whole;
+        if floats && text.get(end) == Some(&b'.') && (whole > 0 || digits(1) > 1) {
+            end = digits(end + 1);
+        }
+        if floats && end > 0 && matches!(text.get(end), Some(b'e' | b'E')) {
+            let exponent = end + 1 + usize::from(matches!(text.get(end + 1), Some(b'+' | b'-')));
+            if digits(exponent) > exponent {
+                end = digits(exponent);
+            }
+        }
+        (end, end > whole)
+    }
+
+    /// The contents of the string that starts `text`, and its length with both quotes.
+    /// An error gives the offset of a bad escape, or nothing if the string is not closed.
+    pub(crate) fn string(text: &str) -> Result<(String, usize), Option<usize>> {
+        let end = 1 + text[1..].find(['"', '\n']).ok_or(None)?;
+        let inside = &text[1..end];
+        let bad = inside.match_indices('\\').find(|(at, _)| !inside[at + 1..].starts_with('n'));
+        match bad {
+            Some((at, _)) => Err(Some(at + 1)),
+            None if text[end..].starts_with('\n') => Err(None),
+            None => Ok((inside.replace("\\n", "\n"), end + 1)),
+        }
+    }
+}

@@ -1,0 +1,365 @@
+//! A language's grammar: its sorts and productions, with the notation that its rules are written in.
+//!
+//! Invariant: every phrase is a production here. That holds for judgments, side conditions and
+//! operations on contexts too, so one reader and one printer serve programs, rules and proofs.
+
+mod builtin;
+mod lexicon;
+mod pattern;
+mod placement;
+mod production;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use builtin::{Arithmetic, Comparison, Condition, Operation};
+pub use lexicon::{Comment, Lexicon};
+pub use pattern::{Pattern, Shape, Variable};
+pub(crate) use placement::{Edges, Surroundings};
+pub use production::{Associativity, Part, Precedence, Production, Role, Symbol};
+
+use crate::term::Constructor;
+use crate::text::{Source, Span, symbols};
+
+/// The sorts, productions and tokens of a language.
+#[derive(Debug)]
+pub struct Grammar {
+    /// Indexed by [`SortId`].
+    pub sorts: Vec<Sort>,
+    /// Indexed by [`Constructor`].
+    pub productions: Vec<Production>,
+    /// Indexed by [`TokenId`].
+    pub tokens: Vec<Token>,
+    /// How names, numerals and comments are written.
+    pub lexicon: Lexicon,
+    token_ids: FxHashMap<String, TokenId>,
+    truth: [Option<Constructor>; 2],
+    /// Pairs of characters that stand side by side inside a symbol or a comment's opener.
+    fusing: FxHashSet<[u8; 2]>,
+}
+
+/// A sort's place in [`Grammar::sorts`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SortId(pub u16);
+
+/// A token's place in [`Grammar::tokens`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TokenId(pub u16);
+
+/// A syntactic category, such as expressions.
+#[derive(Debug)]
+pub struct Sort {
+    /// What messages call it.
+    pub name: String,
+    /// The roots of its metavariables; the first is used in print.
+    pub roots: Vec<String>,
+    /// What its terms are.
+    pub kind: SortKind,
+    /// The sorts that it lists as alternatives.
+    pub includes: Vec<SortId>,
+    /// The productions that it lists.
+    pub productions: Vec<Constructor>,
+    /// The constructors that its terms can have at the root.
+    pub members: FixedBitSet,
+    /// The productions that can stand in its place without brackets, spellings and groups too.
+    pub bare: FixedBitSet,
+}
+
+/// What the terms of a [`Sort`] are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SortKind {
+    /// Trees built by its productions.
+    Phrases,
+    /// Contexts or stores.
+    Map {
+        /// A sort of names or of numerals.
+        key: SortId,
+        /// The sort of what is bound.
+        value: SortId,
+    },
+    /// Type schemes.
+    Scheme {
+        /// The sort of what is quantified.
+        body: SortId,
+    },
+    /// One of the notation's own sorts.
+    Notation,
+}
+
+/// A keyword or a symbol.
+#[derive(Debug)]
+pub struct Token {
+    /// How productions write it.
+    pub text: String,
+    /// Other ways to write it, from `means`.
+    pub aliases: Vec<String>,
+    /// How it is printed, then how it is printed in ASCII.
+    pub printed: [String; 2],
+}
+
+/// Where something stands in a rule file.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The file.
+    pub source: Source,
+    /// The text in it.
+    pub span: Span,
+}
+
+impl SortId {
+    /// Any term.
+    pub const ANY: Self = Self(0);
+    /// What stands inside `⟦ ⟧`.
+    pub const ARITHMETIC: Self = Self(1);
+    /// Judgments and side conditions.
+    pub const PREMISE: Self = Self(2);
+
+    /// Its place in [`Grammar::sorts`].
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+impl TokenId {
+    /// Its place in [`Grammar::tokens`].
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+impl Place {
+    /// The place of `part`, a slice of `source`.
+    pub fn of(source: &Source, part: &str) -> Self {
+        Self { source: source.clone(), span: source.span_of(part) }
+    }
+
+    /// The text that stands here.
+    pub fn text(&self) -> &str {
+        self.source.slice(self.span)
+    }
+}
+
+/// `FILE:LINE`
+impl std::fmt::Display for Place {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}:{}", self.source.name(), self.source.position(self.span.start).line)
+    }
+}
+
+impl Grammar {
+    /// A grammar with only the kinds of leaf and the notation's own sorts.
+    pub(crate) fn new(lexicon: Lexicon) -> Self {
+        let leaf = |_| Production::new(SortId::ANY, Vec::new(), Role::Leaf);
+        let mut grammar = Self {
+            sorts: Vec::new(),
+            productions: (0..Constructor::LEAVES).map(leaf).collect(),
+            tokens: Vec::new(),
+            lexicon,
+            token_ids: FxHashMap::default(),
+            truth: [None; 2],
+            fusing: FxHashSet::default(),
+        };
+        for (name, root) in [("term", "t"), ("arithmetic expression", "a"), ("judgment", "J")] {
+            grammar.add_sort(name, vec![root.to_owned()], SortKind::Notation);
+        }
+        grammar
+    }
+
+    /// Looks up a sort.
+    #[inline]
+    pub fn sort(&self, sort: SortId) -> &Sort {
+        &self.sorts[sort.index()]
+    }
+
+    /// Looks up a production.
+    #[inline]
+    pub fn production(&self, constructor: Constructor) -> &Production {
+        &self.productions[constructor.index()]
+    }
+
+    /// What a constructor is for.
+    #[inline]
+    pub fn role(&self, constructor: Constructor) -> &Role {
+        &self.production(constructor).role
+    }
+
+    /// Looks up a token.
+    #[inline]
+    pub fn token(&self, token: TokenId) -> &Token {
+        &self.tokens[token.index()]
+    }
+
+    /// The token that productions write as `text`.
+    pub fn find_token(&self, text: &str) -> Option<TokenId> {
+        self.token_ids.get(text).copied()
+    }
+
+    /// Every constructor.
+    pub fn constructors(&self) -> impl Iterator<Item = Constructor> + use<> {
+        (0..self.productions.len() as u16).map(Constructor)
+    }
+
+    /// The sorts that the rule file declares.
+    pub fn declared_sorts(&self) -> impl Iterator<Item = SortId> + use<> {
+        (SortId::PREMISE.0 + 1..self.sorts.len() as u16).map(SortId)
+    }
+
+    /// The constructors that terms of a sort can have at the root.
+    pub fn members(&self, sort: SortId) -> impl Iterator<Item = Constructor> {
+        self.sort(sort).members.ones().map(|index| Constructor(index as u16))
+    }
+
+    /// Whether terms of `sort` can have `constructor` at the root.
+    #[inline]
+    pub fn has(&self, sort: SortId, constructor: Constructor) -> bool {
+        self.sort(sort).members.contains(constructor.index())
+    }
+
+    /// Whether every term of `inner` is one of `outer`.
+    pub fn is_subsort(&self, inner: SortId, outer: SortId) -> bool {
+        inner == outer || self.sort(inner).members.is_subset(&self.sort(outer).members)
+    }
+
+    /// Whether a sort's terms are contexts.
+    pub fn is_map(&self, sort: SortId) -> bool {
+        matches!(self.sort(sort).kind, SortKind::Map { .. })
+    }
+
+    /// The sort of a metavariable such as `τ₁` or `tau1`, with its typeset name.
+    pub fn metavariable(&self, word: &str) -> Option<(SortId, String)> {
+        let (root, suffix) = symbols::split_metavariable(word);
+        let mut sorts = self.declared_sorts();
+        let sort = sorts.find(|&sort| self.sort(sort).roots.iter().any(|known| known == root))?;
+        Some((sort, format!("{root}{suffix}")))
+    }
+
+    /// The production among a sort's own that has `role`.
+    pub fn find(&self, sort: SortId, role: &Role) -> Option<Constructor> {
+        self.sort(sort).productions.iter().copied().find(|&it| self.role(it) == role)
+    }
+
+    /// The language's `true` or `false`, which comparisons in `⟦ ⟧` give.
+    #[inline]
+    pub fn truth(&self, value: bool) -> Option<Constructor> {
+        self.truth[usize::from(value)]
+    }
+
+    /// A production as the grammar writes it, such as `while e do S`.
+    pub fn shape(&self, constructor: Constructor) -> String {
+        let production = self.production(constructor);
+        let mut shape = String::new();
+        for part in &production.parts {
+            if part.spaced && !shape.is_empty() {
+                shape.push(' ');
+            }
+            shape.push_str(match part.symbol {
+                Symbol::Token(token) => &self.token(token).text,
+                Symbol::Slot(sort) => &self.sort(sort).roots[0],
+            });
+        }
+        match Lexicon::CLASSES.iter().find(|(_, leaf)| *leaf == constructor) {
+            Some((class, _)) => (*class).to_owned(),
+            None if shape.is_empty() => "ε".to_owned(),
+            None => shape,
+        }
+    }
+
+    pub(crate) fn add_sort(&mut self, name: &str, roots: Vec<String>, kind: SortKind) -> SortId {
+        self.sorts.push(Sort {
+            name: name.to_owned(),
+            roots,
+            kind,
+            includes: Vec::new(),
+            productions: Vec::new(),
+            members: FixedBitSet::new(),
+            bare: FixedBitSet::new(),
+        });
+        SortId(self.sorts.len() as u16 - 1)
+    }
+
+    pub(crate) fn add_token(&mut self, text: &str) -> TokenId {
+        self.find_token(text).unwrap_or_else(|| {
+            let token = TokenId(self.tokens.len() as u16);
+            let printed = [text.to_owned(), symbols::spelling(text).unwrap_or(text).to_owned()];
+            self.tokens.push(Token { text: text.to_owned(), aliases: Vec::new(), printed });
+            self.token_ids.insert(text.to_owned(), token);
+            token
+        })
+    }
+
+    /// Adds a production to its own sort.
+    pub(crate) fn add(&mut self, production: Production) -> Constructor {
+        let constructor = Constructor(self.productions.len() as u16);
+        self.sorts[production.sort.index()].productions.push(constructor);
+        if let (Role::Node, [Part { symbol: Symbol::Token(word), .. }]) =
+            (&production.role, &production.parts[..])
+            && let Some(value) =
+                ["false", "true"].iter().position(|it| *it == self.token(*word).text)
+        {
+            self.truth[value] = Some(constructor);
+        }
+        self.productions.push(production);
+        constructor
+    }
+
+    /// Works out each sort's members from the productions added so far.
+    pub(crate) fn close(&mut self) {
+        let count = self.productions.len();
+        let mut terms = FixedBitSet::with_capacity(count);
+        terms.extend((0..count).filter(|&index| self.productions[index].builds_terms()));
+        for sort in &mut self.sorts {
+            sort.bare = FixedBitSet::with_capacity(count);
+            sort.bare.extend(sort.productions.iter().map(|it| it.index()));
+        }
+        let inclusions: Vec<(usize, usize)> = (self.sorts.iter().enumerate())
+            .flat_map(|(outer, sort)| sort.includes.iter().map(move |inner| (outer, inner.index())))
+            .collect();
+        spread(&mut self.sorts, &inclusions, |sort| &mut sort.bare);
+
+        let mut groups = Vec::new();
+        for (index, sort) in self.sorts.iter_mut().enumerate() {
+            for (spelling, production) in self.productions.iter().enumerate() {
+                if production.spells().is_some_and(|head| sort.bare.contains(head.index())) {
+                    sort.bare.insert(spelling);
+                }
+                if production.role == Role::Group && sort.bare.contains(spelling) {
+                    groups.extend(production.slots.iter().map(|inner| (index, inner.index())));
+                }
+            }
+            sort.members = &sort.bare & &terms;
+        }
+        spread(&mut self.sorts, &groups, |sort| &mut sort.members);
+        self.sorts[SortId::ANY.index()].bare = terms.clone();
+        self.sorts[SortId::ANY.index()].members = terms;
+        self.find_placements();
+
+        let objects = self.productions.iter().filter(|it| it.is_object());
+        let tokens = objects.flat_map(Production::symbols).filter_map(Symbol::token);
+        let texts =
+            tokens.map(|it| self.token(it)).flat_map(|it| it.aliases.iter().chain([&it.text]));
+        let texts = texts.chain(self.lexicon.comments.iter().map(|comment| &comment.open));
+        self.fusing =
+            texts.flat_map(|it| it.as_bytes().windows(2)).map(|it| [it[0], it[1]]).collect();
+    }
+
+    /// Whether two punctuation marks, printed with no space between, could be read as one token.
+    #[inline]
+    pub(crate) fn fuses(&self, last: u8, first: u8) -> bool {
+        self.fusing.contains(&[last, first])
+    }
+}
+
+/// Adds each inner sort's set to its outer sort's, until nothing changes.
+fn spread(sorts: &mut [Sort], pairs: &[(usize, usize)], set: fn(&mut Sort) -> &mut FixedBitSet) {
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for &(outer, inner) in pairs {
+            if let Ok([outer, inner]) = sorts.get_disjoint_mut([outer, inner])
+                && !set(inner).is_subset(set(outer))
+            {
+                set(outer).union_with(set(inner));
+                changed = true;
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Where a phrase may stand without brackets.
+//!
+//! Invariant: a phrase that fits its surroundings here is read back as itself by the parser.
+//! The printer asks from the root down, and the reader of notation from the leaves up.
+
+use super::{Grammar, Precedence, Production, Role, SortId, Symbol, TokenId};
+use crate::term::Constructor;
+
+/// What stands around a slot.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Surroundings {
+    pub sort: SortId,
+    /// The loosest operator that may have an operand at the phrase's left edge.
+    pub left: u16,
+    /// The loosest operator that may have an operand at the phrase's right edge.
+    pub right: u16,
+    /// The token after the phrase.
+    pub next: Option<TokenId>,
+    pub takes_sequence: bool,
+}
+
+/// What a neighbour could take from the two edges of a phrase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Edges {
+    left: u16,
+    right: u16,
+    /// A production at the right edge that some token would go on with.
+    dangling: Option<Constructor>,
+}
+
+impl Surroundings {
+    /// A phrase that stands alone or in brackets.
+    pub fn alone(sort: SortId) -> Self {
+        Self { sort, left: 0, right: 0, next: None, takes_sequence: true }
+    }
+}
+
+impl Edges {
+    pub const CLOSED: Self = Self { left: u16::MAX, right: u16::MAX, dangling: None };
+}
+
+impl Grammar {
+    /// The precedence of a phrase, given the constructor in each of its slots.
+    #[inline]
+    pub(crate) fn precedence(
+        &self,
+        production: &Production,
+        child: impl FnOnce(usize) -> Option<Constructor>,
+    ) -> Option<Precedence> {
+        let Some(slot) = production.operator else { return production.precedence };
+        // A metavariable could be any operator, so it takes the production's own, which chains with none.
+        child(slot).and_then(|it| self.production(it).precedence).or(production.precedence)
+    }
+
+    /// The surroundings of the slot at `index` among a production's parts.
+    #[inline]
+    pub(crate) fn inside(
+        &self,
+        constructor: Constructor,
+        precedence: Option<Precedence>,
+        index: usize,
+        outside: Surroundings,
+    ) -> Surroundings {
+        let parts = &self.production(constructor).parts;
+        let sort = parts[index].symbol.slot().unwrap_or(SortId::ANY);
+        let mut inside = Surroundings::alone(sort);
+        inside.takes_sequence = self.takes_sequence(constructor, index);
+        if self.production(constructor).sort != SortId::PREMISE {
+            inside.next = parts.get(index + 1).map_or(outside.next, |part| part.symbol.token());
+        }
+        if self.is_operand(constructor, index) {
+            if index == 0 {
+                (inside.left, inside.right) =
+                    (outside.left, precedence.map_or(0, Precedence::left_bound));
+            } else {
+                (inside.left, inside.right) =
+                    (precedence.map_or(0, Precedence::right_bound), outside.right);
+            }
+        }
+        inside
+    }
+
+    /// Whether a slot is at an edge of its production and can hold another phrase of it.
+    #[inline]
+    fn is_operand(&self, constructor: Constructor, index: usize) -> bool {
+        let production = self.production(constructor);
+        let recursive = |sort| self.sort(sort).bare.contains(constructor.index());
+        (index == 0 || index + 1 == production.parts.len())
+            && !production.is_chain()
+            && production.parts[index].symbol.slot().is_some_and(recursive)
+    }
+
+    /// A branch or a body is one statement, unless tokens close it off on both sides.
+    #[inline]
+    pub(crate) fn takes_sequence(&self, constructor: Constructor, index: usize) -> bool {
+        let production = self.production(constructor);
+        let is_token = |index: usize| {
+            production.parts.get(index).is_some_and(|it| it.symbol.token().is_some())
+        };
+        let Some(sort) = production.parts[index].symbol.slot() else { return false };
+        match production.role {
+            Role::Sequence => index > 0,
+            Role::Operation(_) => true,
+            _ if !self.sort(sort).bare.contains(constructor.index()) => true,
+            _ => {
+                index > 0
+                    && [0, index - 1, index + 1, production.parts.len() - 1]
+                        .into_iter()
+                        .all(is_token)
+            }
+        }
+    }
+
+    /// The edges of a phrase, from those of the phrases in its first and last part.
+    #[inline]
+    pub(crate) fn edges(
+        &self,
+        constructor: Constructor,
+        precedence: Option<Precedence>,
+        first: Edges,
+        last: Edges,
+    ) -> Edges {
+        let production = self.production(constructor);
+        let mut edges = Edges::CLOSED;
+        let level = precedence.map_or(u16::MAX, |it| it.level);
+        let Some(end) = production.parts.len().checked_sub(1) else { return edges };
+        if self.is_operand(constructor, 0) {
+            edges.left = level.min(first.left);
+        }
+        if production.parts[end].symbol.slot().is_some() {
+            edges.right =
+                if self.is_operand(constructor, end) { level.min(last.right) } else { level };
+            edges.dangling = last.dangling;
+        }
+        if !production.dangling.is_empty() {
+            edges.dangling = Some(constructor);
+        }
+        edges
+    }
+
+    /// Whether a phrase with these edges keeps its shape in these surroundings.
+    #[inline]
+    pub(crate) fn fits(&self, edges: Edges, surroundings: Surroundings) -> bool {
+        let dangles = |(constructor, next)| self.production(constructor).dangling.contains(&next);
+        edges.left >= surroundings.left
+            && edges.right >= surroundings.right
+            && !edges.dangling.zip(surroundings.next).is_some_and(dangles)
+    }
+
+    /// Finds the tokens that join the nearest open phrase, as `else` does.
+    pub(super) fn find_placements(&mut self) {
+        let object = |it: &&Production| it.is_object() && !it.removed && it.parts.len() > 1;
+        let mut found = Vec::new();
+        for (index, short) in self.productions.iter().enumerate().filter(|(_, it)| object(it)) {
+            let length = short.parts.len();
+            if short.parts[length - 1].symbol.slot().is_none()
+                || short.parts[0].symbol.token().is_none()
+            {
+                continue;
+            }
+            let longer = self.productions.iter().filter(object).filter(|long| {
+                long.parts.len() > length && long.symbols().take(length).eq(short.symbols())
+            });
+            let tokens = longer.filter_map(|long| Symbol::token(long.parts[length].symbol));
+            found.push((index, tokens.collect()));
+        }
+        for (index, production) in self.productions.iter().enumerate() {
+            let list = production.spells().map_or(production, |head| self.production(head));
+            if matches!(list.role, Role::Cons { .. }) {
+                found.push((index, Vec::from_iter(list.separator())));
+            }
+        }
+        for (index, tokens) in found {
+            self.productions[index].dangling = tokens;
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! twhile runs inference rules. One rule file gives a language's grammar, typing and evaluation;
+//! from it come the parser, the checker, the error messages and the proof.
+//!
+//! ```
+//! use twhile::proof::{Options, Proof};
+//! use twhile::{Arena, Keep, Language, Session, Source, Verdict};
+//!
+//! let language = Language::shipped("twhile")?;
+//! let arena = Arena::new();
+//! let mut session = Session::new(&language, &arena);
+//!
+//! let source = Source::new("example.tw", "int x; x := x + 1");
+//! let report = session.check(&source, Keep::Derivation);
+//! assert_eq!(report.verdict, Verdict::Accepted);
+//!
+//! // Walk the derivation…
+//! let derivation = report.derivation.expect("it was kept");
+//! let rules = derivation.root().descendants().filter_map(|step| step.rule());
+//! let names: Vec<&str> = rules.map(|rule| language.rules().rule(rule).name.as_str()).collect();
+//! assert_eq!(names, ["T-Decl", "T-Assign", "T-Add", "T-Var", "T-Int"]);
+//!
+//! // …or print it.
+//! let tree = Proof::new(&session, &derivation, &source, &Options::default())?.tree();
+//! assert!(tree.contains("∅ ⊢ int x; x := x + 1"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Language`], [`Session`] and [`proof::Proof`] are all that most programs need. The other modules
+//! are what those are made of. Nothing here touches a file, a terminal or the clock.
+
+pub mod engine;
+mod explain;
+pub mod generate;
+pub mod grammar;
+pub mod json;
+mod language;
+pub mod limits;
+mod load;
+pub mod parse;
+pub mod print;
+pub mod proof;
+pub mod rules;
+mod session;
+pub mod soundness;
+mod stack;
+pub mod term;
+pub mod text;
+pub mod typeset;
+pub mod verify;
+pub mod views;
+
+pub use language::{Language, Shipped};
+pub use load::{LoadError, Resolver};
+pub use session::{Arena, Keep, Report, Session, Verdict};
+pub use text::{Diagnostic, Source};

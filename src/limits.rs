@@ -1,0 +1,49 @@
+//! Every bound on the work that an input can cause.
+//!
+//! Each is far above real use. Passing one gives no verdict: it is never "ill-typed".
+
+/// Bytes in one program.
+pub const SOURCE_BYTES: usize = 128 << 20;
+
+/// Bytes in one rule file.
+pub const RULE_FILE_BYTES: usize = 1 << 20;
+
+/// Productions, and also tokens, in one language.
+pub const PRODUCTIONS: usize = 4_000;
+
+/// Rule files in one chain of `extends`.
+pub const EXTENDS_DEPTH: usize = 32;
+
+/// Premises in one rule.
+pub const PREMISES: usize = 100;
+
+/// Nesting of a phrase that is written in a rule, a goal or a derivation.
+pub const NOTATION_DEPTH: u32 = 500;
+
+/// Attempts to match a production while reading one such phrase.
+pub const NOTATION_WORK: usize = 50_000_000;
+
+/// Instructions that one judgment's rules compile to.
+pub const INSTRUCTIONS: usize = 1_000_000;
+
+/// Judgments that wait for a premise at one time.
+pub const DEPTH: usize = 5_000_000;
+
+/// Steps of a check, on top of [`STEPS_PER_BYTE`] for each byte of the program.
+pub const CHECK_STEPS: u64 = 5_000_000;
+
+/// See [`CHECK_STEPS`].
+pub const STEPS_PER_BYTE: u64 = 50;
+
+/// Steps of a run, unless the caller gives its own fuel.
+pub const RUN_STEPS: u64 = 1_000_000_000;
+
+/// Judgments and side conditions in one recorded derivation, on top of two for each byte of the
+/// program.
+pub const RECORDED_NODES: usize = 2_000_000;
+
+/// Constructors in one inferred type.
+pub const TYPE_SIZE: usize = 100_000;
+
+/// Syntax errors reported for one program.
+pub const SYNTAX_ERRORS: usize = 20;

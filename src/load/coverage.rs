@@ -1,0 +1,81 @@
+//! Finds the constructs that no rule covers.
+
+use super::fault;
+use crate::grammar::{Role, Symbol};
+use crate::rules::plan::{Heads, Test};
+use crate::rules::{Entry, RuleSet};
+use crate::term::Constructor;
+use crate::text::{Diagnostic, Severity};
+
+/// A warning for each construct of programs that no rule below `entry` mentions as an input.
+pub(crate) fn gaps(rules: &RuleSet, entry: &Entry, consequence: &str) -> Vec<Diagnostic> {
+    let grammar = &rules.grammar;
+    let reachable = rules.reachable(entry.judgment);
+    let mut covered = vec![false; grammar.productions.len()];
+    for rule in
+        reachable.iter().flat_map(|&it| &rules.judgments[it].rules).map(|&it| rules.rule(it))
+    {
+        for test in rule.plan.tests.iter().chain(rule.plan.stages.iter().flat_map(|it| &it.tests)) {
+            if let Test::Head(_, heads) = test {
+                Heads::list(*heads, grammar)
+                    .into_iter()
+                    .for_each(|head| covered[head.index()] = true);
+            }
+        }
+    }
+    let written = constructs(rules);
+    let mut warnings = Vec::new();
+    for judgment in reachable.iter().map(|&it| &rules.judgments[it]).filter(|it| !it.is_table) {
+        let Some(subject) = judgment.subject else { continue };
+        let takes_any = judgment.rules.iter().map(|&it| rules.rule(it)).any(|rule| {
+            let sort = rule.conclusion.slots[subject]
+                .variable()
+                .map(|it| rule.metavariables[it.index()].sort);
+            sort.is_some_and(|sort| {
+                grammar.is_subsort(grammar.production(judgment.form).slots[subject], sort)
+            })
+        });
+        for head in
+            grammar.members(grammar.production(judgment.form).slots[subject]).filter(|_| !takes_any)
+        {
+            let production = grammar.production(head);
+            if written[head.index()] && !std::mem::replace(&mut covered[head.index()], true) {
+                let place =
+                    production.place.as_ref().or(grammar.production(judgment.form).place.as_ref());
+                let message = format!(
+                    "no rule of `{}` covers `{}`",
+                    grammar.shape(judgment.form),
+                    grammar.shape(head)
+                );
+                let warning = fault("uncovered", place.unwrap_or(&entry.claim.place), message)
+                    .with_severity(Severity::Warning);
+                warnings.push(
+                    warning
+                        .with_note(format!("a program that uses it {consequence}"))
+                        .with_help("add a rule for it, or remove the production"),
+                );
+            }
+        }
+    }
+    warnings
+}
+
+/// For each constructor, whether a program can contain it.
+fn constructs(rules: &RuleSet) -> Vec<bool> {
+    let grammar = &rules.grammar;
+    let (mut written, mut pending) =
+        (vec![false; grammar.productions.len()], vec![rules.program_sort()]);
+    while let Some(sort) = pending.pop() {
+        for head in grammar.members(sort) {
+            let production = grammar.production(head);
+            let is_written = !production.internal
+                && !production.removed
+                && head != Constructor::UNKNOWN
+                && production.role != Role::Nil;
+            if is_written && !std::mem::replace(&mut written[head.index()], true) {
+                pending.extend(production.symbols().filter_map(Symbol::slot));
+            }
+        }
+    }
+    written
+}

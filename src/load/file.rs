@@ -1,0 +1,202 @@
+//! Cuts a rule file into its sections and rules. No phrase is parsed here.
+
+use super::{fault, suggest, words};
+use crate::grammar::Place;
+use crate::text::{Diagnostic, Source, Span, symbols};
+
+/// The version of the format that this release reads.
+const FORMAT: &str = "1";
+
+const CODE: &str = "rule-file";
+
+const DIRECTIVES: [&str; 13] = [
+    "format",
+    "language",
+    "extends",
+    "comments",
+    "syntax",
+    "precedence",
+    "spellings",
+    "remove",
+    "check",
+    "run",
+    "lint",
+    "judgment",
+    "property",
+];
+
+/// The parts of one file, as slices of its text.
+pub(super) struct RuleFile<'s> {
+    pub source: &'s Source,
+    /// Each directive's word with the rest of its line, or with a line of its section.
+    lines: Vec<(&'s str, &'s str)>,
+    pub rules: Vec<RuleText<'s>>,
+}
+
+pub(super) struct RuleText<'s> {
+    /// Each premise, with what follows its `else`.
+    pub premises: Vec<(&'s str, Option<&'s str>)>,
+    /// What follows the bar.
+    pub label: &'s str,
+    pub conclusion: &'s str,
+    pub is_property: bool,
+}
+
+/// The name after `extends`, if the file has that line.
+pub(super) fn parent(source: &Source) -> Option<&str> {
+    let lines = source.text().lines().filter(|line| line.trim_start().starts_with("extends"));
+    let mut directives = lines.map(|line| words::first(words::without_comment(line)));
+    directives.find(|(word, _)| *word == "extends").map(|(_, name)| words::unquoted(name))
+}
+
+/// What follows the bar, if the line is a rule's bar.
+fn bar(line: &str) -> Option<&str> {
+    let label = line.trim_start_matches(['─', '-', '—', '━', '–', '―']);
+    (line[..line.len() - label.len()].chars().count() >= 3).then(|| label.trim())
+}
+
+impl<'s> RuleFile<'s> {
+    pub fn read(source: &'s Source) -> Result<Self, Diagnostic> {
+        let mut file = Self { source, lines: Vec::new(), rules: Vec::new() };
+        let lines = source
+            .text()
+            .lines()
+            .filter(|line| !line.trim_start_matches(symbols::is_blank).starts_with('#'));
+        let lines: Vec<&str> = lines.map(words::without_comment).collect();
+        if let Some(line) = lines.iter().find(|line| line.contains(['\0', '\u{FFFD}'])) {
+            return Err(fault(CODE, &file.place(line), "these bytes are not UTF-8 text")
+                .with_help("save the file as UTF-8"));
+        }
+        if lines.iter().all(|line| line.is_empty()) {
+            return Err(Diagnostic::error(CODE, source, Span::default(), "the rule file is empty")
+                .with_help(
+                    "start from a copy of `twhile rules --source`, or with `extends twhile`",
+                ));
+        }
+        let mut section = "";
+        for paragraph in lines.split(|line| line.is_empty()) {
+            file.paragraph(paragraph, &mut section)?;
+        }
+        Ok(file)
+    }
+
+    pub fn place(&self, part: &str) -> Place {
+        Place::of(self.source, part)
+    }
+
+    /// The lines of one directive or section.
+    pub fn lines(&self, directive: &str) -> impl DoubleEndedIterator<Item = &'s str> {
+        self.lines.iter().filter(move |(word, _)| *word == directive).map(|(_, line)| *line)
+    }
+
+    fn paragraph(
+        &mut self,
+        mut lines: &[&'s str],
+        section: &mut &'s str,
+    ) -> Result<(), Diagnostic> {
+        while let Some((&line, following)) = lines.split_first() {
+            let (word, rest) = words::first(line);
+            let is_directive = |line: &str| DIRECTIVES.contains(&words::first(line).0);
+            let next_bar =
+                lines.iter().take_while(|it| !is_directive(it)).position(|it| bar(it).is_some());
+            // An operator of the language may be spelt like a directive, or a sort named like one.
+            let is_entry = *section == "syntax" && line.contains("::=");
+            lines = match next_bar {
+                _ if is_directive(line) && !is_entry => {
+                    self.directive(word, rest)?;
+                    *section = word;
+                    following
+                }
+                Some(at) => {
+                    self.rule(
+                        &lines[..at],
+                        lines[at],
+                        lines.get(at + 1).copied(),
+                        *section == "property",
+                    )?;
+                    *section = if *section == "property" { section } else { "" };
+                    &lines[at + 2..]
+                }
+                None if matches!(*section, "syntax" | "precedence" | "spellings") => {
+                    self.lines.push((section, line));
+                    following
+                }
+                None => {
+                    let error = fault(CODE, &self.place(line), "this line is neither a directive nor part of a rule")
+                        .with_note("a rule is its premises, a bar such as `------ T-Name`, and its conclusion, with no blank line between");
+                    return Err(suggest(error, word, DIRECTIVES));
+                }
+            };
+        }
+        Ok(())
+    }
+
+    fn directive(&mut self, word: &'s str, rest: &'s str) -> Result<(), Diagnostic> {
+        let is_heading = matches!(word, "syntax" | "precedence" | "spellings" | "property");
+        if word == "format" && rest != FORMAT {
+            let message =
+                format!("this release reads format {FORMAT}, but the file has format `{rest}`");
+            return Err(fault(CODE, &self.place(rest), message).with_help("upgrade twhile"));
+        }
+        if rest.is_empty() && !is_heading {
+            return Err(fault(
+                CODE,
+                &self.place(word),
+                format!("`{word}` needs something after it on its line"),
+            ));
+        }
+        if matches!(word, "language" | "extends" | "check" | "run")
+            && self.lines(word).next().is_some()
+        {
+            return Err(fault(
+                CODE,
+                &self.place(word),
+                format!("a file has one `{word}` line at most"),
+            ));
+        }
+        if word == "property" && !rest.is_empty() {
+            return Err(fault(CODE, &self.place(rest), "`property` stands alone")
+                .with_help("write the name after the bar, as for a rule"));
+        }
+        if !rest.is_empty() {
+            self.lines.push((word, rest));
+        }
+        Ok(())
+    }
+
+    fn rule(
+        &mut self,
+        above: &[&'s str],
+        bar_line: &'s str,
+        below: Option<&'s str>,
+        is_property: bool,
+    ) -> Result<(), Diagnostic> {
+        let refuse =
+            |message, help| Err(fault(CODE, &self.place(bar_line), message).with_help(help));
+        let label = bar(bar_line).unwrap_or_default();
+        if label.is_empty() {
+            return refuse("this rule has no name", "write one after the bar, such as `T-Name`");
+        }
+        let Some(conclusion) = below.filter(|line| bar(line).is_none()) else {
+            return refuse(
+                "this rule has no conclusion",
+                "write it on the line right below the bar",
+            );
+        };
+        let mut premises: Vec<(&str, Option<&str>)> = Vec::new();
+        for (premise, message) in above.iter().flat_map(|line| words::premises(line)) {
+            match premises.last_mut() {
+                Some((_, previous @ None)) if premise.is_empty() => *previous = message,
+                _ if premise.is_empty() => {
+                    return refuse(
+                        "an `else` here follows no premise",
+                        "give each premise one `else` at most",
+                    );
+                }
+                _ => premises.push((premise, message)),
+            }
+        }
+        self.rules.push(RuleText { premises, label, conclusion, is_property });
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! Finds rules that ask again, directly or through others, the very goal that they conclude.
+
+use super::fault;
+use crate::rules::plan::{Expression, Path, Stage};
+use crate::rules::{Rule, RuleSet};
+use crate::text::Diagnostic;
+
+pub(super) fn find(rules: &RuleSet) -> Vec<Diagnostic> {
+    let looping = |rule: &Rule| {
+        let premise =
+            passing(rules, rule).find(|&(_, callee)| leads_to(rules, callee, rule.judgment))?.0;
+        let error = fault(
+            "loop",
+            &rule.premises[premise].place,
+            format!("{} loops: this premise has the same inputs as the conclusion", rule.name),
+        );
+        Some(error.with_note("deriving it would start with deriving it again, as with a rule of subsumption").with_help(
+            "move the step into the rules that need it, as a premise such as `τ₁ ≤ τ₂` after `Γ ⊢ e : τ₁`",
+        ))
+    };
+    rules.rules.iter().filter_map(looping).collect()
+}
+
+/// The premises that pass the conclusion's inputs on as they are, each with its judgment.
+fn passing<'r>(rules: &'r RuleSet, rule: &'r Rule) -> impl Iterator<Item = (usize, usize)> {
+    let same_inputs = move |index: usize, stage: &Stage| {
+        let inputs = (0..rule.conclusion.inputs.len())
+            .map(|register| Expression::Path(Path { register, steps: Vec::new() }));
+        inputs.eq(stage.inputs.iter().cloned())
+            || rule.premises[index].input_patterns().eq(rule.conclusion.input_patterns())
+    };
+    // Input changes the world, so a goal that is asked again after it may end.
+    let reads = move |stage: &&Stage| {
+        rules.grammar.condition(stage.form) == Some(crate::grammar::Condition::Read)
+    };
+    let stages = rule.plan.stages.iter().take_while(move |stage| !reads(stage)).enumerate();
+    stages.filter_map(move |(index, stage)| {
+        Some((index, rules.grammar.judgment(stage.form).filter(|_| same_inputs(index, stage))?))
+    })
+}
+
+/// Whether rules that match any goal pass the inputs from one judgment on to another.
+fn leads_to(rules: &RuleSet, from: usize, to: usize) -> bool {
+    let (mut seen, mut pending) = (vec![false; rules.judgments.len()], vec![from]);
+    while let Some(judgment) = pending.pop() {
+        if !std::mem::replace(&mut seen[judgment], true) {
+            let general = rules.judgments[judgment].rules.iter().map(|&it| rules.rule(it));
+            let general = general.filter(|it| {
+                it.plan.tests.is_empty() && it.unless.is_empty() && it.after.is_empty()
+            });
+            pending.extend(general.flat_map(|rule| passing(rules, rule)).map(|it| it.1));
+        }
+    }
+    seen[to]
+}

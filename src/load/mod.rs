@@ -1,0 +1,125 @@
+//! From rule files to a checked [`RuleSet`].
+//!
+//! A file and those that it extends are merged first and read against their one grammar, so an
+//! extension means what the edited file would. Every fault is reported at its line.
+
+mod claims;
+mod coverage;
+mod file;
+mod loops;
+mod modes;
+mod overlap;
+mod precedence;
+mod rules;
+mod spellings;
+mod syntax;
+mod words;
+
+use std::fmt;
+
+use crate::grammar::Place;
+use crate::limits;
+use crate::parse::Parser;
+use crate::parse::notation::Notation;
+use crate::rules::RuleSet;
+use crate::term::Names;
+use crate::text::{Diagnostic, Source, Span, wording};
+
+pub(crate) use claims::misreading;
+
+/// Why a rule file is refused: one diagnostic or more.
+#[derive(Clone, Debug)]
+pub struct LoadError(pub Vec<Diagnostic>);
+
+/// Finds the rule file that another `extends`, given the name written there and the file that
+/// writes it. An error says why there is none.
+pub type Resolver<'r> = dyn FnMut(&str, &Source) -> Result<Source, String> + 'r;
+
+pub(crate) struct Loaded {
+    pub rules: RuleSet,
+    pub notation: Notation,
+    pub parser: Parser,
+}
+
+/// A rule file and all that it extends, the base first.
+pub(crate) fn chain(source: Source, resolve: &mut Resolver<'_>) -> Result<Vec<Source>, LoadError> {
+    let mut chain = vec![source];
+    loop {
+        let source = chain[chain.len() - 1].clone();
+        if source.text().len() > limits::RULE_FILE_BYTES {
+            let message = format!(
+                "a rule file may have {} bytes at most",
+                wording::number(limits::RULE_FILE_BYTES as u64)
+            );
+            return Err(Diagnostic::limit(&source, Span::default(), message).into());
+        }
+        let Some(name) = file::parent(&source) else { break };
+        let refuse = |message: String| fault("extends", &Place::of(&source, name), message);
+        let parent = resolve(name, &source).map_err(refuse)?;
+        if chain.iter().any(|known| known.text() == parent.text()) {
+            let error = refuse(format!("`{name}` extends this file in turn"));
+            return Err(error
+                .with_help("one of the files must stand alone, or extend a shipped language")
+                .into());
+        }
+        if chain.len() == limits::EXTENDS_DEPTH {
+            return Err(refuse(format!(
+                "a chain of `extends` may have {} files at most",
+                chain.len()
+            ))
+            .into());
+        }
+        chain.push(parent);
+    }
+    chain.reverse();
+    Ok(chain)
+}
+
+pub(crate) fn load(chain: &[Source]) -> Result<Loaded, LoadError> {
+    let files = chain.iter().map(file::RuleFile::read).collect::<Result<Vec<_>, _>>()?;
+    let mut names = Names::with_hasher(Default::default());
+    let (mut grammar, judgments) = syntax::read(&files, &mut names)?;
+    precedence::assign(&mut grammar, &files)?;
+    spellings::add(&mut grammar, &mut names, &files)?;
+    precedence::assign(&mut grammar, &files)?;
+    let (mut rules, notation) = rules::read(grammar, names, judgments, &files)?;
+    let start = rules.program_sort();
+    let parser = Parser::new(&rules.grammar, &mut rules.names, start, &rules.check.claim.place)?;
+    let mut faults = loops::find(&rules);
+    if faults.is_empty() {
+        faults = overlap::find(&rules);
+    }
+    if faults.is_empty() { Ok(Loaded { rules, notation, parser }) } else { Err(LoadError(faults)) }
+}
+
+pub(crate) use coverage::gaps;
+
+fn fault(code: &str, place: &Place, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(code, &place.source, place.span, message)
+}
+
+/// Adds a suggestion, if `word` is close to one of the candidates.
+fn suggest<'c>(
+    diagnostic: Diagnostic,
+    word: &str,
+    candidates: impl IntoIterator<Item = &'c str>,
+) -> Diagnostic {
+    match wording::closest(word, candidates) {
+        Some(meant) => diagnostic.with_help(format!("did you mean `{meant}`?")),
+        None => diagnostic,
+    }
+}
+
+impl From<Diagnostic> for LoadError {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(vec![diagnostic])
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|diagnostic| writeln!(formatter, "{diagnostic}"))
+    }
+}
+
+impl std::error::Error for LoadError {}

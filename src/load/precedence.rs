@@ -1,0 +1,164 @@
+//! Reads the `precedence` sections, and gives each operator its level.
+
+use super::file::RuleFile;
+use super::{fault, words};
+use crate::grammar::{Associativity, Grammar, Precedence, Role, SortId, Symbol};
+use crate::term::Constructor;
+use crate::text::Diagnostic;
+
+const CODE: &str = "precedence";
+
+/// One line: tokens and `@Label`s that bind equally tightly.
+#[derive(Clone)]
+struct Level<'s> {
+    associativity: Associativity,
+    operators: Vec<&'s str>,
+}
+
+impl Level<'_> {
+    fn has(&self, operator: &str, prefix: bool) -> bool {
+        self.operators.contains(&operator)
+            && (operator.starts_with('@')
+                || prefix == (self.associativity == Associativity::Prefix))
+    }
+
+    fn shares(&self, other: &Level<'_>) -> bool {
+        other.operators.iter().any(|it| self.has(it, other.associativity == Associativity::Prefix))
+    }
+}
+
+pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<(), Diagnostic> {
+    let mut levels = Vec::new();
+    for file in files {
+        levels = merge(levels, read(grammar, file)?);
+    }
+    let find = |operator: &str, prefix: bool| {
+        let index = levels.iter().position(|level| level.has(operator, prefix))?;
+        Some(Precedence { level: index as u16 + 1, associativity: levels[index].associativity })
+    };
+    for constructor in grammar.constructors() {
+        let production = grammar.production(constructor);
+        if !production.is_object() || production.is_chain() {
+            continue;
+        }
+        let symbols: Vec<Symbol> = production.symbols().collect();
+        let is_operand = |sort| grammar.sort(sort).bare.contains(constructor.index());
+        let by_token = |symbol: Symbol, prefix| {
+            let operators = operators(grammar, symbol);
+            operators.iter().filter_map(|it| find(it, prefix)).min_by_key(|it| it.level)
+        };
+        let mut operator = None;
+        let precedence = match symbols[..] {
+            [Symbol::Slot(first), middle @ Symbol::Slot(_), Symbol::Slot(_)]
+                if is_operand(first) && !operators(grammar, middle).is_empty() =>
+            {
+                operator = (production.role == Role::Node).then_some(1);
+                by_token(middle, false)
+                    .map(|it| Precedence { associativity: Associativity::None, ..it })
+            }
+            [Symbol::Slot(first), second, ..] if is_operand(first) => by_token(second, false),
+            [first, .., Symbol::Slot(_)] => by_token(first, true),
+            // An operator as a phrase of its own.
+            [only @ Symbol::Token(_)] => by_token(only, false),
+            _ => None,
+        };
+        let by_label =
+            production.label.as_ref().and_then(|label| find(&format!("@{label}"), false));
+        let meant = production.spells().and_then(|head| grammar.production(head).precedence);
+        let production = &mut grammar.productions[constructor.index()];
+        (production.precedence, production.operator) =
+            (by_label.or(precedence).or(meant), operator);
+    }
+    Ok(())
+}
+
+/// The tokens that a symbol can be: itself, or each member of a sort that holds only single tokens.
+fn operators(grammar: &Grammar, symbol: Symbol) -> Vec<&str> {
+    let single = |head: Constructor| match grammar.production(head).parts[..] {
+        [only] => only.symbol.token().map(|token| grammar.token(token).text.as_str()),
+        _ => None,
+    };
+    match symbol {
+        Symbol::Token(token) => vec![&grammar.token(token).text],
+        Symbol::Slot(SortId::ANY) => Vec::new(),
+        Symbol::Slot(sort) => {
+            grammar.members(sort).map(single).collect::<Option<_>>().unwrap_or_default()
+        }
+    }
+}
+
+fn read<'s>(grammar: &Grammar, file: &RuleFile<'s>) -> Result<Vec<Level<'s>>, Diagnostic> {
+    let mut levels: Vec<Level> = Vec::new();
+    for line in file.lines("precedence") {
+        let (word, rest) = words::first(line);
+        let Some(&(_, associativity)) = Associativity::WORDS.iter().find(|(it, _)| *it == word)
+        else {
+            let error = fault(
+                CODE,
+                &file.place(word),
+                format!("expected `left`, `right`, `none`, `prefix` or `postfix`, found `{word}`"),
+            );
+            return Err(error);
+        };
+        let level = Level {
+            associativity,
+            operators: rest.split_whitespace().map(words::unquoted).collect(),
+        };
+        for &operator in &level.operators {
+            let labels =
+                |label| grammar.productions.iter().any(|it| it.label.as_deref() == Some(label));
+            let spelt = || {
+                file.lines("spellings")
+                    .any(|line| words::of_production(line).iter().any(|it| it.text == operator))
+            };
+            if !(operator.strip_prefix('@').is_some_and(labels)
+                || grammar.find_token(operator).is_some()
+                || spelt())
+            {
+                let error =
+                    fault(CODE, &file.place(operator), format!("no production has `{operator}`"));
+                return Err(error.with_help(
+                    "list tokens of the grammar, or labels such as `@App`, with spaces between",
+                ));
+            }
+            if levels.iter().any(|it| it.has(operator, associativity == Associativity::Prefix)) {
+                return Err(fault(
+                    CODE,
+                    &file.place(operator),
+                    format!("`{operator}` is on two lines"),
+                )
+                .with_help("keep one"));
+            }
+        }
+        levels.push(level);
+    }
+    Ok(levels)
+}
+
+/// An extension that names every old level gives the whole order. In any other, a line joins the
+/// level that it shares an operator with, and a new line goes beside its neighbour, or else last.
+fn merge<'s>(mut old: Vec<Level<'s>>, new: Vec<Level<'s>>) -> Vec<Level<'s>> {
+    let restated = |level: &Level<'_>| {
+        let prefix = level.associativity == Associativity::Prefix;
+        level.operators.iter().all(|operator| new.iter().any(|it| it.has(operator, prefix)))
+    };
+    if old.iter().all(restated) {
+        return new;
+    }
+    let anchor = |old: &[Level<'_>], level: &Level<'_>| old.iter().position(|it| it.shares(level));
+    let mut next = new.iter().find_map(|level| anchor(&old, level)).unwrap_or(old.len());
+    for level in new {
+        match anchor(&old, &level) {
+            Some(index) => {
+                old[index].associativity = level.associativity;
+                old[index].operators.extend(level.operators);
+                next = index + 1;
+            }
+            None => {
+                old.insert(next, level);
+                next += 1;
+            }
+        }
+    }
+    old
+}

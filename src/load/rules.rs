@@ -1,0 +1,384 @@
+//! Gathers the rules, properties and entry points of a chain of files into a [`RuleSet`].
+
+use rustc_hash::FxHashMap;
+
+use super::claims::Reader;
+use super::file::{RuleFile, RuleText};
+use super::{LoadError, fault, modes, spellings, suggest, syntax, words};
+use crate::grammar::{Condition, Grammar, Pattern, Place, SortKind};
+use crate::limits;
+use crate::parse::notation::Notation;
+use crate::rules::plan::Plan;
+use crate::rules::{Claim, Entry, Judgment, Metavariable, Property, Rule, RuleId, RuleSet};
+use crate::term::{Constructor, Names};
+use crate::text::{Diagnostic, Span};
+
+const CODE: &str = "rule";
+
+/// A rule's text, with its file and the words on its bar.
+struct Written<'w, 's> {
+    file: &'w RuleFile<'s>,
+    text: &'w RuleText<'s>,
+    name: &'s str,
+    /// Each word after `unless`, `after` or `inserts`, with that keyword.
+    options: Vec<(&'s str, &'s str)>,
+}
+
+/// A rule or a property whose phrases are read.
+struct Parsed {
+    premises: Vec<Claim>,
+    alternatives: Vec<Vec<Claim>>,
+    metavariables: Vec<Metavariable>,
+}
+
+pub(super) fn read(
+    mut grammar: Grammar,
+    mut names: Names,
+    mut judgments: Vec<Judgment>,
+    files: &[RuleFile<'_>],
+) -> Result<(RuleSet, Notation), LoadError> {
+    let mut notation = Notation::new(&grammar);
+    let all = merge(&grammar, files)?;
+    let (mut kept, mut faults) = (Vec::new(), Vec::new());
+    for written in &all {
+        match parse(Reader::new(&grammar, &notation, &mut names), &grammar, written, files) {
+            Ok(parsed) => kept.extend(parsed.map(|it| (written, it))),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    if mark_inferred(&mut grammar, kept.iter().map(|it| &it.1)) {
+        notation = Notation::new(&grammar);
+    }
+
+    let rule_names = kept.iter().filter(|it| !it.0.text.is_property).map(|it| it.0.name);
+    let ids: FxHashMap<&str, RuleId> = rule_names.zip((0..).map(RuleId)).collect();
+    let (mut rules, mut properties) = (Vec::new(), Vec::new());
+    for (written, mut parsed) in kept {
+        let mut modes = modes::Modes::new(&grammar, &names, &judgments, &parsed.metavariables);
+        let (name, place) = (written.name.to_owned(), written.file.place(written.name));
+        if written.text.is_property {
+            faults.extend(modes.property(&mut parsed.premises, &mut parsed.alternatives).err());
+            let Parsed { premises, alternatives, metavariables } = parsed;
+            properties.push(Property { name, premises, alternatives, metavariables, place });
+            continue;
+        }
+        let mut conclusion = parsed.alternatives.remove(0).remove(0);
+        let judgment = modes.rule(&mut parsed.premises, &mut conclusion);
+        let named = |keyword| written.rules_named(keyword, &ids, files);
+        match judgment.and_then(|judgment| Ok((judgment, named("unless")?, named("after")?))) {
+            Ok((judgment, unless, after)) => {
+                let Parsed { premises, metavariables, .. } = parsed;
+                let plan = Plan::new(&grammar, &metavariables, &premises, &conclusion);
+                let inserts =
+                    written.options.iter().find(|it| it.0 == "inserts").map(|it| it.1.to_owned());
+                rules.push(Rule {
+                    name,
+                    judgment,
+                    premises,
+                    conclusion,
+                    metavariables,
+                    unless,
+                    after,
+                    inserts,
+                    place,
+                    plan,
+                });
+            }
+            Err(fault) => faults.push(fault),
+        }
+    }
+    if !faults.is_empty() {
+        return Err(LoadError(faults));
+    }
+    for (rule, id) in rules.iter().zip((0..).map(RuleId)) {
+        judgments[rule.judgment].rules.push(id);
+    }
+
+    let mut entries =
+        |directive| entries(&grammar, &notation, &mut names, &judgments, files, directive);
+    let (check, run, lints) = (entries("check")?.pop(), entries("run")?.pop(), entries("lint")?);
+    let last = files[files.len() - 1].source;
+    let check = check.ok_or_else(|| {
+        Diagnostic::error(
+            CODE,
+            last,
+            Span::default(),
+            "no `check` line says what makes a program well formed",
+        )
+        .with_help("add one, such as `check ∅ ⊢ S`")
+    })?;
+    let (name, extension) = language(files);
+    let mut set = RuleSet {
+        name,
+        extension,
+        grammar,
+        names,
+        judgments,
+        rules,
+        properties,
+        check,
+        run,
+        lints,
+    };
+    mark_tables(&mut set);
+    modes::check_entries(&set)?;
+    Ok((set, notation))
+}
+
+/// `language TWhile .tw`. A file without that line is named after itself.
+fn language(files: &[RuleFile<'_>]) -> (String, Option<String>) {
+    let split = |line: &str| match line.rsplit_once(" .") {
+        Some((name, extension)) => (name.trim().to_owned(), Some(extension.to_owned())),
+        None => (line.to_owned(), None),
+    };
+    let last = &files[files.len() - 1];
+    let stem = || {
+        std::path::Path::new(last.source.name())
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let name = last.lines("language").next().map_or_else(stem, |line| split(line).0);
+    (
+        name,
+        files.iter().rev().flat_map(|file| file.lines("language")).find_map(|line| split(line).1),
+    )
+}
+
+/// The rules in force: a later file's rule takes the place of the one with its name.
+fn merge<'w, 's>(
+    grammar: &Grammar,
+    files: &'w [RuleFile<'s>],
+) -> Result<Vec<Written<'w, 's>>, Diagnostic> {
+    let mut all: Vec<Written> = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        for removal in file.lines("remove") {
+            let rules: Vec<&str> = removal.split([',', ' ']).filter(|it| !it.is_empty()).collect();
+            if rules.iter().all(|name| all.iter().any(|it| it.name == *name)) {
+                all.retain(|it| !rules.contains(&it.name));
+            } else if !syntax::removed_by(grammar, removal)
+                .iter()
+                .any(|&it| grammar.production(it).removed)
+                && !files[..index]
+                    .iter()
+                    .any(|earlier| spellings::declares(grammar, earlier, removal))
+            {
+                let error = fault("remove", &file.place(removal), "no file that this one extends has this")
+                    .with_note("`remove` takes rule names, a production or its `@Label`, a spelling, or `judgment` and a form");
+                return Err(suggest(error, removal, all.iter().map(|it| it.name)));
+            }
+        }
+        let mut places: FxHashMap<&str, usize> = all.iter().map(|it| it.name).zip(0..).collect();
+        for text in &file.rules {
+            let written = Written::new(file, text)?;
+            match *places.entry(written.name).or_insert(all.len()) {
+                new if new == all.len() => all.push(written),
+                old if std::ptr::eq(all[old].file, file) => {
+                    let error = fault(
+                        CODE,
+                        &file.place(written.name),
+                        format!("two rules are named {}", written.name),
+                    );
+                    return Err(error
+                        .with_related(file.source.span_of(all[old].name), "the first")
+                        .with_help("rename one"));
+                }
+                old => all[old] = written,
+            }
+        }
+    }
+    Ok(all)
+}
+
+impl<'w, 's> Written<'w, 's> {
+    fn new(file: &'w RuleFile<'s>, text: &'w RuleText<'s>) -> Result<Self, Diagnostic> {
+        let (name, rest) = words::first(text.label);
+        let name = [['(', ')'], ['[', ']']]
+            .iter()
+            .find_map(|it| name.strip_prefix(it[0])?.strip_suffix(it[1]))
+            .unwrap_or(name);
+        let (mut keyword, mut options) = (None, Vec::new());
+        for word in
+            rest.split(|it: char| it == ',' || it.is_whitespace()).filter(|it| !it.is_empty())
+        {
+            match (word, keyword) {
+                ("unless" | "after" | "inserts", _) => keyword = Some(word),
+                (_, Some(keyword)) => options.push((keyword, word)),
+                (_, None) => {
+                    let error = fault(
+                        CODE,
+                        &file.place(word),
+                        format!("expected `unless`, `after` or `inserts`, found `{word}`"),
+                    );
+                    return Err(error.with_help(
+                        "a rule's name is one word, and each rule has lines of its own",
+                    ));
+                }
+            }
+        }
+        if text.premises.len() > limits::PREMISES {
+            return Err(Diagnostic::limit(
+                file.source,
+                file.source.span_of(name),
+                format!("a rule may have {} premises at most", limits::PREMISES),
+            ));
+        }
+        Ok(Self { file, text, name, options })
+    }
+
+    /// The rules named after `keyword`. One that an extension has removed no longer matters.
+    fn rules_named(
+        &self,
+        keyword: &str,
+        ids: &FxHashMap<&str, RuleId>,
+        files: &[RuleFile<'_>],
+    ) -> Result<Vec<RuleId>, Diagnostic> {
+        let mut found = Vec::new();
+        for &(_, name) in self.options.iter().filter(|it| it.0 == keyword) {
+            let existed = || {
+                files.iter().flat_map(|file| &file.rules).any(|it| words::first(it.label).0 == name)
+            };
+            match ids.get(name) {
+                Some(&id) => found.push(id),
+                None if existed() => {}
+                None => {
+                    return Err(suggest(
+                        fault(CODE, &self.file.place(name), format!("no rule is named {name}")),
+                        name,
+                        ids.keys().copied(),
+                    ));
+                }
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// Reads a rule's phrases. An inherited rule goes with any production or judgment that it mentions.
+fn parse(
+    mut reader: Reader<'_>,
+    grammar: &Grammar,
+    written: &Written<'_, '_>,
+    files: &[RuleFile<'_>],
+) -> Result<Option<Parsed>, Diagnostic> {
+    let (file, text) = (written.file, written.text);
+    let mut alternatives = Vec::new();
+    for alternative in
+        if text.is_property { words::split(text.conclusion, "or") } else { vec![text.conclusion] }
+    {
+        let claims = if text.is_property { words::columns(alternative) } else { vec![alternative] };
+        alternatives.push(
+            claims
+                .iter()
+                .map(|it| reader.claim(file.place(it), None))
+                .collect::<Result<Vec<_>, _>>()?,
+        );
+    }
+    let premises = text.premises.iter().map(|(premise, message)| {
+        reader.claim(file.place(premise), message.map(|it| file.place(it)))
+    });
+    let premises = premises.collect::<Result<Vec<_>, _>>()?;
+    match premises
+        .iter()
+        .chain(alternatives.iter().flatten())
+        .find(|claim| mentions_removed(grammar, claim))
+    {
+        None => Ok(Some(Parsed { premises, alternatives, metavariables: reader.metavariables })),
+        Some(_) if !std::ptr::eq(file, &files[files.len() - 1]) => Ok(None),
+        Some(claim) => Err(fault(
+            CODE,
+            &claim.place,
+            "this mentions a production or a judgment that is removed",
+        )
+        .with_help("drop the rule, or the `remove` line")),
+    }
+}
+
+fn mentions_removed(grammar: &Grammar, claim: &Claim) -> bool {
+    let heads = claim.slots.iter().flat_map(Pattern::descendants).filter_map(Pattern::head);
+    heads.chain([claim.form]).any(|head| grammar.production(head).removed)
+}
+
+/// Lets the sorts of `fresh` premises and of schemes hold unification variables.
+fn mark_inferred<'p>(grammar: &mut Grammar, rules: impl Iterator<Item = &'p Parsed>) -> bool {
+    let mut sorts = Vec::new();
+    for rule in rules {
+        let fresh =
+            rule.premises.iter().filter(|it| grammar.condition(it.form) == Some(Condition::Fresh));
+        sorts.extend(
+            fresh
+                .filter_map(|it| it.slots[0].variable())
+                .map(|it| rule.metavariables[it.index()].sort),
+        );
+    }
+    sorts.extend(grammar.sorts.iter().filter_map(|sort| match sort.kind {
+        SortKind::Scheme { body } => Some(body),
+        _ => None,
+    }));
+    sorts.sort_unstable();
+    sorts.dedup();
+    for &sort in &sorts {
+        grammar.sorts[sort.index()].productions.push(Constructor::UNKNOWN);
+        grammar.productions[Constructor::UNKNOWN.index()].sort = sort;
+    }
+    if !sorts.is_empty() {
+        grammar.close();
+    }
+    !sorts.is_empty()
+}
+
+/// The `check`, `run` or `lint` lines of the last file that has any.
+fn entries(
+    grammar: &Grammar,
+    notation: &Notation,
+    names: &mut Names,
+    judgments: &[Judgment],
+    files: &[RuleFile<'_>],
+    directive: &str,
+) -> Result<Vec<Entry>, Diagnostic> {
+    let Some(file) = files.iter().rev().find(|file| file.lines(directive).next().is_some()) else {
+        return Ok(Vec::new());
+    };
+    let mut entries = Vec::new();
+    for line in file.lines(directive) {
+        let mut reader = Reader::new(grammar, notation, names);
+        let (claim, metavariables) = (reader.claim(file.place(line), None)?, reader.metavariables);
+        if !mentions_removed(grammar, &claim) {
+            entries.push(modes::entry(
+                grammar,
+                judgments,
+                claim,
+                metavariables,
+                &Place::of(file.source, line),
+            )?);
+        }
+    }
+    Ok(entries)
+}
+
+fn mark_tables(set: &mut RuleSet) {
+    let roots: Vec<usize> =
+        [&set.check].into_iter().chain(&set.run).chain(&set.lints).map(|it| it.judgment).collect();
+    for (index, judgment) in set.judgments.iter_mut().enumerate() {
+        let has_context = set
+            .grammar
+            .production(judgment.form)
+            .slots
+            .iter()
+            .any(|&sort| set.grammar.is_map(sort));
+        judgment.is_table = !has_context && !roots.contains(&index);
+    }
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for rule in &set.rules {
+            let speaks = |premise: &Claim| {
+                premise.message.is_some()
+                    || set.judgment(premise.form).is_some_and(|it| !it.is_table)
+            };
+            if set.judgments[rule.judgment].is_table && rule.premises.iter().any(speaks) {
+                (set.judgments[rule.judgment].is_table, changed) = (false, true);
+            }
+        }
+    }
+}

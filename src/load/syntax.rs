@@ -1,0 +1,346 @@
+//! Reads `comments`, `syntax` and `judgment` lines into a grammar.
+
+mod judgments;
+mod marks;
+
+use super::fault;
+use super::file::RuleFile;
+use super::words::{self, Word};
+use crate::grammar::{
+    Comment, Grammar, Lexicon, Part, Place, Production, Role, SortId, SortKind, Symbol,
+};
+use crate::limits;
+use crate::rules::Judgment;
+use crate::term::{Constructor, Names};
+use crate::text::{Diagnostic, Span, symbols};
+
+const CODE: &str = "grammar";
+
+pub(super) fn read(
+    files: &[RuleFile<'_>],
+    names: &mut Names,
+) -> Result<(Grammar, Vec<Judgment>), Diagnostic> {
+    let (mut grammar, mut judgments) = (Grammar::new(Lexicon::default()), Vec::new());
+    for file in files {
+        if file.lines("comments").next().is_some() {
+            grammar.lexicon.comments = comments(file)?;
+        }
+        for removal in file.lines("remove") {
+            remove(&mut grammar, removal);
+        }
+        for (sort, alternatives) in declare_sorts(&mut grammar, file)? {
+            for alternative in &alternatives {
+                add_alternative(&mut grammar, sort, &file.place(alternative), &alternatives)?;
+                within_limits(&grammar, &file.place(alternative))?;
+            }
+        }
+        for line in file.lines("judgment") {
+            judgments::declare(&mut grammar, names, &mut judgments, &file.place(line))?;
+            within_limits(&grammar, &file.place(line))?;
+        }
+    }
+    grammar.add_builtins();
+    grammar.close();
+    match grammar.declared_sorts().find(|&sort| grammar.members(sort).next().is_none()) {
+        Some(sort) => {
+            let message = format!("the sort `{}` has no phrase", grammar.sort(sort).name);
+            Err(Diagnostic::error(CODE, files[files.len() - 1].source, Span::default(), message)
+                .with_help("give it a production of its own"))
+        }
+        None => Ok((grammar, judgments)),
+    }
+}
+
+pub(super) fn within_limits(grammar: &Grammar, place: &Place) -> Result<(), Diagnostic> {
+    // Each sort of contexts brings some twenty productions of its own.
+    if grammar.productions.len().max(grammar.tokens.len()).max(grammar.sorts.len() * 10)
+        > limits::PRODUCTIONS
+    {
+        let message = format!(
+            "a language may have {0} productions, {0} tokens and a tenth as many sorts",
+            limits::PRODUCTIONS
+        );
+        return Err(Diagnostic::limit(&place.source, place.span, message));
+    }
+    Ok(())
+}
+
+fn comments(file: &RuleFile<'_>) -> Result<Vec<Comment>, Diagnostic> {
+    let mut comments = Vec::new();
+    for column in file.lines("comments").flat_map(words::columns) {
+        let mut marks: Vec<&str> =
+            column.split_whitespace().map(words::unquoted).filter(|it| !it.is_empty()).collect();
+        let nests = marks.pop_if(|last| *last == "nested").is_some();
+        if marks.len() % 2 == 1 {
+            comments.push(Comment { open: marks.remove(0).to_owned(), close: None, nests: false });
+        }
+        comments.extend(marks.chunks(2).map(|it| Comment {
+            open: it[0].to_owned(),
+            close: Some(it[1].to_owned()),
+            nests,
+        }));
+        if comments.iter().any(|it| {
+            it.open.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '_')
+        }) {
+            return Err(fault(
+                CODE,
+                &file.place(column),
+                "a comment must start with a symbol, such as `//`",
+            ));
+        }
+    }
+    Ok(comments)
+}
+
+/// Marks the productions and judgments that a `remove` line names.
+fn remove(grammar: &mut Grammar, removal: &str) {
+    for index in removed_by(grammar, removal) {
+        grammar.productions[index.index()].removed = true;
+    }
+}
+
+/// The productions and judgments that a `remove` line names.
+pub(super) fn removed_by(grammar: &Grammar, removal: &str) -> Vec<Constructor> {
+    let (is_judgment, text) = match words::first(removal) {
+        ("judgment", form) => (true, words::split(form, "gives")[0]),
+        _ => (false, removal),
+    };
+    let words = if is_judgment { judgments::typeset(text) } else { words::of_production(text) };
+    let symbols = known_symbols(grammar, &words);
+    let named = |production: &Production| match text.strip_prefix('@') {
+        Some(label) => production.label.as_deref() == Some(label),
+        None => {
+            production.place.is_some()
+                && symbols.as_ref().is_some_and(|it| production.symbols().eq(it.iter().copied()))
+        }
+    };
+    let of_kind =
+        |production: &Production| is_judgment == matches!(production.role, Role::Judgment(_));
+    grammar
+        .constructors()
+        .filter(|&it| named(grammar.production(it)) && of_kind(grammar.production(it)))
+        .collect()
+}
+
+fn slot(grammar: &Grammar, word: &Word<'_>) -> Option<Symbol> {
+    grammar.metavariable(word.text).filter(|_| !word.quoted).map(|(sort, _)| Symbol::Slot(sort))
+}
+
+/// The symbols that words stand for, if the grammar has all their tokens.
+pub(super) fn known_symbols(grammar: &Grammar, words: &[Word<'_>]) -> Option<Vec<Symbol>> {
+    words
+        .iter()
+        .map(|word| {
+            slot(grammar, word).or_else(|| grammar.find_token(word.text).map(Symbol::Token))
+        })
+        .collect()
+}
+
+/// The parts that words stand for, each new token added.
+pub(super) fn parts(
+    grammar: &mut Grammar,
+    words: &[Word<'_>],
+    place: &Place,
+) -> Result<Vec<Part>, Diagnostic> {
+    if words.len() > 64 {
+        return Err(Diagnostic::limit(
+            &place.source,
+            place.span,
+            "a production may have 64 tokens and slots at most",
+        ));
+    }
+    let mut part = |word: &Word<'_>| {
+        let symbol = slot(grammar, word);
+        let is_mixed = word.text.starts_with(|it: char| it.is_ascii_alphanumeric())
+            && grammar.lexicon.name_length(word.text) < word.text.len();
+        if symbol.is_none() && (is_mixed || word.text.contains(symbols::is_blank)) {
+            let error = fault(
+                CODE,
+                place,
+                format!("`{}` is neither a metavariable nor a token", word.text),
+            );
+            return Err(
+                error.with_help("a token is a word that could be a name, or starts with a symbol")
+            );
+        }
+        Ok(Part {
+            symbol: symbol.unwrap_or_else(|| Symbol::Token(grammar.add_token(word.text))),
+            spaced: word.spaced,
+        })
+    };
+    words.iter().map(&mut part).collect()
+}
+
+/// Declares the sorts of a file, so that its productions can mention them in any order, and
+/// returns each one's alternatives.
+fn declare_sorts<'s>(
+    grammar: &mut Grammar,
+    file: &RuleFile<'s>,
+) -> Result<Vec<(SortId, Vec<&'s str>)>, Diagnostic> {
+    let mut entries: Vec<(SortId, Vec<&str>)> = Vec::new();
+    for line in file.lines("syntax") {
+        let mut alternatives = line;
+        if let Some((head, rest)) = line.split_once("::=").filter(|_| !line.starts_with('|')) {
+            entries.push((declare_sort(grammar, head.trim(), &file.place(line))?, Vec::new()));
+            within_limits(grammar, &file.place(line))?;
+            alternatives = rest;
+        }
+        let Some((_, listed)) =
+            entries.last_mut().filter(|_| alternatives.len() < line.len() || line.starts_with('|'))
+        else {
+            return Err(fault(
+                CODE,
+                &file.place(line),
+                "this line of `syntax` starts no sort and goes on with none",
+            )
+            .with_help(
+                "write a sort as `expression e ::= …`, and start each further line with `|`",
+            ));
+        };
+        listed.extend(
+            words::split(alternatives, "|")
+                .into_iter()
+                .filter(|it| !matches!(*it, "" | "..." | "…")),
+        );
+    }
+    Ok(entries)
+}
+
+/// `expression e` or `name x, y`. A sort that is known gains the roots.
+fn declare_sort(grammar: &mut Grammar, head: &str, place: &Place) -> Result<SortId, Diagnostic> {
+    let (first, others) = head.split_once(',').unwrap_or((head, ""));
+    let (name, root) = first
+        .trim()
+        .rsplit_once(symbols::is_blank)
+        .map_or((None, first.trim()), |(name, root)| (Some(name.trim()), root));
+    let roots: Vec<&str> = [root]
+        .into_iter()
+        .chain(others.split(',').map(str::trim).filter(|it| !it.is_empty()))
+        .collect();
+    let by_name =
+        grammar.declared_sorts().find(|&sort| Some(grammar.sort(sort).name.as_str()) == name);
+    let known =
+        by_name.or_else(|| grammar.metavariable(root).filter(|_| name.is_none()).map(|it| it.0));
+    let sort = known
+        .unwrap_or_else(|| grammar.add_sort(name.unwrap_or(root), Vec::new(), SortKind::Phrases));
+    for written in roots {
+        let (root, suffix) = symbols::split_metavariable(written);
+        if !suffix.is_empty()
+            || words::of_production(root).len() != 1
+            || root.starts_with(|it: char| it.is_ascii_punctuation())
+        {
+            let error =
+                fault(CODE, place, format!("`{written}` cannot be the root of metavariables"));
+            return Err(error.with_help("use a letter or a word, with no digit or prime at its end, as in `expression e ::= …`"));
+        }
+        match grammar.metavariable(root).map(|it| it.0) {
+            None => grammar.sorts[sort.index()].roots.push(root.to_owned()),
+            Some(owner) if owner == sort => {}
+            Some(owner) => {
+                let owner = &grammar.sort(owner).name;
+                let error =
+                    fault(CODE, place, format!("`{root}` already stands for the sort `{owner}`"));
+                return Err(error.with_help(format!(
+                    "choose another root, or write `{owner} {root} ::= …` to add to that sort"
+                )));
+            }
+        }
+    }
+    Ok(sort)
+}
+
+fn add_alternative(
+    grammar: &mut Grammar,
+    sort: SortId,
+    place: &Place,
+    siblings: &[&str],
+) -> Result<(), Diagnostic> {
+    let (text, marks) = marks::Marks::split(place)?;
+    let words = words::of_production(text);
+    let texts: Vec<&str> =
+        words.iter().map(|word| if word.quoted { "" } else { word.text }).collect();
+    let sort_at = |index: usize| slot(grammar, &words[index]).and_then(Symbol::slot);
+    let is_list = |text: &&str| text.split_whitespace().any(|word| word == "@list");
+    let kind = match texts[..] {
+        [] => {
+            return Err(fault(CODE, place, "this production is empty")
+                .with_help("write `ε` for a phrase that is nothing"));
+        }
+        ["ε" | "eps"] if siblings.iter().any(is_list) => return Ok(()),
+        ["ε" | "eps"] => {
+            grammar.add(Production {
+                label: marks.label(),
+                place: Some(place.clone()),
+                ..Production::new(sort, Vec::new(), Role::Node)
+            });
+            return Ok(());
+        }
+        [only] => match (Lexicon::CLASSES.iter().find(|(class, _)| *class == only), sort_at(0)) {
+            (Some(&(_, leaf)), _) => return marks.add_leaf(grammar, sort, leaf),
+            (None, Some(included)) => {
+                grammar.sorts[sort.index()].includes.push(included);
+                return Ok(());
+            }
+            (None, None) => None,
+        },
+        [_, "↦" | "|->", _] => {
+            sort_at(0).zip(sort_at(2)).map(|(key, value)| SortKind::Map { key, value })
+        }
+        ["∀" | "forall", _] => sort_at(1).map(|body| SortKind::Scheme { body }),
+        _ => None,
+    };
+    match kind {
+        Some(_) if siblings.len() > 1 => Err(fault(
+            CODE,
+            place,
+            "a sort of contexts or of schemes has this one alternative and no other",
+        )),
+        Some(kind) => {
+            if let SortKind::Scheme { body } = kind {
+                grammar.sorts[sort.index()].includes.push(body);
+            }
+            grammar.sorts[sort.index()].kind = kind;
+            Ok(())
+        }
+        None => {
+            let production = Production {
+                place: Some(place.clone()),
+                ..Production::new(sort, parts(grammar, &words, place)?, Role::Node)
+            };
+            let may_be_empty = siblings.iter().any(|it| matches!(words::first(it).0, "ε" | "eps"));
+            let production = marks.apply(grammar, production, &words, may_be_empty)?;
+            add_production(grammar, production, place)
+        }
+    }
+}
+
+/// Two sorts that list the same production share its terms.
+fn add_production(
+    grammar: &mut Grammar,
+    production: Production,
+    place: &Place,
+) -> Result<(), Diagnostic> {
+    let same = |it: &Production| {
+        it.is_object()
+            && !it.removed
+            && it.role == production.role
+            && it.symbols().eq(production.symbols())
+    };
+    let Some(known) =
+        grammar.productions.iter().position(same).map(|index| Constructor(index as u16))
+    else {
+        grammar.add(production);
+        return Ok(());
+    };
+    let listed = &mut grammar.sorts[production.sort.index()].productions;
+    let earlier = &mut grammar.productions[known.index()];
+    if !listed.contains(&known) {
+        listed.push(known);
+    } else if let Some(first) = earlier.place.as_ref().filter(|it| it.source.is(&place.source)) {
+        return Err(fault(CODE, place, "this production is listed twice")
+            .with_related(first.span, "first here")
+            .with_help("remove one"));
+    }
+    earlier.internal &= production.internal;
+    Ok(())
+}

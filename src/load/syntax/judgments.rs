@@ -1,0 +1,111 @@
+//! Reads the declaration of a judgment's form.
+
+use super::{CODE, parts};
+use crate::grammar::{Grammar, Place, Production, Role, SortId, Symbol};
+use crate::load::fault;
+use crate::load::words::{self, Word};
+use crate::rules::Judgment;
+use crate::term::Names;
+use crate::text::{Diagnostic, symbols};
+
+/// The words of a form, each keyboard spelling replaced by its symbol.
+pub(super) fn typeset(form: &str) -> Vec<Word<'_>> {
+    let mut words = words::of_production(form);
+    for word in
+        words.iter_mut().filter(|word| !word.quoted && !word.text.starts_with(char::is_alphabetic))
+    {
+        word.text = symbols::typeset(symbols::NOTATION, word.text);
+    }
+    // `<e, σ>` has angle brackets, which hug what they hold; `τ < τ` has none.
+    let mut open = None;
+    for index in 0..words.len() {
+        match words[index] {
+            Word { text: "<", .. } if words.get(index + 1).is_some_and(|next| !next.spaced) => {
+                open = Some(index)
+            }
+            Word { text: ">", spaced: false, .. } => {
+                if let Some(open) = open.take() {
+                    (words[open].text, words[index].text) = ("⟨", "⟩");
+                }
+            }
+            _ => {}
+        }
+    }
+    words
+}
+
+/// `Γ ⊢ e : τ   gives τ`. Declaring a form again, as an extension does, only starts its section.
+pub(super) fn declare(
+    grammar: &mut Grammar,
+    names: &mut Names,
+    judgments: &mut Vec<Judgment>,
+    place: &Place,
+) -> Result<(), Diagnostic> {
+    let halves = words::split(place.text(), "gives");
+    let words = typeset(halves[0]);
+    let role = Role::Judgment(judgments.len());
+    let production = Production {
+        place: Some(place.clone()),
+        internal: true,
+        ..Production::new(SortId::PREMISE, parts(grammar, &words, place)?, role)
+    };
+    if production.slots.is_empty() || production.parts.len() == 1 {
+        return Err(fault(CODE, place, "a judgment needs a metavariable and a symbol or a word")
+            .with_help("write it like `Γ ⊢ e : τ   gives τ`"));
+    }
+    let written: Vec<String> = words
+        .iter()
+        .filter(|it| !it.quoted)
+        .filter_map(|it| Some(grammar.metavariable(it.text)?.1))
+        .collect();
+    let mut outputs = Vec::new();
+    for given in halves[1..].iter().flat_map(|it| it.split([',', ' '])).filter(|it| !it.is_empty())
+    {
+        let name = grammar.metavariable(given).map(|it| it.1);
+        let slots: Vec<usize> =
+            (0..written.len()).filter(|&slot| Some(&written[slot]) == name.as_ref()).collect();
+        if slots.len() != 1 {
+            let message = format!(
+                "`{given}` must stand exactly once in the form, but stands there {} times",
+                slots.len()
+            );
+            return Err(fault(CODE, &Place::of(&place.source, given), message)
+                .with_help("tell slots of one sort apart, as in `⟨S, σ⟩ ⇓ σ′   gives σ′`"));
+        }
+        outputs.extend(slots);
+    }
+    outputs.sort_unstable();
+    outputs.dedup();
+
+    let same = |it: &&Judgment| {
+        !grammar.production(it.form).removed
+            && grammar.production(it.form).symbols().eq(production.symbols())
+    };
+    if let Some(known) = judgments.iter().find(same) {
+        if halves.len() > 1 && known.outputs != outputs {
+            return Err(fault(CODE, place, "this form is already declared, and gives other slots")
+                .with_help("change one of its symbols, or `remove` the other judgment"));
+        }
+        return Ok(());
+    }
+    let inputs: Vec<usize> = (0..written.len()).filter(|slot| !outputs.contains(slot)).collect();
+    let turnstile = grammar.find_token("⊢").map(Symbol::Token);
+    let before = production
+        .symbols()
+        .take_while(|&it| Some(it) != turnstile)
+        .filter_map(Symbol::slot)
+        .count();
+    let phrases = || inputs.iter().copied().filter(|&slot| !grammar.is_map(production.slots[slot]));
+    let subject = phrases().find(|&slot| slot >= before).or(phrases().next());
+    let slots = written.iter().map(|name| names.get_or_intern(name)).collect();
+    judgments.push(Judgment {
+        form: grammar.add(production),
+        slots,
+        inputs,
+        outputs,
+        subject,
+        rules: Vec::new(),
+        is_table: false,
+    });
+    Ok(())
+}

@@ -1,0 +1,160 @@
+//! The marks after a production: `@Label`, `@group`, `binds x in e` and their kin.
+
+use super::CODE;
+use crate::grammar::{Grammar, Place, Production, Role, SortId, Symbol};
+use crate::load::words::{self, Word};
+use crate::load::{fault, suggest};
+use crate::term::Constructor;
+use crate::text::{Diagnostic, symbols};
+
+const FLAGS: [&str; 7] =
+    ["@group", "@sequence", "@list", "@internal", "@ascii", "@primes", "@bits"];
+
+pub(super) struct Marks<'p> {
+    place: &'p Place,
+    marks: Vec<&'p str>,
+    /// Each `x in e`.
+    bindings: Vec<&'p str>,
+}
+
+impl<'p> Marks<'p> {
+    /// The production that stands at `place`, and its marks.
+    pub fn split(place: &'p Place) -> Result<(&'p str, Self), Diagnostic> {
+        let mut bindings = words::split(place.text(), "binds");
+        let (mut text, mut marks) = (bindings.remove(0), Vec::new());
+        let is_mark = |(_, word): &(&str, &str)| {
+            word.strip_prefix('@').is_some_and(|it| it.starts_with(char::is_alphabetic))
+        };
+        while let Some((before, mark)) = text.rsplit_once(symbols::is_blank).filter(is_mark) {
+            let flag = mark.split('(').next().unwrap_or(mark);
+            if mark[1..].starts_with(char::is_lowercase) && !FLAGS.contains(&flag) {
+                let error =
+                    fault(CODE, &Place::of(&place.source, mark), format!("unknown mark `{mark}`"));
+                return Err(suggest(error, flag, FLAGS).with_note(format!(
+                    "a label starts with a capital; the other marks are {}",
+                    FLAGS.join(", ")
+                )));
+            }
+            marks.push(mark);
+            text = before.trim_end();
+        }
+        Ok((text, Self { place, marks, bindings }))
+    }
+
+    fn has(&self, flag: &str) -> bool {
+        self.marks.contains(&flag)
+    }
+
+    pub fn label(&self) -> Option<String> {
+        self.marks
+            .iter()
+            .map(|mark| &mark[1..])
+            .find(|it| !it.starts_with(char::is_lowercase))
+            .map(str::to_owned)
+    }
+
+    /// Adds a class of tokens, such as `NAME`, to a sort.
+    pub fn add_leaf(
+        &self,
+        grammar: &mut Grammar,
+        sort: SortId,
+        leaf: Constructor,
+    ) -> Result<(), Diagnostic> {
+        let lexicon = &mut grammar.lexicon;
+        if leaf == Constructor::NAME {
+            (lexicon.ascii_names, lexicon.primed_names) = (self.has("@ascii"), self.has("@primes"));
+        }
+        let bits = self.marks.iter().find_map(|mark| mark.strip_prefix("@bits"));
+        match (leaf, bits.map(|it| it.trim_matches(['(', ')']).parse::<u32>())) {
+            (_, None) => {}
+            (Constructor::INTEGER, Some(Ok(bits @ 2..=64))) => lexicon.integer_bits = bits,
+            (Constructor::FLOAT, Some(Ok(bits @ (32 | 64)))) => lexicon.float_bits = bits,
+            _ => {
+                return Err(fault(
+                    CODE,
+                    self.place,
+                    "`@bits(N)` takes 2 to 64 for INTEGER, and 32 or 64 for FLOAT",
+                ));
+            }
+        }
+        if !grammar.sorts.iter().any(|it| it.productions.contains(&leaf)) {
+            grammar.productions[leaf.index()].sort = sort;
+        }
+        if !grammar.sort(sort).productions.contains(&leaf) {
+            grammar.sorts[sort.index()].productions.push(leaf);
+        }
+        if leaf == Constructor::INTEGER {
+            grammar.add_token("-");
+        }
+        Ok(())
+    }
+
+    pub fn apply(
+        &self,
+        grammar: &mut Grammar,
+        mut production: Production,
+        words: &[Word<'_>],
+        may_be_empty: bool,
+    ) -> Result<Production, Diagnostic> {
+        let (own, symbols) =
+            (Symbol::Slot(production.sort), production.symbols().collect::<Vec<_>>());
+        let chain = match symbols[..] {
+            [Symbol::Slot(item), rest] | [Symbol::Slot(item), Symbol::Token(_), rest]
+                if rest == own =>
+            {
+                Some(Symbol::Slot(item))
+            }
+            _ => None,
+        };
+        let refuse = |message: &str| Err(fault(CODE, self.place, message));
+        if self.has("@group") {
+            if production.slots.len() != 1
+                || symbols[0].slot().or(symbols[symbols.len() - 1].slot()).is_some()
+            {
+                return refuse("a `@group` is one phrase between brackets, such as `(e)`");
+            }
+            production.role = Role::Group;
+        } else if self.has("@sequence") {
+            if chain != Some(own) {
+                return refuse("a `@sequence` joins two phrases of its own sort, such as `S; S`");
+            }
+            production.role = Role::Sequence;
+        } else if self.has("@list") {
+            if chain.is_none_or(|item| item == own) {
+                return refuse(
+                    "a `@list` is an item, any separator, and the list's own sort, such as `es ::= ε | e, es`",
+                );
+            }
+            let nil = grammar.add(Production {
+                place: production.place.clone(),
+                ..Production::new(production.sort, Vec::new(), Role::Nil)
+            });
+            production.role = Role::Cons { nil, may_be_empty };
+        }
+        (production.label, production.internal) = (self.label(), self.has("@internal"));
+
+        let slots: Vec<&str> = words
+            .iter()
+            .zip(symbols)
+            .filter(|(_, it)| it.slot().is_some())
+            .map(|(word, _)| word.text)
+            .collect();
+        let slot = |word: &str| {
+            slots
+                .iter()
+                .position(|it| symbols::split_metavariable(it) == symbols::split_metavariable(word))
+        };
+        for binding in &self.bindings {
+            let parts = words::split(binding, "in");
+            let Some(binder) =
+                (parts.len() == 2).then(|| slot(parts[0]).zip(slot(parts[1]))).flatten()
+            else {
+                return refuse(
+                    "`binds` names two metavariables of its production, as in `let x = e₁ in e₂  binds x in e₂`",
+                );
+            };
+            production.binders.push(binder);
+        }
+        Ok(production)
+    }
+}

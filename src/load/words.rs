@@ -1,0 +1,137 @@
+//! Splits the lines of a rule file into words.
+
+use crate::text::symbols::{self, is_blank};
+
+/// A word of a production.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Word<'s> {
+    /// Without any quotes.
+    pub text: &'s str,
+    /// A word in quotes is always a token.
+    pub quoted: bool,
+    pub spaced: bool,
+}
+
+/// The characters of a line that are outside double quotes, each quote's first included.
+fn outside_quotes(line: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut end = 0;
+    line.char_indices().filter(move |&(at, character)| {
+        let outside = at >= end;
+        if outside && character == '"' {
+            end = at + quote_length(&line[at..]).unwrap_or(1);
+        }
+        outside
+    })
+}
+
+/// The length of the quotation that starts `text`, if it is closed.
+pub(super) fn quote_length(text: &str) -> Option<usize> {
+    Some(text.strip_prefix('"')?.find('"')? + 2)
+}
+
+/// The line without its comment and the blanks around it. A `#` starts a comment between blanks.
+pub(super) fn without_comment(line: &str) -> &str {
+    let starts_comment = |&(at, character): &(usize, char)| {
+        character == '#'
+            && line[..at].ends_with(is_blank)
+            && line[at + 1..].chars().next().is_none_or(is_blank)
+    };
+    let comment = line.contains('#').then(|| outside_quotes(line).find(starts_comment)).flatten();
+    line[..comment.map_or(line.len(), |(at, _)| at)].trim_matches(is_blank)
+}
+
+/// The first word of a line, and the rest.
+pub(super) fn first(line: &str) -> (&str, &str) {
+    let (word, rest) = line.split_at(line.find(is_blank).unwrap_or(line.len()));
+    (word, rest.trim_matches(is_blank))
+}
+
+pub(super) fn unquoted(text: &str) -> &str {
+    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
+}
+
+/// The parts of a line between occurrences of `separator` as a word of its own, outside quotes.
+pub(super) fn split<'s>(line: &'s str, separator: &str) -> Vec<&'s str> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    for (at, _) in outside_quotes(line) {
+        let stands_alone = |rest: &str| {
+            rest.chars().next().is_none_or(is_blank)
+                && line[..at].chars().next_back().is_none_or(is_blank)
+        };
+        if line[at..].strip_prefix(separator).is_some_and(stands_alone) {
+            parts.push(line[start..at].trim_matches(is_blank));
+            start = at + separator.len();
+        }
+    }
+    parts.push(line[start..].trim_matches(is_blank));
+    parts
+}
+
+/// The parts of a line between wide gaps: a tab, or two blanks or more.
+pub(super) fn columns(line: &str) -> Vec<&str> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    for (at, character) in outside_quotes(line) {
+        if character == '\t'
+            || is_blank(character) && line[at + character.len_utf8()..].starts_with(is_blank)
+        {
+            parts.push(line[start..at].trim_matches(is_blank));
+            start = at;
+        }
+    }
+    parts.push(line[start..].trim_matches(is_blank));
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+/// The premises on a line, and the text after the `else` that gives the last a message.
+pub(super) fn premises(line: &str) -> Vec<(&str, Option<&str>)> {
+    let is_message =
+        |rest: &str| matches!(first(rest).0, "fault" | "warn") || rest.starts_with(['"', '“']);
+    let mut elses = line
+        .match_indices("else")
+        .map(|(at, word)| (&line[..at], line[at + word.len()..].trim_matches(is_blank)));
+    let found = elses
+        .find(|(before, rest)| is_message(rest) && before.chars().next_back().is_none_or(is_blank));
+    let mut premises: Vec<_> =
+        columns(found.map_or(line, |it| it.0)).into_iter().map(|it| (it, None)).collect();
+    if let Some((_, message)) = found {
+        premises
+            .pop()
+            .or(Some((&line[..0], None)))
+            .into_iter()
+            .for_each(|(last, _)| premises.push((last, Some(message))));
+    }
+    premises
+}
+
+/// The words of a production: names, quotations, single brackets and commas, and runs of symbols.
+pub(super) fn of_production(mut text: &str) -> Vec<Word<'_>> {
+    let mut words = Vec::new();
+    loop {
+        let spaced = text.starts_with(is_blank);
+        text = text.trim_start_matches(is_blank);
+        let Some(first) = text.chars().next() else { return words };
+        let run = |belongs: fn(char) -> bool| {
+            text.len() - text[first.len_utf8()..].trim_start_matches(belongs).len()
+        };
+        let is_symbol = |it: char| it.is_ascii_punctuation() && !"()[]{},;\"_".contains(it);
+        let quotation = quote_length(text).filter(|&length| length > 2);
+        let length = match first {
+            '"' => quotation.unwrap_or(1),
+            'λ' => first.len_utf8(),
+            _ if symbols::continues_word(first) => {
+                run(|it| symbols::continues_word(it) || symbols::is_suffix(it))
+            }
+            _ if is_symbol(first) => run(is_symbol),
+            _ if first.is_ascii() => 1,
+            _ => run(|it| symbols::is_suffix(it) && !it.is_ascii()),
+        };
+        let quoted = quotation.is_some();
+        words.push(Word {
+            text: if quoted { &text[1..length - 1] } else { &text[..length] },
+            quoted,
+            spaced,
+        });
+        text = &text[length..];
+    }
+}

@@ -1,0 +1,159 @@
+//! Runs the parse table over the tokens and builds the syntax tree.
+
+use typed_arena::Arena;
+
+use super::Parser;
+use super::lalr::{Action, State};
+use super::lexer::{Lexer, Token};
+use super::plain::{Build, END, INVALID};
+use crate::grammar::{Grammar, Pattern, Role, Shape};
+use crate::term::{Atom, Constructor, Phrase};
+use crate::text::Span;
+
+pub(super) struct Driver<'p, 'a> {
+    parser: &'p Parser,
+    grammar: &'p Grammar,
+    arena: &'a Arena<Phrase<'a>>,
+    /// One for each symbol that is read and not yet reduced, above one for the start.
+    frames: Vec<Frame>,
+    /// One for each of those symbols that fills a slot.
+    phrases: Vec<Phrase<'a>>,
+}
+
+/// Why there is no tree. Saying more is left to a slower pass.
+pub(super) enum Stop {
+    Unexpected,
+    OutOfRange(Span),
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    state: State,
+    /// With any brackets, which the phrase's own span leaves out.
+    span: Span,
+}
+
+impl<'p, 'a> Driver<'p, 'a> {
+    pub fn new(parser: &'p Parser, grammar: &'p Grammar, arena: &'a Arena<Phrase<'a>>) -> Self {
+        let frames = vec![Frame { state: 0, span: Span::default() }];
+        Self { parser, grammar, arena, frames, phrases: Vec::new() }
+    }
+
+    pub fn run(mut self, mut lexer: Lexer<'_>) -> Result<&'a Phrase<'a>, Stop> {
+        let plain = &self.parser.plain;
+        let mut tokens = Vec::new();
+        let mut previous = Token { terminal: END, span: Span::default(), bits: 0 };
+        loop {
+            tokens.clear();
+            lexer.fill(&mut tokens);
+            for &token in &tokens {
+                if !self.read(token, previous.span.end)? {
+                    let terminal =
+                        plain.separator.filter(|_| plain.brace == Some(previous.terminal));
+                    let end = previous.span.end;
+                    let supplied = Token {
+                        terminal: terminal.unwrap_or(INVALID),
+                        span: Span { start: end, end },
+                        bits: 0,
+                    };
+                    if !(self.read(supplied, end)? && self.read(token, end)?) {
+                        return Err(Stop::Unexpected);
+                    }
+                }
+                if token.terminal == END {
+                    return Ok(self.arena.alloc(self.phrases[0]));
+                }
+                previous = token;
+            }
+        }
+    }
+
+    /// Reduces as far as `token` allows and shifts it, unless it cannot come next.
+    #[inline(always)]
+    fn read(&mut self, token: Token, end: u32) -> Result<bool, Stop> {
+        let Parser { table, plain, .. } = self.parser;
+        let mut state = self.frames[self.frames.len() - 1].state;
+        loop {
+            match table.action(state, token.terminal) {
+                Action::Error => return Ok(false),
+                Action::Shift(state) => {
+                    self.frames.push(Frame { state, span: token.span });
+                    if token.terminal < INVALID {
+                        let atom = Atom { head: Constructor(token.terminal), bits: token.bits };
+                        self.phrases.push(Phrase::leaf(atom, token.span));
+                    }
+                    return Ok(true);
+                }
+                Action::Reduce(0) => return Ok(true),
+                Action::Reduce(rule) => {
+                    let rule = &plain.rules[rule];
+                    let base = self.frames.len() - rule.right.len();
+                    let start =
+                        self.frames.get(base).map_or(token.span.start, |first| first.span.start);
+                    let span = Span { start, end: end.max(start) };
+                    self.build(rule.build, base, span)?;
+                    state = table.goto(self.frames[base - 1].state, rule.left);
+                    self.frames.truncate(base);
+                    self.frames.push(Frame { state, span });
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn build(&mut self, build: Build, base: usize, span: Span) -> Result<(), Stop> {
+        match build {
+            Build::Accept | Build::Same => {}
+            Build::Node { head, slots } => self.node(head, usize::from(slots), span),
+            Build::Integer { negative } => {
+                let top = self.phrases.len() - 1;
+                let magnitude = i128::from(self.phrases[top].atom().map_or(0, |atom| atom.bits));
+                let value = i64::try_from(if negative { -magnitude } else { magnitude }).ok();
+                let value = value.filter(|it| self.grammar.lexicon.integer_range().contains(it));
+                self.phrases[top] =
+                    Phrase::leaf(Atom::integer(value.ok_or(Stop::OutOfRange(span))?), span);
+            }
+            Build::Infix { head, operator } => {
+                let operator = Phrase::leaf(Atom::constant(operator), self.frames[base + 1].span);
+                self.phrases.insert(self.phrases.len() - 1, operator);
+                self.node(head, 3, span);
+            }
+            Build::LastItem { cons, nil } => {
+                self.phrases
+                    .push(Phrase::leaf(Atom::constant(nil), Span { start: span.end, ..span }));
+                self.node(cons, 2, span);
+            }
+            Build::Spelling(spelling) => {
+                let production = self.grammar.production(spelling);
+                if let Role::Spelling(meaning) = &production.role {
+                    let slots = self.phrases.len() - production.slots.len();
+                    self.expand(meaning, slots, span);
+                    self.phrases.drain(slots..self.phrases.len() - 1);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn node(&mut self, head: Constructor, slots: usize, span: Span) {
+        let first = self.phrases.len() - slots;
+        let children = self.arena.alloc_extend(self.phrases[first..].iter().copied());
+        self.phrases.truncate(first);
+        self.phrases.push(Phrase::node(head, children, span));
+    }
+
+    /// Pushes what a spelling means, whose slots' phrases start at `slots`.
+    fn expand(&mut self, meaning: &Pattern, slots: usize, span: Span) {
+        match &meaning.shape {
+            Shape::Variable(slot) => self.phrases.push(self.phrases[slots + slot.index()]),
+            Shape::Atom(atom) => self.phrases.push(Phrase::leaf(*atom, span)),
+            Shape::Node(head, children) => {
+                for child in children {
+                    self.expand(child, slots, span);
+                }
+                self.node(*head, children.len(), span);
+            }
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! Cuts a program into tokens, longest match first.
+//!
+//! Invariant: it never fails. What starts no token becomes an `INVALID` one, which no rule reads.
+
+use lasso::Key;
+
+use super::plain::{
+    END, Element, FIRST_TOKEN, FLOAT, INTEGER, INVALID, NAME, PlainGrammar, STRING, Terminal,
+};
+use crate::grammar::{Comment, Grammar, Lexicon};
+use crate::term::{Name, Names};
+use crate::text::{Span, symbols};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub terminal: Terminal,
+    pub span: Span,
+    /// A leaf's value as its atom holds it, a numeral's magnitude, or a [`Flaw`].
+    pub bits: u64,
+}
+
+/// Why a token is `INVALID`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Flaw {
+    Stray,
+    OpenComment,
+    OpenString,
+    Escape,
+    HugeFloat,
+}
+
+/// The tables of one language's lexer.
+#[derive(Debug)]
+pub(super) struct Scanner {
+    lexicon: Lexicon,
+    /// What starts with each byte, the longest first.
+    symbols: Vec<Vec<(String, Meaning)>>,
+    /// The terminal of each keyword, by its interned name.
+    keywords: Vec<Terminal>,
+    floats: bool,
+    strings: bool,
+    separator: Option<Terminal>,
+    joiners: Vec<Terminal>,
+}
+
+#[derive(Clone, Debug)]
+enum Meaning {
+    Terminal(Terminal),
+    Comment(Comment),
+}
+
+pub(super) struct Lexer<'l> {
+    scanner: &'l Scanner,
+    names: &'l mut Names,
+    text: &'l str,
+    offset: usize,
+}
+
+/// Tokens are made in batches that stay in the cache.
+const BATCH: usize = 1024;
+
+impl Scanner {
+    pub fn new(grammar: &Grammar, plain: &PlainGrammar, names: &mut Names) -> Self {
+        let lexicon = grammar.lexicon.clone();
+        let mut symbols = vec![Vec::new(); 256];
+        let mut add = |text: &str, meaning| {
+            symbols[usize::from(text.as_bytes()[0])].push((text.to_owned(), meaning))
+        };
+        for comment in &lexicon.comments {
+            add(&comment.open, Meaning::Comment(comment.clone()));
+        }
+        let mut keywords = Vec::new();
+        for (&token, terminal) in plain.tokens.iter().zip(FIRST_TOKEN..) {
+            let token = grammar.token(token);
+            for text in token.aliases.iter().chain([&token.text]) {
+                // A lone letter such as `λ` is a symbol, so that a name can follow it at once.
+                let is_letter = !text.is_ascii() && text.chars().count() == 1;
+                if is_letter || lexicon.name_length(text) < text.len() {
+                    add(text, Meaning::Terminal(terminal));
+                } else {
+                    let index = names.get_or_intern(text).into_usize();
+                    keywords.resize(keywords.len().max(index + 1), NAME);
+                    keywords[index] = terminal;
+                }
+            }
+        }
+        for candidates in &mut symbols {
+            candidates.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
+        }
+        let reads = |leaf| plain.rules.iter().any(|rule| rule.right == [Element::Terminal(leaf)]);
+        let (floats, strings) = (reads(FLOAT), reads(STRING));
+        let (separator, joiners) = (plain.separator, plain.joiners.clone());
+        Self { lexicon, symbols, keywords, floats, strings, separator, joiners }
+    }
+
+    pub fn lexer<'l>(&'l self, names: &'l mut Names, text: &'l str) -> Lexer<'l> {
+        Lexer { scanner: self, names, text, offset: 0 }
+    }
+
+    pub fn is_keyword(&self, name: Name) -> bool {
+        self.word(name) != NAME
+    }
+
+    #[inline]
+    fn word(&self, name: Name) -> Terminal {
+        self.keywords.get(name.into_usize()).copied().unwrap_or(NAME)
+    }
+}
+
+impl Lexer<'_> {
+    /// Appends the next batch of tokens. The last batch ends with `END`.
+    pub fn fill(&mut self, tokens: &mut Vec<Token>) {
+        let (separator, full) = (self.scanner.separator, tokens.len() + BATCH);
+        let mut after_separator = false;
+        loop {
+            let token = self.token();
+            if after_separator && self.scanner.joiners.contains(&token.terminal) {
+                tokens.pop();
+            }
+            tokens.push(token);
+            after_separator = Some(token.terminal) == separator;
+            if token.terminal == END || tokens.len() >= full && !after_separator {
+                return;
+            }
+        }
+    }
+
+    /// All the tokens, ending with `END`.
+    pub fn all(mut self) -> Vec<Token> {
+        let mut tokens: Vec<Token> = Vec::new();
+        while tokens.last().is_none_or(|last| last.terminal != END) {
+            self.fill(&mut tokens);
+        }
+        tokens
+    }
+
+    #[inline]
+    fn token(&mut self) -> Token {
+        let bytes = self.text.as_bytes();
+        loop {
+            let start = self.offset;
+            let found = match bytes.get(start) {
+                None => Some((END, 0, 0)),
+                Some(b' ' | b'\n') => {
+                    self.offset += 1;
+                    None
+                }
+                Some(b'a'..=b'z' | b'A'..=b'Z') => Some(self.word()),
+                Some(b'0'..=b'9') => Some(self.numeral()),
+                Some(&byte) => self.symbol(byte),
+            };
+            if let Some((terminal, length, bits)) = found {
+                self.offset = start + length;
+                return Token { terminal, span: Span::new(start, self.offset), bits };
+            }
+        }
+    }
+
+    #[inline]
+    fn word(&mut self) -> (Terminal, usize, u64) {
+        let rest = &self.text[self.offset..];
+        let mut length = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        if matches!(rest.as_bytes().get(length), Some(b'_' | b'\'' | 0x80..)) {
+            length = self.scanner.lexicon.name_length(rest);
+        }
+        let name = self.names.get_or_intern(&rest[..length]);
+        (self.scanner.word(name), length, name.into_usize() as u64)
+    }
+
+    #[inline]
+    fn numeral(&self) -> (Terminal, usize, u64) {
+        let rest = &self.text[self.offset..];
+        let (length, is_float) = Lexicon::numeral_length(rest.as_bytes(), self.scanner.floats);
+        if !is_float {
+            return (INTEGER, length, rest[..length].parse().unwrap_or(u64::MAX));
+        }
+        match self.scanner.lexicon.float_value(&rest[..length]).filter(|it| it.is_finite()) {
+            Some(value) => (FLOAT, length, value.to_bits()),
+            None => Flaw::HugeFloat.token(length),
+        }
+    }
+
+    /// The token that starts with `byte`, or nothing after skipping a comment or a blank.
+    #[inline]
+    fn symbol(&mut self, byte: u8) -> Option<(Terminal, usize, u64)> {
+        let rest = &self.text.as_bytes()[self.offset..];
+        if byte == b'.' && self.scanner.floats && rest.get(1).is_some_and(u8::is_ascii_digit) {
+            return Some(self.numeral());
+        }
+        let starts =
+            |text: &str| text.len() <= rest.len() && text.bytes().zip(rest).all(|(a, b)| a == *b);
+        match self.scanner.symbols[usize::from(byte)].iter().find(|(text, _)| starts(text)) {
+            Some((text, Meaning::Terminal(terminal))) => Some((*terminal, text.len(), 0)),
+            Some((_, Meaning::Comment(comment))) => self.comment(comment),
+            None => self.other(),
+        }
+    }
+
+    fn comment(&mut self, comment: &Comment) -> Option<(Terminal, usize, u64)> {
+        let mut rest = &self.text[self.offset + comment.open.len()..];
+        let mut depth = 1;
+        while depth > 0 {
+            let close = comment.close.as_deref().unwrap_or("\n");
+            let Some(end) = rest.find(close) else {
+                if comment.close.is_some() {
+                    return Some(Flaw::OpenComment.token(self.text.len() - self.offset));
+                }
+                rest = "";
+                break;
+            };
+            depth += if comment.nests { rest[..end].matches(&comment.open).count() } else { 0 };
+            depth -= 1;
+            rest = &rest[end + close.len()..];
+        }
+        self.offset = self.text.len() - rest.len();
+        None
+    }
+
+    fn other(&mut self) -> Option<(Terminal, usize, u64)> {
+        let rest = &self.text[self.offset..];
+        let first = rest.chars().next()?;
+        if symbols::is_blank(first) {
+            self.offset += first.len_utf8();
+            return None;
+        }
+        if self.scanner.lexicon.name_length(rest) > 0 {
+            return Some(self.word());
+        }
+        let line = || rest.find('\n').unwrap_or(rest.len());
+        Some(match (first == '"').then(|| Lexicon::string(rest)) {
+            Some(Ok((text, length))) if self.scanner.strings && !text.contains('\u{FFFD}') => {
+                (STRING, length, self.names.get_or_intern(text).into_usize() as u64)
+            }
+            Some(Ok((_, length))) => Flaw::Stray.token(length),
+            Some(Err(None)) if self.scanner.strings => Flaw::OpenString.token(line()),
+            Some(Err(Some(_))) if self.scanner.strings => {
+                Flaw::Escape.token(rest[1..].find(['"', '\n']).map_or(rest.len(), |end| end + 2))
+            }
+            _ => Flaw::Stray.token(first.len_utf8()),
+        })
+    }
+}
+
+impl Flaw {
+    const ALL: [Flaw; 5] =
+        [Flaw::Stray, Flaw::OpenComment, Flaw::OpenString, Flaw::Escape, Flaw::HugeFloat];
+
+    fn token(self, length: usize) -> (Terminal, usize, u64) {
+        (INVALID, length, self as u64)
+    }
+}
+
+impl Token {
+    pub fn flaw(&self) -> Option<Flaw> {
+        (self.terminal == INVALID).then(|| Flaw::ALL[self.bits as usize])
+    }
+}

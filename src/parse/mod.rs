@@ -1,0 +1,75 @@
+//! From text to trees, by the productions of a grammar.
+//!
+//! Programs go through an LALR(1) parser, which takes linear time and refuses an ambiguous grammar.
+//! The short phrases of rules, goals and written derivations go through [`notation`].
+
+mod ambiguity;
+mod driver;
+mod lalr;
+mod lexer;
+pub mod notation;
+mod plain;
+mod repair;
+mod syntax_error;
+pub mod tokens;
+
+use typed_arena::Arena;
+
+use crate::grammar::{Grammar, Place, SortId};
+use crate::term::{Names, Phrase};
+use crate::text::{Diagnostic, Source};
+
+/// The parser of one language's programs.
+#[derive(Debug)]
+pub(crate) struct Parser {
+    plain: plain::PlainGrammar,
+    table: lalr::Table,
+    scanner: lexer::Scanner,
+}
+
+impl Parser {
+    /// The parser for phrases of `start`, which the rule file asks for at `place`.
+    pub fn new(
+        grammar: &Grammar,
+        names: &mut Names,
+        start: SortId,
+        place: &Place,
+    ) -> Result<Self, Diagnostic> {
+        let build = |signed| {
+            let plain = plain::PlainGrammar::new(grammar, start, signed);
+            (lalr::Table::new(&plain), plain)
+        };
+        let (table, plain) = match build(!plain::has_unary_minus(grammar)) {
+            // A numeral's sign is not worth an ambiguity, as in `f -1`.
+            (Err(_), _) => build(false),
+            built => built,
+        };
+        let table = table.map_err(|conflict| conflict.diagnostic(grammar, &plain, place))?;
+        Ok(Self { scanner: lexer::Scanner::new(grammar, &plain, names), plain, table })
+    }
+
+    /// The syntax tree of a program, or its syntax errors.
+    pub fn parse<'a>(
+        &self,
+        grammar: &Grammar,
+        names: &mut Names,
+        arena: &'a Arena<Phrase<'a>>,
+        source: &Source,
+    ) -> Result<&'a Phrase<'a>, Vec<Diagnostic>> {
+        let lexer = self.scanner.lexer(names, source.text());
+        driver::Driver::new(self, grammar, arena).run(lexer).map_err(|stop| match stop {
+            driver::Stop::OutOfRange(span) => {
+                vec![syntax_error::out_of_range(grammar, source, span)]
+            }
+            driver::Stop::Unexpected => {
+                let tokens = self.scanner.lexer(names, source.text()).all();
+                syntax_error::diagnose(self, grammar, source, tokens)
+            }
+        })
+    }
+
+    /// The words that cannot be names.
+    pub fn is_keyword(&self, names: &Names, word: &str) -> bool {
+        names.get(word).is_some_and(|name| self.scanner.is_keyword(name))
+    }
+}

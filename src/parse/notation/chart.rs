@@ -1,0 +1,524 @@
+//! Finds every phrase that starts at each place of a lattice, from the last place to the first.
+//!
+//! Invariant: when a place is filled, all later ones are complete. So only a production's first
+//! written part needs a work list, and left recursion needs nothing more.
+
+use std::ops::Range;
+
+use super::lattice::{Kind, Lattice};
+use super::{Corner, Misplaced, Misreading, Notation};
+use crate::grammar::{
+    Condition, Edges, Grammar, Operation, Pattern, Role, Shape, SortId, Surroundings, Symbol,
+};
+use crate::limits;
+use crate::term::Constructor;
+use crate::text::Span;
+
+pub(super) struct Chart<'c> {
+    notation: &'c Notation,
+    grammar: &'c Grammar,
+    lattice: &'c Lattice,
+    /// Whether one phrase may stand in a slot of the wrong sort, to find what to blame.
+    lenient: bool,
+    items: Vec<Item>,
+    /// The items that start at each place.
+    starts: Vec<Range<usize>>,
+    children: Vec<Child>,
+    /// The children of the production that is being matched.
+    matched: Vec<Child>,
+    place: usize,
+    work: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Item {
+    class: Class,
+    bracketed: bool,
+    edges: Edges,
+    end: usize,
+    span: Span,
+    /// The words that it reads, and more for each liberty that it takes.
+    cost: u32,
+    depth: u32,
+    body: Body,
+    /// Another item that is the same in all but its body.
+    rival: Option<usize>,
+    superseded: bool,
+    misplaced: Option<Misplaced>,
+}
+
+/// What decides the slots that an item can fill.
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Node(Constructor),
+    Sort(SortId),
+    /// `⟦a⟧`
+    Computed,
+}
+
+#[derive(Clone, Copy)]
+enum Body {
+    Word(Kind),
+    /// A production, and where its children start.
+    Production(Constructor, usize),
+    Parentheses(usize),
+    /// `ε`
+    Empty(SortId),
+}
+
+#[derive(Clone, Copy)]
+enum Child {
+    Item(usize),
+    Omitted(SortId),
+}
+
+/// A production matched up to a part.
+#[derive(Clone, Copy)]
+struct Progress {
+    constructor: Constructor,
+    part: usize,
+    place: usize,
+    span: Span,
+    cost: u32,
+    misplaced: Option<Misplaced>,
+}
+
+const WORD: u32 = 4;
+
+impl<'c> Chart<'c> {
+    pub fn fill(
+        notation: &'c Notation,
+        grammar: &'c Grammar,
+        lattice: &'c Lattice,
+        lenient: bool,
+    ) -> Result<Self, Misreading> {
+        let starts = vec![0..0; lattice.end() + 1];
+        let (items, children, matched) =
+            (Vec::with_capacity(32), Vec::with_capacity(32), Vec::new());
+        let mut chart = Self {
+            notation,
+            grammar,
+            lattice,
+            lenient,
+            items,
+            starts,
+            children,
+            matched,
+            place: 0,
+            work: 0,
+        };
+        for place in (0..lattice.end()).rev() {
+            let first = chart.items.len();
+            (chart.place, chart.starts[place]) = (place, first..first);
+            chart.seed();
+            let mut next = first;
+            while next < chart.items.len() {
+                chart.grow(next);
+                if chart.work > limits::NOTATION_WORK
+                    || chart.items[next].depth > limits::NOTATION_DEPTH
+                {
+                    return Err(Misreading::TooLong);
+                }
+                next += 1;
+            }
+            chart.starts[place].end = next;
+        }
+        Ok(chart)
+    }
+
+    /// Adds the items that start with a word.
+    fn seed(&mut self) {
+        let (grammar, notation) = (self.grammar, self.notation);
+        for word in self.lattice.at(self.place) {
+            let leaf = |class, cost, body| Item::new(class, word.end, word.span, cost, body);
+            match word.kind {
+                Kind::Variable(_, sort) => {
+                    self.add(leaf(Class::Sort(sort), WORD, Body::Word(word.kind)))
+                }
+                Kind::Atom(atom) => {
+                    // A keyword wins over a name, and a unary minus over a numeral's sign.
+                    let is_signed = atom.as_float().is_some_and(f64::is_sign_negative);
+                    let cost = if is_signed {
+                        2 * WORD + 1
+                    } else {
+                        WORD + u32::from(atom.head == Constructor::NAME)
+                    };
+                    self.add(leaf(Class::Node(atom.head), cost, Body::Word(word.kind)));
+                }
+                Kind::Token(token) => {
+                    for &corner in notation.by_token.get(&token).into_iter().flatten() {
+                        let progress = self.begin(corner, word.span);
+                        self.advance(Progress {
+                            part: corner.1 + 1,
+                            place: word.end,
+                            cost: progress.cost + WORD,
+                            ..progress
+                        });
+                    }
+                    match grammar.token(token).text.as_str() {
+                        "(" => self.parenthesize(word.span, word.end),
+                        "ε" => {
+                            for sort in
+                                grammar.declared_sorts().filter(|&sort| !grammar.is_map(sort))
+                            {
+                                if let Some(head) =
+                                    notation.empty[sort.index()].as_ref().and_then(Pattern::head)
+                                {
+                                    self.add(leaf(Class::Node(head), WORD, Body::Empty(sort)));
+                                }
+                            }
+                        }
+                        _ => {}
+                    }
+                }
+            }
+        }
+    }
+
+    /// Any phrase may be put in parentheses, where the grammar gives them no other meaning.
+    fn parenthesize(&mut self, open: Span, inside: usize) {
+        let close = self.grammar.find_token(")");
+        for index in self.starts[inside].clone() {
+            let inner = self.items[index];
+            for word in self.lattice.token(inner.end, close).filter(|_| !inner.superseded) {
+                let item = Item::new(
+                    inner.class,
+                    word.end,
+                    open.join(word.span),
+                    inner.cost + 3 * WORD,
+                    Body::Parentheses(index),
+                );
+                self.add(Item {
+                    bracketed: true,
+                    depth: inner.depth + 1,
+                    misplaced: inner.misplaced,
+                    ..item
+                });
+            }
+        }
+    }
+
+    /// Adds the items that start with another item.
+    fn grow(&mut self, index: usize) {
+        let (notation, item) = (self.notation, self.items[index]);
+        for (sort, corners) in &notation.by_slot {
+            if !self.lenient && !self.accepts(*sort, &item) {
+                continue;
+            }
+            for &corner in corners {
+                // Most productions fail at once, on the token after the slot.
+                let next = self
+                    .grammar
+                    .production(corner.0)
+                    .parts
+                    .get(corner.1 + 1)
+                    .and_then(|it| it.symbol.token());
+                if next.is_none()
+                    || self.lattice.token(item.end, next).next().is_some()
+                    || self.grammar.production(corner.0).is_chain()
+                {
+                    let progress = self.begin(corner, item.span);
+                    self.fill_slot(progress, *sort, index);
+                }
+            }
+        }
+    }
+
+    fn begin(&mut self, (constructor, part): Corner, span: Span) -> Progress {
+        self.matched.clear();
+        self.matched.extend(
+            self.grammar.production(constructor).slots[..part].iter().map(|&it| Child::Omitted(it)),
+        );
+        Progress { constructor, part, place: self.place, span, cost: part as u32, misplaced: None }
+    }
+
+    fn advance(&mut self, progress: Progress) {
+        self.work += 1;
+        let production = self.grammar.production(progress.constructor);
+        let next = Progress { part: progress.part + 1, ..progress };
+        match production.parts.get(progress.part).map(|part| part.symbol) {
+            _ if self.work > limits::NOTATION_WORK => {}
+            None => self.finish(progress),
+            Some(Symbol::Token(token)) => {
+                for word in self.lattice.token(progress.place, Some(token)) {
+                    self.advance(Progress {
+                        place: word.end,
+                        span: next.span.join(word.span),
+                        cost: next.cost + WORD,
+                        ..next
+                    });
+                }
+                if production.role == Role::Sequence && self.ends_in_brace(progress) {
+                    self.advance(Progress { cost: next.cost + 2 * WORD, ..next });
+                }
+            }
+            Some(Symbol::Slot(sort)) => {
+                for index in self.starts[progress.place].clone() {
+                    self.fill_slot(progress, sort, index);
+                }
+                if self
+                    .notation
+                    .omitted(self.grammar, progress.constructor, progress.part)
+                    .is_some()
+                {
+                    self.matched.push(Child::Omitted(sort));
+                    self.advance(Progress { cost: next.cost + 1, ..next });
+                    self.matched.pop();
+                }
+            }
+        }
+    }
+
+    fn ends_in_brace(&self, progress: Progress) -> bool {
+        let brace = self.grammar.find_token("}");
+        progress.place > 0
+            && self.lattice.token(progress.place - 1, brace).any(|it| it.end == progress.place)
+    }
+
+    fn fill_slot(&mut self, progress: Progress, sort: SortId, index: usize) {
+        let item = self.items[index];
+        let wrong = (!self.accepts(sort, &item)).then(|| Misplaced {
+            span: item.span,
+            found: self.sort(&item),
+            expected: sort,
+        });
+        let blamed = [progress.misplaced, item.misplaced, wrong];
+        let excusable = |it: Misplaced| {
+            self.lenient && it.found > SortId::PREMISE && it.expected > SortId::PREMISE
+        };
+        if item.superseded
+            || wrong.is_some_and(|it| !excusable(it))
+            || blamed.iter().flatten().count() > 1
+        {
+            return;
+        }
+        self.matched.push(Child::Item(index));
+        self.advance(Progress {
+            part: progress.part + 1,
+            place: item.end,
+            span: progress.span.join(item.span),
+            cost: progress.cost + item.cost,
+            misplaced: blamed.into_iter().flatten().next(),
+            ..progress
+        });
+        self.matched.pop();
+    }
+
+    fn sort(&self, item: &Item) -> SortId {
+        match item.class {
+            Class::Sort(sort) => sort,
+            Class::Node(head) => self.grammar.production(head).sort,
+            Class::Computed => SortId::ANY,
+        }
+    }
+
+    fn accepts(&self, slot: SortId, item: &Item) -> bool {
+        let grammar = self.grammar;
+        match item.class {
+            Class::Sort(SortId::ARITHMETIC) => slot == SortId::ARITHMETIC,
+            Class::Node(head) if grammar.production(head).sort == SortId::PREMISE => {
+                slot == SortId::PREMISE
+            }
+            _ if slot == SortId::PREMISE => false,
+            Class::Node(Constructor::ERROR) => true,
+            Class::Node(head) if slot == SortId::ARITHMETIC => {
+                grammar.production(head).slots.is_empty()
+            }
+            Class::Node(head) if item.bracketed => grammar.has(slot, head),
+            Class::Node(head) => grammar.sort(slot).bare.contains(head.index()),
+            Class::Sort(sort) => {
+                slot == SortId::ARITHMETIC || self.notation.subsorts[sort.index()][slot.index()]
+            }
+            Class::Computed => {
+                let results =
+                    [Some(Constructor::INTEGER), Some(Constructor::FLOAT), grammar.truth(true)];
+                results.into_iter().flatten().any(|head| grammar.has(slot, head))
+            }
+        }
+    }
+
+    /// Whether two items can be the same term, as the sides of a comparison must.
+    fn overlap(&self, left: &Item, right: &Item) -> bool {
+        let members = |sort| &self.grammar.sort(sort).members;
+        match (left.class, right.class) {
+            (Class::Sort(left), Class::Sort(right)) => !members(left).is_disjoint(members(right)),
+            (Class::Sort(sort), _) => self.accepts(sort, &Item { bracketed: true, ..*right }),
+            (_, Class::Sort(_)) => self.overlap(right, left),
+            (Class::Node(left), Class::Node(right)) if left.min(right) != Constructor::ERROR => {
+                self.grammar
+                    .declared_sorts()
+                    .any(|sort| self.grammar.has(sort, left) && self.grammar.has(sort, right))
+            }
+            _ => true,
+        }
+    }
+
+    fn finish(&mut self, progress: Progress) {
+        let (grammar, constructor) = (self.grammar, progress.constructor);
+        let production = grammar.production(constructor);
+        let child = |slot: usize| match self.matched.get(slot) {
+            Some(&Child::Item(index)) => Some(&self.items[index]),
+            _ => None,
+        };
+        let precedence = grammar.precedence(production, |slot| match child(slot)?.class {
+            Class::Node(head) => Some(head),
+            _ => None,
+        });
+        let slots = production.symbols().enumerate().filter(|(_, symbol)| symbol.slot().is_some());
+        let mut depth = 0;
+        for (part, item) in
+            slots.enumerate().filter_map(|(slot, (part, _))| Some((part, child(slot)?)))
+        {
+            let inside =
+                grammar.inside(constructor, precedence, part, Surroundings::alone(SortId::ANY));
+            let is_sequence = !item.bracketed
+                && matches!(item.class, Class::Node(it) if *grammar.role(it) == Role::Sequence);
+            if !grammar.fits(item.edges, inside) || is_sequence && !inside.takes_sequence {
+                return;
+            }
+            depth = depth.max(item.depth + 1);
+        }
+        let edges = |slot: usize| child(slot).map_or(Edges::CLOSED, |item| item.edges);
+        let edges = grammar.edges(
+            constructor,
+            precedence,
+            edges(0),
+            edges(production.slots.len().saturating_sub(1)),
+        );
+        let inner = |slot| child(slot).map(|item| (item.class, item.bracketed));
+        let own = Some((Class::Node(constructor), false));
+        let (kind, liberty) = match &production.role {
+            Role::Group => (inner(0).map(|(class, _)| (class, true)), 0),
+            Role::Spelling(meaning) => match meaning.variable() {
+                Some(slot) => (inner(slot.index()), 1),
+                None if grammar.is_map(production.sort) => {
+                    (Some((Class::Sort(production.sort), false)), 1)
+                }
+                None => (meaning.head().map(|head| (Class::Node(head), false)), 1),
+            },
+            Role::Operation(Operation::Compute) => (Some((Class::Computed, false)), 0),
+            Role::Operation(_) => (Some((Class::Sort(production.sort), false)), 0),
+            Role::Condition(Condition::Compare(_)) => (
+                own.filter(|_| {
+                    child(0).zip(child(1)).is_some_and(|(left, right)| self.overlap(left, right))
+                }),
+                1,
+            ),
+            _ => (own, if production.removed { WORD } else { 0 }),
+        };
+        let Some((class, bracketed)) = kind else { return };
+        let body = Body::Production(constructor, self.children.len());
+        self.children.extend_from_slice(&self.matched);
+        let item = Item::new(class, progress.place, progress.span, progress.cost + liberty, body);
+        self.add(Item { bracketed, edges, depth, misplaced: progress.misplaced, ..item });
+    }
+
+    /// Keeps the cheapest of the items that no parent could tell apart.
+    fn add(&mut self, mut item: Item) {
+        let first = self.starts[self.place].start;
+        let key = |it: &Item| {
+            (it.end, it.class, it.bracketed, it.edges, it.misplaced.is_some(), it.superseded)
+        };
+        self.work += (self.items.len() - first) / 8;
+        let new = self.items.len();
+        if let Some(twin) =
+            self.items[first..].iter_mut().find(|it| it.end == item.end && key(it) == key(&item))
+        {
+            if twin.cost < item.cost || twin.cost == item.cost && twin.rival.is_some() {
+                return;
+            }
+            if twin.cost == item.cost {
+                (twin.rival, item.superseded) = (Some(new), true);
+            } else {
+                twin.superseded = true;
+            }
+        }
+        self.items.push(item);
+    }
+
+    fn whole(&self, sort: SortId) -> impl Iterator<Item = usize> {
+        self.starts[0].clone().filter(move |&index| {
+            let item = &self.items[index];
+            item.end == self.lattice.end() && !item.superseded && self.accepts(sort, item)
+        })
+    }
+
+    pub fn readings(&self, sort: SortId) -> Result<Vec<Pattern>, Misreading> {
+        let least = self.whole(sort).map(|index| self.items[index].cost).min();
+        let mut readings = Vec::new();
+        for index in self.whole(sort).filter(|&index| Some(self.items[index].cost) == least) {
+            let reading = self.pattern(index)?;
+            if !readings.contains(&reading) {
+                readings.push(reading);
+            }
+        }
+        Ok(readings)
+    }
+
+    pub fn misplaced(&self, sort: SortId) -> Option<Misplaced> {
+        let blamed = self.whole(sort).filter_map(|index| self.items[index].misplaced);
+        blamed.min_by_key(|it| it.span.range().len())
+    }
+
+    fn pattern(&self, index: usize) -> Result<Pattern, Misreading> {
+        let item = &self.items[index];
+        let empty = |sort: SortId| {
+            let empty = self.notation.empty[sort.index()].clone();
+            Pattern {
+                span: item.span,
+                ..empty.unwrap_or_else(|| Shape::Node(Constructor::ERROR, Vec::new()).into())
+            }
+        };
+        let shaped = |shape| Pattern { shape, span: item.span };
+        let pattern = match item.body {
+            Body::Word(Kind::Variable(variable, _)) => shaped(Shape::Variable(variable)),
+            Body::Word(Kind::Atom(atom)) => shaped(Shape::Atom(atom)),
+            Body::Word(Kind::Token(_)) => empty(SortId::ANY),
+            Body::Empty(sort) => empty(sort),
+            Body::Parentheses(inner) => self.pattern(inner)?,
+            Body::Production(constructor, first) => {
+                let production = self.grammar.production(constructor);
+                let children =
+                    self.children[first..first + production.slots.len()].iter().map(|child| {
+                        match *child {
+                            Child::Item(index) => crate::stack::deep(|| self.pattern(index)),
+                            Child::Omitted(sort) => Ok(empty(sort)),
+                        }
+                    });
+                let mut children = children.collect::<Result<Vec<_>, _>>()?;
+                match &production.role {
+                    Role::Group => children.swap_remove(0),
+                    Role::Spelling(meaning) => {
+                        meaning.substitute(item.span, &|slot| children[slot.index()].clone())
+                    }
+                    _ => shaped(Shape::Node(constructor, children)),
+                }
+            }
+        };
+        match item.rival.map(|rival| self.pattern(rival)).transpose()? {
+            Some(rival) if rival != pattern => {
+                Err(Misreading::Ambiguous(Box::new([pattern, rival])))
+            }
+            _ => Ok(pattern),
+        }
+    }
+}
+
+impl Item {
+    fn new(class: Class, end: usize, span: Span, cost: u32, body: Body) -> Self {
+        let edges = Edges::CLOSED;
+        Self {
+            class,
+            bracketed: false,
+            edges,
+            end,
+            span,
+            cost,
+            depth: 0,
+            body,
+            rival: None,
+            superseded: false,
+            misplaced: None,
+        }
+    }
+}

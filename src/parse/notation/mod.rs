@@ -1,0 +1,181 @@
+//! Reads the phrases that people write in rules, goals and derivations.
+//!
+//! Notation mixes the language with metavariables, judgments and operations, in Unicode or ASCII, so
+//! it is not LALR(1). Its phrases are short, so a chart finds every reading, and the one with the
+//! fewest liberties wins. Two different readings that tie are an error.
+
+mod chart;
+mod lattice;
+
+use rustc_hash::FxHashMap;
+
+use crate::grammar::{Grammar, Pattern, Role, Shape, SortId, Symbol, TokenId, Variable};
+use crate::term::{Constructor, Names};
+use crate::text::{Span, symbols};
+
+/// The tables for reading one grammar's notation.
+#[derive(Debug)]
+pub struct Notation {
+    /// Each way to write a token, by its first byte.
+    spellings: Vec<Vec<(String, TokenId)>>,
+    /// The productions whose first part to be written is a token, with that part's index.
+    by_token: FxHashMap<TokenId, Vec<Corner>>,
+    /// The same for a slot.
+    by_slot: Vec<(SortId, Vec<Corner>)>,
+    /// The phrase of each sort that is written as nothing.
+    empty: Vec<Option<Pattern>>,
+    /// Whether the first sort is a subsort of the second.
+    subsorts: Vec<Vec<bool>>,
+}
+
+/// A production, and a part of it before which nothing need be written.
+type Corner = (Constructor, usize);
+
+/// What the words that are no tokens mean.
+pub trait Vocabulary {
+    /// The metavariable or abbreviation that `word` is, with its sort.
+    fn variable(&mut self, word: &str) -> Option<(Variable, SortId)>;
+
+    /// Whether `word` can be a name in a program. A name in backticks always can.
+    fn is_name(&self, names: &Names, word: &str) -> bool;
+
+    /// The unification variable that is written `'word`, if those can be written.
+    fn unknown(&mut self, _word: &str) -> Option<u32> {
+        None
+    }
+}
+
+/// Why a text is no phrase.
+#[derive(Clone, Debug)]
+pub enum Misreading {
+    /// This is no token, metavariable or literal.
+    Unknown(Span),
+    /// The words are known, but make no phrase of the sort.
+    Malformed(Option<Misplaced>),
+    /// Two readings tie.
+    Ambiguous(Box<[Pattern; 2]>),
+    /// The text passes a limit.
+    TooLong,
+}
+
+/// A phrase that would complete a reading if it were of another sort.
+#[derive(Clone, Copy, Debug)]
+pub struct Misplaced {
+    /// Where it is.
+    pub span: Span,
+    /// Its sort.
+    pub found: SortId,
+    /// The sort of its slot.
+    pub expected: SortId,
+}
+
+impl Notation {
+    pub(crate) fn new(grammar: &Grammar) -> Self {
+        let mut spellings = vec![Vec::new(); 256];
+        for (token, id) in grammar.tokens.iter().zip((0..).map(TokenId)) {
+            let texts = token.aliases.iter().chain([&token.text]);
+            for text in
+                texts.flat_map(|text| [Some(text.as_str()), symbols::spelling(text)]).flatten()
+            {
+                spellings[usize::from(text.as_bytes()[0])].push((text.to_owned(), id));
+            }
+        }
+        let sorts = || (0..grammar.sorts.len() as u16).map(SortId);
+        let subsorts =
+            sorts().map(|inner| sorts().map(|outer| grammar.is_subsort(inner, outer)).collect());
+        let mut notation = Self {
+            spellings,
+            by_token: FxHashMap::default(),
+            by_slot: Vec::new(),
+            empty: empty_phrases(grammar),
+            subsorts: subsorts.collect(),
+        };
+        for constructor in grammar.constructors() {
+            notation.add_corners(grammar, constructor);
+        }
+        notation
+    }
+
+    fn add_corners(&mut self, grammar: &Grammar, constructor: Constructor) {
+        for (index, symbol) in grammar.production(constructor).symbols().enumerate() {
+            let corners = match symbol {
+                Symbol::Token(token) => self.by_token.entry(token).or_default(),
+                Symbol::Slot(sort) => {
+                    let known = self.by_slot.iter().position(|(it, _)| *it == sort);
+                    let known = known.unwrap_or_else(|| {
+                        self.by_slot.push((sort, Vec::new()));
+                        self.by_slot.len() - 1
+                    });
+                    &mut self.by_slot[known].1
+                }
+            };
+            corners.push((constructor, index));
+            if self.omitted(grammar, constructor, index).is_none() {
+                return;
+            }
+        }
+    }
+
+    /// What a part stands for when nothing is written for it, if it may be left out.
+    fn omitted(
+        &self,
+        grammar: &Grammar,
+        constructor: Constructor,
+        index: usize,
+    ) -> Option<&Pattern> {
+        let production = grammar.production(constructor);
+        let sort = production.parts[index].symbol.slot()?;
+        let allowed = match production.role {
+            // `⊢ 1 : int` has the empty context.
+            Role::Judgment(_) => index == 0 && grammar.is_map(sort),
+            _ => production.is_object() && !production.is_chain() && !grammar.is_map(sort),
+        };
+        self.empty[sort.index()].as_ref().filter(|_| allowed)
+    }
+
+    /// The best readings of `text` as a phrase of `sort`, of which there is at least one.
+    /// Spans count from `offset`.
+    pub fn readings(
+        &self,
+        grammar: &Grammar,
+        names: &mut Names,
+        vocabulary: &mut dyn Vocabulary,
+        (text, offset): (&str, u32),
+        sort: SortId,
+    ) -> Result<Vec<Pattern>, Misreading> {
+        let lattice = lattice::Lattice::new(self, grammar, names, vocabulary, text, offset)?;
+        let readings = chart::Chart::fill(self, grammar, &lattice, false)?.readings(sort)?;
+        if !readings.is_empty() {
+            return Ok(readings);
+        }
+        let lenient = chart::Chart::fill(self, grammar, &lattice, true);
+        Err(Misreading::Malformed(lenient.ok().and_then(|chart| chart.misplaced(sort))))
+    }
+}
+
+/// For each sort, the phrase that `ε` or nothing at all stands for.
+fn empty_phrases(grammar: &Grammar) -> Vec<Option<Pattern>> {
+    let mut empty: Vec<Option<Pattern>> = vec![None; grammar.sorts.len()];
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for sort in grammar.declared_sorts() {
+            let phrase = |head: Constructor| {
+                let production = grammar.production(head);
+                let children = match production.role {
+                    Role::Operation(_) if grammar.is_map(sort) => Vec::new(),
+                    Role::Node | Role::Nil => {
+                        let child = |symbol: Symbol| empty[symbol.slot()?.index()].clone();
+                        production.symbols().map(child).collect::<Option<_>>()?
+                    }
+                    _ => return None,
+                };
+                Some(Pattern::from(Shape::Node(head, children)))
+            };
+            if empty[sort.index()].is_none() {
+                empty[sort.index()] = grammar.members(sort).find_map(phrase);
+                changed |= empty[sort.index()].is_some();
+            }
+        }
+    }
+    empty
+}

@@ -1,0 +1,304 @@
+//! The context-free grammar that a language's programs follow.
+//!
+//! Sequences, lists, operator sorts and sorts that include others are all spelt out here as plain
+//! rules, so the table builder knows none of them.
+
+use rustc_hash::FxHashMap;
+
+use crate::grammar::{Grammar, Precedence, Role, SortId, Symbol, TokenId};
+use crate::term::Constructor;
+
+/// A column of the parse table. The kinds of leaf have their constructors' numbers.
+pub(super) type Terminal = u16;
+
+pub(super) const END: Terminal = 0;
+pub(super) const NAME: Terminal = Constructor::NAME.0;
+pub(super) const INTEGER: Terminal = Constructor::INTEGER.0;
+pub(super) const FLOAT: Terminal = Constructor::FLOAT.0;
+pub(super) const STRING: Terminal = Constructor::STRING.0;
+pub(super) const INVALID: Terminal = 5;
+pub(super) const FIRST_TOKEN: Terminal = 6;
+
+#[derive(Debug)]
+pub(super) struct PlainGrammar {
+    /// The first accepts a program.
+    pub rules: Vec<Rule>,
+    pub nonterminals: Vec<Nonterminal>,
+    /// The terminals from [`FIRST_TOKEN`] on.
+    pub tokens: Vec<TokenId>,
+    /// What stands between the statements of a sequence.
+    pub separator: Option<Terminal>,
+    /// `}`, after which the separator may be left out.
+    pub brace: Option<Terminal>,
+    /// Words such as `else`, before which a separator is ignored.
+    pub joiners: Vec<Terminal>,
+}
+
+#[derive(Debug)]
+pub(super) struct Rule {
+    pub left: u16,
+    pub right: Vec<Element>,
+    pub build: Build,
+    pub precedence: Option<Precedence>,
+    pub origin: Constructor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Element {
+    Terminal(Terminal),
+    Nonterminal(u16),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Nonterminal {
+    Program,
+    /// A phrase of a sort that is not a sequence.
+    One(SortId),
+    Sequence(Constructor),
+    /// One or more items of a list.
+    Items(Constructor),
+}
+
+/// What a reduction makes of the phrases in its slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Build {
+    Accept,
+    /// The one phrase, as it is.
+    Same,
+    Integer {
+        negative: bool,
+    },
+    Node {
+        head: Constructor,
+        slots: u16,
+    },
+    /// `e ⊕ e`, for one operator.
+    Infix {
+        head: Constructor,
+        operator: Constructor,
+    },
+    LastItem {
+        cons: Constructor,
+        nil: Constructor,
+    },
+    Spelling(Constructor),
+}
+
+struct Builder<'g> {
+    grammar: &'g Grammar,
+    plain: PlainGrammar,
+    terminals: FxHashMap<TokenId, Terminal>,
+    signed: bool,
+}
+
+impl PlainGrammar {
+    pub fn new(grammar: &Grammar, start: SortId, signed: bool) -> Self {
+        let plain = Self {
+            rules: Vec::new(),
+            nonterminals: vec![Nonterminal::Program],
+            tokens: Vec::new(),
+            separator: None,
+            brace: None,
+            joiners: Vec::new(),
+        };
+        let mut builder = Builder { grammar, plain, terminals: FxHashMap::default(), signed };
+        let program = builder.slot(start, true);
+        builder.rule(0, vec![program], Build::Accept, Constructor::ERROR);
+        let mut next = 1;
+        while let Some(&nonterminal) = builder.plain.nonterminals.get(usize::from(next)) {
+            builder.expand(next, nonterminal);
+            next += 1;
+        }
+        builder.find_optional_separators();
+        builder.plain
+    }
+
+    pub fn terminals(&self) -> usize {
+        usize::from(FIRST_TOKEN) + self.tokens.len()
+    }
+
+    pub fn token(&self, terminal: Terminal) -> Option<TokenId> {
+        terminal.checked_sub(FIRST_TOKEN).map(|index| self.tokens[usize::from(index)])
+    }
+
+    /// The sort that a nonterminal's phrases have.
+    pub fn sort(&self, grammar: &Grammar, nonterminal: u16) -> SortId {
+        match self.nonterminals[usize::from(nonterminal)] {
+            Nonterminal::Program => SortId::ANY,
+            Nonterminal::One(sort) => sort,
+            Nonterminal::Sequence(it) | Nonterminal::Items(it) => grammar.production(it).sort,
+        }
+    }
+}
+
+/// Whether some phrase starts with a `-` of its own.
+pub(super) fn has_unary_minus(grammar: &Grammar) -> bool {
+    let minus = grammar.find_token("-").map(Symbol::Token);
+    let is_minus = |it: Constructor| grammar.production(it).symbols().eq(minus);
+    let objects = grammar.productions.iter().filter(|it| it.is_object() && !it.removed);
+    objects.filter(|it| it.parts.len() == 2).any(|it| match it.parts[0].symbol {
+        Symbol::Slot(sort) => grammar.members(sort).any(is_minus),
+        token => Some(token) == minus,
+    })
+}
+
+impl Builder<'_> {
+    fn expand(&mut self, left: u16, nonterminal: Nonterminal) {
+        match nonterminal {
+            Nonterminal::Program => {}
+            Nonterminal::One(sort) => {
+                for index in self.grammar.sort(sort).bare.ones() {
+                    self.production(left, Constructor(index as u16));
+                }
+            }
+            Nonterminal::Sequence(chain) | Nonterminal::Items(chain) => {
+                let mut right = self.elements(chain);
+                let rest = right.len() - 1;
+                right[rest] = Element::Nonterminal(left);
+                if let Role::Cons { nil, .. } = *self.grammar.role(chain) {
+                    self.rule(
+                        left,
+                        right[..1].to_vec(),
+                        Build::LastItem { cons: chain, nil },
+                        chain,
+                    );
+                } else {
+                    for length in 1..=rest {
+                        self.rule(left, right[..length].to_vec(), Build::Same, chain);
+                    }
+                }
+                self.rule(left, right, Build::Node { head: chain, slots: 2 }, chain);
+            }
+        }
+    }
+
+    fn production(&mut self, left: u16, head: Constructor) {
+        let grammar = self.grammar;
+        let production = grammar.production(head);
+        if production.internal || production.removed {
+            return;
+        }
+        let build = match production.role {
+            Role::Leaf => return self.leaf(left, head),
+            Role::Node if production.operator.is_some() => return self.operators(left, head),
+            Role::Node => Build::Node { head, slots: production.slots.len() as u16 },
+            Role::Group => Build::Same,
+            Role::Spelling(_) => Build::Spelling(head),
+            Role::Cons { nil, may_be_empty } => {
+                if may_be_empty {
+                    self.rule(left, Vec::new(), Build::Node { head: nil, slots: 0 }, head);
+                }
+                let items = self.nonterminal(Nonterminal::Items(head));
+                return self.rule(left, vec![items], Build::Same, head);
+            }
+            _ => return,
+        };
+        let right = self.elements(head);
+        self.rule(left, right, build, head);
+    }
+
+    fn leaf(&mut self, left: u16, head: Constructor) {
+        let leaf = Element::Terminal(head.0);
+        if head != Constructor::INTEGER {
+            return self.rule(left, vec![leaf], Build::Same, head);
+        }
+        self.rule(left, vec![leaf], Build::Integer { negative: false }, head);
+        if let Some(minus) = self.grammar.find_token("-").filter(|_| self.signed) {
+            let right = vec![self.terminal(minus), leaf];
+            self.rule(left, right, Build::Integer { negative: true }, head);
+        }
+    }
+
+    /// One rule for each operator of `e ⊕ e`, since each has its own precedence.
+    fn operators(&mut self, left: u16, head: Constructor) {
+        let grammar = self.grammar;
+        let production = grammar.production(head);
+        let (first, last) =
+            (self.slot(production.slots[0], false), self.slot(production.slots[2], false));
+        for operator in grammar.members(production.slots[1]) {
+            if !grammar.production(operator).removed {
+                let right = vec![first, self.elements(operator)[0], last];
+                let (build, precedence) =
+                    (Build::Infix { head, operator }, grammar.production(operator).precedence);
+                self.plain.rules.push(Rule { left, right, build, precedence, origin: head });
+            }
+        }
+    }
+
+    fn elements(&mut self, head: Constructor) -> Vec<Element> {
+        let grammar = self.grammar;
+        let symbols = grammar.production(head).symbols().enumerate();
+        symbols
+            .map(|(index, symbol)| match symbol {
+                Symbol::Token(token) => self.terminal(token),
+                Symbol::Slot(sort) => self.slot(sort, grammar.takes_sequence(head, index)),
+            })
+            .collect()
+    }
+
+    fn slot(&mut self, sort: SortId, takes_sequence: bool) -> Element {
+        let grammar = self.grammar;
+        if grammar.sort(sort).bare.ones().eq([Constructor::NAME.index()]) {
+            return Element::Terminal(NAME);
+        }
+        let is_sequence = |&it: &Constructor| {
+            let production = grammar.production(it);
+            production.role == Role::Sequence
+                && !production.removed
+                && grammar.is_subsort(sort, production.sort)
+        };
+        match grammar.members(sort).find(is_sequence).filter(|_| takes_sequence) {
+            Some(sequence) => self.nonterminal(Nonterminal::Sequence(sequence)),
+            None => self.nonterminal(Nonterminal::One(sort)),
+        }
+    }
+
+    fn nonterminal(&mut self, nonterminal: Nonterminal) -> Element {
+        let known = &mut self.plain.nonterminals;
+        let index = known.iter().position(|it| *it == nonterminal).unwrap_or_else(|| {
+            known.push(nonterminal);
+            known.len() - 1
+        });
+        Element::Nonterminal(index as u16)
+    }
+
+    fn terminal(&mut self, token: TokenId) -> Element {
+        let tokens = &mut self.plain.tokens;
+        Element::Terminal(*self.terminals.entry(token).or_insert_with(|| {
+            tokens.push(token);
+            FIRST_TOKEN + tokens.len() as u16 - 1
+        }))
+    }
+
+    fn rule(&mut self, left: u16, right: Vec<Element>, build: Build, origin: Constructor) {
+        let precedence = self.grammar.production(origin).precedence;
+        self.plain.rules.push(Rule { left, right, build, precedence, origin });
+    }
+
+    /// A separator that is optional in these two places is not LALR(1) as plain rules.
+    fn find_optional_separators(&mut self) {
+        let (grammar, plain) = (self.grammar, &mut self.plain);
+        let sequence = plain.nonterminals.iter().find_map(|it| match it {
+            Nonterminal::Sequence(sequence) => Some(grammar.production(*sequence)),
+            _ => None,
+        });
+        let Some(sequence) = sequence else { return };
+        let terminal = |token: Option<TokenId>| self.terminals.get(&token?).copied();
+        plain.separator = terminal(sequence.separator());
+        plain.brace = terminal(grammar.find_token("}"));
+        let is_word = |terminal| {
+            plain
+                .token(terminal)
+                .is_some_and(|it| grammar.token(it).text.starts_with(char::is_alphabetic))
+        };
+        let pairs = plain.rules.iter().flat_map(|rule| rule.right.windows(2));
+        let joiners = pairs.filter_map(|pair| match *pair {
+            [Element::Nonterminal(before), Element::Terminal(word)] if is_word(word) => {
+                (plain.nonterminals[usize::from(before)] == Nonterminal::One(sequence.sort))
+                    .then_some(word)
+            }
+            _ => None,
+        });
+        plain.joiners = joiners.collect();
+    }
+}

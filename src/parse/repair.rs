@@ -1,0 +1,105 @@
+//! Finds where a program stops parsing, and the smallest edit that lets it go on.
+
+use super::Parser;
+use super::lalr::{Action, State};
+use super::lexer::Token;
+use super::plain::{END, Terminal};
+
+/// A parser that builds nothing. It shares the bottom of its stack, so a trial is cheap.
+#[derive(Clone)]
+pub(super) struct Recognizer<'r> {
+    parser: &'r Parser,
+    shared: &'r [State],
+    own: Vec<State>,
+    previous: Terminal,
+}
+
+/// Puts `insert` in the place of `remove` tokens at `at`.
+#[derive(Clone, Debug)]
+pub(super) struct Edit {
+    pub at: usize,
+    pub remove: usize,
+    pub insert: Vec<Terminal>,
+}
+
+/// How many tokens past an edit are tried.
+const HORIZON: usize = 60;
+
+impl<'r> Recognizer<'r> {
+    pub fn new(parser: &'r Parser) -> Self {
+        Self { parser, shared: &[0], own: Vec::new(), previous: END }
+    }
+
+    /// A recognizer that starts where this one stands.
+    pub fn trial(&self) -> Recognizer<'_> {
+        match self.shared {
+            [] => Recognizer {
+                parser: self.parser,
+                shared: &self.own,
+                own: Vec::new(),
+                previous: self.previous,
+            },
+            _ => self.clone(),
+        }
+    }
+
+    /// Reads tokens until one cannot come next, and says how many it read.
+    pub fn read_all(&mut self, terminals: impl IntoIterator<Item = Terminal>) -> usize {
+        terminals.into_iter().take_while(|&terminal| self.read(terminal)).count()
+    }
+
+    /// The recognizer after `tokens`, which must all be readable.
+    pub fn after(parser: &'r Parser, tokens: &[Token]) -> Self {
+        let mut recognizer = Self { parser, shared: &[], own: vec![0], previous: END };
+        recognizer.read_all(tokens.iter().map(|token| token.terminal));
+        recognizer
+    }
+
+    pub fn read(&mut self, terminal: Terminal) -> bool {
+        let plain = &self.parser.plain;
+        let supplied = plain.separator.filter(|_| plain.brace == Some(self.previous));
+        self.previous = terminal;
+        self.shift(terminal) || supplied.is_some_and(|it| self.shift(it) && self.shift(terminal))
+    }
+
+    /// Where the next error is after `edit`, if the edit itself can be read. This recognizer must
+    /// stand before token `from`.
+    pub fn progress(&self, tokens: &[Token], from: usize, edit: &Edit) -> Option<usize> {
+        let terminal = |token: &Token| token.terminal;
+        let mut trial = self.trial();
+        let edited = tokens[from..edit.at].iter().map(terminal).chain(edit.insert.iter().copied());
+        if trial.read_all(edited) < edit.at - from + edit.insert.len() {
+            return None;
+        }
+        let rest = edit.at + edit.remove;
+        Some(
+            rest + trial
+                .read_all(tokens[rest..tokens.len().min(from + HORIZON)].iter().map(terminal)),
+        )
+    }
+
+    fn top(&self) -> State {
+        self.own.last().or(self.shared.last()).copied().unwrap_or(0)
+    }
+
+    fn shift(&mut self, terminal: Terminal) -> bool {
+        let Parser { table, plain, .. } = self.parser;
+        loop {
+            match table.action(self.top(), terminal) {
+                Action::Error => return false,
+                Action::Reduce(0) => return true,
+                Action::Shift(state) => {
+                    self.own.push(state);
+                    return true;
+                }
+                Action::Reduce(rule) => {
+                    let rule = &plain.rules[rule];
+                    let own = rule.right.len().min(self.own.len());
+                    self.own.truncate(self.own.len() - own);
+                    self.shared = &self.shared[..self.shared.len() - (rule.right.len() - own)];
+                    self.own.push(table.goto(self.top(), rule.left));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! Words syntax errors in the language's own terms.
+//!
+//! After an error, reading goes on only if one small edit mends its line. So a second report never
+//! follows from the first.
+
+use fixedbitset::FixedBitSet;
+
+use super::Parser;
+use super::lexer::{Flaw, Token};
+use super::plain::{END, Element, FIRST_TOKEN, INVALID, NAME, Nonterminal, Terminal};
+use super::repair::{Edit, Recognizer};
+use crate::grammar::{Associativity, Grammar, Lexicon};
+use crate::limits;
+use crate::term::Constructor;
+use crate::text::wording::{self, quoted};
+use crate::text::{Diagnostic, Source, Span, symbols};
+
+const CODE: &str = "syntax";
+
+struct Error<'e> {
+    parser: &'e Parser,
+    grammar: &'e Grammar,
+    source: &'e Source,
+    tokens: &'e [Token],
+    /// The token that cannot come next.
+    at: usize,
+    expected: Vec<Terminal>,
+}
+
+pub(super) fn out_of_range(grammar: &Grammar, source: &Source, span: Span) -> Diagnostic {
+    let (bits, range) = (grammar.lexicon.integer_bits, grammar.lexicon.integer_range());
+    Diagnostic::error(CODE, source, span, format!("this numeral does not fit in {bits} bits"))
+        .with_note(format!("whole numbers go from {} to {}", range.start(), range.end()))
+}
+
+pub(super) fn diagnose(
+    parser: &Parser,
+    grammar: &Grammar,
+    source: &Source,
+    mut tokens: Vec<Token>,
+) -> Vec<Diagnostic> {
+    let line = |token: &Token| source.position(token.span.start).line;
+    let (mut diagnostics, mut last_line) = (Vec::new(), 0);
+    while diagnostics.len() < limits::SYNTAX_ERRORS {
+        let at = Recognizer::new(parser).read_all(tokens.iter().map(|token| token.terminal));
+        if at == tokens.len() || line(&tokens[at]) == last_line {
+            break;
+        }
+        last_line = line(&tokens[at]);
+        let from = at.saturating_sub(2);
+        let recognizer = Recognizer::after(parser, &tokens[..from]);
+        let insert = |terminal| Edit { at, remove: 0, insert: vec![terminal] };
+        let fits = |&terminal: &Terminal| {
+            recognizer.progress(&tokens[..at], from, &insert(terminal)).is_some()
+        };
+        let expected = (0..parser.plain.terminals() as Terminal).filter(fits).collect();
+        let error = Error { parser, grammar, source, tokens: &tokens, at, expected };
+
+        let tried = error
+            .edits()
+            .into_iter()
+            .filter_map(|edit| Some((recognizer.progress(&tokens, from, &edit)?, edit)));
+        let best = tried.min_by_key(|(progress, _)| std::cmp::Reverse(*progress));
+        let repair =
+            best.filter(|(progress, _)| *progress >= tokens.len().min(at + 5)).map(|best| best.1);
+        diagnostics.push(error.diagnostic(repair.as_ref()));
+        let Some(edit) = repair else { break };
+        let span = tokens[edit.at].span;
+        let inserted = edit.insert.iter().map(|&terminal| Token { terminal, span, bits: 0 });
+        tokens.splice(edit.at..edit.at + edit.remove, inserted);
+    }
+    diagnostics
+}
+
+impl Error<'_> {
+    fn text(&self, terminal: Terminal) -> &str {
+        self.parser.plain.token(terminal).map_or("", |token| &self.grammar.token(token).text)
+    }
+
+    fn written(&self, index: usize) -> &str {
+        self.source.slice(self.tokens[index].span)
+    }
+
+    /// Whether the token at `index` looks like a slip for `terminal`.
+    fn resembles(&self, index: usize, terminal: Terminal) -> bool {
+        let (written, meant) = (self.written(index), self.text(terminal));
+        match self.tokens[index].terminal {
+            _ if meant.is_empty() || written.is_empty() => false,
+            NAME => written.len() > 1 && wording::closest(written, [meant]).is_some(),
+            _ if written.starts_with(char::is_alphanumeric) => false,
+            _ => {
+                meant.contains(written)
+                    || written.chars().map(symbols::plain_character).eq(meant.chars().map(Some))
+            }
+        }
+    }
+
+    /// The edits to try, the likeliest first.
+    fn edits(&self) -> Vec<Edit> {
+        let (plain, at) = (&self.parser.plain, self.at);
+        let all = || (NAME..plain.terminals() as Terminal).filter(|&it| it != INVALID);
+        let edit = |at, remove, insert: &[Terminal]| Edit { at, remove, insert: insert.to_vec() };
+        let expected = || self.expected.iter().copied().filter(|&it| it != END);
+        let mut edits = Vec::new();
+        for index in (at.saturating_sub(2)..=at).rev() {
+            edits.extend(
+                all().filter(|&it| self.resembles(index, it)).map(|it| edit(index, 1, &[it])),
+            );
+        }
+        edits.extend(plain.separator.map(|separator| edit(at, 0, &[separator])));
+        edits.extend(expected().map(|it| edit(at, 0, &[it])));
+        for joiner in expected().filter(|it| plain.joiners.contains(it)) {
+            edits.extend(all().map(|it| edit(at, 0, &[joiner, it])));
+        }
+        if self.tokens[at].terminal != END {
+            edits.push(edit(at, 1, &[]));
+            edits.extend(expected().map(|it| edit(at, 1, &[it])));
+        }
+        edits
+    }
+
+    fn diagnostic(&self, repair: Option<&Edit>) -> Diagnostic {
+        let token = self.tokens[self.at];
+        if let Some(diagnostic) = self.lexical() {
+            return diagnostic;
+        }
+        let found = match token.terminal {
+            END => "the end of the program".to_owned(),
+            _ => quoted(self.written(self.at)),
+        };
+        let after_previous = self.at.checked_sub(1).map(|previous| {
+            let end = self.tokens[previous].span.end;
+            Span { start: end, end }
+        });
+        let error = |span, expected: &str| {
+            Diagnostic::error(
+                CODE,
+                self.source,
+                span,
+                format!("expected {expected}, found {found}"),
+            )
+        };
+        let span = after_previous.filter(|_| token.terminal == END).unwrap_or(token.span);
+        match repair.map(|edit| (edit.at, edit.remove, &edit.insert[..])) {
+            Some((index, 1, &[meant])) if self.resembles(index, meant) => {
+                let (written, meant) = (quoted(self.written(index)), quoted(self.text(meant)));
+                let expected =
+                    if token.terminal == INVALID { self.expectation() } else { meant.clone() };
+                let message = format!("expected {expected}, found {written}");
+                Diagnostic::error(CODE, self.source, self.tokens[index].span, message)
+                    .with_help(format!("did you mean {meant}?"))
+            }
+            Some((_, 0, &[missing]))
+                if Some(missing) == self.parser.plain.separator || self.text(missing) == ";" =>
+            {
+                let missing = quoted(self.text(missing));
+                error(after_previous.unwrap_or(span), &missing)
+                    .with_label(format!("add {missing} here"))
+            }
+            _ => self.with_hints(error(span, &self.expectation())),
+        }
+    }
+
+    /// The errors that need no word of what was expected.
+    fn lexical(&self) -> Option<Diagnostic> {
+        let (token, written) = (self.tokens[self.at], self.written(self.at));
+        let first = Span::new(
+            token.span.start as usize,
+            token.span.start as usize + written.chars().next().map_or(0, char::len_utf8),
+        );
+        let error = |span, message: &str| Diagnostic::error(CODE, self.source, span, message);
+        if token.terminal == END && self.at == 0 {
+            return Some(
+                error(Span::default(), "the program is empty")
+                    .with_help(format!("write {}", self.expectation())),
+            );
+        }
+        Some(match token.flaw()? {
+            Flaw::OpenComment => error(first, "this comment is never closed"),
+            Flaw::OpenString => error(first, "this string is not closed on its line"),
+            Flaw::HugeFloat => {
+                error(token.span, "this numeral is too large for a floating-point number")
+            }
+            Flaw::Escape => {
+                let start = token.span.start as usize + Lexicon::string(written).err().flatten()?;
+                error(Span::new(start, start + 1), "unknown escape in a string")
+                    .with_note("the only escape is `\\n`")
+            }
+            Flaw::Stray if written.contains(['\0', '\u{FFFD}']) => {
+                error(token.span, "these bytes are not UTF-8 text")
+                    .with_help("save the program as UTF-8")
+            }
+            Flaw::Stray => {
+                let character = written.chars().next()?;
+                let message = format!(
+                    "`{character}` (U+{:04X}) is not `{}`",
+                    character as u32,
+                    symbols::plain_character(character)?
+                );
+                error(token.span, &message)
+                    .with_help("text pasted from slides often has such characters; type it again")
+            }
+        })
+    }
+
+    fn with_hints(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        let (plain, found) = (&self.parser.plain, self.tokens[self.at].terminal);
+        let rules_with = |terminal| {
+            plain.rules.iter().filter(move |rule| rule.right.contains(&Element::Terminal(terminal)))
+        };
+        if let Some(opener) = self.unclosed().filter(|_| found == END) {
+            diagnostic = diagnostic.with_related(self.tokens[opener].span, "this is never closed");
+        }
+        let can_end = plain.separator.is_some_and(|it| self.expected.contains(&it));
+        let joiner = self.expected.iter().find(|it| plain.joiners.contains(it) && !can_end);
+        if let Some((&joiner, rule)) = joiner.and_then(|it| Some((it, rules_with(*it).next()?))) {
+            let (shape, joiner) = (self.grammar.shape(rule.origin), self.text(joiner));
+            let sort = &self.grammar.sort(plain.sort(self.grammar, rule.left)).name;
+            diagnostic = diagnostic
+                .with_label(format!("`{joiner}` is missing here"))
+                .with_help(format!("`{shape}` needs its `{joiner}`, after exactly one {sort}; brackets make several into one"));
+        }
+        let unchained = rules_with(found)
+            .any(|rule| rule.precedence.is_some_and(|it| it.associativity == Associativity::None));
+        if unchained && self.expected.iter().any(|&it| self.is_operator(it)) {
+            diagnostic = diagnostic.with_help(format!("`{}` does not chain", self.text(found)));
+        }
+        if self.expected.contains(&NAME)
+            && self.text(found).starts_with(char::is_alphabetic)
+            && self.expected.len() == 1
+        {
+            diagnostic = diagnostic.with_help(format!(
+                "`{}` is a keyword, so it cannot be a name",
+                self.written(self.at)
+            ));
+        }
+        if found == INVALID {
+            let what =
+                if self.written(self.at).starts_with('"') { "strings are" } else { "this is" };
+            diagnostic = diagnostic.with_label(format!("{what} not part of the language"));
+        }
+        diagnostic
+    }
+
+    /// The innermost bracket that is still open.
+    fn unclosed(&self) -> Option<usize> {
+        let mut open = Vec::new();
+        for (index, token) in self.tokens[..self.at].iter().enumerate() {
+            match self.text(token.terminal) {
+                "(" | "[" | "{" => open.push(index),
+                ")" | "]" | "}" => drop(open.pop()),
+                _ => {}
+            }
+        }
+        open.pop()
+    }
+
+    fn is_operator(&self, terminal: Terminal) -> bool {
+        self.parser.plain.rules.iter().any(|rule| {
+            let infix = matches!(rule.right[..], [Element::Nonterminal(_), Element::Terminal(it), Element::Nonterminal(_)] if it == terminal);
+            infix && (rule.precedence.is_some() || rule.right[0] == Element::Nonterminal(rule.left))
+        })
+    }
+
+    /// What could have come next: whole sorts by their names, then single tokens.
+    fn expectation(&self) -> String {
+        let Parser { plain, table, .. } = self.parser;
+        let mut expected = FixedBitSet::with_capacity(plain.terminals());
+        expected.extend(self.expected.iter().map(|&it| usize::from(it)));
+        let is_list = |sort| {
+            self.grammar.members(sort).any(|it| *self.grammar.role(it) == crate::grammar::Role::Nil)
+        };
+        let mut sorts: Vec<_> = (plain.nonterminals.iter().zip(&table.first))
+            .filter_map(|(nonterminal, first)| match *nonterminal {
+                Nonterminal::One(sort) if !is_list(sort) && first.count_ones(..) > 1 => {
+                    Some((sort, first))
+                }
+                _ => None,
+            })
+            .collect();
+        sorts.sort_by_key(|(_, first)| std::cmp::Reverse(first.count_ones(..)));
+
+        let (mut rest, mut words) = (expected.clone(), Vec::new());
+        for (sort, first) in sorts {
+            if first.is_subset(&expected) && !first.is_disjoint(&rest) {
+                rest.difference_with(first);
+                words.push(wording::a(&self.grammar.sort(sort).name));
+            }
+        }
+        let (operators, mut others): (Vec<_>, Vec<_>) =
+            rest.ones().map(|it| it as Terminal).partition(|&it| self.is_operator(it));
+        if operators.len() > 2 {
+            words.push("an operator".to_owned());
+        } else {
+            others.extend(operators);
+        }
+        others.sort_by_key(|&it| it == END);
+        words.extend(others.into_iter().map(|terminal| match terminal {
+            END => "the end of the program".to_owned(),
+            FIRST_TOKEN.. => quoted(self.text(terminal)),
+            leaf => {
+                let mut sorts = self.grammar.sorts.iter();
+                let sort = sorts.find(|sort| sort.productions.contains(&Constructor(leaf)));
+                wording::a(sort.map_or("literal", |sort| &sort.name))
+            }
+        }));
+        wording::list(words, "or")
+    }
+}

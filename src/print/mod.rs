@@ -1,0 +1,106 @@
+//! Prints terms by the productions of their grammar, with the fewest brackets.
+//!
+//! Invariant: a printed phrase parses back to the term that it came from.
+
+mod layout;
+mod shorten;
+mod writer;
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use crate::grammar::{Grammar, SortId};
+use crate::term::{Atom, Constructor, Names, Term, Unknowns};
+use crate::text::{Face, Styled};
+
+/// Turns terms into text. One printer gives each unification variable one letter throughout.
+pub struct Printer<'p, 'a> {
+    grammar: &'p Grammar,
+    names: &'p Names,
+    unknowns: &'p Unknowns<'a>,
+    ascii: bool,
+    letters: RefCell<FxHashMap<u64, usize>>,
+}
+
+/// Where printed words go.
+trait Sink {
+    fn word(&mut self, text: &str, face: Face);
+
+    fn gap(&mut self, _gap: Gap) {
+        self.word(" ", Face::Plain);
+    }
+
+    /// The start of what brackets hold, if that is a sequence or a list.
+    fn open(&mut self) {}
+
+    fn close(&mut self) {}
+}
+
+/// A space, at which a long phrase may break.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Gap {
+    /// Breaks if the next word does not fit.
+    Word,
+    /// Between statements: all in one block break, or none.
+    Line,
+}
+
+impl Sink for String {
+    fn word(&mut self, text: &str, _: Face) {
+        self.push_str(text);
+    }
+}
+
+impl Sink for Styled {
+    fn word(&mut self, text: &str, face: Face) {
+        self.push(text, face);
+    }
+}
+
+impl<'p, 'a> Printer<'p, 'a> {
+    /// A printer in the typeset notation.
+    pub fn new(grammar: &'p Grammar, names: &'p Names, unknowns: &'p Unknowns<'a>) -> Self {
+        Self { grammar, names, unknowns, ascii: false, letters: RefCell::default() }
+    }
+
+    /// Prints each symbol in its keyboard spelling, if `ascii`.
+    pub fn ascii(self, ascii: bool) -> Self {
+        Self { ascii, ..self }
+    }
+
+    /// The term on one line.
+    pub fn text(&self, term: &Term<'a>) -> String {
+        let mut text = String::new();
+        self.append_text(term, &mut text);
+        text
+    }
+
+    /// Appends the term to a line.
+    pub fn append_text(&self, term: &Term<'a>, line: &mut String) {
+        writer::Writer::new(self, line).whole(term);
+    }
+
+    /// The term on one line, with a face for each word.
+    pub fn styled(&self, term: &Term<'a>) -> Styled {
+        let mut line = Styled::default();
+        self.append(term, &mut line);
+        line
+    }
+
+    /// Appends the term to a line, with a face for each word.
+    pub fn append(&self, term: &Term<'a>, line: &mut Styled) {
+        writer::Writer::new(self, line).whole(term);
+    }
+
+    /// The term, or its solution if it is a solved unification variable.
+    pub fn resolve<'t>(&'t self, term: &'t Term<'a>) -> &'t Term<'a> {
+        self.unknowns.resolve(term)
+    }
+}
+
+/// A term that prints as the sort's metavariable with an index, such as `Γ₃`.
+pub fn abbreviation<'a>(sort: SortId, index: u32) -> Term<'a> {
+    Atom { head: Constructor::ABBREVIATION, bits: u64::from(sort.0) << 32 | u64::from(index) }
+        .into()
+}

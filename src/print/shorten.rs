@@ -1,0 +1,124 @@
+//! Shortens a long phrase with `…`.
+//!
+//! Invariant: the work is bounded by the width asked for, however large the term. That is what keeps
+//! a proof linear in its program.
+
+use super::Printer;
+use crate::grammar::Symbol;
+use crate::term::{Constructor, Term};
+use crate::text::columns;
+
+/// The least room in which part of a phrase says more than `…` does.
+const WORTH_SHOWING: usize = 12;
+
+/// A name up to this long is shown however little room there is.
+const LONGEST_WORD: usize = 24;
+
+/// What a context's name or a long phrase's name is taken to need.
+const NAME_WIDTH: usize = 3;
+
+impl<'a> Printer<'_, 'a> {
+    const ELLIPSIS: Term<'a> = Term::Atom(Constructor::ELLIPSIS, 0);
+
+    /// About how many columns a term takes, with each context as a name, unless that passes `limit`.
+    pub fn width_within(&self, term: &Term<'a>, limit: usize) -> Option<usize> {
+        let term = self.resolve(term);
+        let mut width = self.own_width(term);
+        for child in term.children() {
+            // Each level costs something, so the depth is bounded too.
+            width += self.width_within(&child, limit.checked_sub(width.max(1))?)?;
+        }
+        (width <= limit).then_some(width)
+    }
+
+    /// The columns of a term's own tokens and spaces.
+    fn own_width(&self, term: &Term<'a>) -> usize {
+        let Some(atom) = term.atom().filter(|atom| atom.head.index() < Constructor::LEAVES) else {
+            let production = self.grammar.production(term.head());
+            let parts =
+                &production.printed_as.map_or(production, |it| self.grammar.production(it)).parts;
+            let width = |symbol| match symbol {
+                Symbol::Token(token) => self.grammar.token(token).printed[0].chars().count(),
+                Symbol::Slot(_) => 0,
+            };
+            let own = parts.iter().map(|part| usize::from(part.spaced) + width(part.symbol)).sum();
+            return if term.context().is_some() { NAME_WIDTH } else { own };
+        };
+        match (atom.as_name(), atom.as_integer()) {
+            (Some(name), _) => {
+                let name = self.names.try_resolve(&name).unwrap_or_default();
+                if name.len() > 1_000 { name.len() } else { columns(name) }
+            }
+            (_, Some(value)) => value.unsigned_abs().checked_ilog10().unwrap_or(0) as usize + 1,
+            _ => NAME_WIDTH,
+        }
+    }
+
+    /// The term with enough of its parts replaced by `…` to take about `width` columns.
+    /// Its own production is always shown.
+    pub fn shortened(&self, term: &Term<'a>, width: usize) -> Term<'a> {
+        let term = self.resolve(term);
+        if term.arity() == 0 || self.width_within(term, width).is_some() {
+            return term.clone();
+        }
+        let mut room = width.saturating_sub(self.own_width(term));
+        if self.grammar.production(term.head()).is_chain() {
+            return self.first_items(term, room);
+        }
+        // Short parts are kept whole, and the others share the room that is left.
+        let mut reserved = term.arity() * NAME_WIDTH;
+        let whole: Vec<bool> = (term.children())
+            .map(|child| {
+                let spare = (room + NAME_WIDTH).saturating_sub(reserved);
+                let taken = self.width_within(
+                    &child,
+                    spare.max(if child.arity() == 0 { LONGEST_WORD } else { NAME_WIDTH }),
+                );
+                if let Some(taken) = taken {
+                    (room, reserved) = (room.saturating_sub(taken), reserved - NAME_WIDTH);
+                }
+                taken.is_some()
+            })
+            .collect();
+        let share = (room / (reserved / NAME_WIDTH).max(1)).min(width.saturating_sub(1));
+        let children = term
+            .children()
+            .zip(whole)
+            .map(|(child, whole)| if whole { child } else { self.part(&child, share) });
+        Term::build(term.head(), children)
+    }
+
+    /// A part that is too long for `width`.
+    fn part(&self, term: &Term<'a>, width: usize) -> Term<'a> {
+        let term = self.resolve(term);
+        if self.is_block(term) {
+            return Term::build(term.head(), [Self::ELLIPSIS]);
+        }
+        let shown = term.arity() > 0
+            && width >= WORTH_SHOWING.max(self.own_width(term) + term.arity() * NAME_WIDTH);
+        if shown { self.shortened(term, width) } else { Self::ELLIPSIS }
+    }
+
+    /// Whether a term is one phrase between brackets.
+    pub(crate) fn is_block(&self, term: &Term<'a>) -> bool {
+        let symbols: &[_] = &self.grammar.production(term.head()).parts;
+        matches!(symbols, [open, _, close] if term.arity() == 1 && open.symbol.token().and(close.symbol.token()).is_some())
+    }
+
+    /// The first item of a sequence, those after it that fit whole, and `…`.
+    fn first_items(&self, chain: &Term<'a>, room: usize) -> Term<'a> {
+        let (first, rest) = (chain.child(0), chain.child(1));
+        let taken = self.width_within(&first, room).map_or(room, |taken| taken + 1);
+        let left = room.saturating_sub(taken);
+        let next_fits = rest.head() == chain.head()
+            && self
+                .width_within(&rest.child(0), left.saturating_sub(self.own_width(&rest) + 1))
+                .is_some();
+        let rest = match () {
+            _ if next_fits => self.first_items(&rest, left.saturating_sub(self.own_width(&rest))),
+            _ if rest.arity() == 0 => rest,
+            _ => Self::ELLIPSIS,
+        };
+        Term::build(chain.head(), [self.shortened(&first, room), rest])
+    }
+}

@@ -1,0 +1,110 @@
+//! The outline of a drawn subtree, and how subtrees are set side by side above a bar.
+
+use super::cut::{Extent, Page};
+
+/// The left and right end of each row, from the bottom up. The conclusion starts at 0.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Contour {
+    rows: Vec<(i32, i32)>,
+    pub left: i32,
+    pub right: i32,
+}
+
+/// Where the parts of one inference go, relative to the bottom left of its conclusion.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Inference {
+    pub contour: Contour,
+    pub bar: (i32, i32),
+    /// The column and the row of each premise.
+    pub premises: Vec<(i32, u32)>,
+}
+
+impl Contour {
+    /// A rectangle.
+    pub fn block(width: u32, rows: u32) -> Self {
+        Self { rows: vec![(0, width as i32); rows as usize], left: 0, right: width as i32 }
+    }
+
+    pub fn width(&self) -> u32 {
+        (self.right - self.left) as u32
+    }
+
+    pub fn height(&self) -> u32 {
+        self.rows.len() as u32
+    }
+
+    /// Adds a row on top.
+    pub fn push(&mut self, (left, right): (i32, i32)) {
+        self.rows.push((left, right));
+        (self.left, self.right) = (self.left.min(left), self.right.max(right));
+    }
+
+    /// Lays `other` over this one, moved right by `column` and up by `row`.
+    fn overlay(&mut self, other: &Contour, column: i32, row: usize) {
+        for (index, &(left, right)) in other.rows.iter().enumerate() {
+            match self.rows.get_mut(row + index) {
+                Some(own) => *own = (own.0.min(left + column), own.1.max(right + column)),
+                None => self.rows.push((left + column, right + column)),
+            }
+        }
+        (self.left, self.right) =
+            (self.left.min(other.left + column), self.right.max(other.right + column));
+    }
+
+    /// The least column at which `next` can stand to the right of this.
+    fn clearance(&self, next: &Contour, page: &Page) -> i32 {
+        let gap = page.gap as i32;
+        if !page.tucks {
+            return self.right + gap - next.left;
+        }
+        // Text right above or below another tree's bar would seem to belong to it.
+        let mut least = i32::MIN;
+        for (row, &(left, _)) in next.rows.iter().enumerate().take(self.rows.len() + 1) {
+            for near in row.saturating_sub(1)..self.rows.len().min(row + 2) {
+                least = least.max(self.rows[near].1 + if near == row { gap } else { 1 } - left);
+            }
+        }
+        least
+    }
+}
+
+impl Inference {
+    /// A conclusion below premises that stand side by side, or else one above the other.
+    pub fn new<'c>(
+        extent: Extent,
+        premises: impl Iterator<Item = &'c Contour>,
+        stacked: bool,
+        page: &Page,
+    ) -> Self {
+        let mut contour = Contour::block(extent.width, extent.rows);
+        let Some(label) = extent.label else { return Self { contour, ..Self::default() } };
+        let (mut above, mut places) = (Contour::default(), Vec::new());
+        let mut span = (0, 0);
+        if stacked {
+            let premises: Vec<&Contour> = premises.collect();
+            span.1 = premises.iter().map(|it| it.width() as i32).max().unwrap_or(0);
+            for premise in premises.iter().rev() {
+                let place = ((span.1 - premise.width() as i32) / 2 - premise.left, above.height());
+                above.overlay(premise, place.0, place.1 as usize);
+                places.insert(0, place);
+            }
+        } else {
+            for premise in premises {
+                let column = if places.is_empty() { 0 } else { above.clearance(premise, page) };
+                above.overlay(premise, column, 0);
+                places.push((column, 0));
+                span.1 = column + premise.rows[0].1;
+            }
+        }
+        let width = extent.width as i32;
+        let length = width.max(span.1 - span.0);
+        let bar = ((width - length) / 2, (width - length) / 2 + length);
+        let (shift, row) = (bar.0 + (length - span.1) / 2, extent.rows + 1);
+        contour.push((bar.0, bar.1 + label as i32));
+        if !places.is_empty() {
+            contour.overlay(&above, shift, row as usize);
+        }
+        places.iter_mut().for_each(|place| *place = (place.0 + shift, place.1 + row));
+        Self { contour, bar, premises: places }
+    }
+}

@@ -1,0 +1,281 @@
+//! Cuts a proof into named subderivations that each fit a page, in any unit of width.
+//!
+//! Trees grow from the leaves down, and where one no longer fits, its widest premise is cut off. A
+//! sequence is filled from its start instead: a spine of its steps, with each statement beside it if
+//! there is room and by name if not. So the pieces read in program order.
+
+use super::Proof;
+use super::contour::{Contour, Inference};
+
+/// The room for one piece.
+#[derive(Clone, Copy, Debug)]
+pub struct Page {
+    /// Across.
+    pub width: u32,
+    /// In rows; a line of text and a bar are one each.
+    pub height: u32,
+    /// Between premises.
+    pub gap: u32,
+    /// The width of a subderivation's name.
+    pub reference: u32,
+    /// The width of the dots that stand for premises that are left out.
+    pub dots: u32,
+    /// Whether a low tree may stand under the overhang of its neighbour.
+    pub tucks: bool,
+}
+
+/// The size of one line of a proof.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    /// Of its judgment, with any mark. It must fit the page together with the label.
+    pub width: u32,
+    /// That its judgment takes.
+    pub rows: u32,
+    /// The width that the rule's name adds to the bar, if there is a bar.
+    pub label: Option<u32>,
+}
+
+/// How a line appears among the premises of the line below it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Appearance {
+    /// With its proof above it.
+    #[default]
+    Inline,
+    /// As its judgment, under the name of its subderivation.
+    Summary,
+    /// As that name alone.
+    Name,
+}
+
+/// Where one line goes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Placement {
+    /// Whether it is cut off.
+    pub appearance: Appearance,
+    /// Its subderivation's number, from 1, if it is cut off.
+    pub number: u32,
+    /// Whether its premises stand one above the other, for want of room.
+    pub stacked: bool,
+    /// From the left of the conclusion below it.
+    pub column: i32,
+    /// Up from the bottom of that conclusion.
+    pub row: u32,
+    /// The two ends of its bar, from the left of its own judgment.
+    pub bar: (i32, i32),
+}
+
+/// A proof, cut.
+#[derive(Debug)]
+pub struct Cuts {
+    /// One for each line.
+    pub placements: Vec<Placement>,
+    /// The line at the root of each piece: the whole proof, then 𝒟₁, 𝒟₂ and so on.
+    pub pieces: Vec<usize>,
+}
+
+struct Cutter<'c, 'a> {
+    proof: &'c Proof<'c, 'a>,
+    page: Page,
+    extents: &'c [Extent],
+    placements: Vec<Placement>,
+    /// The outline of each subtree whose parent is not yet laid out.
+    contours: Vec<Contour>,
+    name: Contour,
+}
+
+/// Cuts a proof, given the extent of each of its lines.
+pub fn cut(proof: &Proof<'_, '_>, page: Page, extents: &[Extent]) -> Cuts {
+    let (placements, contours) =
+        (vec![Placement::default(); extents.len()], vec![Contour::default(); extents.len()]);
+    let mut cutter = Cutter {
+        proof,
+        page,
+        extents,
+        placements,
+        contours,
+        name: Contour::block(page.reference, 1),
+    };
+    let mut continues = vec![false; extents.len()];
+    proof
+        .lines()
+        .filter_map(|line| proof.continuation(line))
+        .for_each(|line| continues[line] = true);
+    for line in proof.lines().rev() {
+        match proof.continuation(line) {
+            None => cutter.fit(line),
+            Some(_) if continues[line] => {}
+            Some(_) => cutter.sequence(line),
+        }
+    }
+    let mut placements = cutter.placements;
+    let pieces: Vec<usize> = proof
+        .lines()
+        .filter(|&line| line == 0 || placements[line].appearance != Appearance::Inline)
+        .collect();
+    pieces.iter().zip(0..).for_each(|(&line, number)| placements[line].number = number);
+    Cuts { placements, pieces }
+}
+
+impl Cutter<'_, '_> {
+    fn fits(&self, contour: &Contour) -> bool {
+        contour.width() <= self.page.width && contour.height() <= self.page.height
+    }
+
+    /// Whether cutting a premise off saves anything.
+    fn is_tree(&self, line: usize) -> bool {
+        self.proof.end(line) > line + 1
+    }
+
+    fn infer(&self, line: usize) -> Inference {
+        let extent = self.extents[line];
+        if self.proof.is_elided(line) {
+            return Inference::new(
+                extent,
+                [Contour::block(self.page.dots, 1)].iter(),
+                false,
+                &self.page,
+            );
+        }
+        let premises =
+            self.proof.premises(line).map(|premise| match self.placements[premise].appearance {
+                Appearance::Name => &self.name,
+                _ => &self.contours[premise],
+            });
+        Inference::new(extent, premises, self.placements[line].stacked, &self.page)
+    }
+
+    /// Lays a line out over its premises as they now appear.
+    fn place(&mut self, line: usize, inference: Inference) {
+        for (premise, (column, row)) in self.proof.premises(line).zip(inference.premises) {
+            (self.placements[premise].column, self.placements[premise].row) = (column, row);
+        }
+        (self.placements[line].bar, self.contours[line]) = (inference.bar, inference.contour);
+    }
+
+    fn release(&mut self, line: usize) {
+        self.proof.premises(line).for_each(|premise| self.contours[premise] = Contour::default());
+    }
+
+    /// Cuts premises off a line until it fits.
+    fn fit(&mut self, line: usize) {
+        let mut inference = self.infer(line);
+        while !self.fits(&inference.contour) {
+            let too_tall = inference.contour.width() <= self.page.width;
+            let size = |&it: &usize| {
+                if too_tall { self.contours[it].height() } else { self.contours[it].width() }
+            };
+            let (proof, placements) = (self.proof, &self.placements);
+            let appearing = |appearance| {
+                proof.premises(line).filter(move |&it| placements[it].appearance == appearance)
+            };
+            let tree =
+                appearing(Appearance::Inline).filter(|&it| self.is_tree(it)).max_by_key(size);
+            let summary = appearing(Appearance::Summary).max_by_key(size);
+            let axiom = appearing(Appearance::Inline)
+                .filter(|&it| self.extents[it].label.is_some())
+                .max_by_key(size);
+            // Giving up a judgment is cheaper than one more cut.
+            match (
+                summary.filter(|_| !too_tall),
+                tree,
+                axiom.filter(|_| self.placements[line].stacked && !too_tall),
+            ) {
+                (Some(summary), ..) => self.placements[summary].appearance = Appearance::Name,
+                (_, Some(premise), _) | (_, _, Some(premise)) => self.summarize(premise),
+                _ if !self.placements[line].stacked => self.placements[line].stacked = true,
+                _ => break,
+            }
+            inference = self.infer(line);
+        }
+        self.place(line, inference);
+        self.release(line);
+    }
+
+    fn summarize(&mut self, line: usize) {
+        let Extent { width, rows, .. } = self.extents[line];
+        let (mut contour, left) =
+            (Contour::block(width, rows), (width as i32 - self.page.reference as i32) / 2);
+        contour.push((left, left + self.page.reference as i32));
+        (self.placements[line].appearance, self.contours[line]) = (Appearance::Summary, contour);
+    }
+
+    /// Lays out the steps of a sequence, piece by piece.
+    fn sequence(&mut self, first: usize) {
+        let mut steps: Vec<usize> =
+            std::iter::successors(Some(first), |&line| self.proof.continuation(line)).collect();
+        steps.pop();
+        let mut rest = &steps[..];
+        while !rest.is_empty() {
+            let most = rest.len().min(self.page.height as usize / 2);
+            if most < rest.len() || !self.spine(rest) {
+                let count = self.longest_spine(&rest[..most.max(1)]);
+                self.fill(&rest[..count], count == rest.len());
+                rest = &rest[count..];
+            } else {
+                rest.iter().for_each(|&step| self.release(step));
+                return;
+            }
+        }
+    }
+
+    /// Lays out steps that go on from each other, and says whether they fit.
+    fn spine(&mut self, steps: &[usize]) -> bool {
+        steps.iter().rev().all(|&step| {
+            self.place(step, self.infer(step));
+            self.fits(&self.contours[step])
+        })
+    }
+
+    /// How many of these steps fit one page, with every premise by name.
+    fn longest_spine(&mut self, steps: &[usize]) -> usize {
+        for &step in steps {
+            for premise in self.proof.premises(step).filter(|&it| self.proof.end(it) > it + 1) {
+                self.placements[premise].appearance = Appearance::Name;
+            }
+        }
+        let (mut fitting, mut too_many) = (1, steps.len() + 1);
+        while fitting + 1 < too_many {
+            let count = if too_many > steps.len() { steps.len() } else { (fitting + too_many) / 2 };
+            self.join(steps, count);
+            if self.spine(&steps[..count]) { fitting = count } else { too_many = count }
+        }
+        self.join(steps, fitting);
+        // The steps that are left start the next piece afresh.
+        for &step in &steps[fitting..] {
+            self.proof
+                .premises(step)
+                .for_each(|premise| self.placements[premise].appearance = Appearance::Inline);
+        }
+        fitting
+    }
+
+    /// Joins the first `count` steps, and cuts before the next.
+    fn join(&mut self, steps: &[usize], count: usize) {
+        for (index, &step) in steps.iter().enumerate().skip(1) {
+            self.placements[step].appearance =
+                if index == count { Appearance::Name } else { Appearance::Inline };
+        }
+    }
+
+    /// Brings back into a spine each premise that there is room for.
+    fn fill(&mut self, steps: &[usize], is_last: bool) {
+        let proof = self.proof;
+        let top = steps[steps.len() - 1];
+        if !self.spine(steps) {
+            return self.fit(top);
+        }
+        let rest = proof.continuation(top).filter(|_| !is_last);
+        for premise in
+            steps.iter().flat_map(|&step| proof.premises(step)).filter(|&it| Some(it) != rest)
+        {
+            if self.placements[premise].appearance == Appearance::Name {
+                self.placements[premise].appearance = Appearance::Inline;
+                if !self.spine(steps) {
+                    self.placements[premise].appearance = Appearance::Name;
+                }
+            }
+        }
+        self.spine(steps);
+        steps.iter().for_each(|&step| self.release(step));
+    }
+}

@@ -1,0 +1,232 @@
+//! Gives names to contexts and long terms, and defines each name once.
+//!
+//! A scope in which nothing is declared changes no binding, so it keeps its parent's name.
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::Derivation;
+use crate::grammar::{Condition, Grammar, Operation, Role, SortId};
+use crate::print::{Printer, abbreviation};
+use crate::session::Session;
+use crate::stack::deep;
+use crate::term::{Change, Context, Names, Term};
+use crate::text::symbols;
+
+/// One line of a proof's `where`.
+#[derive(Clone, Debug)]
+pub struct Definition<'a> {
+    /// The name, such as `Γ₂`.
+    pub name: Term<'a>,
+    /// What it stands for, such as `Γ₁[x ↦ int]`.
+    pub meaning: Term<'a>,
+    /// The line of the proof that first needs it.
+    pub line: usize,
+}
+
+pub(super) struct Naming<'a> {
+    grammar: &'a Grammar,
+    /// The line that is being printed.
+    pub line: usize,
+    width: usize,
+    /// Each name, with a meaning whose own long parts are not yet named.
+    definitions: Vec<Definition<'a>>,
+    /// By the address of the term that is named.
+    names: FxHashMap<usize, Term<'a>>,
+    /// For each sort, the last index that was given.
+    indices: Vec<u32>,
+    /// The sorts and indices that would be taken for a name in the program.
+    taken: Vec<(SortId, u32)>,
+    /// The innermost scope of each context, by its address.
+    scope_of: FxHashMap<usize, usize>,
+    scopes: Vec<Scope>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Scope {
+    outer: usize,
+    declares: bool,
+}
+
+impl<'a> Naming<'a> {
+    pub fn new(session: &Session<'a>, derivation: &Derivation<'a>, width: usize) -> Self {
+        let grammar = session.language().grammar();
+        let mut naming = Self {
+            grammar,
+            line: 0,
+            width,
+            definitions: Vec::new(),
+            names: FxHashMap::default(),
+            indices: vec![0; grammar.sorts.len()],
+            taken: taken(grammar, &session.names, session.language().rules().names.len()),
+            scope_of: FxHashMap::default(),
+            scopes: vec![Scope::default()],
+        };
+        for step in derivation.root().descendants() {
+            let asks_scope = matches!(grammar.condition(step.form()), Some(Condition::InScope(_)));
+            for context in step.slots().iter().filter_map(Term::context) {
+                let scope = naming.scope(context);
+                naming.scopes[scope].declares |= asks_scope;
+            }
+        }
+        naming
+    }
+
+    fn scope(&mut self, context: &Context<'a>) -> usize {
+        if let Some(&scope) = self.scope_of.get(&context.address()) {
+            return scope;
+        }
+        let Some((parent, change)) = context.history() else { return 0 };
+        let mut scope = deep(|| self.scope(parent));
+        match change {
+            Change::Open => {
+                self.scopes.push(Scope { outer: scope, declares: false });
+                scope = self.scopes.len() - 1;
+            }
+            Change::Close => scope = self.scopes[scope].outer,
+            Change::Extend(..) => self.scopes[scope].declares = true,
+            Change::Update(..) | Change::Intersect(_) => {}
+        }
+        self.scope_of.insert(context.address(), scope);
+        scope
+    }
+
+    /// The name of a context, or `∅`.
+    pub fn context(&mut self, context: &Context<'a>) -> Term<'a> {
+        if let Some(name) = self.names.get(&context.address()) {
+            return name.clone();
+        }
+        let sort = self.grammar.production(context.head()).sort;
+        let name = match context.history() {
+            None if context.size() == 0 => Term::build(context.head(), []),
+            None => self.define(sort, Term::Context(context.clone())),
+            Some((parent, change)) => {
+                let parent_name = deep(|| self.context(parent));
+                let (operation, arguments, scope) = match change {
+                    Change::Extend(key, value) => {
+                        (Operation::Extend, vec![key.clone(), value.clone()], None)
+                    }
+                    Change::Update(key, value) => {
+                        (Operation::Update, vec![key.clone(), value.clone()], None)
+                    }
+                    Change::Intersect(other) => {
+                        (Operation::Intersect, vec![deep(|| self.context(other))], None)
+                    }
+                    Change::Open => (Operation::Open, Vec::new(), Some(self.scope(context))),
+                    Change::Close => (Operation::Close, Vec::new(), Some(self.scope(parent))),
+                };
+                match self.grammar.find(sort, &Role::Operation(operation)) {
+                    Some(head) if scope.is_none_or(|it| self.scopes[it].declares) => self.define(
+                        sort,
+                        Term::build(head, [parent_name].into_iter().chain(arguments)),
+                    ),
+                    _ => parent_name,
+                }
+            }
+        };
+        self.names.insert(context.address(), name.clone());
+        name
+    }
+
+    fn define(&mut self, sort: SortId, meaning: Term<'a>) -> Term<'a> {
+        let index = &mut self.indices[sort.index()];
+        *index += 1;
+        while self.taken.binary_search(&(sort, *index)).is_ok() {
+            *index += 1;
+        }
+        let name = abbreviation(sort, *index);
+        self.definitions.push(Definition { name: name.clone(), meaning, line: self.line });
+        name
+    }
+
+    pub fn definition(
+        &mut self,
+        printer: &Printer<'_, 'a>,
+        index: usize,
+    ) -> Option<Definition<'a>> {
+        let Definition { name, meaning, line } = self.definitions.get(index)?.clone();
+        self.line = line;
+        let meaning =
+            if meaning.context().is_some() { meaning } else { self.unfolded(printer, &meaning) };
+        Some(Definition { name, meaning, line })
+    }
+
+    /// The room for one phrase in a judgment.
+    fn room(&self) -> usize {
+        (self.width / 2).saturating_sub(4).clamp(12, 60)
+    }
+
+    /// A type or a value: itself if it is short, and otherwise a name.
+    pub fn value(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>, sort: SortId) -> Term<'a> {
+        let term = printer.resolve(term);
+        let head = self.grammar.production(term.head());
+        if term.arity() == 0 || printer.width_within(term, self.room()).is_some() {
+            return self.with_contexts_named(printer, term);
+        }
+        if matches!(head.role, Role::Operation(_)) {
+            return self.unfolded(printer, term);
+        }
+        let address = term.address().unwrap_or_default();
+        if let Some(name) = self.names.get(&address) {
+            return name.clone();
+        }
+        let name =
+            self.define(if head.sort > SortId::PREMISE { head.sort } else { sort }, term.clone());
+        self.names.insert(address, name.clone());
+        name
+    }
+
+    /// A term's own production, with a name for each long part.
+    pub fn unfolded(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> Term<'a> {
+        let term = printer.resolve(term);
+        if term.arity() == 0 || printer.width_within(term, self.room()).is_some() {
+            return self.with_contexts_named(printer, term);
+        }
+        let sorts = &self.grammar.production(term.head()).slots;
+        let children = term.children().zip(sorts).map(|(child, &sort)| {
+            let keeps_brackets = printer.is_block(&child) && !printer.is_block(term);
+            deep(|| {
+                if keeps_brackets {
+                    self.unfolded(printer, &child)
+                } else {
+                    self.value(printer, &child, sort)
+                }
+            })
+        });
+        Term::build(term.head(), children)
+    }
+
+    /// A phrase with `…` for what does not fit. The root has the page to itself, and the rest of a
+    /// sequence is shown on the next line anyway.
+    pub fn shortened(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> Term<'a> {
+        let is_chain = self.grammar.production(term.head()).is_chain();
+        let room = match self.line {
+            0 => self.room().max(self.width.saturating_sub(24)).min(100),
+            _ if is_chain => self.room().min(36),
+            _ => self.room(),
+        };
+        self.with_contexts_named(printer, &printer.shortened(term, room))
+    }
+
+    fn with_contexts_named(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> Term<'a> {
+        match printer.resolve(term) {
+            Term::Context(context) => self.context(context),
+            built @ Term::Built(_) => Term::build(
+                built.head(),
+                built.children().map(|it| self.with_contexts_named(printer, &it)),
+            ),
+            plain => plain.clone(),
+        }
+    }
+}
+
+/// The program's names that read as abbreviations, such as `S1`. Those before `first` are the rules' own.
+fn taken(grammar: &Grammar, names: &Names, first: usize) -> Vec<(SortId, u32)> {
+    let abbreviation = |name: &str| {
+        let root = name.trim_end_matches(|it: char| it.is_ascii_digit());
+        let index = name[root.len()..].parse().ok()?;
+        Some((grammar.metavariable(root).filter(|_| !root.ends_with(symbols::is_suffix))?.0, index))
+    };
+    let mut taken: Vec<_> = names.strings().skip(first).filter_map(abbreviation).collect();
+    taken.sort_unstable();
+    taken
+}

@@ -1,0 +1,112 @@
+//! Chooses the steps that a proof shows.
+
+use std::fmt;
+
+use super::{Line, Options};
+use crate::engine::Step;
+use crate::rules::RuleSet;
+use crate::term::Term;
+use crate::text::{Position, Source, Span};
+
+/// A place in the source, written `LINE` or `LINE:COLUMN`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Focus {
+    /// Counted from 1. Alone, it picks the first statement that starts on the line.
+    pub line: usize,
+    /// Counted from 1. It picks the smallest phrase around it.
+    pub column: Option<usize>,
+}
+
+/// No judgment speaks of a phrase at this place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NothingThere(pub Focus);
+
+pub(super) fn subject<'d, 'a>(rules: &RuleSet, step: Step<'d, 'a>) -> Option<&'d Term<'a>> {
+    step.slots().get(rules.judgment(step.form())?.subject?)
+}
+
+impl Focus {
+    pub(super) fn find<'d, 'a>(
+        self,
+        rules: &RuleSet,
+        root: Step<'d, 'a>,
+        source: &Source,
+    ) -> Result<Step<'d, 'a>, NothingThere> {
+        let line = source.line(self.line).ok_or(NothingThere(self))?;
+        let steps = || {
+            root.descendants().filter(|it| rules.judgment(it.form()).is_some_and(|it| !it.is_table))
+        };
+        let phrases = || {
+            steps().filter_map(|step| {
+                Some((step, subject(rules, step)?.head(), subject(rules, step)?.span()?))
+            })
+        };
+        let around = |offset: u32| {
+            let containing = phrases()
+                .filter(|(_, _, span)| span.contains(Span { start: offset, end: offset + 1 }));
+            containing.min_by_key(|(_, _, span)| span.range().len())
+        };
+        let found = match self.column {
+            Some(column) => source.offset(Position { line: self.line, column }).and_then(around),
+            None => {
+                let starting =
+                    phrases().filter(|(_, _, span)| line.range().contains(&span.range().start));
+                let first = starting.min_by_key(|(_, head, span)| {
+                    (span.start, rules.grammar.production(*head).is_chain())
+                });
+                first.or_else(|| {
+                    around(
+                        line.start
+                            + source.slice(line).find(|it: char| !it.is_whitespace())? as u32,
+                    )
+                })
+            }
+        };
+        found.map(|it| it.0).ok_or(NothingThere(self))
+    }
+}
+
+pub(super) fn lines<'a>(root: Step<'_, 'a>, options: &Options) -> Vec<Line<'a>> {
+    let (mut lines, mut open) = (Vec::<Line>::new(), Vec::new());
+    let mut next = Some(root);
+    loop {
+        if let Some(step) = next {
+            let too_deep = options.depth.is_some_and(|depth| open.len() + 1 >= depth);
+            let has_proof = step.premises().len() > 0 || options.holes && step.rule().is_some();
+            let elided = has_proof && (too_deep || options.failures && !step.has_failure());
+            open.push((lines.len(), step.premises().take(if elided { 0 } else { usize::MAX })));
+            lines.push(Line { node: step.node(), end: 0, elided });
+        }
+        let Some((line, premises)) = open.last_mut() else { return lines };
+        next = premises.next();
+        if next.is_none() {
+            lines[*line].end = lines.len() as u32;
+            open.pop();
+        }
+    }
+}
+
+impl std::str::FromStr for Focus {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|&it| it > 0)
+                .ok_or("expected LINE or LINE:COLUMN, counted from 1")
+        };
+        let (line, column) =
+            text.split_once(':').map_or((text, None), |(line, column)| (line, Some(column)));
+        Ok(Self { line: number(line)?, column: column.map(number).transpose()? })
+    }
+}
+
+impl fmt::Display for NothingThere {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "no phrase of the derivation is at line {}", self.0.line)?;
+        self.0.column.map_or(Ok(()), |column| write!(formatter, ", column {column}"))
+    }
+}
+
+impl std::error::Error for NothingThere {}

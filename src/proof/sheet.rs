@@ -1,0 +1,300 @@
+//! A language's grammar and rules, as on a handout.
+
+use std::io::{self, Write};
+
+use super::terminal::{pad, paint};
+use super::{LEAST_WIDTH, Options};
+use crate::grammar::{Lexicon, Role, SortId, SortKind, Symbol};
+use crate::language::Language;
+use crate::print::Printer;
+use crate::rules::{Claim, Metavariable, RuleSet};
+use crate::term::{Atom, Constructor, Term, Unknowns};
+use crate::text::{Face, Styled, columns, symbols};
+
+/// Everything on a rule sheet, with a face for each word.
+#[derive(Debug)]
+pub struct Sheet {
+    /// The language's name.
+    pub title: String,
+    /// The grammar.
+    pub sorts: Vec<SortEntry>,
+    /// Each judgment with its rules, then the properties.
+    pub sections: Vec<Section>,
+}
+
+/// One sort of the grammar.
+#[derive(Debug)]
+pub struct SortEntry {
+    /// What it is called.
+    pub name: String,
+    /// The roots of its metavariables.
+    pub roots: Styled,
+    /// What stands after `::=`.
+    pub alternatives: Vec<Styled>,
+}
+
+/// A judgment and its rules.
+#[derive(Debug)]
+pub struct Section {
+    /// The judgment's form, or a heading.
+    pub form: Styled,
+    /// Its rules.
+    pub rules: Vec<Figure>,
+}
+
+/// One rule.
+#[derive(Debug)]
+pub struct Figure {
+    /// Its name.
+    pub name: String,
+    /// Its `unless` and `after`, or nothing.
+    pub proviso: String,
+    /// What stands above the bar.
+    pub premises: Vec<Styled>,
+    /// What stands below.
+    pub conclusion: Styled,
+}
+
+const GAP: usize = 4;
+
+impl Sheet {
+    /// The sheet of a language, in keyboard spellings if `ascii`.
+    pub fn new(language: &Language, ascii: bool) -> Self {
+        let (rules, unknowns) = (language.rules(), Unknowns::default());
+        let printer = Printer::new(&rules.grammar, &rules.names, &unknowns).ascii(ascii);
+        let claim = |claim: &Claim, metavariables: &[Metavariable]| {
+            let name = |it: crate::grammar::Variable| {
+                Atom::interned(Constructor::METAVARIABLE, metavariables[it.index()].name).into()
+            };
+            printer
+                .styled(&Term::build(claim.form, claim.slots.iter().map(|slot| slot.quote(&name))))
+        };
+        let mut sections = Vec::new();
+        for judgment in
+            rules.judgments.iter().filter(|it| !rules.grammar.production(it.form).removed)
+        {
+            let slots = judgment
+                .slots
+                .iter()
+                .map(|&name| Atom::interned(Constructor::METAVARIABLE, name).into());
+            let figures = judgment.rules.iter().map(|&id| rules.rule(id)).map(|rule| {
+                let named = [("unless", &rule.unless), ("after", &rule.after)]
+                    .into_iter()
+                    .filter(|it| !it.1.is_empty());
+                let provisos = named.map(|(word, others)| {
+                    format!(
+                        "{word} {}",
+                        others
+                            .iter()
+                            .map(|&it| rules.rule(it).name.as_str())
+                            .collect::<Vec<_>>()
+                            .join(", ")
+                    )
+                });
+                Figure {
+                    name: rule.name.clone(),
+                    proviso: provisos.collect::<Vec<_>>().join(" "),
+                    premises: rule
+                        .premises
+                        .iter()
+                        .map(|it| claim(it, &rule.metavariables))
+                        .collect(),
+                    conclusion: claim(&rule.conclusion, &rule.metavariables),
+                }
+            });
+            sections.push(Section {
+                form: printer.styled(&Term::build(judgment.form, slots)),
+                rules: figures.collect(),
+            });
+        }
+        let properties = rules.properties.iter().map(|property| {
+            let claims = |claims: &[Claim]| {
+                claims.iter().map(|it| claim(it, &property.metavariables)).collect::<Vec<_>>()
+            };
+            let alternatives: Vec<Styled> =
+                property.alternatives.iter().map(|it| joined(&claims(it), "   ")).collect();
+            Figure {
+                name: property.name.clone(),
+                proviso: String::new(),
+                premises: claims(&property.premises),
+                conclusion: joined(&alternatives, "  or  "),
+            }
+        });
+        if !rules.properties.is_empty() {
+            sections.push(Section {
+                form: Styled::new("Properties", Face::Plain),
+                rules: properties.collect(),
+            });
+        }
+        let sorts =
+            rules.grammar.declared_sorts().map(|sort| sort_entry(rules, sort, ascii)).collect();
+        Self { title: rules.name.clone(), sorts, sections }
+    }
+
+    /// Writes the sheet as text.
+    pub fn write_text(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+        let width = options.width.max(LEAST_WIDTH);
+        let mut rows = vec![Styled::new(&self.title, Face::Keyword), Styled::default()];
+        let names = self.sorts.iter().map(|it| columns(&it.name)).max().unwrap_or(0);
+        let roots = self.sorts.iter().map(|it| it.roots.width()).max().unwrap_or(0);
+        for sort in &self.sorts {
+            let mut row = Styled::new(&sort.name, Face::Plain);
+            row.push(
+                &" ".repeat(names + roots + 2 - row.width() - sort.roots.width()),
+                Face::Plain,
+            );
+            row.append(&sort.roots);
+            for (index, alternative) in sort.alternatives.iter().enumerate() {
+                if index > 0 && row.width() + 3 + alternative.width() > width {
+                    rows.push(std::mem::replace(
+                        &mut row,
+                        Styled::new(&" ".repeat(names + roots + 4), Face::Plain),
+                    ));
+                }
+                row.push(if index == 0 { " ::= " } else { " | " }, Face::Notation);
+                row.append(alternative);
+            }
+            rows.push(row);
+        }
+        for section in &self.sections {
+            rows.extend([Styled::default(), Styled::default(), section.form.clone()]);
+            rows.push(Styled::new(
+                &if options.ascii { "=" } else { "═" }.repeat(section.form.width()),
+                Face::Plain,
+            ));
+            let figures: Vec<Vec<Styled>> =
+                section.rules.iter().map(|it| it.rows(width, options.ascii)).collect();
+            for shelf in shelves(&figures, width, |figure| widest(figure)) {
+                rows.push(Styled::default());
+                rows.extend(side_by_side(shelf));
+            }
+        }
+        for row in rows.iter().flat_map(|row| row.chop(width)) {
+            let mut text = String::new();
+            paint(&mut text, &row, options.color);
+            writeln!(out, "{}", text.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+impl Figure {
+    fn rows(&self, width: usize, ascii: bool) -> Vec<Styled> {
+        let mut label = Styled::new(&format!(" {}", self.name), Face::Rule);
+        if !self.proviso.is_empty() {
+            label.push(&format!(" ({})", self.proviso), Face::Plain);
+        }
+        let room = width.saturating_sub(label.width());
+        let mut rows: Vec<Styled> = shelves(&self.premises, room, Styled::width)
+            .map(|it| joined(it, &" ".repeat(GAP)))
+            .collect();
+        rows.push(self.conclusion.clone());
+        let length = widest(&rows);
+        for row in &mut rows {
+            let mut indent = String::new();
+            pad(&mut indent, (length - row.width()) / 2);
+            *row = joined(&[Styled::default(), row.clone()], &indent);
+        }
+        let mut bar = Styled::new(&if ascii { "-" } else { "─" }.repeat(length), Face::Plain);
+        bar.append(&label);
+        rows.insert(rows.len() - 1, bar);
+        rows
+    }
+}
+
+fn sort_entry(rules: &RuleSet, id: SortId, ascii: bool) -> SortEntry {
+    let (grammar, sort) = (&rules.grammar, rules.grammar.sort(id));
+    let metavariable = |root: &str| {
+        Styled::new(
+            &if ascii { symbols::ascii_metavariable(root) } else { root.to_owned() },
+            Face::Metavariable,
+        )
+    };
+    let root = |sort| metavariable(&grammar.sort(sort).roots[0]);
+    let symbol = |symbol| symbols::spelling(symbol).filter(|_| ascii).unwrap_or(symbol);
+    let production = |head: Constructor| {
+        let own = grammar.production(head);
+        let mut text = Styled::default();
+        for part in &own.printed_as.map_or(own, |it| grammar.production(it)).parts {
+            text.push(if part.spaced && text.width() > 0 { " " } else { "" }, Face::Plain);
+            match part.symbol {
+                Symbol::Slot(sort) => text.append(&root(sort)),
+                Symbol::Token(token) => {
+                    let word = &grammar.token(token).printed[usize::from(ascii)];
+                    text.push(word, Face::of_token(word));
+                }
+            }
+        }
+        match Lexicon::CLASSES.iter().find(|it| it.1 == head) {
+            Some((class, _)) => Some(Styled::new(class, Face::Rule)),
+            None if !own.is_object() || own.removed || matches!(own.role, Role::Spelling(_)) => {
+                None
+            }
+            None if own.parts.is_empty() => Some(Styled::new(symbol("ε"), Face::Notation)),
+            None => Some(text),
+        }
+    };
+    let mut alternatives: Vec<Styled> = sort
+        .includes
+        .iter()
+        .map(|&it| root(it))
+        .chain(sort.productions.iter().filter_map(|&it| production(it)))
+        .collect();
+    match sort.kind {
+        SortKind::Map { key, value } => alternatives
+            .push(joined(&[root(key), Styled::new(symbol("↦"), Face::Notation), root(value)], " ")),
+        SortKind::Scheme { .. } => alternatives.push(joined(
+            &[Styled::new(symbol("∀"), Face::Notation), Styled::new("'a.", Face::Name), root(id)],
+            " ",
+        )),
+        SortKind::Phrases | SortKind::Notation => {}
+    }
+    SortEntry {
+        name: sort.name.clone(),
+        roots: joined(&sort.roots.iter().map(|it| metavariable(it)).collect::<Vec<_>>(), ", "),
+        alternatives,
+    }
+}
+
+fn joined(parts: &[Styled], separator: &str) -> Styled {
+    let mut whole = Styled::default();
+    for (index, part) in parts.iter().enumerate() {
+        whole.push(if index > 0 { separator } else { "" }, Face::Plain);
+        whole.append(part);
+    }
+    whole
+}
+
+fn widest(rows: &[Styled]) -> usize {
+    rows.iter().map(Styled::width).max().unwrap_or(0)
+}
+
+/// The items in groups that each fit `width` side by side.
+fn shelves<T>(
+    mut items: &[T],
+    width: usize,
+    measure: impl Fn(&T) -> usize,
+) -> impl Iterator<Item = &[T]> {
+    std::iter::from_fn(move || {
+        let mut used = 0;
+        let fitting = items.iter().take_while(|item| {
+            used += measure(item) + GAP;
+            used <= width + GAP
+        });
+        items.split_off(..fitting.count().max(1))
+    })
+}
+
+/// Figures on one shelf, with their conclusions in line.
+fn side_by_side(figures: &[Vec<Styled>]) -> Vec<Styled> {
+    let height = figures.iter().map(Vec::len).max().unwrap_or(0);
+    let (mut rows, mut column) = (vec![Styled::default(); height], 0);
+    for figure in figures {
+        for (row, text) in rows[height - figure.len()..].iter_mut().zip(figure) {
+            row.push(&" ".repeat(column - row.width()), Face::Plain);
+            row.append(text);
+        }
+        column += widest(figure) + GAP;
+    }
+    rows
+}

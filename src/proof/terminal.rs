@@ -1,0 +1,81 @@
+//! What the plain-text formats share: colours, and the `where` of a proof.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::{Definition, Proof};
+use crate::text::{Face, Styled, columns};
+
+/// Appends styled text to a row, in ANSI colours if `color`.
+pub(super) fn paint(row: &mut String, text: &Styled, color: bool) {
+    if !color {
+        return row.push_str(text.text());
+    }
+    for (run, face) in text.runs() {
+        paint_word(row, run, face, color);
+    }
+}
+
+pub(super) fn paint_word(row: &mut String, word: &str, face: Face, color: bool) {
+    let style = match face {
+        _ if !color => None,
+        Face::Keyword => Some(Style::new().bold()),
+        Face::Metavariable => Some(AnsiColor::Magenta.on_default()),
+        Face::Rule => Some(AnsiColor::Cyan.on_default()),
+        Face::Failure => Some(AnsiColor::Red.on_default().bold()),
+        Face::Plain | Face::Symbol | Face::Name | Face::Literal | Face::Notation => None,
+    };
+    match style {
+        Some(style) => row.push_str(&format!("{style}{word}{style:#}")),
+        None => row.push_str(word),
+    }
+}
+
+pub(super) fn pad(row: &mut String, count: usize) {
+    const SPACES: &str = "                                                                ";
+    (0..count / SPACES.len()).for_each(|_| row.push_str(SPACES));
+    row.push_str(&SPACES[..count % SPACES.len()]);
+}
+
+impl<'a> Proof<'_, 'a> {
+    /// Writes one line of a `where`, broken to `width` if that is given.
+    pub(super) fn write_definition(
+        &self,
+        definition: &Definition<'a>,
+        first: bool,
+        width: Option<usize>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let color = self.options.color;
+        let mut row = String::from(if first { "\nwhere " } else { "      " });
+        let name = self.printer.styled(&definition.name);
+        let indent = columns("where ") + name.width() + columns(" = ");
+        paint(&mut row, &name, color);
+        row.push_str(" =");
+        let meaning = self.printer.styled(&definition.meaning);
+        match width.filter(|&width| indent + meaning.width() > width) {
+            None => {
+                row.push(' ');
+                paint(&mut row, &meaning, color);
+            }
+            Some(width) => {
+                let hanging = indent * 2 <= width;
+                let indent = if hanging { indent } else { 8 };
+                for (index, part) in
+                    self.printer.wrapped(&definition.meaning, width - indent).iter().enumerate()
+                {
+                    if index == 0 && hanging {
+                        row.push(' ');
+                    } else {
+                        row.push('\n');
+                        pad(&mut row, indent);
+                    }
+                    paint(&mut row, part, color);
+                }
+            }
+        }
+        row.push('\n');
+        out.write_all(row.as_bytes())
+    }
+}

@@ -1,0 +1,260 @@
+//! Draws a proof as a textbook does: premises above a bar, and the conclusion below it.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use super::cut::{self, Appearance, Cuts, Extent, Page};
+use super::terminal::{pad, paint, paint_word};
+use super::{Definition, Long, Proof};
+use crate::text::{Face, Styled, columns, wording};
+
+/// About a screen.
+const HEIGHT: u32 = 31;
+
+const GAP: u32 = 3;
+
+/// Every judgment's text, printed once. The rows of one are separated by line breaks.
+#[derive(Default)]
+struct Texts {
+    text: String,
+    ends: Vec<usize>,
+}
+
+/// Text that is placed in a piece.
+struct Fragment {
+    row: u32,
+    column: i32,
+    width: usize,
+    text: Range<usize>,
+}
+
+struct Drawing<'d, 'a> {
+    proof: &'d Proof<'d, 'a>,
+    page: Page,
+    texts: Texts,
+    extents: Vec<Extent>,
+    cuts: Cuts,
+    fragments: Vec<Fragment>,
+    scratch: String,
+}
+
+impl<'a> Proof<'_, 'a> {
+    /// Writes the proof as a tree that never passes the width.
+    pub fn write_tree(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let (mut texts, mut line_text) = (Texts::default(), Styled::default());
+        let extents: Vec<Extent> =
+            self.lines().map(|line| self.measure(line, &mut texts, &mut line_text)).collect();
+        let mut definitions: Vec<Definition> =
+            (0..).map_while(|index| self.definition(index)).collect();
+
+        let trees = self.lines().filter(|&line| self.rule_name(line).is_some()).count();
+        let (reference, dots) =
+            (columns(&self.reference(trees)) as u32, if self.options.ascii { 3 } else { 1 });
+        let page = Page {
+            width: self.options.width as u32,
+            height: HEIGHT,
+            gap: GAP,
+            reference,
+            dots,
+            tucks: true,
+        };
+        let cuts = cut::cut(self, page, &extents);
+
+        // Each name is defined under the piece that first needs it.
+        let mut piece_of = vec![0; extents.len()];
+        for line in self.lines() {
+            piece_of[line] = piece_of[line].max(cuts.placements[line].number);
+            self.premises(line).for_each(|premise| piece_of[premise] = piece_of[line]);
+        }
+        let mut shown_in = piece_of.clone();
+        for line in self.lines() {
+            let summaries = self
+                .premises(line)
+                .filter(|&it| cuts.placements[it].appearance == Appearance::Summary);
+            summaries.for_each(|premise| shown_in[premise] = piece_of[line]);
+        }
+        definitions.sort_by_key(|it| shown_in[it.line]);
+        let mut definitions = definitions.iter().peekable();
+
+        let mut drawing = Drawing {
+            proof: self,
+            page,
+            texts,
+            extents,
+            cuts,
+            fragments: Vec::new(),
+            scratch: String::new(),
+        };
+        for piece in 0..drawing.cuts.pieces.len() {
+            drawing.piece(piece, out)?;
+            let mut first = true;
+            while let Some(definition) =
+                definitions.next_if(|it| shown_in[it.line] as usize == piece)
+            {
+                drawing.proof.write_definition(
+                    definition,
+                    std::mem::take(&mut first),
+                    Some(page.width as usize),
+                    out,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The tree as a string.
+    pub fn tree(&mut self) -> String {
+        let mut bytes = Vec::new();
+        self.write_tree(&mut bytes)
+            .map(|()| String::from_utf8_lossy(&bytes).into_owned())
+            .unwrap_or_default()
+    }
+
+    fn label(&self, line: usize) -> Option<std::borrow::Cow<'a, str>> {
+        let (name, room) = (self.rule_name(line)?, self.options.width / 2);
+        Some(if name.len() <= room {
+            name.into()
+        } else {
+            wording::clip(name, room, if self.options.ascii { "..." } else { "…" }).into()
+        })
+    }
+
+    fn measure(&mut self, line: usize, texts: &mut Texts, text: &mut Styled) -> Extent {
+        let label = self.label(line).map(|name| 1 + columns(&name));
+        let (room, color) = (self.options.width - label.unwrap_or(0), self.options.color);
+        let (judgment, mark) = (self.judgment(line, Long::Shortened), self.mark(line));
+        text.clear();
+        self.printer.append(&judgment, text);
+        if let Some(mark) = &mark {
+            text.push(" ", Face::Plain);
+            text.append(mark);
+        }
+        let (mut width, mut count) = (text.width(), 1);
+        if width <= room {
+            paint(&mut texts.text, text, color);
+        } else {
+            let mut rows = self.printer.wrapped(&judgment, room);
+            rows.extend(mark.iter().flat_map(|mark| mark.chop(room)));
+            (width, count) = (rows.iter().map(Styled::width).max().unwrap_or(0), rows.len());
+            for row in &rows {
+                paint(&mut texts.text, row, color);
+                pad(&mut texts.text, width - row.width());
+                texts.text.push('\n');
+            }
+            texts.text.pop();
+        }
+        texts.ends.push(texts.text.len());
+        Extent { width: width as u32, rows: count as u32, label: label.map(|it| it as u32) }
+    }
+}
+
+impl Drawing<'_, '_> {
+    fn piece(&mut self, piece: usize, out: &mut dyn Write) -> io::Result<()> {
+        let (proof, root) = (self.proof, self.cuts.pieces[piece]);
+        self.fragments.clear();
+        self.scratch.clear();
+        self.inference(root, 0, 0);
+        self.fragments.sort_unstable_by_key(|it| (std::cmp::Reverse(it.row), it.column));
+        let left = self.fragments.iter().map(|it| it.column).min().unwrap_or(0);
+
+        let mut text = String::with_capacity(self.scratch.len() * 2);
+        if piece > 0 {
+            text.push_str("\n\n");
+            paint_word(&mut text, &proof.reference(piece), Face::Metavariable, proof.options.color);
+            let span = proof.subject(root).and_then(|it| it.span()).filter(|_| {
+                proof.source.line(2).is_some_and(|it| it.start < it.end)
+                    || proof.source.line(3).is_some()
+            });
+            let place =
+                span.map(|span| format!(" (line {})", proof.source.position(span.start).line));
+            text.extend(
+                place.filter(|it| {
+                    it.len() + (self.page.reference as usize) < self.page.width as usize
+                }),
+            );
+            text.push_str(":\n");
+        }
+        for row in self.fragments.chunk_by(|a, b| a.row == b.row) {
+            let mut column = left;
+            for fragment in row {
+                pad(&mut text, (fragment.column - column).max(0) as usize);
+                text.push_str(&self.scratch[fragment.text.clone()]);
+                column = fragment.column + fragment.width as i32;
+            }
+            text.truncate(text.trim_end_matches(' ').len());
+            text.push('\n');
+        }
+        out.write_all(text.as_bytes())
+    }
+
+    /// Places what was written to the scratch text from `start` on.
+    fn place(&mut self, start: usize, column: i32, row: u32, width: usize) {
+        self.fragments.push(Fragment { row, column, width, text: start..self.scratch.len() });
+    }
+
+    /// Places a word in the middle of a stretch of a row.
+    fn center(&mut self, word: &str, face: Face, (left, right): (i32, i32), row: u32) {
+        let (start, width) = (self.scratch.len(), columns(word));
+        paint_word(&mut self.scratch, word, face, self.proof.options.color);
+        self.place(start, left + (right - left - width as i32) / 2, row, width);
+    }
+
+    fn judgment(&mut self, line: usize, column: i32, row: u32) {
+        let first = line.checked_sub(1).map_or(0, |previous| self.texts.ends[previous]);
+        for (text, row) in self.texts.text[first..self.texts.ends[line]].rsplit('\n').zip(row..) {
+            let start = self.scratch.len();
+            self.scratch.push_str(text);
+            self.fragments.push(Fragment {
+                row,
+                column,
+                width: self.extents[line].width as usize,
+                text: start..self.scratch.len(),
+            });
+        }
+    }
+
+    /// Places a line and all above it in its piece, which is at most a page deep.
+    fn inference(&mut self, line: usize, column: i32, row: u32) {
+        let (proof, bar) = (self.proof, self.cuts.placements[line].bar);
+        self.judgment(line, column, row);
+        let Some(label) = proof.label(line) else { return };
+        let (start, length, bar_row) =
+            (self.scratch.len(), (bar.1 - bar.0) as usize, row + self.extents[line].rows);
+        self.scratch
+            .extend(std::iter::repeat_n(if proof.options.ascii { "-" } else { "─" }, length));
+        self.scratch.push(' ');
+        paint_word(&mut self.scratch, &label, Face::Rule, proof.options.color);
+        self.place(start, column + bar.0, bar_row, length + 1 + columns(&label));
+        if proof.is_elided(line) {
+            self.center(
+                if proof.options.ascii { "..." } else { "⋮" },
+                Face::Plain,
+                (column + bar.0, column + bar.1),
+                bar_row + 1,
+            );
+        }
+        for premise in proof.premises(line) {
+            let (placement, extent) = (self.cuts.placements[premise], self.extents[premise]);
+            let (column, row) = (column + placement.column, row + placement.row);
+            let (width, name_row) = match placement.appearance {
+                Appearance::Inline => {
+                    self.inference(premise, column, row);
+                    continue;
+                }
+                Appearance::Summary => {
+                    self.judgment(premise, column, row);
+                    (extent.width, row + extent.rows)
+                }
+                Appearance::Name => (self.page.reference, row),
+            };
+            let face =
+                if proof.step(premise).has_failure() { Face::Failure } else { Face::Metavariable };
+            self.center(
+                &proof.reference(placement.number as usize),
+                face,
+                (column, column + width as i32),
+                name_row,
+            );
+        }
+    }
+}

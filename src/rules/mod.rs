@@ -1,0 +1,247 @@
+//! Judgments and inference rules, checked and ready to run.
+//!
+//! Invariant: in every [`Rule`] here, reading the premises in order binds each metavariable before
+//! it is needed, and at most one rule applies to any goal.
+
+mod bindings;
+pub(crate) mod plan;
+mod primitives;
+mod substitution;
+
+pub use bindings::Bindings;
+pub use primitives::{Primitives, Truth, Undefined};
+
+use crate::grammar::{Condition, Grammar, Pattern, Place, Role, SortId, Variable};
+use crate::term::{Constructor, Name, Names};
+
+/// Everything that a rule file defines.
+#[derive(Debug)]
+pub struct RuleSet {
+    /// The language's name.
+    pub name: String,
+    /// The extension of its programs' files, without the dot.
+    pub extension: Option<String>,
+    /// Its sorts and productions.
+    pub grammar: Grammar,
+    /// The keywords, and the names and metavariables that rules mention.
+    pub names: Names,
+    /// The forms of judgment, as [`Role::Judgment`] numbers them.
+    pub judgments: Vec<Judgment>,
+    /// Indexed by [`RuleId`].
+    pub rules: Vec<Rule>,
+    /// Claims to be tested.
+    pub properties: Vec<Property>,
+    /// What makes a program well formed.
+    pub check: Entry,
+    /// What running a program derives.
+    pub run: Option<Entry>,
+    /// What linting a program derives.
+    pub lints: Vec<Entry>,
+}
+
+/// A rule's place in [`RuleSet::rules`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RuleId(pub u32);
+
+/// One form of judgment, such as `Γ ⊢ e : τ`.
+#[derive(Clone, Debug)]
+pub struct Judgment {
+    /// Its production.
+    pub form: Constructor,
+    /// The metavariable that its declaration writes in each slot.
+    pub slots: Vec<Name>,
+    /// The slots that a goal fills.
+    pub inputs: Vec<usize>,
+    /// The slots that it gives.
+    pub outputs: Vec<usize>,
+    /// The slot of the phrase that it speaks of: the first input after `⊢` that is no context.
+    pub subject: Option<usize>,
+    /// The rules that conclude it.
+    pub rules: Vec<RuleId>,
+    /// Whether it is a table: it has no context and no messages, so its user answers for a failure.
+    pub is_table: bool,
+}
+
+/// An inference rule.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    /// The name on its bar.
+    pub name: String,
+    /// Its judgment's place in [`RuleSet::judgments`].
+    pub judgment: usize,
+    /// What stands above the bar, in order.
+    pub premises: Vec<Claim>,
+    /// What stands below the bar.
+    pub conclusion: Claim,
+    /// Indexed by [`Variable`].
+    pub metavariables: Vec<Metavariable>,
+    /// It applies only where the conclusions of these do not match.
+    pub unless: Vec<RuleId>,
+    /// It applies only where these fail.
+    pub after: Vec<RuleId>,
+    /// The node, such as a conversion, that it puts around its subject in the typed syntax tree.
+    pub inserts: Option<String>,
+    /// Where its name stands.
+    pub place: Place,
+    pub(crate) plan: plan::Plan,
+}
+
+/// A judgment or a side condition in a rule.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    /// Its production.
+    pub form: Constructor,
+    /// What fills each slot.
+    pub slots: Vec<Pattern>,
+    /// The slots that are known before it is decided.
+    pub inputs: Vec<usize>,
+    /// The slots that are matched against what it gives.
+    pub outputs: Vec<usize>,
+    /// What its `else` says.
+    pub message: Option<Message>,
+    /// Where it is written.
+    pub place: Place,
+}
+
+/// A metavariable of one rule.
+#[derive(Clone, Copy, Debug)]
+pub struct Metavariable {
+    /// Its typeset name.
+    pub name: Name,
+    /// What it ranges over.
+    pub sort: SortId,
+}
+
+/// What a premise says when it fails.
+#[derive(Clone, Debug)]
+pub struct Message {
+    /// What the failure means.
+    pub consequence: Consequence,
+    /// The headline.
+    pub text: Vec<Fragment>,
+    /// The phrase to point at.
+    pub at: Option<Pattern>,
+    /// Advice.
+    pub help: Option<Vec<Fragment>>,
+}
+
+/// What it means that a premise fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Consequence {
+    /// There is no derivation by this rule.
+    Reject,
+    /// `else fault`: evaluation stops in a defined way.
+    Fault,
+    /// `else warn`: it is reported, and the rule goes on.
+    Warn,
+}
+
+/// A piece of a [`Message`].
+#[derive(Clone, Debug)]
+pub enum Fragment {
+    /// Words, as they are.
+    Text(String),
+    /// `{x}`
+    Value(Variable),
+}
+
+/// A claim about a language: whenever the premises hold, so does one of the alternatives.
+#[derive(Clone, Debug)]
+pub struct Property {
+    /// The name on its bar.
+    pub name: String,
+    /// What is assumed. Inputs that no earlier premise gives range over their whole sorts.
+    pub premises: Vec<Claim>,
+    /// The parts of the conclusion between `or`s, each a list of claims that must all hold.
+    pub alternatives: Vec<Vec<Claim>>,
+    /// Indexed by [`Variable`].
+    pub metavariables: Vec<Metavariable>,
+    /// Where its name stands.
+    pub place: Place,
+}
+
+/// The judgment that a command derives for a whole program.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its place in [`RuleSet::judgments`].
+    pub judgment: usize,
+    /// The judgment as written.
+    pub claim: Claim,
+    /// Indexed by [`Variable`].
+    pub metavariables: Vec<Metavariable>,
+    /// The metavariable that stands for the program.
+    pub program: Variable,
+}
+
+impl RuleSet {
+    /// Looks up a rule.
+    #[inline]
+    pub fn rule(&self, rule: RuleId) -> &Rule {
+        &self.rules[rule.0 as usize]
+    }
+
+    /// The judgment whose production is `form`, if it is one's.
+    #[inline]
+    pub fn judgment(&self, form: Constructor) -> Option<&Judgment> {
+        self.grammar.judgment(form).map(|index| &self.judgments[index])
+    }
+
+    /// The sort of a whole program.
+    pub fn program_sort(&self) -> SortId {
+        self.check.metavariables[self.check.program.index()].sort
+    }
+
+    /// The judgments that deriving `root` can lead to, `root` first.
+    pub fn reachable(&self, root: usize) -> Vec<usize> {
+        let mut found = vec![root];
+        let mut next = 0;
+        while let Some(&judgment) = found.get(next) {
+            let premises =
+                self.judgments[judgment].rules.iter().flat_map(|&it| &self.rule(it).premises);
+            for used in premises.filter_map(|premise| self.grammar.judgment(premise.form)) {
+                if !found.contains(&used) {
+                    found.push(used);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+}
+
+impl Grammar {
+    /// The number of the judgment whose production is `form`, if it is one's.
+    #[inline]
+    pub fn judgment(&self, form: Constructor) -> Option<usize> {
+        match self.role(form) {
+            Role::Judgment(index) => Some(*index),
+            _ => None,
+        }
+    }
+
+    /// The side condition whose production is `form`, if it is one's.
+    #[inline]
+    pub fn condition(&self, form: Constructor) -> Option<Condition> {
+        match self.role(form) {
+            Role::Condition(condition) => Some(*condition),
+            _ => None,
+        }
+    }
+}
+
+impl Claim {
+    /// The patterns in its input slots.
+    pub fn input_patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.inputs.iter().map(|&slot| &self.slots[slot])
+    }
+
+    /// The patterns in its output slots.
+    pub fn output_patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.outputs.iter().map(|&slot| &self.slots[slot])
+    }
+
+    /// What it means that this premise fails.
+    pub fn consequence(&self) -> Consequence {
+        self.message.as_ref().map_or(Consequence::Reject, |message| message.consequence)
+    }
+}

@@ -1,0 +1,115 @@
+//! Capture-avoiding substitution, by the `binds` marks of the grammar.
+
+use rustc_hash::FxHashSet;
+
+use crate::grammar::Grammar;
+use crate::stack::deep;
+use crate::term::{Atom, Constructor, Names, Term};
+
+/// `[name ↦ value]body`
+pub(super) fn substitute<'a>(
+    grammar: &Grammar,
+    names: &mut Names,
+    name: &Term<'a>,
+    value: &Term<'a>,
+    body: &Term<'a>,
+) -> Term<'a> {
+    let Some(name) = name.atom() else { return Term::ERROR };
+    let mut free = FxHashSet::default();
+    find_free(grammar, value, &mut Vec::new(), &mut free);
+    let replaced = Substitution { grammar, names, name, value, free }.apply(body);
+    replaced.unwrap_or_else(|| body.clone())
+}
+
+struct Substitution<'s, 'a> {
+    grammar: &'s Grammar,
+    names: &'s mut Names,
+    name: Atom,
+    value: &'s Term<'a>,
+    /// The names that are free in the value, which no binder may capture.
+    free: FxHashSet<Atom>,
+}
+
+/// Whether a slot holds phrases, as against a bare name such as a binder's or a field's.
+fn holds_phrases(grammar: &Grammar, head: Constructor, slot: usize) -> bool {
+    grammar.members(grammar.production(head).slots[slot]).any(|it| it != Constructor::NAME)
+}
+
+/// The names that `term` binds in one of its slots.
+fn bound_in<'t>(
+    grammar: &'t Grammar,
+    term: &'t Term<'_>,
+    slot: usize,
+) -> impl Iterator<Item = Atom> {
+    let binders = grammar.production(term.head()).binders.iter();
+    binders
+        .filter(move |(_, scope)| *scope == slot)
+        .filter_map(|(name, _)| term.child(*name).atom())
+}
+
+fn find_free(
+    grammar: &Grammar,
+    term: &Term<'_>,
+    bound: &mut Vec<Atom>,
+    free: &mut FxHashSet<Atom>,
+) {
+    free.extend(term.atom().filter(|atom| atom.head == Constructor::NAME && !bound.contains(atom)));
+    for slot in (0..term.arity()).filter(|&slot| holds_phrases(grammar, term.head(), slot)) {
+        let outer = bound.len();
+        bound.extend(bound_in(grammar, term, slot));
+        deep(|| find_free(grammar, &term.child(slot), bound, free));
+        bound.truncate(outer);
+    }
+}
+
+impl<'a> Substitution<'_, 'a> {
+    /// The result, unless nothing changes: a phrase that is left alone keeps its place.
+    fn apply(&mut self, term: &Term<'a>) -> Option<Term<'a>> {
+        if term.arity() == 0 {
+            return (term.atom() == Some(self.name)).then(|| self.value.clone());
+        }
+        let term = &self.rename_binders(term);
+        let (mut children, mut changed): (Vec<_>, _) = (term.children().collect(), false);
+        for (slot, child) in children.iter_mut().enumerate() {
+            if holds_phrases(self.grammar, term.head(), slot)
+                && bound_in(self.grammar, term, slot).all(|bound| bound != self.name)
+                && let Some(replaced) = deep(|| self.apply(child))
+            {
+                (*child, changed) = (replaced, true);
+            }
+        }
+        changed.then(|| Term::build(term.head(), children))
+    }
+
+    /// Gives a new name to each binder that would capture.
+    fn rename_binders(&mut self, term: &Term<'a>) -> Term<'a> {
+        let mut term = term.clone();
+        let binders = &self.grammar.production(term.head()).binders;
+        for &(slot, _) in binders {
+            let old = term.child(slot);
+            let Some(name) = old.atom().filter(|it| self.free.contains(it)).and_then(Atom::as_name)
+            else {
+                continue;
+            };
+            // The least number that serves, so that the same substitution always gives the same term.
+            let mut taken = self.free.clone();
+            taken.insert(self.name);
+            find_free(self.grammar, &term, &mut Vec::new(), &mut taken);
+            taken.extend(term.children().filter_map(|child| child.atom()));
+            let stem = self.names.resolve(&name).to_owned();
+            let mut numbered = (1..).map(|n| {
+                Atom::interned(Constructor::NAME, self.names.get_or_intern(format!("{stem}{n}")))
+            });
+            let new = numbered.find(|atom| !taken.contains(atom)).map_or(Term::ERROR, Term::from);
+            let children = term.children().enumerate().map(|(index, child)| match index {
+                _ if index == slot => new.clone(),
+                _ if binders.contains(&(slot, index)) => {
+                    substitute(self.grammar, self.names, &old, &new, &child)
+                }
+                _ => child,
+            });
+            term = Term::build(term.head(), children.collect::<Vec<_>>());
+        }
+        term
+    }
+}

@@ -1,0 +1,245 @@
+//! Contexts and stores: persistent maps with nested scopes. Only this module knows `im`.
+//!
+//! Invariant: changing a context never changes its clones. One that has no clone is changed in place.
+
+use std::hash::{BuildHasherDefault, Hasher};
+use std::rc::Rc;
+
+use super::{Atom, Constructor, Term};
+use crate::stack::deep;
+
+/// A map from names, or from whole numbers, to terms. Cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Context<'a>(Rc<Scopes<'a>>);
+
+/// What a context holds for one key.
+#[derive(Clone, Debug)]
+pub struct Binding<'a> {
+    /// The type or value.
+    pub value: Term<'a>,
+    /// The extension that made the binding.
+    pub declaration: Rc<Declaration<'a>>,
+}
+
+/// One extension of a context.
+#[derive(Debug)]
+pub struct Declaration<'a> {
+    /// The key, with its place if a program wrote it.
+    pub key: Term<'a>,
+    /// How many scopes were open around it.
+    pub level: u32,
+    /// The binding of the same key that it hides.
+    pub hidden: Option<Binding<'a>>,
+    previous: Option<Rc<Declaration<'a>>>,
+}
+
+/// How a context came from its parent.
+#[derive(Clone, Debug)]
+pub enum Change<'a> {
+    /// `Γ[x ↦ τ]`
+    Extend(Term<'a>, Term<'a>),
+    /// `σ[x := v]`
+    Update(Term<'a>, Term<'a>),
+    /// `open(Γ)`
+    Open,
+    /// `close(σ)`
+    Close,
+    /// `A ∩ B`
+    Intersect(Context<'a>),
+}
+
+#[derive(Clone, Debug)]
+struct Scopes<'a> {
+    head: Constructor,
+    level: u32,
+    size: u32,
+    /// No unification variable this young or younger occurs in the bindings.
+    age: u32,
+    visible: im::HashMap<u64, Binding<'a>, BuildHasherDefault<Identity>>,
+    newest: Option<Rc<Declaration<'a>>>,
+    history: Option<Rc<History<'a>>>,
+}
+
+#[derive(Debug)]
+struct History<'a>(Option<(Context<'a>, Change<'a>)>);
+
+/// Keys are dense, so they spread over the map's levels best as they are.
+#[derive(Default)]
+struct Identity(u64);
+
+impl<'a> Context<'a> {
+    /// The empty context of the sort whose `∅` is `head`.
+    pub fn empty(head: Constructor) -> Self {
+        let visible = im::HashMap::default();
+        Self(Rc::new(Scopes {
+            head,
+            level: 0,
+            size: 0,
+            age: 0,
+            visible,
+            newest: None,
+            history: None,
+        }))
+    }
+
+    /// The constructor of its sort's `∅`.
+    #[inline]
+    pub fn head(&self) -> Constructor {
+        self.0.head
+    }
+
+    /// The innermost binding of `key`.
+    #[inline]
+    pub fn get(&self, key: Atom) -> Option<&Binding<'a>> {
+        self.0.visible.get(&key.bits)
+    }
+
+    /// Whether the innermost scope declares `key`.
+    pub fn in_scope(&self, key: Atom) -> bool {
+        self.get(key).is_some_and(|binding| binding.declaration.level == self.0.level)
+    }
+
+    /// How many scopes are open.
+    pub fn level(&self) -> u32 {
+        self.0.level
+    }
+
+    /// How many declarations are in force, hidden ones included.
+    pub fn size(&self) -> u32 {
+        self.0.size
+    }
+
+    /// The visible bindings, the newest declaration first.
+    pub fn bindings(&self) -> impl Iterator<Item = &Binding<'a>> {
+        let declarations = std::iter::successors(self.0.newest.as_ref(), |d| d.previous.as_ref());
+        declarations.filter_map(|declaration| {
+            let binding = self.get(declaration.key.atom()?)?;
+            Rc::ptr_eq(&binding.declaration, declaration).then_some(binding)
+        })
+    }
+
+    /// The parent and the change that gave this context, if that was recorded.
+    pub fn history(&self) -> Option<&(Context<'a>, Change<'a>)> {
+        self.0.history.as_ref()?.0.as_ref()
+    }
+
+    /// Applies a change, or says that it is undefined: an update of a key that is not bound, or a
+    /// `close` with no scope open.
+    pub fn change(&mut self, change: Change<'a>, record: bool) -> bool {
+        let history = record.then(|| Rc::new(History(Some((self.clone(), change.clone())))));
+        let scopes = Rc::make_mut(&mut self.0);
+        scopes.history = history;
+        match change {
+            Change::Extend(key, value) => scopes.extend(key, value),
+            Change::Update(key, value) => scopes.update(&key, value),
+            Change::Open => {
+                scopes.level += 1;
+                Some(())
+            }
+            Change::Close => scopes.close(),
+            Change::Intersect(other) => {
+                scopes.intersect(&other.0);
+                Some(())
+            }
+        }
+        .is_some()
+    }
+
+    pub(crate) fn age(&self) -> u32 {
+        self.0.age
+    }
+
+    pub(crate) fn set_age(&mut self, age: u32) {
+        Rc::make_mut(&mut self.0).age = age;
+    }
+
+    /// What clones of one context share, while any of them lives.
+    pub fn address(&self) -> usize {
+        Rc::as_ptr(&self.0) as usize
+    }
+}
+
+impl<'a> Scopes<'a> {
+    fn extend(&mut self, key: Term<'a>, value: Term<'a>) -> Option<()> {
+        let bits = key.atom()?.bits;
+        let hidden = self.visible.get(&bits).cloned();
+        let previous = self.newest.take();
+        let declaration = Rc::new(Declaration { key, level: self.level, hidden, previous });
+        self.newest = Some(declaration.clone());
+        self.visible.insert(bits, Binding { value, declaration });
+        self.size += 1;
+        Some(())
+    }
+
+    fn update(&mut self, key: &Term<'a>, value: Term<'a>) -> Option<()> {
+        self.visible.get_mut(&key.atom()?.bits)?.value = value;
+        Some(())
+    }
+
+    fn close(&mut self) -> Option<()> {
+        let outer = self.level.checked_sub(1)?;
+        while let Some(declaration) = self.newest.take_if(|newest| newest.level > outer) {
+            let bits = declaration.key.atom()?.bits;
+            match &declaration.hidden {
+                Some(hidden) => self.visible.insert(bits, hidden.clone()),
+                None => self.visible.remove(&bits),
+            };
+            self.newest.clone_from(&declaration.previous);
+            self.size -= 1;
+        }
+        self.level = outer;
+        Some(())
+    }
+
+    fn intersect(&mut self, other: &Scopes<'a>) {
+        if self.visible.ptr_eq(&other.visible) {
+            return;
+        }
+        let differs = |(key, binding): (&u64, &Binding<'a>)| {
+            let agrees = other.visible.get(key).is_some_and(|it| it.value == binding.value);
+            (!agrees).then_some(*key)
+        };
+        for key in self.visible.iter().filter_map(differs).collect::<Vec<_>>() {
+            self.visible.remove(&key);
+        }
+    }
+}
+
+/// Contexts are equal when their visible bindings are.
+impl<'a> PartialEq for Context<'a> {
+    fn eq(&self, other: &Self) -> bool {
+        let (left, right) = (&self.0.visible, &other.0.visible);
+        let agrees = |(key, binding): (&u64, &Binding<'a>)| {
+            right.get(key).is_some_and(|it| deep(|| binding.value == it.value))
+        };
+        left.ptr_eq(right) || left.len() == right.len() && left.iter().all(agrees)
+    }
+}
+
+impl Drop for Declaration<'_> {
+    fn drop(&mut self) {
+        deep(|| drop((self.hidden.take(), self.previous.take())));
+    }
+}
+
+impl Drop for History<'_> {
+    fn drop(&mut self) {
+        deep(|| drop(self.0.take()));
+    }
+}
+
+impl Hasher for Identity {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash << 8 | u64::from(byte));
+    }
+
+    #[inline]
+    fn write_u64(&mut self, key: u64) {
+        self.0 = key;
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}

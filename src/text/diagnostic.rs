@@ -1,0 +1,187 @@
+//! The one type that every error and warning is reported through.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::{Source, Span};
+
+/// An error or a warning about a place in a source.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    /// How grave it is.
+    pub severity: Severity,
+    /// The rule that failed, or a kind of fault such as `syntax`.
+    pub code: String,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// The text that the labels point into.
+    pub source: Source,
+    /// The place of the fault, then any related places.
+    pub labels: Vec<Label>,
+    /// Why it is wrong.
+    pub notes: Vec<String>,
+    /// What to change.
+    pub helps: Vec<String>,
+}
+
+/// How grave a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// The input is usable, but probably not what was meant.
+    Warning,
+    /// The input is rejected.
+    Error,
+    /// A bound in [`crate::limits`] was passed, so there is no verdict.
+    Limit,
+}
+
+/// A remark on a span of the source.
+#[derive(Clone, Debug)]
+pub struct Label {
+    /// The text that is underlined.
+    pub span: Span,
+    /// What is written beside it; may be empty.
+    pub text: String,
+}
+
+/// Labels this near to each other are shown in one excerpt, which is at most about this long.
+const EXCERPT_BYTES: u32 = 1_000;
+
+impl Diagnostic {
+    /// An error at `span`.
+    pub fn error(code: &str, source: &Source, span: Span, message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            code: code.to_owned(),
+            message: message.into(),
+            source: source.clone(),
+            labels: vec![Label { span, text: String::new() }],
+            notes: Vec::new(),
+            helps: Vec::new(),
+        }
+    }
+
+    /// A refusal to go on past a limit.
+    pub fn limit(source: &Source, span: Span, message: impl Into<String>) -> Self {
+        Self::error("limit", source, span, message).with_severity(Severity::Limit)
+    }
+
+    /// Changes how grave it is.
+    pub fn with_severity(mut self, severity: Severity) -> Self {
+        self.severity = severity;
+        self
+    }
+
+    /// Writes `text` beside the place of the fault.
+    pub fn with_label(mut self, text: impl Into<String>) -> Self {
+        self.labels[0].text = text.into();
+        self
+    }
+
+    /// Points at a related place.
+    pub fn with_related(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.labels.push(Label { span, text: text.into() });
+        self
+    }
+
+    /// Adds a reason.
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// Adds advice.
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.helps.push(help.into());
+        self
+    }
+
+    /// The place of the fault.
+    pub fn span(&self) -> Span {
+        self.labels[0].span
+    }
+
+    /// One line: `FILE:LINE:COLUMN: error[RULE]: message`.
+    pub fn short(&self) -> String {
+        let position = self.source.position(self.span().start);
+        let level = if self.severity == Severity::Warning { "warning" } else { "error" };
+        let (name, line, column) = (self.source.name(), position.line, position.column);
+        let text = format!("{name}:{line}:{column}: {level}[{}]: {}", self.code, self.message);
+        text.replace(char::is_control, " ")
+    }
+
+    /// The message with its source lines, notes and advice, in ANSI colours if `color`.
+    pub fn render(&self, color: bool) -> String {
+        let level = if self.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
+        let mut group = Group::with_title(level.primary_title(&self.message).id(&self.code));
+        for (index, labels) in self.clusters().iter().enumerate() {
+            group = self.excerpt(group, labels, index == 0);
+        }
+        let group = group
+            .elements(self.notes.iter().map(|note| Level::NOTE.message(harmless(note))))
+            .elements(self.helps.iter().map(|help| Level::HELP.message(harmless(help))));
+        if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+
+    /// The labels in groups that share an excerpt, the fault's own group first.
+    fn clusters(&self) -> Vec<Vec<&Label>> {
+        let mut clusters: Vec<Vec<&Label>> = Vec::new();
+        for label in &self.labels {
+            let near = |first: &Label| first.span.start.abs_diff(label.span.start) < EXCERPT_BYTES;
+            match clusters.iter_mut().find(|cluster| near(cluster[0])) {
+                Some(cluster) => cluster.push(label),
+                None => clusters.push(vec![label]),
+            }
+        }
+        clusters
+    }
+
+    /// The renderer takes time in the length of its text, so it is given only the lines concerned.
+    fn excerpt<'a>(&'a self, group: Group<'a>, labels: &[&'a Label], first: bool) -> Group<'a> {
+        let source = &self.source;
+        let text = source.text();
+        let line_at = |offset| source.line(source.position(offset).line).unwrap_or_default();
+        let clipped = |label: &Label| {
+            let end = label.span.end.min(label.span.start + EXCERPT_BYTES);
+            Span::new(label.span.start as usize, text.floor_char_boundary(end as usize))
+        };
+        let covered = labels.iter().map(|label| clipped(label)).reduce(Span::join);
+        let covered = covered.unwrap_or_default();
+        let lines = line_at(covered.start).join(line_at(covered.end));
+        let start = lines.start.max(covered.start.saturating_sub(EXCERPT_BYTES));
+        let start = text.floor_char_boundary(start as usize);
+        let end = text.floor_char_boundary(lines.end.min(covered.end + EXCERPT_BYTES) as usize);
+
+        let annotations = labels.iter().enumerate().map(|(index, label)| {
+            let primary = first && index == 0;
+            let kind = if primary { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let span = clipped(label).range();
+            let remark = (!label.text.is_empty()).then_some(label.text.as_str());
+            kind.span(span.start - start..span.end - start).label(remark)
+        });
+        let snippet = Snippet::source(&text[start..end])
+            .line_start(source.position(lines.start).line)
+            .annotations(annotations);
+        if start == lines.start as usize {
+            return group.element(snippet.path(source.name()));
+        }
+        // The excerpt starts inside its line, so the renderer cannot count the column.
+        let position = source.position(labels[0].span.start);
+        let origin = Origin::path(source.name()).line(position.line).char_column(position.column);
+        group.element(origin).element(snippet)
+    }
+}
+
+/// The renderer passes notes through as they are, and a note may quote a user's text.
+fn harmless(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}")
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -1,0 +1,11 @@
+//! Text going in and coming out: sources, diagnostics, symbols and their keyboard spellings.
+
+mod diagnostic;
+mod source;
+mod styled;
+pub mod symbols;
+pub mod wording;
+
+pub use diagnostic::{Diagnostic, Label, Severity};
+pub use source::{Position, Source, Span};
+pub use styled::{Face, Styled, columns};

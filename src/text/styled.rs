@@ -1,0 +1,120 @@
+//! Text in which each word knows its typeface.
+
+use unicode_width::UnicodeWidthStr;
+
+/// What a word is, which decides how each format sets it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Face {
+    /// Spaces and connecting words.
+    Plain,
+    /// A word of the language, such as a statement's or a type's.
+    Keyword,
+    /// Punctuation or an operator of the language.
+    Symbol,
+    /// A name in a program.
+    Name,
+    /// A numeral or a string.
+    Literal,
+    /// A metavariable, or the name given to a context or a long phrase.
+    Metavariable,
+    /// A symbol of judgments and side conditions, such as `⊢` or `dom`.
+    Notation,
+    /// The name of a rule.
+    Rule,
+    /// The mark of a failed premise.
+    Failure,
+}
+
+impl Face {
+    /// The face of a token of the language.
+    pub fn of_token(text: &str) -> Self {
+        if text.starts_with(|it: char| it.is_alphabetic() && it != 'λ') {
+            Face::Keyword
+        } else {
+            Face::Symbol
+        }
+    }
+}
+
+/// One line of text with a face for each word.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Styled {
+    text: String,
+    /// One for each byte of the text.
+    faces: Vec<Face>,
+}
+
+impl Styled {
+    /// A text in one face.
+    pub fn new(text: &str, face: Face) -> Self {
+        Self { text: text.to_owned(), faces: vec![face; text.len()] }
+    }
+
+    /// Appends a word.
+    pub fn push(&mut self, text: &str, face: Face) {
+        self.text.push_str(text);
+        self.faces.resize(self.text.len(), face);
+    }
+
+    /// Appends another text.
+    pub fn append(&mut self, other: &Styled) {
+        self.text.push_str(&other.text);
+        self.faces.extend_from_slice(&other.faces);
+    }
+
+    /// Empties the text and keeps its memory.
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.faces.clear();
+    }
+
+    /// The text without its faces.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Columns on a terminal.
+    pub fn width(&self) -> usize {
+        columns(&self.text)
+    }
+
+    /// The longest stretches that have one face.
+    pub fn runs(&self) -> impl Iterator<Item = (&str, Face)> {
+        let mut start = 0;
+        self.faces.chunk_by(|a, b| a == b).map(move |run| {
+            start += run.len();
+            (&self.text[start - run.len()..start], run[0])
+        })
+    }
+
+    /// Breaks the text, anywhere, into rows of at most `width` columns.
+    pub fn chop(&self, width: usize) -> Vec<Styled> {
+        let mut rows = Vec::new();
+        let (mut row, mut used) = (Styled::default(), 0);
+        for (start, character) in self.text.char_indices() {
+            let piece = &self.text[start..start + character.len_utf8()];
+            if used + columns(piece) > width && used > 0 {
+                rows.push(std::mem::take(&mut row));
+                used = 0;
+            }
+            row.push(piece, self.faces[start]);
+            used += columns(piece);
+        }
+        rows.push(row);
+        rows
+    }
+}
+
+/// Columns that `text` takes on a terminal.
+pub fn columns(text: &str) -> usize {
+    // Proofs are ASCII, Greek, subscripts, arrows and mathematical operators, but for a few names.
+    let narrow = |c: char| matches!(c, ' '..='~' | 'Α'..='ω' | '₀'..='₉' | '←'..='⋿' | '…');
+    let mut count = 0;
+    for character in text.chars() {
+        if !narrow(character) {
+            return text.width();
+        }
+        count += 1;
+    }
+    count
+}

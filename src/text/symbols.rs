@@ -1,0 +1,155 @@
+//! The keyboard spelling of each symbol, in both directions.
+
+/// Symbols of the notation. A judgment that is declared with the spelling prints as the symbol.
+pub const NOTATION: &[(&str, &str)] = &[
+    ("⊢", "|-"),
+    ("⊨", "|="),
+    ("⊣", "-|"),
+    ("↦", "|->"),
+    ("⇓", "==>"),
+    ("⇒", "=>"),
+    ("⇐", "<=="),
+    ("→", "->"),
+    ("⟶", "-->"),
+    ("←", "<-"),
+    ("↑", "/^"),
+    ("↓", "\\v"),
+    ("⇝", "~>"),
+    ("⟦", "[["),
+    ("⟧", "]]"),
+    ("∅", "empty"),
+    ("∈", "in"),
+    ("∉", "notin"),
+    ("∩", "cap"),
+    ("∀", "forall"),
+    ("≠", "!="),
+    ("≤", "<="),
+    ("≥", ">="),
+];
+
+/// Symbols whose spelling usually stands for itself, so it is read both ways and never replaced.
+pub const LOOKALIKES: &[(&str, &str)] = &[
+    ("⟨", "<"),
+    ("⟩", ">"),
+    ("¬", "!"),
+    ("∧", "&&"),
+    ("∨", "||"),
+    ("×", "*"),
+    ("·", "."),
+    ("λ", "\\"),
+    ("…", "..."),
+    ("ε", "eps"),
+    ("⊕", "oplus"),
+    ("⊖", "ominus"),
+    ("⊗", "otimes"),
+    ("⊙", "odot"),
+    ("ℓ", "ell"),
+    ("⊤", "top"),
+    ("⊥", "bot"),
+];
+
+/// Greek letters, which are spelt by their names.
+#[rustfmt::skip]
+pub const GREEK: &[(&str, &str)] = &[
+    ("α", "alpha"), ("β", "beta"), ("γ", "gamma"), ("δ", "delta"), ("ζ", "zeta"), ("η", "eta"),
+    ("θ", "theta"), ("ι", "iota"), ("κ", "kappa"), ("λ", "lambda"), ("μ", "mu"), ("ν", "nu"),
+    ("ξ", "xi"), ("π", "pi"), ("ρ", "rho"), ("σ", "sigma"), ("ς", "varsigma"), ("τ", "tau"),
+    ("υ", "upsilon"), ("φ", "phi"), ("χ", "chi"), ("ψ", "psi"), ("ω", "omega"), ("Γ", "Gamma"),
+    ("Δ", "Delta"), ("Θ", "Theta"), ("Λ", "Lambda"), ("Ξ", "Xi"), ("Π", "Pi"), ("Σ", "Sigma"),
+    ("Φ", "Phi"), ("Ψ", "Psi"), ("Ω", "Omega"),
+];
+
+const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
+
+/// The keyboard spelling of one symbol, if it has one.
+pub fn spelling(symbol: &str) -> Option<&'static str> {
+    if symbol.is_ascii() {
+        return None;
+    }
+    let mut all = NOTATION.iter().chain(LOOKALIKES).chain(GREEK);
+    all.find(|(typeset, _)| *typeset == symbol).map(|(_, ascii)| *ascii)
+}
+
+/// The symbol that `text` spells in `table`, or else `text` itself.
+pub fn typeset<'t>(table: &[(&'static str, &str)], text: &'t str) -> &'t str {
+    table.iter().find(|(_, ascii)| *ascii == text).map_or(text, |(symbol, _)| symbol)
+}
+
+/// Whether `character` may follow a metavariable's root: a digit, a subscript or a prime.
+pub fn is_suffix(character: char) -> bool {
+    matches!(character, '0'..='9' | '₀'..='₉' | '\'' | '′' | '’' | '″' | '_')
+}
+
+/// A metavariable's root and suffix in typeset form: `tau1'` is `τ` and `₁′`.
+pub fn split_metavariable(word: &str) -> (&str, String) {
+    let root = word.trim_end_matches(is_suffix);
+    let mut suffix = String::new();
+    for character in word[root.len()..].chars() {
+        match character {
+            '0'..='9' => suffix.push(SUBSCRIPTS[character as usize - '0' as usize]),
+            '\'' | '’' => suffix.push('′'),
+            '″' => suffix.push_str("′′"),
+            '_' => {}
+            _ => suffix.push(character),
+        }
+    }
+    let letters = match root {
+        "oplus" | "ominus" | "otimes" | "odot" | "ell" => LOOKALIKES,
+        _ => GREEK,
+    };
+    (typeset(letters, root), suffix)
+}
+
+/// A metavariable as it is typed: `τ₁′` is `tau1'`.
+pub fn ascii_metavariable(word: &str) -> String {
+    let root = word.trim_end_matches(is_suffix);
+    let mut ascii = GREEK
+        .iter()
+        .find(|(letter, _)| *letter == root)
+        .map_or_else(|| spelling(root).unwrap_or(root).to_owned(), |(_, name)| (*name).to_owned());
+    ascii.extend(word[root.len()..].chars().map(|character| {
+        match SUBSCRIPTS.iter().position(|&digit| digit == character) {
+            Some(digit) => char::from(b'0' + digit as u8),
+            None if character == '′' => '\'',
+            None => character,
+        }
+    }));
+    ascii
+}
+
+/// Appends `number` to `text`, as a subscript unless `ascii`.
+pub fn push_index(text: &mut String, number: u32, ascii: bool) {
+    if number >= 10 {
+        push_index(text, number / 10, ascii);
+    }
+    let digit = number % 10;
+    text.push(if ascii { char::from(b'0' + digit as u8) } else { SUBSCRIPTS[digit as usize] });
+}
+
+/// The ASCII character that a word processor or a slide replaced with `character`.
+pub fn plain_character(character: char) -> Option<char> {
+    match character {
+        '−' | '–' | '—' | '‐' | '‑' => Some('-'),
+        '“' | '”' => Some('"'),
+        '‘' | '’' => Some('\''),
+        '×' | '∗' => Some('*'),
+        '\u{37E}' => Some(';'),
+        '！'..='～' => char::from_u32(character as u32 - 0xFEE0),
+        _ => None,
+    }
+}
+
+/// Whether `character` only separates words.
+pub fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}')
+}
+
+/// Whether a name can start with `character`.
+pub fn starts_word(character: char) -> bool {
+    character == '_' || unicode_ident::is_xid_start(character)
+}
+
+/// Whether a name can go on with `character`.
+pub fn continues_word(character: char) -> bool {
+    unicode_ident::is_xid_continue(character)
+}

@@ -1,0 +1,69 @@
+//! Small pieces of English that messages share.
+
+use unicode_width::UnicodeWidthChar;
+
+/// `a`, `a or b`, `a, b or c`, with `conjunction` for "or".
+pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, conjunction: &str) -> String {
+    let items: Vec<S> = items.into_iter().collect();
+    let words: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match words.split_last() {
+        None => String::new(),
+        Some((only, [])) => (*only).to_owned(),
+        Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
+    }
+}
+
+/// The noun with its indefinite article.
+pub fn a(noun: &str) -> String {
+    let article = if noun.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" };
+    format!("{article} {noun}")
+}
+
+/// A number with its thousands marked.
+pub fn number(value: u64) -> String {
+    match value {
+        0..1000 => value.to_string(),
+        _ => format!("{},{:03}", number(value / 1000), value % 1000),
+    }
+}
+
+/// The text in backticks, cut short if it is too long to quote.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", clip(text, 60, "…"))
+}
+
+/// The text in at most `width` columns, ending in `ellipsis` if it was cut.
+pub fn clip(text: &str, width: usize, ellipsis: &str) -> String {
+    let room = width.saturating_sub(super::columns(ellipsis));
+    let (mut used, mut kept) = (0, 0);
+    for (offset, character) in text.char_indices() {
+        if used <= room {
+            kept = offset;
+        }
+        used += character.width().unwrap_or(1);
+        if used > width {
+            return format!("{}{ellipsis}", &text[..kept]);
+        }
+    }
+    text.to_owned()
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn closest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    let length = word.chars().count();
+    if length > 64 {
+        return None;
+    }
+    let near = |candidate: &'c str| {
+        if candidate == word || candidate.len().abs_diff(word.len()) > 6 {
+            return None;
+        }
+        if candidate.eq_ignore_ascii_case(word) {
+            return Some((0, candidate));
+        }
+        let distance = strsim::osa_distance(word, candidate);
+        // Any two one-letter names are one edit apart, which says nothing.
+        (distance <= (length / 3).max(1) && distance < length).then_some((distance, candidate))
+    };
+    candidates.into_iter().filter_map(near).min_by_key(|near| near.0).map(|near| near.1)
+}
