@@ -37,7 +37,7 @@ pub(crate) struct Machine<'m, 'a> {
     last_rule: Option<RuleId>,
     infinite: bool,
     /// The last calls before the fuel ran out, each with its depth and its phrase.
-    last_calls: Vec<(RuleId, usize, Option<Span>)>,
+    last_calls: Vec<(Site, usize, Option<Span>)>,
 }
 
 /// A rule that waits for a premise.

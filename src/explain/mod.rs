@@ -6,11 +6,11 @@ mod stop;
 use std::cell::{Cell, OnceCell};
 
 use crate::engine::{Cause, Ending, Failure, Outcome};
-use crate::grammar::{Comparison, Condition, Pattern, SortId};
+use crate::grammar::{Comparison, Condition, Pattern};
 use crate::print::Printer;
 use crate::rules::{Bindings, Claim, Consequence, Fragment, Rule, RuleId, RuleSet};
 use crate::session::Session;
-use crate::term::{Phrase, Term};
+use crate::term::{Constructor, Phrase, Term};
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Severity, Source, Span};
 
@@ -28,6 +28,8 @@ pub(crate) struct Explainer<'e, 'a> {
 struct Case<'c, 'a> {
     rule: &'a Rule,
     premise: &'a Claim,
+    /// The premise's place in its rule.
+    index: usize,
     failure: &'c Failure<'a>,
     /// What was known before the premise was asked.
     known: Bindings<'a>,
@@ -104,7 +106,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
                 known.set(variable, None);
             }
         }
-        let case = Case { rule, premise, failure, known, printer };
+        let case = Case { rule, premise, index, failure, known, printer };
         let mut diagnostic = Diagnostic::error(
             &rule.name,
             self.source,
@@ -115,7 +117,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
             diagnostic.severity = Severity::Warning;
         }
         diagnostic = self.with_types(&case, diagnostic);
-        diagnostic = self.with_names(&case, index, diagnostic);
+        diagnostic = self.with_names(&case, diagnostic);
         let needed = case.printer.text(&Bindings::new(&rule.metavariables).quote_claim(premise));
         diagnostic = diagnostic.with_note(format!(
             "premise {} of {} needs `{needed}` ({})",
@@ -161,7 +163,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
     }
 
     fn headline(&self, case: &Case<'_, 'a>) -> String {
-        let Case { rule, premise, failure, printer, known } = case;
+        let Case { rule, premise, failure, printer, known, .. } = case;
         if let Some(message) = &premise.message {
             return case.fill(&message.text);
         }
@@ -171,11 +173,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
             (Cause::Mismatch { infinite: true, .. }, _) => {
                 "this would need an infinite type".to_owned()
             }
-            (Cause::Mismatch { .. }, None | Some(Condition::Lookup)) => {
-                self.clash(case).map_or_else(String::new, |(expected, found, _)| {
-                    expected_and_found(printer, &expected, &found)
-                })
-            }
+            (Cause::Mismatch { .. }, None | Some(Condition::Lookup)) => self.mismatch(case),
             (Cause::False, Some(Condition::Lookup)) => format!("{} is not bound", slot(1)),
             (_, Some(Condition::InDomain(true) | Condition::InScope(true))) => {
                 format!("{} is not bound", slot(0))
@@ -207,25 +205,51 @@ impl<'e, 'a> Explainer<'e, 'a> {
         }
     }
 
-    /// The output that did not match: what was needed, what was given, and its sort.
-    fn clash(&self, case: &Case<'_, 'a>) -> Option<(Term<'a>, Term<'a>, SortId)> {
+    /// The output that did not match: what was needed, what was given, and its slot.
+    fn clash(&self, case: &Case<'_, 'a>) -> Option<(Term<'a>, Term<'a>, usize)> {
         let Cause::Mismatch { found, .. } = &case.failure.cause else { return None };
         let sorts = &self.rules.grammar.production(case.premise.form).slots;
         let outputs = || case.premise.outputs.iter().zip(found);
         let (&slot, found) = outputs()
             .find(|(slot, _)| !self.rules.grammar.is_map(sorts[**slot]))
             .or(outputs().next())?;
-        Some((case.known.quote(&case.premise.slots[slot]), found.clone(), sorts[slot]))
+        Some((case.known.quote(&case.premise.slots[slot]), found.clone(), slot))
+    }
+
+    /// What this rule and those that share the premise expected of it, and what it gave.
+    fn mismatch(&self, case: &Case<'_, 'a>) -> String {
+        let Some((expected, found, slot)) = self.clash(case) else { return String::new() };
+        let describe = |rule: &Rule, pattern: &Pattern, term: &Term<'a>| match pattern.variable() {
+            Some(variable) if term.head() == Constructor::METAVARIABLE => {
+                wording::a(&self.rules.grammar.sort(rule.metavariables[variable.index()].sort).name)
+            }
+            _ => format!("`{}`", show(&case.printer, term)),
+        };
+        let rivals =
+            self.rules.judgments[case.rule.judgment].rules.iter().map(|&it| self.rules.rule(it));
+        let mut wanted: Vec<String> = Vec::new();
+        for rule in rivals.filter(|it| it.plan.shares(&case.rule.plan, case.index)) {
+            let pattern = &rule.premises[case.index].slots[slot];
+            let is_own = std::ptr::eq(rule, case.rule);
+            let term = if is_own {
+                expected.clone()
+            } else {
+                Bindings::new(&rule.metavariables).quote(pattern)
+            };
+            wanted.extend(Some(describe(rule, pattern, &term)).filter(|it| !wanted.contains(it)));
+        }
+        format!("expected {}, found `{}`", wording::list(wanted, "or"), show(&case.printer, &found))
     }
 
     /// Says what the phrase at fault has, and what was expected of it.
     fn with_types(&self, case: &Case<'_, 'a>, diagnostic: Diagnostic) -> Diagnostic {
-        let (Some((expected, found, sort)), Cause::Mismatch { by, infinite, .. }) =
+        let (Some((expected, found, slot)), Cause::Mismatch { by, infinite, .. }) =
             (self.clash(case), &case.failure.cause)
         else {
             return diagnostic;
         };
-        let printer = &case.printer;
+        let (printer, sort) =
+            (&case.printer, self.rules.grammar.production(case.premise.form).slots[slot]);
         if *infinite {
             return diagnostic.with_label(format!(
                 "`{}` would have to equal `{}`",
@@ -242,9 +266,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
             .iter()
             .all(|it| it.variable().is_some_and(|it| case.known.get(it).is_some()));
         match by {
-            Some(_) if case.premise.message.is_some() => {
-                diagnostic.with_label(expected_and_found(printer, &expected, &found))
-            }
+            Some(_) if case.premise.message.is_some() => diagnostic.with_label(self.mismatch(case)),
             Some(by) => diagnostic.with_label(format!(
                 "this has {} `{}`, by {by}",
                 self.rules.grammar.sort(sort).name,

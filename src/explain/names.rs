@@ -17,12 +17,7 @@ pub(super) type Declarations = FxHashMap<Atom, Vec<Span>>;
 pub(super) const COMPARISONS: usize = 1_000_000;
 
 impl<'a> Explainer<'_, 'a> {
-    pub(super) fn with_names(
-        &self,
-        case: &Case<'_, 'a>,
-        index: usize,
-        mut diagnostic: Diagnostic,
-    ) -> Diagnostic {
+    pub(super) fn with_names(&self, case: &Case<'_, 'a>, mut diagnostic: Diagnostic) -> Diagnostic {
         let own = self.lookup(case, case.premise);
         if let Some((context, key)) = own
             .as_ref()
@@ -37,7 +32,7 @@ impl<'a> Explainer<'_, 'a> {
                 case.premise.slots.iter().flat_map(Pattern::variables).any(|it| it == given)
             })
         };
-        let earlier = case.rule.premises[..index]
+        let earlier = case.rule.premises[..case.index]
             .iter()
             .filter(mentions)
             .filter_map(|it| self.lookup(case, it));

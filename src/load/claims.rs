@@ -195,7 +195,9 @@ pub(crate) fn misreading<'a>(
             let roots = || {
                 grammar.declared_sorts().flat_map(|it| &grammar.sort(it).roots).map(String::as_str)
             };
-            let known = grammar.tokens.iter().map(|it| it.text.as_str()).chain(roots());
+            let spelt = roots().filter_map(crate::text::symbols::spelling).map(|it| it as &str);
+            let known =
+                roots().chain(spelt).chain(grammar.tokens.iter().map(|it| it.text.as_str()));
             let error = match word.chars().next().and_then(crate::text::symbols::plain_character) {
                 Some(plain) => {
                     error.with_help(format!("it only looks like `{plain}`; type it again"))

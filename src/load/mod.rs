@@ -5,6 +5,7 @@
 
 mod claims;
 mod coverage;
+mod entries;
 mod file;
 mod loops;
 mod modes;
@@ -82,9 +83,12 @@ pub(crate) fn load(chain: &[Source]) -> Result<Loaded, LoadError> {
     precedence::assign(&mut grammar, &files)?;
     spellings::add(&mut grammar, &mut names, &files)?;
     precedence::assign(&mut grammar, &files)?;
-    let (mut rules, notation) = rules::read(grammar, names, judgments, &files)?;
-    let start = rules.program_sort();
-    let parser = Parser::new(&rules.grammar, &mut rules.names, start, &rules.check.claim.place)?;
+    let notation = Notation::new(&grammar);
+    let entries = entries::read(&grammar, &notation, &mut names, &judgments, &files)?;
+    // An ambiguous grammar would show in every rule, so it is reported first.
+    let parser =
+        Parser::new(&grammar, &mut names, entries.check.sort(), &entries.check.claim.place)?;
+    let (rules, notation) = rules::read(grammar, names, judgments, notation, entries, &files)?;
     let mut faults = loops::find(&rules);
     if faults.is_empty() {
         faults = overlap::find(&rules);

@@ -1,11 +1,9 @@
 //! Works out which slots of each premise are inputs, and checks that every input is known in time.
 
 use super::fault;
-use crate::grammar::{
-    Comparison, Condition, Grammar, Pattern, Place, Role, SortId, SortKind, Variable,
-};
+use crate::grammar::{Comparison, Condition, Grammar, Pattern, Place, Role, SortId, Variable};
 use crate::rules::plan::is_inferred;
-use crate::rules::{Claim, Entry, Fragment, Judgment, Metavariable, RuleSet};
+use crate::rules::{Claim, Fragment, Judgment, Metavariable};
 use crate::term::{Constructor, Names};
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Span};
@@ -246,73 +244,4 @@ impl<'m> Modes<'m> {
             .iter()
             .try_for_each(|at| self.require(at, &premise.place, "the message points at it", &[]))
     }
-}
-
-/// A `check`, `run` or `lint` line.
-pub(super) fn entry(
-    grammar: &Grammar,
-    judgments: &[Judgment],
-    mut claim: Claim,
-    metavariables: Vec<Metavariable>,
-    place: &Place,
-) -> Result<Entry, Diagnostic> {
-    let refuse = || {
-        fault(
-            "entry",
-            place,
-            "this must be a judgment with one metavariable among its inputs: the program",
-        )
-        .with_help("write it like `∅ ⊢ S`")
-    };
-    let judgment = grammar.judgment(claim.form).ok_or_else(refuse)?;
-    (claim.inputs, claim.outputs) =
-        (judgments[judgment].inputs.clone(), judgments[judgment].outputs.clone());
-    let mut variables: Vec<Variable> =
-        claim.input_patterns().flat_map(Pattern::variables).collect();
-    variables.dedup();
-    let [program] = variables[..] else { return Err(refuse()) };
-    if grammar.sort(metavariables[program.index()].sort).kind != SortKind::Phrases {
-        return Err(refuse());
-    }
-    if let Some(output) = claim
-        .output_patterns()
-        .find(|it| it.variable().map_or(it.variables().next().is_some(), |it| it == program))
-    {
-        return Err(Diagnostic::error(
-            "entry",
-            &place.source,
-            output.span,
-            "an output here is a new metavariable, or a phrase with none",
-        ));
-    }
-    Ok(Entry { judgment, claim, metavariables, program })
-}
-
-/// Every command must take the programs that `check` does, and every context must have plain keys.
-pub(super) fn check_entries(rules: &RuleSet) -> Result<(), Diagnostic> {
-    let (grammar, program) = (&rules.grammar, rules.program_sort());
-    for entry in rules.run.iter().chain(&rules.lints) {
-        if !grammar.is_subsort(program, entry.metavariables[entry.program.index()].sort) {
-            let message = format!(
-                "this must take {}, as `check` does",
-                wording::a(&grammar.sort(program).name)
-            );
-            return Err(fault("entry", &entry.claim.place, message));
-        }
-    }
-    for sort in &grammar.sorts {
-        if let SortKind::Map { key, .. } = sort.kind
-            && !matches!(
-                grammar.members(key).collect::<Vec<_>>()[..],
-                [Constructor::NAME | Constructor::INTEGER | Constructor::STRING]
-            )
-        {
-            let message = format!(
-                "the keys of the sort `{}` must be names, numerals or strings, and only one of these",
-                sort.name
-            );
-            return Err(fault("grammar", &rules.check.claim.place, message));
-        }
-    }
-    Ok(())
 }

@@ -1,17 +1,18 @@
-//! Gathers the rules, properties and entry points of a chain of files into a [`RuleSet`].
+//! Gathers the rules and properties of a chain of files into a [`RuleSet`].
 
 use rustc_hash::FxHashMap;
 
 use super::claims::Reader;
+use super::entries::Entries;
 use super::file::{RuleFile, RuleText};
 use super::{LoadError, fault, modes, spellings, suggest, syntax, words};
-use crate::grammar::{Condition, Grammar, Pattern, Place, SortKind};
+use crate::grammar::{Condition, Grammar, Pattern, SortKind};
 use crate::limits;
 use crate::parse::notation::Notation;
 use crate::rules::plan::Plan;
-use crate::rules::{Claim, Entry, Judgment, Metavariable, Property, Rule, RuleId, RuleSet};
+use crate::rules::{Claim, Judgment, Metavariable, Property, Rule, RuleId, RuleSet};
 use crate::term::{Constructor, Names};
-use crate::text::{Diagnostic, Span};
+use crate::text::Diagnostic;
 
 const CODE: &str = "rule";
 
@@ -35,9 +36,10 @@ pub(super) fn read(
     mut grammar: Grammar,
     mut names: Names,
     mut judgments: Vec<Judgment>,
+    mut notation: Notation,
+    entries: Entries,
     files: &[RuleFile<'_>],
 ) -> Result<(RuleSet, Notation), LoadError> {
-    let mut notation = Notation::new(&grammar);
     let all = merge(&grammar, files)?;
     let (mut kept, mut faults) = (Vec::new(), Vec::new());
     for written in &all {
@@ -94,19 +96,7 @@ pub(super) fn read(
         judgments[rule.judgment].rules.push(id);
     }
 
-    let mut entries =
-        |directive| entries(&grammar, &notation, &mut names, &judgments, files, directive);
-    let (check, run, lints) = (entries("check")?.pop(), entries("run")?.pop(), entries("lint")?);
-    let last = files[files.len() - 1].source;
-    let check = check.ok_or_else(|| {
-        Diagnostic::error(
-            CODE,
-            last,
-            Span::default(),
-            "no `check` line says what makes a program well formed",
-        )
-        .with_help("add one, such as `check ∅ ⊢ S`")
-    })?;
+    let Entries { check, run, lints } = entries;
     let (name, extension) = language(files);
     let mut set = RuleSet {
         name,
@@ -121,7 +111,6 @@ pub(super) fn read(
         lints,
     };
     mark_tables(&mut set);
-    modes::check_entries(&set)?;
     Ok((set, notation))
 }
 
@@ -295,7 +284,7 @@ fn parse(
     }
 }
 
-fn mentions_removed(grammar: &Grammar, claim: &Claim) -> bool {
+pub(super) fn mentions_removed(grammar: &Grammar, claim: &Claim) -> bool {
     let heads = claim.slots.iter().flat_map(Pattern::descendants).filter_map(Pattern::head);
     heads.chain([claim.form]).any(|head| grammar.production(head).removed)
 }
@@ -326,35 +315,6 @@ fn mark_inferred<'p>(grammar: &mut Grammar, rules: impl Iterator<Item = &'p Pars
         grammar.close();
     }
     !sorts.is_empty()
-}
-
-/// The `check`, `run` or `lint` lines of the last file that has any.
-fn entries(
-    grammar: &Grammar,
-    notation: &Notation,
-    names: &mut Names,
-    judgments: &[Judgment],
-    files: &[RuleFile<'_>],
-    directive: &str,
-) -> Result<Vec<Entry>, Diagnostic> {
-    let Some(file) = files.iter().rev().find(|file| file.lines(directive).next().is_some()) else {
-        return Ok(Vec::new());
-    };
-    let mut entries = Vec::new();
-    for line in file.lines(directive) {
-        let mut reader = Reader::new(grammar, notation, names);
-        let (claim, metavariables) = (reader.claim(file.place(line), None)?, reader.metavariables);
-        if !mentions_removed(grammar, &claim) {
-            entries.push(modes::entry(
-                grammar,
-                judgments,
-                claim,
-                metavariables,
-                &Place::of(file.source, line),
-            )?);
-        }
-    }
-    Ok(entries)
 }
 
 fn mark_tables(set: &mut RuleSet) {

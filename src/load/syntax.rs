@@ -12,7 +12,7 @@ use crate::grammar::{
 use crate::limits;
 use crate::rules::Judgment;
 use crate::term::{Constructor, Names};
-use crate::text::{Diagnostic, Span, symbols};
+use crate::text::{Diagnostic, symbols};
 
 const CODE: &str = "grammar";
 
@@ -21,6 +21,7 @@ pub(super) fn read(
     names: &mut Names,
 ) -> Result<(Grammar, Vec<Judgment>), Diagnostic> {
     let (mut grammar, mut judgments) = (Grammar::new(Lexicon::default()), Vec::new());
+    let mut declared = Vec::new();
     for file in files {
         if file.lines("comments").next().is_some() {
             grammar.lexicon.comments = comments(file)?;
@@ -28,7 +29,8 @@ pub(super) fn read(
         for removal in file.lines("remove") {
             remove(&mut grammar, removal);
         }
-        for (sort, alternatives) in declare_sorts(&mut grammar, file)? {
+        for (sort, line, alternatives) in declare_sorts(&mut grammar, file)? {
+            declared.push((sort, file.place(line)));
             for alternative in &alternatives {
                 add_alternative(&mut grammar, sort, &file.place(alternative), &alternatives)?;
                 within_limits(&grammar, &file.place(alternative))?;
@@ -41,13 +43,28 @@ pub(super) fn read(
     }
     grammar.add_builtins();
     grammar.close();
-    match grammar.declared_sorts().find(|&sort| grammar.members(sort).next().is_none()) {
-        Some(sort) => {
-            let message = format!("the sort `{}` has no phrase", grammar.sort(sort).name);
-            Err(Diagnostic::error(CODE, files[files.len() - 1].source, Span::default(), message)
+    declared.iter().try_for_each(|(sort, place)| check_sort(&grammar, *sort, place))?;
+    Ok((grammar, judgments))
+}
+
+fn check_sort(grammar: &Grammar, sort: SortId, place: &Place) -> Result<(), Diagnostic> {
+    let is_plain = |key| {
+        matches!(
+            grammar.members(key).collect::<Vec<_>>()[..],
+            [Constructor::NAME | Constructor::INTEGER | Constructor::STRING]
+        )
+    };
+    match grammar.sort(sort).kind {
+        SortKind::Map { key, .. } if !is_plain(key) => Err(fault(
+            CODE,
+            place,
+            "the keys of a context must be names, numerals or strings, and only one of these",
+        )),
+        _ if grammar.members(sort).next().is_none() => {
+            Err(fault(CODE, place, "this sort has no phrase")
                 .with_help("give it a production of its own"))
         }
-        None => Ok((grammar, judgments)),
+        _ => Ok(()),
     }
 }
 
@@ -172,20 +189,24 @@ pub(super) fn parts(
 }
 
 /// Declares the sorts of a file, so that its productions can mention them in any order, and
-/// returns each one's alternatives.
+/// returns each one's first line and its alternatives.
 fn declare_sorts<'s>(
     grammar: &mut Grammar,
     file: &RuleFile<'s>,
-) -> Result<Vec<(SortId, Vec<&'s str>)>, Diagnostic> {
-    let mut entries: Vec<(SortId, Vec<&str>)> = Vec::new();
+) -> Result<Vec<(SortId, &'s str, Vec<&'s str>)>, Diagnostic> {
+    let mut entries: Vec<(SortId, &str, Vec<&str>)> = Vec::new();
     for line in file.lines("syntax") {
         let mut alternatives = line;
         if let Some((head, rest)) = line.split_once("::=").filter(|_| !line.starts_with('|')) {
-            entries.push((declare_sort(grammar, head.trim(), &file.place(line))?, Vec::new()));
+            entries.push((
+                declare_sort(grammar, head.trim(), &file.place(line))?,
+                line,
+                Vec::new(),
+            ));
             within_limits(grammar, &file.place(line))?;
             alternatives = rest;
         }
-        let Some((_, listed)) =
+        let Some((_, _, listed)) =
             entries.last_mut().filter(|_| alternatives.len() < line.len() || line.starts_with('|'))
         else {
             return Err(fault(

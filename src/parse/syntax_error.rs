@@ -46,7 +46,6 @@ pub(super) fn diagnose(
         if at == tokens.len() || line(&tokens[at]) == last_line {
             break;
         }
-        last_line = line(&tokens[at]);
         let from = at.saturating_sub(2);
         let recognizer = Recognizer::after(parser, &tokens[..from]);
         let insert = |terminal| Edit { at, remove: 0, insert: vec![terminal] };
@@ -61,10 +60,20 @@ pub(super) fn diagnose(
             .into_iter()
             .filter_map(|edit| Some((recognizer.progress(&tokens, from, &edit)?, edit)));
         let best = tried.min_by_key(|(progress, _)| std::cmp::Reverse(*progress));
-        let repair =
-            best.filter(|(progress, _)| *progress >= tokens.len().min(at + 5)).map(|best| best.1);
-        diagnostics.push(error.diagnostic(repair.as_ref()));
-        let Some(edit) = repair else { break };
+        // The next error may be near, so an edit that mends its own line is enough.
+        let starts_line = at > 0 && line(&tokens[at - 1]) < line(&tokens[at]);
+        let is_convincing = |(progress, edit): &(usize, Edit)| {
+            let is_separator =
+                edit.remove == 0 && edit.insert.iter().copied().eq(parser.plain.separator);
+            let ends_line = tokens.get(*progress).is_none_or(|next| line(next) > line(&tokens[at]));
+            *progress >= at + 5
+                || *progress > at + edit.remove && (ends_line || is_separator && starts_line)
+        };
+        let repair = best.filter(is_convincing).map(|best| best.1);
+        let diagnostic = error.diagnostic(repair.as_ref());
+        last_line = source.position(diagnostic.span().start).line;
+        diagnostics.push(diagnostic);
+        let Some(edit) = repair.filter(|_| !error.is_binary()) else { break };
         let span = tokens[edit.at].span;
         let inserted = edit.insert.iter().map(|&terminal| Token { terminal, span, bits: 0 });
         tokens.splice(edit.at..edit.at + edit.remove, inserted);
@@ -79,6 +88,10 @@ impl Error<'_> {
 
     fn written(&self, index: usize) -> &str {
         self.source.slice(self.tokens[index].span)
+    }
+
+    fn is_binary(&self) -> bool {
+        self.written(self.at).contains(['\0', '\u{FFFD}'])
     }
 
     /// Whether the token at `index` looks like a slip for `terminal`.
@@ -186,10 +199,12 @@ impl Error<'_> {
                 error(Span::new(start, start + 1), "unknown escape in a string")
                     .with_note("the only escape is `\\n`")
             }
-            Flaw::Stray if written.contains(['\0', '\u{FFFD}']) => {
-                error(token.span, "these bytes are not UTF-8 text")
-                    .with_help("save the program as UTF-8")
-            }
+            Flaw::Stray if self.is_binary() => error(token.span, "these bytes are not UTF-8 text")
+                .with_help("save the program as UTF-8"),
+            Flaw::Stray if written.starts_with(char::is_control) => error(
+                token.span,
+                &format!("stray control character U+{:04X}", written.chars().next()? as u32),
+            ),
             Flaw::Stray => {
                 let character = written.chars().next()?;
                 let message = format!(

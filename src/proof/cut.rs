@@ -4,8 +4,8 @@
 //! sequence is filled from its start instead: a spine of its steps, with each statement beside it if
 //! there is room and by name if not. So the pieces read in program order.
 
-use super::Proof;
 use super::contour::{Contour, Inference};
+use super::{Definition, Proof};
 
 /// The room for one piece.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,8 @@ pub struct Page {
 /// The size of one line of a proof.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extent {
-    /// Of its judgment, with any mark. It must fit the page together with the label.
+    /// Of its judgment, with any mark. It must fit the page together with its label, or, if it
+    /// has no bar, with the label of the line below it.
     pub width: u32,
     /// That its judgment takes.
     pub rows: u32,
@@ -116,6 +117,30 @@ pub fn cut(proof: &Proof<'_, '_>, page: Page, extents: &[Extent]) -> Cuts {
     Cuts { placements, pieces }
 }
 
+impl Cuts {
+    /// For each piece, the names that it is the first to need. Every line must have been printed.
+    pub fn definitions<'a>(&self, proof: &mut Proof<'_, 'a>) -> Vec<Vec<Definition<'a>>> {
+        // For each line, the piece of its premises, and the first piece that shows its judgment.
+        let mut pieces = vec![(0, 0); self.placements.len()];
+        for line in proof.lines() {
+            for premise in proof.premises(line) {
+                let (below, Placement { appearance, number, .. }) =
+                    (pieces[line].0, self.placements[premise]);
+                pieces[premise] = match appearance {
+                    Appearance::Inline => (below, below),
+                    Appearance::Summary => (number, below),
+                    Appearance::Name => (number, number),
+                };
+            }
+        }
+        let mut definitions = vec![Vec::new(); self.pieces.len()];
+        for definition in (0..).map_while(|index| proof.definition(index)) {
+            definitions[pieces[definition.line].1 as usize].push(definition);
+        }
+        definitions
+    }
+}
+
 impl Cutter<'_, '_> {
     fn fits(&self, contour: &Contour) -> bool {
         contour.width() <= self.page.width && contour.height() <= self.page.height
@@ -170,17 +195,23 @@ impl Cutter<'_, '_> {
             };
             let tree =
                 appearing(Appearance::Inline).filter(|&it| self.is_tree(it)).max_by_key(size);
-            let summary = appearing(Appearance::Summary).max_by_key(size);
+            let summary = appearing(Appearance::Summary).next();
             let axiom = appearing(Appearance::Inline)
                 .filter(|&it| self.extents[it].label.is_some())
                 .max_by_key(size);
-            // Giving up a judgment is cheaper than one more cut.
+            // Giving up the judgments under the names is cheaper than one more cut.
             match (
                 summary.filter(|_| !too_tall),
                 tree,
                 axiom.filter(|_| self.placements[line].stacked && !too_tall),
             ) {
-                (Some(summary), ..) => self.placements[summary].appearance = Appearance::Name,
+                (Some(_), ..) => {
+                    for premise in proof.premises(line) {
+                        if self.placements[premise].appearance == Appearance::Summary {
+                            self.placements[premise].appearance = Appearance::Name;
+                        }
+                    }
+                }
                 (_, Some(premise), _) | (_, _, Some(premise)) => self.summarize(premise),
                 _ if !self.placements[line].stacked => self.placements[line].stacked = true,
                 _ => break,

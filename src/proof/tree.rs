@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::cut::{self, Appearance, Cuts, Extent, Page};
 use super::terminal::{pad, paint, paint_word};
-use super::{Definition, Long, Proof};
+use super::{Long, Proof};
 use crate::text::{Face, Styled, columns, wording};
 
 /// About a screen.
@@ -42,10 +42,14 @@ impl<'a> Proof<'_, 'a> {
     /// Writes the proof as a tree that never passes the width.
     pub fn write_tree(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let (mut texts, mut line_text) = (Texts::default(), Styled::default());
-        let extents: Vec<Extent> =
-            self.lines().map(|line| self.measure(line, &mut texts, &mut line_text)).collect();
-        let mut definitions: Vec<Definition> =
-            (0..).map_while(|index| self.definition(index)).collect();
+        let mut extents = vec![Extent::default(); self.lines.len()];
+        for line in self.lines() {
+            let below = extents[line].label;
+            extents[line] = self.measure(line, below, &mut texts, &mut line_text);
+            // Until it is measured, each premise holds the label that it must fit beside.
+            let label = extents[line].label;
+            self.premises(line).for_each(|premise| extents[premise].label = label);
+        }
 
         let trees = self.lines().filter(|&line| self.rule_name(line).is_some()).count();
         let (reference, dots) =
@@ -60,21 +64,7 @@ impl<'a> Proof<'_, 'a> {
         };
         let cuts = cut::cut(self, page, &extents);
 
-        // Each name is defined under the piece that first needs it.
-        let mut piece_of = vec![0; extents.len()];
-        for line in self.lines() {
-            piece_of[line] = piece_of[line].max(cuts.placements[line].number);
-            self.premises(line).for_each(|premise| piece_of[premise] = piece_of[line]);
-        }
-        let mut shown_in = piece_of.clone();
-        for line in self.lines() {
-            let summaries = self
-                .premises(line)
-                .filter(|&it| cuts.placements[it].appearance == Appearance::Summary);
-            summaries.for_each(|premise| shown_in[premise] = piece_of[line]);
-        }
-        definitions.sort_by_key(|it| shown_in[it.line]);
-        let mut definitions = definitions.iter().peekable();
+        let definitions = cuts.definitions(self);
 
         let mut drawing = Drawing {
             proof: self,
@@ -85,15 +75,12 @@ impl<'a> Proof<'_, 'a> {
             fragments: Vec::new(),
             scratch: String::new(),
         };
-        for piece in 0..drawing.cuts.pieces.len() {
+        for (piece, definitions) in definitions.iter().enumerate() {
             drawing.piece(piece, out)?;
-            let mut first = true;
-            while let Some(definition) =
-                definitions.next_if(|it| shown_in[it.line] as usize == piece)
-            {
+            for (index, definition) in definitions.iter().enumerate() {
                 drawing.proof.write_definition(
                     definition,
-                    std::mem::take(&mut first),
+                    index == 0,
                     Some(page.width as usize),
                     out,
                 )?;
@@ -119,9 +106,18 @@ impl<'a> Proof<'_, 'a> {
         })
     }
 
-    fn measure(&mut self, line: usize, texts: &mut Texts, text: &mut Styled) -> Extent {
+    fn measure(
+        &mut self,
+        line: usize,
+        below: Option<u32>,
+        texts: &mut Texts,
+        text: &mut Styled,
+    ) -> Extent {
         let label = self.label(line).map(|name| 1 + columns(&name));
-        let (room, color) = (self.options.width - label.unwrap_or(0), self.options.color);
+        let (room, color) = (
+            self.options.width - label.or(below.map(|it| it as usize)).unwrap_or(0),
+            self.options.color,
+        );
         let (judgment, mark) = (self.judgment(line, Long::Shortened), self.mark(line));
         text.clear();
         self.printer.append(&judgment, text);

@@ -188,7 +188,7 @@ impl RuleSet {
 
     /// The sort of a whole program.
     pub fn program_sort(&self) -> SortId {
-        self.check.metavariables[self.check.program.index()].sort
+        self.check.sort()
     }
 
     /// The judgments that deriving `root` can lead to, `root` first.
@@ -226,6 +226,13 @@ impl Grammar {
             Role::Condition(condition) => Some(*condition),
             _ => None,
         }
+    }
+}
+
+impl Entry {
+    /// The sort of the program that it takes.
+    pub fn sort(&self) -> SortId {
+        self.metavariables[self.program.index()].sort
     }
 }
 

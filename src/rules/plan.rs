@@ -99,6 +99,15 @@ impl Plan {
         planner.plan
     }
 
+    /// Whether two rules agree up to the goal of the premise at `index`, and on that goal.
+    pub fn shares(&self, other: &Plan, index: usize) -> bool {
+        (0..=index).all(|done| {
+            let goals = self.stages.get(done).zip(other.stages.get(done));
+            goals.is_some_and(|(own, other)| own.same_goal(other))
+                && self.tests_after(done) == other.tests_after(done)
+        })
+    }
+
     /// The tests that follow the first `done` premises.
     pub fn tests_after(&self, done: usize) -> &[Test] {
         done.checked_sub(1).map_or(&self.tests, |last| &self.stages[last].tests)

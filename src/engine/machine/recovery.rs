@@ -328,16 +328,16 @@ impl<'a> Machine<'_, 'a> {
             if self.fuel <= TRACED {
                 let span =
                     self.subject_among(judgment, &self.registers[self.base..]).and_then(Term::span);
-                self.last_calls.push((site.rule, self.frames.len(), span));
+                self.last_calls.push((site, self.frames.len(), span));
             }
             return Ok(());
         };
-        Err(self.stopped(routines, limit, judgment, site.rule))
+        Err(self.stopped(routines, limit, judgment, site))
     }
 
     #[cold]
     pub(super) fn stop(&self, routines: &Routines, limit: Limit, site: Site) -> Box<Ending> {
-        self.stopped(routines, limit, self.rules.rule(site.rule).judgment, site.rule)
+        self.stopped(routines, limit, self.rules.rule(site.rule).judgment, site)
     }
 
     fn stopped(
@@ -345,17 +345,32 @@ impl<'a> Machine<'_, 'a> {
         routines: &Routines,
         limit: Limit,
         judgment: usize,
-        rule: RuleId,
+        site: Site,
     ) -> Box<Ending> {
         let waiting = self.frames.iter().rev().take(TRACED as usize);
-        let mut rules: Vec<RuleId> = match limit {
+        let mut rules: Vec<Site> = match limit {
             Limit::Steps(_) => self.last_calls.iter().map(|call| call.0).collect(),
             Limit::Depth | Limit::Nodes(_) => {
-                waiting.map(|it| routines.instructions[it.call as usize].site.rule).collect()
+                waiting.map(|it| routines.instructions[it.call as usize].site).collect()
             }
             _ => Vec::new(),
         };
-        rules.push(rule);
+        rules.push(site);
+        // A premise that rules share is asked before the choice, so it does not tell which was in use.
+        let is_chosen = |site: &Site| {
+            let (own, all) = (
+                self.rules.rule(site.rule),
+                &self.rules.judgments[self.rules.rule(site.rule).judgment].rules,
+            );
+            all.iter().all(|&it| {
+                it == site.rule
+                    || !self.rules.rule(it).plan.shares(&own.plan, site.premise as usize)
+            })
+        };
+        if rules.iter().any(is_chosen) {
+            rules.retain(is_chosen);
+        }
+        let mut rules: Vec<RuleId> = rules.iter().map(|site| site.rule).collect();
         rules.sort_unstable();
         rules.dedup();
         // The shallowest of the last calls is the loop itself.
