@@ -24,9 +24,19 @@ pub fn twhile(arguments: &[&str]) -> Seen {
 /// Runs `twhile` in a folder, with `input` on standard input.
 pub fn twhile_in(folder: &Path, arguments: &[&str], input: &[u8]) -> Seen {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_twhile"));
-    let output = command.current_dir(folder).env_remove("CLICOLOR_FORCE").args(arguments).write_stdin(input).output().unwrap();
+    let output = command
+        .current_dir(folder)
+        .env_remove("CLICOLOR_FORCE")
+        .args(arguments)
+        .write_stdin(input)
+        .output()
+        .unwrap();
     let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");
-    Seen { status: output.status.code().expect("no signal ends it"), out: text(output.stdout), err: text(output.stderr) }
+    Seen {
+        status: output.status.code().expect("no signal ends it"),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 /// Runs `twhile` in a scratch folder that holds `files`.

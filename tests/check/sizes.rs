@@ -1,0 +1,70 @@
+//! Very long and very deep programs, on a test thread's small stack.
+
+use twhile::proof::{Options, Proof};
+use twhile::{Arena, Keep, Language, Session, Source, Verdict};
+
+fn errors(program: String) -> usize {
+    let (language, arena) = (Language::shipped("twhile").unwrap(), Arena::new());
+    let report =
+        Session::new(&language, &arena).check(&Source::new("large.tw", program), Keep::Verdict);
+    assert_ne!(report.verdict, Verdict::Unknown);
+    report.diagnostics.len()
+}
+
+/// The bytes of the tree and of the outline.
+fn printed(program: String) -> [usize; 2] {
+    let (language, arena, source) =
+        (Language::shipped("twhile").unwrap(), Arena::new(), Source::new("large.tw", program));
+    let mut session = Session::new(&language, &arena);
+    let derivation = session.check(&source, Keep::Derivation).derivation.unwrap();
+    let proof = || Proof::new(&session, &derivation, &source, &Options::default()).unwrap();
+    [proof().tree().len(), proof().outline().len()]
+}
+
+fn sequence(size: usize) -> String {
+    format!("int x{}", "; x := x".repeat(size))
+}
+
+fn sum(size: usize) -> String {
+    format!("int x; x := x{}", " + 1".repeat(size))
+}
+
+fn blocks(size: usize) -> String {
+    format!("{}skip{}", "{ int x; ".repeat(size), " }".repeat(size))
+}
+
+fn declarations(size: usize) -> String {
+    (0..size).map(|index| format!("int x{index}; x{index} := x0; ")).collect()
+}
+
+#[test]
+fn a_million_statements_are_checked() {
+    assert_eq!(errors(sequence(1_000_000)), 0);
+}
+
+#[test]
+fn a_sum_of_a_million_terms_is_checked() {
+    assert_eq!(errors(sum(1_000_000)), 0);
+    assert_eq!(errors(sum(1_000_000).replacen(":= x", ":= true", 1)), 1);
+}
+
+#[test]
+fn blocks_and_brackets_a_hundred_thousand_deep_are_checked() {
+    assert_eq!(errors(blocks(100_000)), 0);
+    assert_eq!(errors(format!("bool b; b := {}b{}", "!(".repeat(100_000), ")".repeat(100_000))), 0);
+    assert_eq!(errors("{".repeat(100_000)), 1);
+}
+
+#[test]
+fn many_variables_and_many_errors_are_all_seen() {
+    assert_eq!(errors(declarations(20_000) + &"y := 1; ".repeat(20_000)), 20_000);
+}
+
+#[test]
+fn proofs_grow_linearly() {
+    for shape in [sequence, sum, blocks, declarations] {
+        for (small, large) in printed(shape(1_000)).into_iter().zip(printed(shape(10_000))) {
+            assert!(large <= 12 * small, "{small} bytes grew to {large} for {}", shape(2));
+        }
+    }
+}
