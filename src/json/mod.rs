@@ -1,17 +1,135 @@
-//! Not built yet.
+//! JSON for other programs to read: what every command's document shares, and derivations.
+//!
+//! Invariant: a document is one line, and starts with its `version` and `kind`. Within a version,
+//! fields are only ever added.
+//!
+//! ```
+//! use twhile::json::{Document, Region};
+//! use twhile::text::Span;
+//! use twhile::{Language, Source};
+//!
+//! #[derive(serde::Serialize)]
+//! struct Words {
+//!     first: Region,
+//! }
+//!
+//! let (language, source) = (Language::shipped("twhile")?, Source::new("a.tw", "skip"));
+//! let body = Words { first: Region::new(&source, Span::new(0, 4)) };
+//! let mut line = Vec::new();
+//! Document::new("words", &language, source.name(), &[], body).write(&mut line)?;
+//! assert!(line.starts_with(br#"{"version":1,"kind":"words","language":"TWhile","file":"a.tw""#));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod derivation;
 
 use std::io::{self, Write};
 
-use crate::proof::Options;
-use crate::{Report, Session, Source};
+use serde::Serialize;
 
-/// Writes a report as JSON.
-pub fn write_report<'a>(
-    _: &Session<'a>,
-    _: &Report<'a>,
-    _: &Source,
-    _: &Options,
-    _: &mut dyn Write,
-) -> io::Result<()> {
-    Err(io::Error::other("JSON is not built yet"))
+pub use derivation::write_report;
+
+use crate::text::{Severity, Span};
+use crate::{Diagnostic, Language, Source};
+
+/// The version of every document. It rises only when a field is removed or changes its meaning.
+pub const VERSION: u32 = 1;
+
+/// The fields that every command writes, around those of its own `Body`.
+#[derive(Debug, Serialize)]
+pub struct Document<'d, Body> {
+    version: u32,
+    kind: &'d str,
+    language: &'d str,
+    file: &'d str,
+    diagnostics: Vec<Message<'d>>,
+    #[serde(flatten)]
+    body: Body,
+}
+
+/// A stretch of a source. Lines and columns count from 1, columns in characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Region {
+    /// The line of its first character.
+    pub line: usize,
+    /// The column of its first character.
+    pub column: usize,
+    /// The line on which it ends.
+    pub end_line: usize,
+    /// The column just after its last character.
+    pub end_column: usize,
+}
+
+/// A [`Diagnostic`] as it is written in JSON.
+#[derive(Debug, Serialize)]
+pub struct Message<'d> {
+    severity: &'static str,
+    code: &'d str,
+    message: &'d str,
+    file: &'d str,
+    span: Region,
+    labels: Vec<Remark<'d>>,
+    notes: &'d [String],
+    helps: &'d [String],
+}
+
+#[derive(Debug, Serialize)]
+struct Remark<'d> {
+    span: Region,
+    text: &'d str,
+}
+
+impl<'d, Body: Serialize> Document<'d, Body> {
+    /// A document about `file`. `body` must serialize as a struct or a map, whose fields join the rest.
+    pub fn new(
+        kind: &'d str,
+        language: &'d Language,
+        file: &'d str,
+        diagnostics: &'d [Diagnostic],
+        body: Body,
+    ) -> Self {
+        let diagnostics = diagnostics.iter().map(Message::new).collect();
+        Self { version: VERSION, kind, language: language.name(), file, diagnostics, body }
+    }
+
+    /// Writes the document on one line.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        // JSON is written a few bytes at a time, which is slow through `dyn`.
+        let mut out = io::BufWriter::new(out);
+        serde_json::to_writer(&mut out, self)?;
+        out.write_all(b"\n")?;
+        out.flush()
+    }
+}
+
+impl Region {
+    /// Where `span` is in `source`.
+    pub fn new(source: &Source, span: Span) -> Self {
+        let (start, end) = (source.position(span.start), source.position(span.end));
+        Self { line: start.line, column: start.column, end_line: end.line, end_column: end.column }
+    }
+}
+
+impl<'d> Message<'d> {
+    /// The JSON form of a diagnostic.
+    pub fn new(diagnostic: &'d Diagnostic) -> Self {
+        let Diagnostic { severity, code, message, source, labels, notes, helps } = diagnostic;
+        let labels = labels.iter().filter(|label| !label.text.is_empty());
+        Self {
+            severity: match severity {
+                Severity::Warning => "warning",
+                Severity::Error => "error",
+                Severity::Limit => "limit",
+            },
+            code,
+            message,
+            file: source.name(),
+            span: Region::new(source, diagnostic.span()),
+            labels: labels
+                .map(|label| Remark { span: Region::new(source, label.span), text: &label.text })
+                .collect(),
+            notes,
+            helps,
+        }
+    }
 }

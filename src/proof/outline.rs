@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use super::terminal::{pad, paint, paint_word};
 use super::{Long, Proof};
+use crate::Shipped;
 use crate::text::Face;
 
 /// Past this depth, a proof goes on in a named subderivation.
@@ -18,6 +19,10 @@ impl Proof<'_, '_> {
     /// Writes the proof as an outline.
     pub fn write_outline(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let (mut pieces, mut pending, mut row) = (vec![0], Vec::new(), String::new());
+        // `verify` takes an outline without this line to be in the default language.
+        if !self.rules.name.eq_ignore_ascii_case(Shipped::ALL[0].name) {
+            writeln!(out, "language {}\n", self.rules.name)?;
+        }
         let mut piece = 0;
         while let Some(&root) = pieces.get(piece) {
             if piece > 0 {
