@@ -53,6 +53,15 @@ impl Shipped {
         })
     }
 
+    /// The shipped language whose `language` line gives this name, in any letter case.
+    pub fn for_language(name: &str) -> Option<Shipped> {
+        Self::ALL.iter().copied().find(|it| {
+            let declared = it.text.lines().find_map(|line| line.strip_prefix("language "));
+            let own = declared.map(|line| line.rsplit_once(" .").map_or(line, |(own, _)| own));
+            own.is_some_and(|own| own.trim().eq_ignore_ascii_case(name))
+        })
+    }
+
     /// Its rule file.
     pub fn source(self) -> Source {
         Source::new(format!("{}.rules", self.name), self.text)

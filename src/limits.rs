@@ -47,3 +47,7 @@ pub const TYPE_SIZE: usize = 100_000;
 
 /// Syntax errors reported for one program.
 pub const SYNTAX_ERRORS: usize = 20;
+
+/// Constructors and bindings that `verify` may visit beyond reading each line once, on top of
+/// [`STEPS_PER_BYTE`] for each byte of the derivation.
+pub const VERIFY_WORK: u64 = 20_000_000;

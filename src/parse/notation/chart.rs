@@ -455,6 +455,13 @@ impl<'c> Chart<'c> {
         Ok(readings)
     }
 
+    pub fn alternatives(mut self, sort: SortId) -> Result<Vec<Pattern>, Misreading> {
+        self.items.iter_mut().for_each(|item| item.rival = None);
+        let mut whole: Vec<usize> = self.whole(sort).collect();
+        whole.sort_by_key(|&index| self.items[index].cost);
+        whole.into_iter().map(|index| self.pattern(index)).collect()
+    }
+
     pub fn misplaced(&self, sort: SortId) -> Option<Misplaced> {
         let blamed = self.whole(sort).filter_map(|index| self.items[index].misplaced);
         blamed.min_by_key(|it| it.span.range().len())

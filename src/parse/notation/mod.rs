@@ -144,11 +144,35 @@ impl Notation {
         sort: SortId,
     ) -> Result<Vec<Pattern>, Misreading> {
         let lattice = lattice::Lattice::new(self, grammar, names, vocabulary, text, offset)?;
-        let readings = chart::Chart::fill(self, grammar, &lattice, false)?.readings(sort)?;
+        self.read(grammar, &lattice, sort, |chart| chart.readings(sort))
+    }
+
+    /// Like [`Notation::readings`], but with a reading for each production that the whole text can
+    /// be, the best first. It is for a caller that knows what to expect, so a tie is no error.
+    pub fn alternatives(
+        &self,
+        grammar: &Grammar,
+        names: &mut Names,
+        vocabulary: &mut dyn Vocabulary,
+        (text, offset): (&str, u32),
+        sort: SortId,
+    ) -> Result<Vec<Pattern>, Misreading> {
+        let lattice = lattice::Lattice::new(self, grammar, names, vocabulary, text, offset)?;
+        self.read(grammar, &lattice, sort, |chart| chart.alternatives(sort))
+    }
+
+    fn read(
+        &self,
+        grammar: &Grammar,
+        lattice: &lattice::Lattice,
+        sort: SortId,
+        pick: impl FnOnce(chart::Chart<'_>) -> Result<Vec<Pattern>, Misreading>,
+    ) -> Result<Vec<Pattern>, Misreading> {
+        let readings = pick(chart::Chart::fill(self, grammar, lattice, false)?)?;
         if !readings.is_empty() {
             return Ok(readings);
         }
-        let lenient = chart::Chart::fill(self, grammar, &lattice, true);
+        let lenient = chart::Chart::fill(self, grammar, lattice, true);
         Err(Misreading::Malformed(lenient.ok().and_then(|chart| chart.misplaced(sort))))
     }
 }
