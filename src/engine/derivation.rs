@@ -1,6 +1,6 @@
 //! A derivation tree, and a cursor for walking it.
 
-use crate::rules::RuleId;
+use crate::rules::{RuleId, RuleSet};
 use crate::term::{Constructor, Term};
 
 /// The proof of a judgment. If a premise failed, it is the partial proof with that premise marked.
@@ -64,6 +64,11 @@ impl<'d, 'a> Step<'d, 'a> {
     /// The whole judgment or side condition, ready to print.
     pub fn term(self) -> Term<'a> {
         Term::build(self.form(), self.slots().iter().cloned())
+    }
+
+    /// The phrase that its judgment speaks of. A side condition has none.
+    pub fn subject(self, rules: &RuleSet) -> Option<&'d Term<'a>> {
+        self.slots().get(rules.judgment(self.form())?.subject?)
     }
 
     /// The rule that concludes it. A side condition has none, nor has a goal that no rule fits.

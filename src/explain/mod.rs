@@ -312,7 +312,7 @@ fn is_solved_for(rules: &RuleSet, rule: &Rule, variable: usize) -> bool {
 }
 
 fn show<'a>(printer: &Printer<'_, 'a>, term: &Term<'a>) -> String {
-    wording::clip(&printer.text(&printer.shortened(term, QUOTE_WIDTH)), 2 * QUOTE_WIDTH, "…")
+    printer.brief(term, QUOTE_WIDTH)
 }
 
 fn expected_and_found<'a>(

@@ -134,8 +134,9 @@ impl Lexer<'_> {
         tokens
     }
 
+    /// The next token as it is written: only [`Lexer::fill`] drops a separator that is ignored.
     #[inline]
-    fn token(&mut self) -> Token {
+    pub fn token(&mut self) -> Token {
         let bytes = self.text.as_bytes();
         loop {
             let start = self.offset;

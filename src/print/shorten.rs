@@ -6,7 +6,7 @@
 use super::Printer;
 use crate::grammar::Symbol;
 use crate::term::{Constructor, Term};
-use crate::text::columns;
+use crate::text::{columns, wording};
 
 /// The least room in which part of a phrase says more than `…` does.
 const WORTH_SHOWING: usize = 12;
@@ -85,6 +85,23 @@ impl<'a> Printer<'_, 'a> {
             .children()
             .zip(whole)
             .map(|(child, whole)| if whole { child } else { self.part(&child, share) });
+        Term::build(term.head(), children)
+    }
+
+    /// The term as text of about `width` columns, for a message or a table.
+    pub fn brief(&self, term: &Term<'a>, width: usize) -> String {
+        let short = self.without_inner_contexts(&self.shortened(term, width));
+        wording::clip(&self.text(&short), 2 * width, if self.ascii { "..." } else { "…" })
+    }
+
+    /// A type may hold a context whose types hold contexts, and so double in size at each level.
+    fn without_inner_contexts(&self, term: &Term<'a>) -> Term<'a> {
+        let Term::Built(_) = self.resolve(term) else { return term.clone() };
+        let term = self.resolve(term);
+        let children = term.children().map(|child| match child.context() {
+            Some(context) if context.size() > 0 => Self::ELLIPSIS,
+            _ => self.without_inner_contexts(&child),
+        });
         Term::build(term.head(), children)
     }
 

@@ -168,7 +168,7 @@ impl<'p, 'a> Proof<'p, 'a> {
 
     /// The phrase that a line's judgment speaks of.
     pub fn subject(&self, line: usize) -> Option<&'p Term<'a>> {
-        select::subject(self.rules, self.step(line))
+        self.step(line).subject(self.rules)
     }
 
     /// The premise that goes on with a sequence or a loop, which should not drift to the right.

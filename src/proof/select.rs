@@ -5,7 +5,6 @@ use std::fmt;
 use super::{Line, Options};
 use crate::engine::Step;
 use crate::rules::RuleSet;
-use crate::term::Term;
 use crate::text::{Position, Source, Span};
 
 /// A place in the source, written `LINE` or `LINE:COLUMN`.
@@ -21,10 +20,6 @@ pub struct Focus {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NothingThere(pub Focus);
 
-pub(super) fn subject<'d, 'a>(rules: &RuleSet, step: Step<'d, 'a>) -> Option<&'d Term<'a>> {
-    step.slots().get(rules.judgment(step.form())?.subject?)
-}
-
 impl Focus {
     pub(super) fn find<'d, 'a>(
         self,
@@ -38,7 +33,7 @@ impl Focus {
         };
         let phrases = || {
             steps().filter_map(|step| {
-                Some((step, subject(rules, step)?.head(), subject(rules, step)?.span()?))
+                Some((step, step.subject(rules)?.head(), step.subject(rules)?.span()?))
             })
         };
         let around = |offset: u32| {

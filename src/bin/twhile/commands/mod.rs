@@ -7,6 +7,7 @@ mod derive;
 mod generate;
 mod hints;
 mod lint;
+mod phase;
 mod rules;
 mod run;
 mod soundness;

@@ -1,0 +1,1 @@
+//! What `tokens`, `ast` and `symbols` share.
