@@ -164,7 +164,7 @@ impl Sheet {
             ));
             let figures: Vec<Vec<Styled>> =
                 section.rules.iter().map(|it| it.rows(width, options.ascii)).collect();
-            for shelf in shelves(&figures, width, |figure| widest(figure)) {
+            for shelf in shelves(&figures, width, GAP, |figure| widest(figure)) {
                 rows.push(Styled::default());
                 rows.extend(side_by_side(shelf));
             }
@@ -185,7 +185,7 @@ impl Figure {
             label.push(&format!(" ({})", self.proviso), Face::Plain);
         }
         let room = width.saturating_sub(label.width());
-        let mut rows: Vec<Styled> = shelves(&self.premises, room, Styled::width)
+        let mut rows: Vec<Styled> = shelves(&self.premises, room, GAP, Styled::width)
             .map(|it| joined(it, &" ".repeat(GAP)))
             .collect();
         rows.push(self.conclusion.clone());
@@ -269,17 +269,18 @@ fn widest(rows: &[Styled]) -> usize {
     rows.iter().map(Styled::width).max().unwrap_or(0)
 }
 
-/// The items in groups that each fit `width` side by side.
-fn shelves<T>(
+/// The items in groups that each fit `width` side by side, `gap` apart.
+pub(crate) fn shelves<T>(
     mut items: &[T],
     width: usize,
+    gap: usize,
     measure: impl Fn(&T) -> usize,
 ) -> impl Iterator<Item = &[T]> {
     std::iter::from_fn(move || {
         let mut used = 0;
         let fitting = items.iter().take_while(|item| {
-            used += measure(item) + GAP;
-            used <= width + GAP
+            used += measure(item) + gap;
+            used <= width + gap
         });
         items.split_off(..fitting.count().max(1))
     })
