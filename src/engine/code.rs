@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::Mode;
 use super::compile::Compiler;
+use super::entry::Entry;
 use super::operand::Operand;
 use crate::grammar::{Condition, SortId};
 use crate::rules::{RuleId, RuleSet};
@@ -19,8 +20,8 @@ pub(super) type Address = u32;
 #[derive(Debug)]
 pub(super) struct Routines {
     pub instructions: Vec<Instruction>,
-    /// Where each judgment starts.
-    pub entries: Vec<Address>,
+    /// One for each judgment.
+    pub entries: Vec<Entry>,
 }
 
 #[derive(Debug)]
@@ -44,14 +45,15 @@ pub(super) struct Site {
 
 /// Registers form a stack: an action that gives values pushes them.
 #[derive(Debug)]
+#[repr(u8)]
 pub(super) enum Action {
     /// Goes to the address for a term's head.
     Switch(Operand, Box<[Address]>),
     Is(Operand, Constructor),
     Equal(Operand, Operand),
-    Call(usize, Box<[Operand]>),
+    Call(Call),
     /// A call whose outputs are this judgment's own.
-    TailCall(usize, Box<[Operand]>),
+    TailCall(Call),
     Return(Box<[Operand]>),
     Lookup(Operand, Operand),
     Decide(Condition, Operand, Operand),
@@ -69,6 +71,14 @@ pub(super) enum Action {
     NoRule(usize),
     /// A `?` met a choice of rules, so every output is `?`.
     Undecided,
+}
+
+#[derive(Debug)]
+pub(super) struct Call {
+    pub judgment: usize,
+    pub inputs: Box<[Operand]>,
+    /// Whether every input [is stored](Operand::is_stored).
+    pub is_plain: bool,
 }
 
 impl Code {

@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::Mode;
-use super::code::{Action, Address, Instruction, Routines, Site};
+use super::code::{Action, Address, Call, Instruction, Routines, Site};
+use super::entry::Entry;
 use super::operand::Operand;
 use crate::grammar::{Comparison, Condition};
 use crate::limits;
@@ -59,7 +60,13 @@ impl<'r> Compiler<'r> {
         let mut entries = Vec::new();
         for (index, judgment) in rules.judgments.iter().enumerate() {
             let no_rule = compiler.emit(Action::NoRule(index), start.site(RuleId(0)), [0; 3]);
-            entries.push(compiler.choose(compiler.rows(&judgment.rules, 0), start, no_rule));
+            let address = compiler.choose(compiler.rows(&judgment.rules, 0), start, no_rule);
+            entries.push(Entry::new(
+                &compiler.instructions,
+                address,
+                judgment.inputs.len(),
+                mode.record,
+            ));
         }
         let instructions = compiler.instructions;
         (instructions.len() <= limits::INSTRUCTIONS).then_some(Routines { instructions, entries })
@@ -325,7 +332,9 @@ impl<'r> Compiler<'r> {
         let (plan, site) = (self.plan(rule), progress.site(rule));
         let stage = &plan.stages[progress.done];
         let callee = self.rules.grammar.judgment(stage.form).unwrap_or_default();
-        let arguments = self.operands(&stage.inputs, rules, progress);
+        let inputs = self.operands(&stage.inputs, rules, progress);
+        let call =
+            Call { judgment: callee, is_plain: inputs.iter().all(Operand::is_stored), inputs };
         let (caller, speaks) = (
             self.rules.rule(rule).judgment,
             self.rules.rule(rule).premises[progress.done].message.is_some(),
@@ -334,8 +343,7 @@ impl<'r> Compiler<'r> {
         if is_table(callee) && !is_table(caller) && (self.mode.recover || speaks) {
             let commit = self.emit(Action::Commit, site, [next; 3]);
             let undefined = self.emit(Action::Commit, site, [otherwise; 3]);
-            let call =
-                self.emit(Action::Call(callee, arguments), site, [commit, undefined, commit]);
+            let call = self.emit(Action::Call(call), site, [commit, undefined, commit]);
             return self.emit(Action::Attempt, site, [call, otherwise, call]);
         }
         let passed_on = stage
@@ -347,11 +355,7 @@ impl<'r> Compiler<'r> {
             && stage.tests.is_empty()
             && passed_on.eq(plan.outputs.iter().cloned())
             && !(self.mode.record || progress.attempting || speaks);
-        let action = if is_tail {
-            Action::TailCall(callee, arguments)
-        } else {
-            Action::Call(callee, arguments)
-        };
+        let action = if is_tail { Action::TailCall(call) } else { Action::Call(call) };
         self.emit(action, site, [next, otherwise, next])
     }
 
@@ -371,7 +375,7 @@ impl<'r> Compiler<'r> {
             if self.rules.grammar.is_map(sort)
                 && !rules.iter().any(|&rule| self.needs(rule, first, progress.done, register))
             {
-                Operand::take_last(&mut operands, register);
+                Operand::take_last(&mut operands, register as u32);
             }
         }
         operands

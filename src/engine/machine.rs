@@ -7,7 +7,8 @@ mod recovery;
 
 use typed_arena::Arena;
 
-use super::code::{Action, Address, Code, Instruction, Routines, Site};
+use super::code::{Action, Address, Call, Code, Instruction, Routines, Site};
+use super::entry::{Answer, Leaf};
 use super::operand::Operand;
 use super::record::Recorder;
 use super::{Budget, Console, Ending, Failure, Goal, Limit, Mode, Node, Outcome};
@@ -44,6 +45,8 @@ pub(crate) struct Machine<'m, 'a> {
 #[derive(Clone, Copy)]
 struct Frame {
     call: Address,
+    /// Where it goes on.
+    next: Address,
     base: u32,
     failed: bool,
 }
@@ -98,7 +101,7 @@ impl<'m, 'a> Machine<'m, 'a> {
         self.registers.extend(goal.inputs);
         let ending = match code.get(self.rules, mode) {
             Some(routines) => {
-                self.run(routines, routines.entries[goal.judgment]).err().map(|it| *it)
+                self.run(routines, routines.entries[goal.judgment].address).err().map(|it| *it)
             }
             None => {
                 Some(Ending::Stopped { limit: Limit::Instructions, span: None, rules: Vec::new() })
@@ -152,19 +155,38 @@ impl<'m, 'a> Machine<'m, 'a> {
                 branch((head == *wanted || head == Constructor::ERROR).into())
             }
             Action::Equal(left, right) => branch(self.equal(left, right)?),
-            Action::Call(judgment, arguments) => {
-                let base = self.push_all(arguments)?;
+            Action::Call(call) => {
+                let entry = &routines.entries[call.judgment];
+                let mut start = entry.address;
+                if call.is_plain && !entry.routes.is_empty() {
+                    let route = &entry.routes
+                        [call.inputs[entry.input].head(&self.registers[self.base..]).index()];
+                    if let Some(leaf) = &route.leaf
+                        && self.answer(leaf, &call.inputs)?
+                    {
+                        return Ok(Ok(instruction.next));
+                    }
+                    start = route.address;
+                }
+                let base = self.push_all(&call.inputs)?;
                 self.frames.push(Frame {
                     call: address,
+                    next: instruction.next,
                     base: self.base as u32,
                     failed: self.failed,
                 });
                 (self.base, self.failed) = (base, false);
-                return Ok(self.enter(routines, *judgment, instruction.site));
+                return Ok(self.enter(routines, call, instruction.site).map(|()| start));
             }
-            Action::TailCall(judgment, arguments) => {
-                self.replace_frame(arguments)?;
-                return Ok(self.enter(routines, *judgment, instruction.site));
+            Action::TailCall(call) => {
+                self.replace_frame(&call.inputs)?;
+                let entry = &routines.entries[call.judgment];
+                let route = self
+                    .registers
+                    .get(self.base + entry.input)
+                    .and_then(|it| entry.routes.get(it.head().index()));
+                let start = route.map_or(entry.address, |route| route.address);
+                return Ok(self.enter(routines, call, instruction.site).map(|()| start));
             }
             Action::Return(outputs) => {
                 if self.failed || self.recorder.is_some() {
@@ -177,7 +199,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                     self.choices.pop();
                 }
                 self.last_rule = Some(instruction.site.rule);
-                self.leave(routines)
+                self.leave()
             }
             Action::Lookup(context, key) => branch(self.lookup(context, key)?),
             Action::Decide(condition, left, right) => branch(self.decide(*condition, left, right)?),
@@ -212,7 +234,7 @@ impl<'m, 'a> Machine<'m, 'a> {
             }
             Action::Fail => return Ok(self.fail(routines, instruction)),
             Action::NoRule(judgment) => return Ok(self.no_rule(routines, *judgment)),
-            Action::Undecided => self.undecided(routines, instruction.site),
+            Action::Undecided => self.undecided(instruction.site),
         }))
     }
 
@@ -235,9 +257,52 @@ impl<'m, 'a> Machine<'m, 'a> {
     /// Makes the operands the current frame's only registers.
     #[inline(always)]
     fn replace_frame(&mut self, operands: &[Operand]) -> Result<(), Undefined> {
-        let first = self.push_all(operands)?;
-        self.keep_from(first);
+        // Moving terms through memory stalls the processor, so the usual counts avoid it.
+        match operands {
+            [only] => {
+                let only = self.term(only)?;
+                self.registers.truncate(self.base);
+                self.registers.push(only);
+            }
+            [first, second] => {
+                let (first, second) = (self.term(first)?, self.term(second)?);
+                self.registers.truncate(self.base);
+                self.registers.push(first);
+                self.registers.push(second);
+            }
+            _ => {
+                let first = self.push_all(operands)?;
+                self.keep_from(first);
+            }
+        }
         Ok(())
+    }
+
+    /// Gives a leaf's outputs, unless its lookup fails or the fuel is nearly gone.
+    #[inline(always)]
+    fn answer(&mut self, leaf: &Leaf, inputs: &[Operand]) -> Result<bool, Undefined> {
+        if self.fuel <= TRACED {
+            return Ok(false);
+        }
+        if let Some((context, key)) = leaf.lookup {
+            let registers = &self.registers[self.base..];
+            let context = inputs[context].borrow(registers).and_then(Term::context);
+            let key =
+                inputs[key].copy(registers).atom().filter(|key| key.head != Constructor::ERROR);
+            let Some(found) = context.zip(key).and_then(|(context, key)| context.get(key)) else {
+                return Ok(false);
+            };
+            self.registers.push(found.value.clone());
+        }
+        for output in &leaf.outputs {
+            let output = match *output {
+                Answer::Atom(atom) => atom.into(),
+                Answer::Input(input) => self.term(&inputs[input])?,
+            };
+            self.registers.push(output);
+        }
+        (self.fuel, self.last_rule) = (self.fuel - 1, Some(leaf.rule));
+        Ok(true)
     }
 
     /// Drops the current frame's registers below `first`.
@@ -251,20 +316,20 @@ impl<'m, 'a> Machine<'m, 'a> {
     }
 
     #[inline(always)]
-    fn enter(&mut self, routines: &Routines, judgment: usize, site: Site) -> Next {
+    fn enter(&mut self, routines: &Routines, call: &Call, site: Site) -> Result<(), Box<Ending>> {
         self.last_call = Some(site);
         if self.fuel <= TRACED || self.frames.len() > limits::DEPTH || self.recorder.is_some() {
-            self.watch_limits(routines, judgment, site)?;
+            self.watch_limits(routines, call.judgment, site)?;
         }
         self.fuel -= 1;
-        Ok(routines.entries[judgment])
+        Ok(())
     }
 
     #[inline(always)]
-    fn leave(&mut self, routines: &Routines) -> Address {
+    fn leave(&mut self) -> Address {
         let Some(frame) = self.frames.pop() else { return DONE };
         (self.base, self.failed) = (frame.base as usize, frame.failed);
-        routines.instructions[frame.call as usize].next
+        frame.next
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 mod code;
 mod compile;
 mod derivation;
+mod entry;
 mod failure;
 mod machine;
 mod operand;

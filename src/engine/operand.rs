@@ -6,13 +6,14 @@ use crate::rules::{Primitives, Undefined};
 use crate::term::{Atom, Constructor, Term};
 
 #[derive(Debug)]
+#[repr(u8)]
 pub(super) enum Operand {
-    Register(usize),
+    Register(u32),
     /// A context at its last use. Moving it lets it be changed in place.
-    Take(usize),
-    Child(usize, usize),
-    Descendant(usize, Box<[usize]>),
+    Take(u32),
+    Child(u32, u32),
     Atom(Atom),
+    Descendant(u32, Box<[usize]>),
     Build(Constructor, Box<[Operand]>),
     Apply(Constructor, Operation, Box<[Operand]>),
     /// Arithmetic, which never leaves atoms.
@@ -38,15 +39,16 @@ impl Operand {
     }
 
     pub fn at(path: &Path) -> Self {
+        let register = path.register as u32;
         match path.steps[..] {
-            [] => Self::Register(path.register),
-            [child] => Self::Child(path.register, child),
-            _ => Self::Descendant(path.register, path.steps.as_slice().into()),
+            [] => Self::Register(register),
+            [child] => Self::Child(register, child as u32),
+            _ => Self::Descendant(register, path.steps.as_slice().into()),
         }
     }
 
     /// Turns the last use of `register` among `operands` into a move, and says whether there is one.
-    pub fn take_last(operands: &mut [Operand], register: usize) -> bool {
+    pub fn take_last(operands: &mut [Operand], register: u32) -> bool {
         operands.iter_mut().rev().any(|operand| match operand {
             Self::Register(it) if *it == register => {
                 *operand = Self::Take(register);
@@ -59,23 +61,42 @@ impl Operand {
         })
     }
 
-    /// The head of a term that is in the registers.
-    #[inline(always)]
-    pub fn head(&self, registers: &[Term<'_>]) -> Constructor {
-        match self {
-            Self::Register(register) => registers[*register].head(),
-            Self::Child(register, child) => registers[*register].child(*child).head(),
-            Self::Descendant(register, steps) => descend(&registers[*register], steps).head(),
-            _ => Constructor::ERROR,
-        }
+    /// Whether its term is there to be fetched, so that fetching it can be skipped.
+    pub fn is_stored(&self) -> bool {
+        !matches!(self, Self::Build(..) | Self::Apply(..) | Self::Compute(..))
     }
 
-    /// The term, if it needs neither fetching nor building.
+    /// The head of a stored term.
+    #[inline(always)]
+    pub fn head(&self, registers: &[Term<'_>]) -> Constructor {
+        if let Self::Register(register) = self {
+            return registers[*register as usize].head();
+        }
+        self.copy(registers).head()
+    }
+
+    /// The term, if it is a whole register.
     #[inline(always)]
     pub fn borrow<'r, 'a>(&self, registers: &'r [Term<'a>]) -> Option<&'r Term<'a>> {
         match self {
-            Self::Register(register) => Some(&registers[*register]),
+            Self::Register(register) | Self::Take(register) => Some(&registers[*register as usize]),
             _ => None,
+        }
+    }
+
+    /// A stored term, which stays where it is.
+    #[inline(always)]
+    pub fn copy<'a>(&self, registers: &[Term<'a>]) -> Term<'a> {
+        if let Self::Child(register, child) = self {
+            return registers[*register as usize].child(*child as usize);
+        }
+        match self {
+            Self::Register(register) | Self::Take(register) => {
+                registers[*register as usize].clone()
+            }
+            Self::Atom(atom) => (*atom).into(),
+            Self::Descendant(register, steps) => descend(&registers[*register as usize], steps),
+            _ => Term::ERROR,
         }
     }
 
@@ -86,9 +107,11 @@ impl Operand {
         primitives: &mut Primitives<'_, 'a>,
     ) -> Result<Term<'a>, Undefined> {
         Ok(match self {
-            Self::Register(register) => registers[*register].clone(),
-            Self::Take(register) => std::mem::replace(&mut registers[*register], Term::ERROR),
-            Self::Child(register, child) => registers[*register].child(*child),
+            Self::Register(register) => registers[*register as usize].clone(),
+            Self::Take(register) => {
+                std::mem::replace(&mut registers[*register as usize], Term::ERROR)
+            }
+            Self::Child(register, child) => registers[*register as usize].child(*child as usize),
             Self::Atom(atom) => (*atom).into(),
             _ => return self.compound(registers, primitives),
         })
@@ -100,7 +123,6 @@ impl Operand {
         primitives: &mut Primitives<'_, 'a>,
     ) -> Result<Term<'a>, Undefined> {
         match self {
-            Self::Descendant(register, steps) => Ok(descend(&registers[*register], steps)),
             Self::Build(head, operands) => {
                 let mut children = Vec::with_capacity(operands.len());
                 for operand in operands {
@@ -109,22 +131,42 @@ impl Operand {
                 Ok(Term::build(*head, children))
             }
             Self::Apply(head, operation, operands) => {
-                let mut arguments = [Term::ERROR; 3];
-                for (argument, operand) in arguments.iter_mut().zip(operands) {
-                    *argument = operand.term(registers, primitives)?;
+                let (mut first, mut second, mut third) = (Term::ERROR, Term::ERROR, Term::ERROR);
+                if let [one, rest @ ..] = &operands[..] {
+                    first = one.term(registers, primitives)?;
+                    if let [two, rest @ ..] = rest {
+                        second = two.term(registers, primitives)?;
+                        if let [three] = rest {
+                            third = three.term(registers, primitives)?;
+                        }
+                    }
                 }
-                primitives.apply(*head, *operation, arguments)
+                primitives.apply(*head, *operation, [first, second, third])
             }
             Self::Compute(step, operands) => {
-                let mut atom = |operand: &Operand| {
-                    operand.term(registers, primitives)?.atom().ok_or(Undefined::Partial)
+                let left = operands[0].atom(registers, primitives)?;
+                let right = if let [_, right] = &operands[..] {
+                    right.atom(registers, primitives)?
+                } else {
+                    left
                 };
-                let left = atom(&operands[0])?;
-                let right = operands.get(1).map_or(Ok(left), atom)?;
                 Ok(primitives.compute(*step, left, right).ok_or(Undefined::Partial)?.into())
             }
-            _ => Err(Undefined::Partial),
+            _ => Ok(self.copy(registers)),
         }
+    }
+
+    #[inline(always)]
+    fn atom<'a>(
+        &self,
+        registers: &mut [Term<'a>],
+        primitives: &mut Primitives<'_, 'a>,
+    ) -> Result<Atom, Undefined> {
+        match self.borrow(registers) {
+            Some(term) => term.atom(),
+            None => self.term(registers, primitives)?.atom(),
+        }
+        .ok_or(Undefined::Partial)
     }
 }
 

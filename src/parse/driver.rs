@@ -39,33 +39,41 @@ impl<'p, 'a> Driver<'p, 'a> {
         Self { parser, grammar, arena, frames, phrases: Vec::new() }
     }
 
-    pub fn run(mut self, mut lexer: Lexer<'_>) -> Result<&'a Phrase<'a>, Stop> {
-        let plain = &self.parser.plain;
-        let mut tokens = Vec::new();
+    pub fn run(mut self, lexer: Lexer<'_>) -> Result<&'a Phrase<'a>, Stop> {
         let mut previous = Token { terminal: END, span: Span::default(), bits: 0 };
-        loop {
-            tokens.clear();
-            lexer.fill(&mut tokens);
-            for &token in &tokens {
-                if !self.read(token, previous.span.end)? {
-                    let terminal =
-                        plain.separator.filter(|_| plain.brace == Some(previous.terminal));
-                    let end = previous.span.end;
-                    let supplied = Token {
-                        terminal: terminal.unwrap_or(INVALID),
-                        span: Span { start: end, end },
-                        bits: 0,
-                    };
-                    if !(self.read(supplied, end)? && self.read(token, end)?) {
-                        return Err(Stop::Unexpected);
-                    }
-                }
-                if token.terminal == END {
-                    return Ok(self.arena.alloc(self.phrases[0]));
-                }
-                previous = token;
+        let answer = lexer.feed(|tokens| self.read_all(tokens, &mut previous).transpose());
+        answer.unwrap_or(Err(Stop::Unexpected))
+    }
+
+    /// The tree, if these tokens end the program.
+    fn read_all(
+        &mut self,
+        tokens: &[Token],
+        previous: &mut Token,
+    ) -> Result<Option<&'a Phrase<'a>>, Stop> {
+        for &token in tokens {
+            if !self.read(token, previous.span.end)? {
+                self.supply_separator(*previous, token)?;
+            }
+            *previous = token;
+        }
+        Ok((previous.terminal == END).then(|| &*self.arena.alloc(self.phrases[0])))
+    }
+
+    /// Reads `token` after the separator that may be left out behind a `}`.
+    #[inline(never)]
+    fn supply_separator(&mut self, previous: Token, token: Token) -> Result<(), Stop> {
+        let (plain, end) = (&self.parser.plain, previous.span.end);
+        let terminal = plain
+            .separator
+            .filter(|_| plain.brace == Some(previous.terminal))
+            .ok_or(Stop::Unexpected)?;
+        for token in [Token { terminal, span: Span { start: end, end }, bits: 0 }, token] {
+            if !self.read(token, end)? {
+                return Err(Stop::Unexpected);
             }
         }
+        Ok(())
     }
 
     /// Reduces as far as `token` allows and shifts it, unless it cannot come next.

@@ -2,6 +2,9 @@
 //!
 //! Invariant: it never fails. What starts no token becomes an `INVALID` one, which no rule reads.
 
+use std::sync::mpsc;
+use std::thread;
+
 use lasso::Key;
 
 use super::plain::{
@@ -54,10 +57,17 @@ pub(super) struct Lexer<'l> {
     names: &'l mut Names,
     text: &'l str,
     offset: usize,
+    is_done: bool,
+    /// Short words that were seen lately, each as its bytes, with its name. It spares most hashing.
+    recent: Box<[(u64, Terminal, u32); RECENT]>,
 }
 
 /// Tokens are made in batches that stay in the cache.
-const BATCH: usize = 1024;
+const BATCH: usize = 4096;
+
+const WORTH_A_THREAD: usize = 1 << 18;
+
+const RECENT: usize = 512;
 
 impl Scanner {
     pub fn new(grammar: &Grammar, plain: &PlainGrammar, names: &mut Names) -> Self {
@@ -94,7 +104,14 @@ impl Scanner {
     }
 
     pub fn lexer<'l>(&'l self, names: &'l mut Names, text: &'l str) -> Lexer<'l> {
-        Lexer { scanner: self, names, text, offset: 0 }
+        Lexer {
+            scanner: self,
+            names,
+            text,
+            offset: 0,
+            is_done: false,
+            recent: Box::new([(0, END, 0); RECENT]),
+        }
     }
 
     pub fn is_keyword(&self, name: Name) -> bool {
@@ -109,7 +126,7 @@ impl Scanner {
 
 impl Lexer<'_> {
     /// Appends the next batch of tokens. The last batch ends with `END`.
-    pub fn fill(&mut self, tokens: &mut Vec<Token>) {
+    fn fill(&mut self, tokens: &mut Vec<Token>) {
         let (separator, full) = (self.scanner.separator, tokens.len() + BATCH);
         let mut after_separator = false;
         loop {
@@ -120,15 +137,48 @@ impl Lexer<'_> {
             tokens.push(token);
             after_separator = Some(token.terminal) == separator;
             if token.terminal == END || tokens.len() >= full && !after_separator {
+                self.is_done = token.terminal == END;
                 return;
             }
         }
     }
 
+    /// Hands each batch to `read` until it has an answer, which it must have by `END`.
+    /// A large text is cut into tokens on another thread meanwhile, where there are threads.
+    pub fn feed<T>(mut self, mut read: impl FnMut(&[Token]) -> Option<T>) -> Option<T> {
+        if self.text.len() > WORTH_A_THREAD {
+            let (sender, batches) = mpsc::sync_channel(32);
+            let lexer = &mut self;
+            let produce = move || {
+                while !lexer.is_done {
+                    let mut batch = Vec::with_capacity(BATCH + 8);
+                    lexer.fill(&mut batch);
+                    if sender.send(batch).is_err() {
+                        break;
+                    }
+                }
+            };
+            let answer = thread::scope(|scope| {
+                let spawned = thread::Builder::new().spawn_scoped(scope, produce);
+                spawned.ok().and_then(|_| batches.into_iter().find_map(|batch| read(&batch)))
+            });
+            if answer.is_some() {
+                return answer;
+            }
+        }
+        let (mut batch, mut answer) = (Vec::new(), None);
+        while answer.is_none() && !self.is_done {
+            batch.clear();
+            self.fill(&mut batch);
+            answer = read(&batch);
+        }
+        answer
+    }
+
     /// All the tokens, ending with `END`.
     pub fn all(mut self) -> Vec<Token> {
         let mut tokens: Vec<Token> = Vec::new();
-        while tokens.last().is_none_or(|last| last.terminal != END) {
+        while !self.is_done {
             self.fill(&mut tokens);
         }
         tokens
@@ -157,15 +207,31 @@ impl Lexer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self) -> (Terminal, usize, u64) {
         let rest = &self.text[self.offset..];
         let mut length = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
         if matches!(rest.as_bytes().get(length), Some(b'_' | b'\'' | 0x80..)) {
             length = self.scanner.lexicon.name_length(rest);
         }
-        let name = self.names.get_or_intern(&rest[..length]);
-        (self.scanner.word(name), length, name.into_usize() as u64)
+        let mut intern = || {
+            let name = self.names.get_or_intern(&rest[..length]);
+            (self.scanner.word(name), name.into_usize() as u32)
+        };
+        let (terminal, name) = match rest.as_bytes().first_chunk::<8>().filter(|_| length <= 8) {
+            None => intern(),
+            Some(bytes) => {
+                let word = u64::from_le_bytes(*bytes) & u64::MAX >> (64 - 8 * length);
+                let slot = &mut self.recent
+                    [(word.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 55) as usize % RECENT];
+                if slot.0 != word {
+                    let (terminal, name) = intern();
+                    *slot = (word, terminal, name);
+                }
+                (slot.1, slot.2)
+            }
+        };
+        (terminal, length, u64::from(name))
     }
 
     #[inline]

@@ -18,7 +18,7 @@ const LONGEST_WORD: usize = 24;
 const NAME_WIDTH: usize = 3;
 
 impl<'a> Printer<'_, 'a> {
-    const ELLIPSIS: Term<'a> = Term::Atom(Constructor::ELLIPSIS, 0);
+    const ELLIPSIS: Term<'a> = Term::constant(Constructor::ELLIPSIS);
 
     /// About how many columns a term takes, with each context as a name, unless that passes `limit`.
     pub fn width_within(&self, term: &Term<'a>, limit: usize) -> Option<usize> {

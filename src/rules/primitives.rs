@@ -22,6 +22,8 @@ pub struct Primitives<'p, 'a> {
 
 /// Why an operation has no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// A whole word, so that a `Result` of a term is still passed in registers.
+#[repr(u64)]
 pub enum Undefined {
     /// An overflow, a division by zero, an update of what is not bound, and the like.
     Partial,
@@ -72,7 +74,7 @@ impl<'a> Primitives<'_, 'a> {
     }
 
     /// Applies the operation of the production `head`. Arguments that it has no slot for are ignored.
-    #[inline]
+    #[inline(always)]
     pub fn apply(
         &mut self,
         head: Constructor,
@@ -118,7 +120,7 @@ impl<'a> Primitives<'_, 'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn change(&mut self, context: Term<'a>, change: Change<'a>) -> Result<Term<'a>, Undefined> {
         let Term::Context(mut context) = context else { return Ok(Term::ERROR) };
         let binds = matches!(change, Change::Extend(..) | Change::Update(..));
@@ -132,7 +134,7 @@ impl<'a> Primitives<'_, 'a> {
     }
 
     /// One step of arithmetic. A step with one operand is given it twice.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn compute(&self, step: Arithmetic, left: Atom, right: Atom) -> Option<Atom> {
         let lexicon = &self.grammar.lexicon;
         if left == ERROR || right == ERROR {

@@ -49,7 +49,7 @@ impl Constructor {
 pub struct Atom {
     /// What kind of leaf it is.
     pub head: Constructor,
-    /// Its value, to be read as the head says; 0 for a production.
+    /// Its value, to be read as the head says; 0 for a production. Only a number's has more than 48 bits.
     pub bits: u64,
 }
 

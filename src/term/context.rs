@@ -125,10 +125,13 @@ impl<'a> Context<'a> {
 
     /// Applies a change, or says that it is undefined: an update of a key that is not bound, or a
     /// `close` with no scope open.
+    #[inline(always)]
     pub fn change(&mut self, change: Change<'a>, record: bool) -> bool {
         let history = record.then(|| Rc::new(History(Some((self.clone(), change.clone())))));
         let scopes = Rc::make_mut(&mut self.0);
-        scopes.history = history;
+        if record || scopes.history.is_some() {
+            scopes.history = history;
+        }
         match change {
             Change::Extend(key, value) => scopes.extend(key, value),
             Change::Update(key, value) => scopes.update(&key, value),

@@ -20,10 +20,16 @@ use crate::stack::deep;
 use crate::text::Span;
 
 /// Anything that can fill a slot of a judgment. Cloning is cheap.
+///
+/// Each variant holds one word, so that a term is passed in two registers.
 #[derive(Clone, Debug)]
 pub enum Term<'a> {
-    /// A leaf that no source wrote: the two fields of an [`Atom`], unpacked to save a word.
-    Atom(Constructor, u64),
+    /// A whole number that no source wrote.
+    Integer(i64),
+    /// The bits of such a floating-point number.
+    Float(u64),
+    /// Any other such leaf: an [`Atom`]'s bits, shifted left past its head.
+    Packed(u64),
     /// A phrase of the program, which knows its place.
     Phrase(&'a Phrase<'a>),
     /// A term that a rule built. It lives outside the arena, so a loop frees what it makes.
@@ -41,13 +47,18 @@ pub struct Built<'a> {
 
 impl<'a> Term<'a> {
     /// The error term `?`, which stands for what a failed premise did not give.
-    pub const ERROR: Term<'a> = Term::Atom(Constructor::ERROR, 0);
+    pub const ERROR: Term<'a> = Term::constant(Constructor::ERROR);
+
+    /// The phrase of a production that has no slots.
+    pub const fn constant(head: Constructor) -> Self {
+        Term::Packed(head.0 as u64)
+    }
 
     /// Applies a constructor.
     pub fn build(head: Constructor, children: impl IntoIterator<Item = Term<'a>>) -> Self {
         let children: Box<[Term<'a>]> = children.into_iter().collect();
         if children.is_empty() {
-            return Term::Atom(head, 0);
+            return Term::constant(head);
         }
         Term::Built(Rc::new(Built { head, children }))
     }
@@ -57,7 +68,9 @@ impl<'a> Term<'a> {
     pub fn head(&self) -> Constructor {
         match self {
             Term::Phrase(phrase) => phrase.head(),
-            Term::Atom(head, _) => *head,
+            Term::Packed(word) => Constructor(*word as u16),
+            Term::Integer(_) => Constructor::INTEGER,
+            Term::Float(_) => Constructor::FLOAT,
             Term::Built(built) => built.head,
             Term::Context(context) => context.head(),
         }
@@ -67,7 +80,9 @@ impl<'a> Term<'a> {
     #[inline]
     pub fn atom(&self) -> Option<Atom> {
         match self {
-            Term::Atom(head, bits) => Some(Atom { head: *head, bits: *bits }),
+            Term::Packed(word) => Some(Atom { head: Constructor(*word as u16), bits: word >> 16 }),
+            Term::Integer(value) => Some(Atom::integer(*value)),
+            Term::Float(bits) => Some(Atom { head: Constructor::FLOAT, bits: *bits }),
             Term::Phrase(phrase) => phrase.atom(),
             Term::Built(_) | Term::Context(_) => None,
         }
@@ -88,7 +103,7 @@ impl<'a> Term<'a> {
         match self {
             Term::Phrase(phrase) => phrase.children().len(),
             Term::Built(built) => built.children.len(),
-            Term::Atom(..) | Term::Context(_) => 0,
+            _ => 0,
         }
     }
 
@@ -98,7 +113,7 @@ impl<'a> Term<'a> {
         match self {
             Term::Phrase(phrase) => phrase.children().get(index).map_or(Term::ERROR, Term::Phrase),
             Term::Built(built) => built.children.get(index).map_or(Term::ERROR, Term::clone),
-            Term::Atom(..) | Term::Context(_) => Term::ERROR,
+            _ => Term::ERROR,
         }
     }
 
@@ -118,13 +133,13 @@ impl<'a> Term<'a> {
     /// Whether this is `?`.
     #[inline]
     pub fn is_error(&self) -> bool {
-        matches!(self, Term::Atom(Constructor::ERROR, _))
+        matches!(self, Term::Packed(0))
     }
 
     /// What clones of one stored term share, while any of them lives.
     pub fn address(&self) -> Option<usize> {
         match self {
-            Term::Atom(..) => None,
+            Term::Integer(_) | Term::Float(_) | Term::Packed(_) => None,
             Term::Phrase(phrase) => Some(std::ptr::from_ref(*phrase) as usize),
             Term::Built(built) => Some(Rc::as_ptr(built) as usize),
             Term::Context(context) => Some(context.address()),
@@ -135,7 +150,11 @@ impl<'a> Term<'a> {
 impl From<Atom> for Term<'_> {
     #[inline]
     fn from(atom: Atom) -> Self {
-        Term::Atom(atom.head, atom.bits)
+        match atom.head {
+            Constructor::INTEGER => Term::Integer(atom.bits as i64),
+            Constructor::FLOAT => Term::Float(atom.bits),
+            head => Term::Packed(atom.bits << 16 | u64::from(head.0)),
+        }
     }
 }
 

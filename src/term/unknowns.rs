@@ -53,7 +53,7 @@ impl From<TooLarge> for Mismatch {
 
 fn variable(term: &Term<'_>) -> Option<u32> {
     match term {
-        Term::Atom(Constructor::UNKNOWN, id) => Some(*id as u32),
+        Term::Packed(word) if term.head() == Constructor::UNKNOWN => Some((word >> 16) as u32),
         _ => None,
     }
 }
@@ -153,7 +153,10 @@ impl<'a> Unknowns<'a> {
         let mut free = self.free(&body, &mut Budget::new())?;
         free.retain(|&id| self.ages[id as usize] >= context.age() && seen.insert(id));
         Ok(free.into_iter().rev().fold(body, |body, id| {
-            Term::build(forall, [Term::Atom(Constructor::UNKNOWN, u64::from(id)), body])
+            Term::build(
+                forall,
+                [Atom { head: Constructor::UNKNOWN, bits: u64::from(id) }.into(), body],
+            )
         }))
     }
 

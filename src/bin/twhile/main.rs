@@ -11,6 +11,10 @@ use std::process::ExitCode;
 use clap::Parser;
 use twhile::Verdict;
 
+/// Its large pages make a big syntax tree several times cheaper to touch.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Runs inference rules: checks programs against a rule file, and prints the proof.
 #[derive(Parser)]
 #[command(version, after_help = AFTER_HELP)]

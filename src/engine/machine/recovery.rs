@@ -191,7 +191,7 @@ impl<'a> Machine<'_, 'a> {
             Consequence::Fault => Err(self.unwind(routines, Ending::Fault)),
             Consequence::Reject if !self.recover => Err(self.unwind(routines, Ending::Underivable)),
             _ => {
-                let next = self.leave(routines);
+                let next = self.leave();
                 self.failed |= consequence == Consequence::Reject;
                 Ok(next)
             }
@@ -199,9 +199,9 @@ impl<'a> Machine<'_, 'a> {
     }
 
     #[cold]
-    pub(super) fn undecided(&mut self, routines: &Routines, site: Site) -> Address {
+    pub(super) fn undecided(&mut self, site: Site) -> Address {
         self.give_up(self.rules.rule(site.rule).judgment, Some(site));
-        self.leave(routines)
+        self.leave()
     }
 
     /// Ends the current judgment after the premises before `site`, giving `?` for each type and its
@@ -264,7 +264,7 @@ impl<'a> Machine<'_, 'a> {
     /// Finishes the partial derivation below a judgment that has given up.
     fn unwind(&mut self, routines: &Routines, ending: Ending) -> Box<Ending> {
         while let Some(frame) = self.frames.last().copied().filter(|_| self.recorder.is_some()) {
-            if self.leave(routines) != DONE {
+            if self.leave() != DONE {
                 let site = routines.instructions[frame.call as usize].site;
                 self.give_up(
                     self.rules.rule(site.rule).judgment,
