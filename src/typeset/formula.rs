@@ -1,0 +1,234 @@
+//! One line of mathematics, as atoms that each format can spell and that can be measured.
+//!
+//! Invariant: a formula has the spacing of the text that it came from, and its width is no less than
+//! what Computer Modern makes of it.
+
+use unicode_width::UnicodeWidthChar;
+
+use super::signs::Sign;
+use crate::text::{Face, Styled, symbols};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Formula(pub Vec<Atom>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Atom {
+    Space,
+    Word(String, Font),
+    Sign(&'static Sign),
+    /// The digits and the number of primes after a metavariable.
+    Suffix(String, usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Font {
+    Roman,
+    Keyword,
+    /// A program's names, strings and longer operators.
+    Code,
+    Metavariable,
+    Rule,
+    Failure,
+}
+
+/// A thick mathematical space.
+const SPACE: u32 = 28;
+
+/// The printable ASCII characters in Computer Modern Roman.
+#[rustfmt::skip]
+const ROMAN: [u8; 95] = [
+    34, 28, 38, 84, 50, 84, 78, 28, 39, 39, 50, 78, 28, 34, 28, 50, 50, 50, 50, 50, 50, 50, 50, 50,
+    50, 50, 28, 28, 78, 78, 78, 47, 78, 75, 71, 72, 77, 68, 65, 79, 75, 36, 52, 78, 63, 92, 75, 78,
+    68, 78, 74, 56, 72, 75, 75, 103, 75, 75, 61, 28, 50, 28, 56, 75, 28, 50, 56, 45, 56, 45, 31, 50,
+    56, 28, 31, 53, 28, 84, 56, 50, 56, 53, 39, 40, 39, 56, 53, 72, 53, 53, 45, 50, 28, 50, 56,
+];
+
+impl Font {
+    fn width(self, character: char) -> u32 {
+        let roman = |it: char| ROMAN.get((it as usize).wrapping_sub(32)).map(|&it| u32::from(it));
+        let Some(width) = roman(character) else {
+            // It may come from any font, so it gets the room of a wide letter.
+            let guess = if character.width() == Some(0) { 0 } else { 105 };
+            return Sign::of(character).map_or(guess, |sign| sign.width.max(60));
+        };
+        match self {
+            Font::Roman | Font::Failure => width,
+            Font::Keyword => (width * 122).div_ceil(100),
+            Font::Code => 53,
+            Font::Metavariable => (width + 20).max(60),
+            Font::Rule if character.is_ascii_lowercase() => {
+                roman(character.to_ascii_uppercase()).unwrap_or(width) * 72 / 100
+            }
+            Font::Rule => width * 93 / 100,
+        }
+    }
+}
+
+impl Atom {
+    fn width(&self) -> u32 {
+        match self {
+            Atom::Space => SPACE,
+            Atom::Word(text, font) => {
+                text.chars().fold(0, |sum: u32, it| sum.saturating_add(font.width(it)))
+            }
+            // With the thin space after it, which TeX makes a little wider than half a space.
+            Atom::Sign(sign) if ",;".contains(sign.character) => sign.width + 6,
+            Atom::Sign(sign) => sign.width,
+            Atom::Suffix(digits, primes) => 6 + (46 * digits.len()).max(32 * primes) as u32,
+        }
+    }
+
+    fn is_operator(&self) -> bool {
+        matches!(self, Atom::Sign(sign) if sign.is_operator)
+    }
+}
+
+impl From<&Styled> for Formula {
+    fn from(text: &Styled) -> Self {
+        let mut formula = Self::default();
+        for (run, face) in text.runs() {
+            match face {
+                Face::Keyword => formula.word(run, Font::Keyword),
+                Face::Literal if !run.starts_with('"') => formula.notation(run),
+                Face::Name | Face::Literal => formula.word(run, Font::Code),
+                Face::Rule => formula.word(run, Font::Rule),
+                Face::Failure => formula.word(run, Font::Failure),
+                Face::Metavariable => formula.metavariable(run),
+                Face::Symbol => formula.symbols(run),
+                Face::Plain | Face::Notation => formula.notation(run),
+            }
+        }
+        formula
+    }
+}
+
+impl Formula {
+    /// A text in one face.
+    pub fn new(text: &str, face: Face) -> Self {
+        Self::from(&Styled::new(text, face))
+    }
+
+    pub fn width(&self) -> u32 {
+        self.0.iter().map(Atom::width).fold(0, u32::saturating_add)
+    }
+
+    /// The formula on rows that fit `room`: broken at spaces, and inside a word that needs it.
+    pub fn wrapped(self, room: u32) -> Vec<Formula> {
+        if self.width() <= room {
+            return vec![self];
+        }
+        let (mut rows, mut row, mut used) = (Vec::new(), Formula::default(), 0);
+        for word in self.0.split(|atom| *atom == Atom::Space).filter(|it| !it.is_empty()) {
+            let width = word.iter().map(Atom::width).fold(0, u32::saturating_add);
+            if used > 0 && width.saturating_add(used + SPACE) > room {
+                rows.push(std::mem::take(&mut row));
+                used = 0;
+            } else if used > 0 {
+                row.0.push(Atom::Space);
+                used += SPACE;
+            }
+            for atom in word.iter().flat_map(letters) {
+                if used > 0 && used + atom.width() > room {
+                    rows.push(std::mem::take(&mut row));
+                    used = 0;
+                }
+                used += atom.width();
+                row.push(atom);
+            }
+        }
+        rows.push(row);
+        rows
+    }
+
+    /// Whether the atom at `index` is an operator with a space and an operand on each side. TeX
+    /// spaces such an operator by itself, so its source can read as a person would write it.
+    pub fn is_infix(&self, index: usize) -> bool {
+        let around = index.checked_sub(2).and_then(|first| self.0.get(first..index + 3));
+        matches!(around, Some([left, Atom::Space, operator, Atom::Space, right])
+            if operator.is_operator() && !left.is_operator() && !right.is_operator())
+    }
+
+    /// Whether the atom at `index` is a space that an operator beside it brings along.
+    pub fn is_implied(&self, index: usize) -> bool {
+        self.is_infix(index + 1) || index > 0 && self.is_infix(index - 1)
+    }
+
+    /// Whether the atom at `index` is a comma or a semicolon before a space, half of which it brings.
+    pub fn is_punctuation(&self, index: usize) -> bool {
+        matches!(self.0.get(index..), Some([Atom::Sign(sign), Atom::Space, ..]) if ",;".contains(sign.character))
+    }
+
+    fn push(&mut self, atom: Atom) {
+        match (self.0.last_mut(), atom) {
+            (Some(Atom::Word(text, font)), Atom::Word(more, same)) if *font == same => {
+                text.push_str(&more);
+            }
+            (_, atom) => self.0.push(atom),
+        }
+    }
+
+    fn word(&mut self, text: &str, font: Font) {
+        let mut visible = String::with_capacity(text.len());
+        for character in text.chars() {
+            match character.is_control() || matches!(character, '\u{2028}' | '\u{2029}') {
+                true => visible.extend(character.escape_default()),
+                false => visible.push(character),
+            }
+        }
+        self.push(Atom::Word(visible, font));
+    }
+
+    /// A sign if there is one, and otherwise a letter of `font`.
+    fn character(&mut self, character: char, font: Font) {
+        match Sign::of(character) {
+            _ if character == ' ' => self.0.push(Atom::Space),
+            Some(sign) => self.0.push(Atom::Sign(sign)),
+            None => self.word(character.encode_utf8(&mut [0; 4]), font),
+        }
+    }
+
+    fn notation(&mut self, text: &str) {
+        for (index, part) in text.split(":=").enumerate() {
+            self.0.extend((index > 0).then_some(Atom::Sign(&Sign::ASSIGN)));
+            for character in part.chars() {
+                let is_code = character.is_ascii_punctuation();
+                self.character(character, if is_code { Font::Code } else { Font::Roman });
+            }
+        }
+    }
+
+    /// An operator such as `<=` or `->` is no row of mathematical signs, so it is set as code.
+    fn symbols(&mut self, text: &str) {
+        let joins = |it: char| it.is_ascii() && !"()[]{},; ".contains(it);
+        let characters: Vec<char> = text.chars().collect();
+        for token in characters.chunk_by(|&a, &b| joins(a) && joins(b)) {
+            match String::from_iter(token) {
+                text if token.len() == 1 || text == ":=" => self.notation(&text),
+                text => self.word(&text, Font::Code),
+            }
+        }
+    }
+
+    fn metavariable(&mut self, text: &str) {
+        let (root, suffix) = symbols::split_metavariable(text);
+        root.chars().for_each(|character| self.character(character, Font::Metavariable));
+        let digit = |it: char| char::from_digit((it as u32).checked_sub('₀' as u32)?, 10);
+        if !suffix.is_empty() {
+            let digits = suffix.chars().filter_map(digit).collect();
+            self.0.push(Atom::Suffix(digits, suffix.matches('′').count()));
+        }
+    }
+}
+
+/// The places at which an atom can be broken.
+fn letters(atom: &Atom) -> Vec<Atom> {
+    match atom {
+        Atom::Word(text, font) => text.chars().map(|it| Atom::Word(it.into(), *font)).collect(),
+        _ => vec![atom.clone()],
+    }
+}
+
+/// The width of the widest row.
+pub(super) fn widest(rows: &[Formula]) -> u32 {
+    rows.iter().map(Formula::width).max().unwrap_or(0)
+}

@@ -1,0 +1,293 @@
+//! Spells blocks in LaTeX, with ebproof or bussproofs for the trees.
+//!
+//! Invariant: a user's text reaches the document only through [`Latex::text`].
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthChar;
+
+use super::blocks::{Block, Tree};
+use super::formula::{Atom, Font, Formula};
+use super::layout::{Dimensions, Layout};
+use super::signs::Sign;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Package {
+    Ebproof,
+    Bussproofs,
+}
+
+pub(super) struct Latex {
+    package: Package,
+    body: String,
+    /// Whether the body has text that pdfLaTeX has no font for.
+    needs_unicode: bool,
+}
+
+/// The commands of bussproofs, by their number of premises.
+const INFERENCES: [&str; 5] = ["Unary", "Binary", "Trinary", "Quaternary", "Quinary"];
+
+const ENGINE: &str = "\
+% !TEX program = xelatex
+% Compile this with XeLaTeX or LuaLaTeX: it has text that pdfLaTeX cannot set.
+";
+
+impl Latex {
+    pub fn new(package: Package) -> Self {
+        Self { package, body: String::new(), needs_unicode: false }
+    }
+
+    pub fn write(&self, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
+        if self.body.is_empty() {
+            return Ok(());
+        }
+        let (engine, fonts) = match self.needs_unicode {
+            true => (ENGINE, include_str!("unicode.tex")),
+            false => ("", "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n"),
+        };
+        let trees = match self.package {
+            Package::Ebproof => include_str!("ebproof.tex"),
+            Package::Bussproofs => include_str!("bussproofs.tex"),
+        };
+        let (preamble, body) = ([fonts, include_str!("preamble.tex"), trees].concat(), &self.body);
+        if layout.fragment {
+            writeln!(out, "{engine}% The preamble needs these lines:")?;
+            preamble.lines().try_for_each(|line| writeln!(out, "%   {line}"))?;
+            return write!(out, "{body}");
+        }
+        let Dimensions { width, height, margin } = layout.dimensions();
+        let numbers = if layout.is_numbered() { "plain" } else { "empty" };
+        writeln!(out, "{engine}\\documentclass{{article}}")?;
+        writeln!(
+            out,
+            "\\usepackage[papersize={{{width}mm,{height}mm}},margin={margin}mm]{{geometry}}"
+        )?;
+        writeln!(out, "{preamble}\\pagestyle{{{numbers}}}")?;
+        writeln!(out, "\\begin{{document}}\n{body}\n\\end{{document}}")
+    }
+
+    pub fn add(&mut self, block: &Block) {
+        self.put("\n");
+        match block {
+            Block::Title { rows } => self.command(r"\twTitle", |it| it.rows(rows)),
+            Block::Heading { rows } => self.command(r"\twHeading", |it| it.rows(rows)),
+            Block::Piece { caption, tree } => {
+                self.command(r"\begin{twPiece}", |it| it.formula(caption));
+                self.put("\n");
+                self.proof(tree);
+                self.put("\n\\end{twPiece}");
+            }
+            Block::Rules { trees } => {
+                self.put("\\begin{twRules}\n");
+                self.separated(trees, "\\and\n", |it, tree| {
+                    it.command(r"\mbox", |it| it.proof(tree));
+                });
+                self.put("\n\\end{twRules}");
+            }
+            Block::Flow { margin, left, right, spread, items } => {
+                let (margin, spread) = (f64::from(*margin) / 100.0, f64::from(*spread) / 100.0);
+                self.command(&format!(r"\begin{{twFlow}}{{{margin}em}}{{{spread}em}}"), |it| {
+                    it.formula(left);
+                });
+                self.command("", |it| it.formula(right));
+                self.put("\n");
+                self.separated(items, "\\and\n", |it, item| {
+                    it.within("  \\mbox{$", "$}", |it| it.formula(item));
+                });
+                self.put("\n\\end{twFlow}");
+            }
+        }
+        self.put("\n");
+    }
+
+    fn proof(&mut self, tree: &Tree) {
+        let (open, close) = match self.package {
+            Package::Ebproof => ("\\begin{prooftree}[twhile]\n", r"\end{prooftree}"),
+            Package::Bussproofs => ("\\twStyle\n", r"\DisplayProof"),
+        };
+        self.within(open, close, |it| it.tree(tree, 1));
+    }
+
+    /// Both packages take a tree in postfix order.
+    fn tree(&mut self, tree: &Tree, depth: usize) {
+        let Some(label) = &tree.label else {
+            return self.hypothesis(depth, |it| it.conclusion(tree));
+        };
+        let count = match &tree.premises[..] {
+            [] => 0,
+            [row] => row.iter().map(|premise| self.tree(premise, depth + 1)).count(),
+            rows => {
+                self.hypothesis(depth + 1, |it| it.stack(rows));
+                1
+            }
+        };
+        self.put(&"  ".repeat(depth));
+        if self.package == Package::Ebproof {
+            self.within(&format!(r"\infer{count}[{{"), "}]", |it| it.formula(label));
+            return self.within("{", "}\n", |it| it.conclusion(tree));
+        }
+        self.put(if count == 0 { r"\AxiomC{}" } else { "" });
+        self.put(&r"\twJoin".repeat(count.saturating_sub(INFERENCES.len())));
+        self.command(r"\RightLabel", |it| it.formula(label));
+        let inference = INFERENCES[count.clamp(1, INFERENCES.len()) - 1];
+        self.within(&format!(r"\{inference}InfC{{$"), "$}\n", |it| it.conclusion(tree));
+    }
+
+    fn hypothesis(&mut self, depth: usize, inside: impl FnOnce(&mut Self)) {
+        self.put(&"  ".repeat(depth));
+        match self.package {
+            Package::Ebproof => self.within(r"\hypo{", "}\n", inside),
+            Package::Bussproofs => self.within(r"\AxiomC{$", "$}\n", inside),
+        }
+    }
+
+    /// Premises on several rows. Neither package nests, so a bar among them is a fraction's.
+    fn stack(&mut self, rows: &[Vec<Tree>]) {
+        self.command(r"\twRows", |it| {
+            it.separated(rows, r" \\{} ", |it, row| it.separated(row, r"\kern1.5em ", Self::inner));
+        });
+    }
+
+    fn inner(&mut self, tree: &Tree) {
+        let Some(label) = &tree.label else { return self.conclusion(tree) };
+        self.command(r"\twInner", |it| it.stack(&tree.premises));
+        self.command("", |it| it.formula(label));
+        self.command("", |it| it.conclusion(tree));
+    }
+
+    fn conclusion(&mut self, tree: &Tree) {
+        match tree.failed {
+            true => self.command(r"\twFail", |it| it.rows(&tree.conclusion)),
+            false => self.rows(&tree.conclusion),
+        }
+    }
+
+    fn rows(&mut self, rows: &[Formula]) {
+        match rows {
+            [row] => self.formula(row),
+            _ => self.command(r"\twRows", |it| it.separated(rows, r" \\{} ", Self::formula)),
+        }
+    }
+
+    fn formula(&mut self, formula: &Formula) {
+        for (index, atom) in formula.0.iter().enumerate() {
+            match atom {
+                Atom::Space if formula.is_implied(index) => self.put(" "),
+                Atom::Space if formula.is_punctuation(index.wrapping_sub(1)) => self.put(r"\,"),
+                Atom::Space => self.put(r"\;"),
+                Atom::Word(text, font) => self.word(text, *font),
+                Atom::Sign(sign) if formula.is_infix(index) || formula.is_punctuation(index) => {
+                    self.put(sign.latex)
+                }
+                // Braces take away the space that TeX would add.
+                Atom::Sign(sign) if sign.is_operator || ",;!?…".contains(sign.character) => {
+                    self.command("", |it| it.put(sign.latex));
+                }
+                Atom::Sign(sign) => self.put(sign.latex),
+                Atom::Suffix(digits, primes) => {
+                    self.put(&"'".repeat(*primes));
+                    if !digits.is_empty() {
+                        self.command("_", |it| it.put(digits));
+                    }
+                }
+            }
+        }
+    }
+
+    fn word(&mut self, text: &str, font: Font) {
+        let is_bare = match font {
+            Font::Roman => text.bytes().all(|it| it.is_ascii_digit()),
+            Font::Metavariable => matches!(text.as_bytes(), [it] if it.is_ascii_alphabetic()),
+            _ => false,
+        };
+        let (open, close) = match font {
+            // It must not run into the name of a command.
+            _ if is_bare && self.body.ends_with(char::is_alphabetic) => (" ", ""),
+            _ if is_bare => ("", ""),
+            Font::Roman => (r"\textrm{", "}"),
+            Font::Keyword => (r"\twKey{", "}"),
+            Font::Code => (r"\twCode{", "}"),
+            Font::Metavariable => (r"\twMeta{", "}"),
+            Font::Rule => (r"\twRule{", "}"),
+            Font::Failure => (r"\twFail{\textrm{", "}}"),
+        };
+        self.within(open, close, |it| it.text(text));
+    }
+
+    /// Writes any text so that it prints as itself.
+    fn text(&mut self, text: &str) {
+        let characters: Vec<char> = text.chars().collect();
+        // A run of one script stays together, to be shaped as a whole in one font.
+        let same_script = |&a: &char, &b: &char| {
+            let near = a as u32 >> 7 == b as u32 >> 7 || is_hangul(a) && is_hangul(b);
+            is_foreign(a) && is_foreign(b) && (near || b.width() == Some(0))
+        };
+        for run in characters.chunk_by(same_script) {
+            if is_foreign(run[0]) {
+                self.needs_unicode = true;
+                self.command(r"\twUnicode", |it| it.body.extend(run));
+            } else {
+                self.character(run[0]);
+            }
+        }
+    }
+
+    fn character(&mut self, character: char) {
+        let name = match character {
+            '\\' => "backslash",
+            '^' => "asciicircum",
+            '~' => "asciitilde",
+            '`' => "asciigrave",
+            '\'' => "quotesingle",
+            '"' => "quotedbl",
+            '<' => "less",
+            '>' => "greater",
+            '|' => "bar",
+            ' ' | '#' | '$' | '%' | '&' | '_' | '{' | '}' => {
+                return self.body.extend(['\\', character]);
+            }
+            // Two of these would make a ligature.
+            '-' | ',' if self.body.ends_with(character) => {
+                return self.body.extend([r"\kern0pt", character.encode_utf8(&mut [0; 4])]);
+            }
+            _ => {
+                return match Sign::of(character).filter(|_| !character.is_ascii()) {
+                    Some(sign) => self.within("$", "$", |it| it.put(sign.latex)),
+                    None => self.body.push(character),
+                };
+            }
+        };
+        self.body.extend([r"\text", name, "{}"]);
+    }
+
+    fn put(&mut self, latex: &str) {
+        self.body.push_str(latex);
+    }
+
+    fn within(&mut self, open: &str, close: &str, inside: impl FnOnce(&mut Self)) {
+        self.put(open);
+        inside(self);
+        self.put(close);
+    }
+
+    fn command(&mut self, name: &str, argument: impl FnOnce(&mut Self)) {
+        self.put(name);
+        self.within("{", "}", argument);
+    }
+
+    fn separated<T>(&mut self, items: &[T], separator: &str, each: impl Fn(&mut Self, &T)) {
+        for (index, item) in items.iter().enumerate() {
+            self.put(if index > 0 { separator } else { "" });
+            each(self, item);
+        }
+    }
+}
+
+/// Whether pdfLaTeX cannot set a character.
+fn is_foreign(character: char) -> bool {
+    !matches!(character, ' '..='~' | 'À'..='ÿ') && Sign::of(character).is_none()
+}
+
+fn is_hangul(character: char) -> bool {
+    matches!(character, '가'..='힣')
+}

@@ -1,0 +1,176 @@
+//! Measures a proof in Computer Modern, and turns its cut pieces into blocks.
+
+use super::blocks::{self, Block, Tree};
+use super::formula::{Formula, widest};
+use super::layout::{GAP, LINE, Room};
+use crate::proof::cut::{self, Appearance, Cuts, Extent, Page};
+use crate::proof::{Definition, Long, Proof};
+use crate::text::{Face, Styled};
+
+/// A bar with the space around it is about half a line, so the cutter counts in half lines.
+const ROWS_PER_LINE: u32 = 2;
+
+/// Lines of a page that a title, a caption and the top of a tree may take.
+const RESERVED_LINES: u32 = 5;
+
+/// A taller piece is hard to follow, and leaves much of the page before it empty.
+const MOST_LINES: u32 = 26;
+
+/// The margin that holds the word `where`.
+const WHERE: u32 = 320;
+
+struct Pieces<'c, 'a> {
+    proof: &'c Proof<'c, 'a>,
+    room: Room,
+    /// Each line's judgment with its mark.
+    texts: Vec<Styled>,
+    /// The width that each line's label leaves it, or else that of the line below.
+    widths: Vec<u32>,
+}
+
+/// Hands over each piece of a proof, and after it the names that it is the first to need.
+pub(super) fn cut(proof: &mut Proof<'_, '_>, room: Room, mut add: impl FnMut(Block)) {
+    let texts = proof.lines().map(|line| text(proof, line)).collect();
+    let mut pieces = Pieces { proof, room, texts, widths: vec![room.width; proof.lines().len()] };
+    proof.lines().for_each(|line| pieces.leave_room_for_label(line));
+    let extents: Vec<Extent> = proof.lines().map(|line| pieces.extent(line)).collect();
+    let cuts = cut::cut(proof, pieces.page(), &extents);
+    let Pieces { texts, widths, .. } = pieces;
+    let definitions = cuts.definitions(proof);
+    let pieces = Pieces { proof, room, texts, widths };
+    for (number, (&root, definitions)) in cuts.pieces.iter().zip(definitions).enumerate() {
+        add(Block::Piece { caption: pieces.caption(number, root), tree: pieces.tree(&cuts, root) });
+        if !definitions.is_empty() {
+            add(pieces.definitions(&definitions));
+        }
+    }
+}
+
+fn text(proof: &mut Proof<'_, '_>, line: usize) -> Styled {
+    let judgment = proof.judgment(line, Long::Shortened);
+    let mut text = proof.printer().styled(&judgment);
+    if let Some(mark) = proof.mark(line) {
+        text.push("  ", Face::Plain);
+        text.append(&mark);
+    }
+    text
+}
+
+impl<'a> Pieces<'_, 'a> {
+    fn lines(&self) -> u32 {
+        (self.room.height / LINE - RESERVED_LINES).min(MOST_LINES)
+    }
+
+    fn page(&self) -> Page {
+        Page {
+            width: self.room.width,
+            height: self.lines() * ROWS_PER_LINE,
+            gap: GAP,
+            reference: self.reference(self.texts.len()).width(),
+            dots: dots().width(),
+            tucks: false,
+        }
+    }
+
+    fn label(&self, line: usize) -> Option<Formula> {
+        self.proof.rule_name(line).map(|name| blocks::label(name, self.room))
+    }
+
+    fn leave_room_for_label(&mut self, line: usize) {
+        let Some(label) = self.label(line) else { return };
+        for line in self.proof.premises(line).chain([line]) {
+            self.widths[line] = self.room.width - blocks::overhang(&label);
+        }
+    }
+
+    fn reference(&self, number: usize) -> Formula {
+        Formula::new(&self.proof.reference(number), Face::Metavariable)
+    }
+
+    /// Only a huge name or string takes many rows. Its middle is left out.
+    fn rows(&self, line: usize) -> Vec<Formula> {
+        let mut rows = Formula::from(&self.texts[line]).wrapped(self.widths[line]);
+        let most = self.lines() as usize / 3;
+        if rows.len() > most {
+            rows.splice(most - 2..rows.len() - 1, [Formula::new("…", Face::Notation)]);
+        }
+        rows
+    }
+
+    fn extent(&self, line: usize) -> Extent {
+        let rows = self.rows(line);
+        Extent {
+            width: widest(&rows),
+            rows: rows.len() as u32 * ROWS_PER_LINE,
+            label: self.label(line).as_ref().map(blocks::overhang),
+        }
+    }
+
+    fn caption(&self, number: usize, root: usize) -> Formula {
+        if number == 0 {
+            return Formula::default();
+        }
+        let mut caption = Styled::new(&self.proof.reference(number), Face::Metavariable);
+        let source = self.proof.source();
+        let span = self.proof.subject(root).and_then(|it| it.span());
+        if let Some(span) = span
+            .filter(|_| source.line(2).is_some_and(|it| (it.start as usize) < source.text().len()))
+        {
+            caption.push(&format!(" (line {})", source.position(span.start).line), Face::Plain);
+        }
+        caption.push(":", Face::Plain);
+        Formula::from(&caption)
+    }
+
+    fn tree(&self, cuts: &Cuts, line: usize) -> Tree {
+        let premises = self.proof.premises(line).map(|premise| self.premise(cuts, premise));
+        let premises = match () {
+            _ if self.proof.is_elided(line) => vec![vec![Tree::leaf(vec![dots()])]],
+            _ if self.proof.end(line) == line + 1 => Vec::new(),
+            _ if cuts.placements[line].stacked => premises.map(|it| vec![it]).collect(),
+            _ => vec![premises.collect()],
+        };
+        Tree {
+            conclusion: self.rows(line),
+            label: self.label(line),
+            premises,
+            line: Some(line),
+            refers: false,
+            failed: self.proof.step(line).failed(),
+        }
+    }
+
+    fn premise(&self, cuts: &Cuts, line: usize) -> Tree {
+        let placement = cuts.placements[line];
+        let mut rows = match placement.appearance {
+            Appearance::Inline => return self.tree(cuts, line),
+            Appearance::Summary => self.rows(line),
+            Appearance::Name => Vec::new(),
+        };
+        rows.insert(0, self.reference(placement.number as usize));
+        let failed = self.proof.step(line).has_failure();
+        Tree { line: Some(line), refers: true, failed, ..Tree::leaf(rows) }
+    }
+
+    fn definitions(&self, definitions: &[Definition<'a>]) -> Block {
+        let printer = self.proof.printer();
+        let items = definitions.iter().enumerate().flat_map(|(index, definition)| {
+            let mut text = printer.styled(&definition.name);
+            text.push(" = ", Face::Notation);
+            printer.append(&definition.meaning, &mut text);
+            text.push(if index + 1 < definitions.len() { "," } else { "" }, Face::Notation);
+            Formula::from(&text).wrapped(self.room.width - WHERE)
+        });
+        Block::Flow {
+            margin: WHERE,
+            left: Formula::new("where", Face::Plain),
+            right: Formula::default(),
+            spread: 100,
+            items: items.collect(),
+        }
+    }
+}
+
+fn dots() -> Formula {
+    Formula::new("⋮", Face::Notation)
+}
