@@ -27,6 +27,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+pub(crate) use derivation::KIND as DERIVATION;
 pub use derivation::write_report;
 
 use crate::text::{Severity, Span};
