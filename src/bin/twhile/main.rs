@@ -37,7 +37,7 @@ Exit status:
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let mut output = output::Output::new(arguments.messages);
-    let result = arguments.command.run(&mut output).and_then(|()| output.flush());
+    let result = arguments.command.run(&mut output).and_then(|()| output.finish());
     if let Some(error) = result.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
         output.refuse(format!("cannot write the output: {error}"));
     }

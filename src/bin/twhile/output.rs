@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
+use twhile::typeset::Document;
 use twhile::{Diagnostic, Verdict};
 
 #[derive(Clone, Copy, clap::Args)]
@@ -37,6 +38,8 @@ enum MessageFormat {
 pub struct Output {
     /// Standard output, for proofs and results.
     pub out: BufWriter<io::Stdout>,
+    /// What a typeset format has gathered from all files. [`Output::finish`] writes it.
+    pub document: Option<Document>,
     messages: Messages,
     verdict: Verdict,
 }
@@ -45,6 +48,7 @@ impl Output {
     pub fn new(messages: Messages) -> Self {
         Self {
             out: BufWriter::with_capacity(1 << 16, io::stdout()),
+            document: None,
             messages,
             verdict: Verdict::Accepted,
         }
@@ -94,7 +98,9 @@ impl Output {
         writeln!(io::stderr(), "error: {message}").ok();
     }
 
-    pub fn flush(&mut self) -> io::Result<()> {
+    /// Writes all that is still waiting.
+    pub fn finish(&mut self) -> io::Result<()> {
+        self.document.take().map_or(Ok(()), |document| document.write(&mut self.out))?;
         self.out.flush()
     }
 }
