@@ -8,7 +8,7 @@ use std::cell::{Cell, OnceCell};
 use crate::engine::{Cause, Ending, Failure, Outcome};
 use crate::grammar::{Comparison, Condition, Pattern};
 use crate::print::Printer;
-use crate::rules::{Bindings, Claim, Consequence, Fragment, Rule, RuleId, RuleSet};
+use crate::rules::{Bindings, Claim, Consequence, Fragment, Message, Rule, RuleId, RuleSet};
 use crate::session::Session;
 use crate::term::{Constructor, Phrase, Term};
 use crate::text::wording::{self, quoted};
@@ -125,7 +125,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
             rule.name,
             premise.place
         ));
-        match premise.message.as_ref().and_then(|message| message.help.as_ref()) {
+        match case.message().and_then(|message| message.help.as_ref()) {
             Some(help) => diagnostic.with_help(case.fill(help)),
             None => diagnostic,
         }
@@ -140,9 +140,13 @@ impl<'e, 'a> Explainer<'e, 'a> {
             let within = subject
                 .zip(failure.subject.as_ref())
                 .and_then(|(whole, term)| locate(whole, term, pattern));
-            within.or_else(|| failure.bindings.get(pattern.variable()?)?.span())
+            // A phrase that the rule puts together reaches from its first part to its last.
+            let parts = pattern.variables().filter_map(|it| failure.bindings.get(it)?.span());
+            within.or_else(|| {
+                parts.reduce(|a, b| Span { start: a.start.min(b.start), end: a.end.max(b.end) })
+            })
         };
-        if let Some(at) = premise.message.as_ref().and_then(|message| message.at.as_ref()) {
+        if let Some(at) = case.message().and_then(|message| message.at.as_ref()) {
             return of(at);
         }
         let slot = match self.rules.grammar.condition(premise.form) {
@@ -164,7 +168,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
 
     fn headline(&self, case: &Case<'_, 'a>) -> String {
         let Case { rule, premise, failure, printer, known, .. } = case;
-        if let Some(message) = &premise.message {
+        if let Some(message) = case.message() {
             return case.fill(&message.text);
         }
         let slot = |slot: usize| quoted(&show(printer, &known.quote(&premise.slots[slot])));
@@ -295,6 +299,11 @@ impl<'e, 'a> Explainer<'e, 'a> {
 }
 
 impl<'a> Case<'_, 'a> {
+    fn message(&self) -> Option<&'a Message> {
+        let is_mismatch = matches!(self.failure.cause, Cause::Mismatch { .. });
+        self.premise.mismatch.as_ref().filter(|_| is_mismatch).or(self.premise.message.as_ref())
+    }
+
     fn fill(&self, fragments: &[Fragment]) -> String {
         let piece = |fragment: &Fragment| match fragment {
             Fragment::Text(text) => text.clone(),

@@ -1,7 +1,7 @@
 //! Reads the premises, conclusions and messages of one rule.
 
 use super::{fault, suggest, words};
-use crate::grammar::{Grammar, Pattern, Place, Shape, SortId, Variable};
+use crate::grammar::{Condition, Grammar, Pattern, Place, Shape, SortId, Variable};
 use crate::parse::notation::{Misreading, Notation, Vocabulary};
 use crate::print::Printer;
 use crate::rules::{Claim, Consequence, Fragment, Message, Metavariable};
@@ -111,12 +111,23 @@ impl<'r> Reader<'r> {
     }
 
     /// A judgment or a side condition, whose inputs and outputs are not yet told apart.
-    pub fn claim(&mut self, place: Place, message: Option<Place>) -> Result<Claim, Diagnostic> {
+    pub fn claim(&mut self, place: Place, messages: &[Place]) -> Result<Claim, Diagnostic> {
         let Shape::Node(form, slots) = self.phrase(&place, SortId::PREMISE)?.shape else {
             return Err(fault("phrase", &place, "this is no judgment"));
         };
-        let message = message.map(|it| self.message(&it)).transpose()?;
-        Ok(Claim { form, slots, inputs: Vec::new(), outputs: Vec::new(), message, place })
+        let is_lookup = self.grammar.condition(form) == Some(Condition::Lookup);
+        if let Some(extra) = messages.get(1 + usize::from(is_lookup)) {
+            return Err(fault("message", extra, "this `else` is one too many").with_help(
+                "give a premise one; a lookup may have a second, for a binding that does not match",
+            ));
+        }
+        let mut message = |index: usize| messages.get(index).map(|it| self.message(it)).transpose();
+        let (message, mismatch) = (message(0)?, message(1)?);
+        if message.iter().zip(&mismatch).any(|(one, other)| one.consequence != other.consequence) {
+            return Err(fault("message", &messages[1], "the two `else`s differ in kind")
+                .with_help("write `fault` or `warn` in both, or in neither"));
+        }
+        Ok(Claim { form, slots, inputs: Vec::new(), outputs: Vec::new(), message, mismatch, place })
     }
 
     /// `fault "the sum overflows" at e help "…"`

@@ -59,7 +59,7 @@ fn entries(
     let mut entries = Vec::new();
     for line in file.lines(directive) {
         let mut reader = Reader::new(grammar, notation, names);
-        let (claim, metavariables) = (reader.claim(file.place(line), None)?, reader.metavariables);
+        let (claim, metavariables) = (reader.claim(file.place(line), &[])?, reader.metavariables);
         if !mentions_removed(grammar, &claim) {
             entries.push(entry(
                 grammar,

@@ -35,7 +35,7 @@ pub(super) struct RuleFile<'s> {
 
 pub(super) struct RuleText<'s> {
     /// Each premise, with what follows its `else`.
-    pub premises: Vec<(&'s str, Option<&'s str>)>,
+    pub premises: Vec<(&'s str, Vec<&'s str>)>,
     /// What follows the bar.
     pub label: &'s str,
     pub conclusion: &'s str,
@@ -183,17 +183,17 @@ impl<'s> RuleFile<'s> {
                 "write it on the line right below the bar",
             );
         };
-        let mut premises: Vec<(&str, Option<&str>)> = Vec::new();
+        let mut premises: Vec<(&str, Vec<&str>)> = Vec::new();
         for (premise, message) in above.iter().flat_map(|line| words::premises(line)) {
             match premises.last_mut() {
-                Some((_, previous @ None)) if premise.is_empty() => *previous = message,
+                Some((_, messages)) if premise.is_empty() => messages.extend(message),
                 _ if premise.is_empty() => {
                     return refuse(
                         "an `else` here follows no premise",
-                        "give each premise one `else` at most",
+                        "write it after the premise that it speaks for",
                     );
                 }
-                _ => premises.push((premise, message)),
+                _ => premises.push((premise, Vec::from_iter(message))),
             }
         }
         self.rules.push(RuleText { premises, label, conclusion, is_property });

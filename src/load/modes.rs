@@ -3,7 +3,7 @@
 use super::fault;
 use crate::grammar::{Comparison, Condition, Grammar, Pattern, Place, Role, SortId, Variable};
 use crate::rules::plan::is_inferred;
-use crate::rules::{Claim, Fragment, Judgment, Metavariable};
+use crate::rules::{Claim, Fragment, Judgment, Message, Metavariable};
 use crate::term::{Constructor, Names};
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Span};
@@ -52,7 +52,11 @@ impl<'m> Modes<'m> {
                 self.require(input, &premise.place, "this premise needs it as an input", later)?;
             }
             self.receive(premise, &premise.outputs, true)?;
-            self.message(premise)?;
+            premise
+                .message
+                .iter()
+                .chain(&premise.mismatch)
+                .try_for_each(|it| self.message(premise, it))?;
         }
         for output in conclusion.output_patterns() {
             self.require(output, &conclusion.place, "the conclusion gives it", &[])?;
@@ -224,8 +228,7 @@ impl<'m> Modes<'m> {
         })
     }
 
-    fn message(&self, premise: &Claim) -> Result<(), Diagnostic> {
-        let Some(message) = &premise.message else { return Ok(()) };
+    fn message(&self, premise: &Claim, message: &Message) -> Result<(), Diagnostic> {
         for fragment in message.text.iter().chain(message.help.iter().flatten()) {
             if let Fragment::Value(variable) = *fragment
                 && !self.bound[variable.index()]

@@ -21,7 +21,7 @@ struct Written<'w, 's> {
     file: &'w RuleFile<'s>,
     text: &'w RuleText<'s>,
     name: &'s str,
-    /// Each word after `unless`, `after` or `inserts`, with that keyword.
+    /// Each word after `unless`, `after`, `inserts` or its `at`, with that keyword.
     options: Vec<(&'s str, &'s str)>,
 }
 
@@ -67,8 +67,12 @@ pub(super) fn read(
         let mut conclusion = parsed.alternatives.remove(0).remove(0);
         let judgment = modes.rule(&mut parsed.premises, &mut conclusion);
         let named = |keyword| written.rules_named(keyword, &ids, files);
-        match judgment.and_then(|judgment| Ok((judgment, named("unless")?, named("after")?))) {
-            Ok((judgment, unless, after)) => {
+        let options = judgment.and_then(|judgment| {
+            let slot = written.slot_named(&grammar, &names, &judgments[judgment])?;
+            Ok((judgment, named("unless")?, named("after")?, slot))
+        });
+        match options {
+            Ok((judgment, unless, after, inserts_at)) => {
                 let Parsed { premises, metavariables, .. } = parsed;
                 let plan = Plan::new(&grammar, &metavariables, &premises, &conclusion);
                 let inserts =
@@ -82,6 +86,7 @@ pub(super) fn read(
                     unless,
                     after,
                     inserts,
+                    inserts_at,
                     place,
                     plan,
                 });
@@ -193,6 +198,7 @@ impl<'w, 's> Written<'w, 's> {
         {
             match (word, keyword) {
                 ("unless" | "after" | "inserts", _) => keyword = Some(word),
+                ("at", Some("inserts")) => keyword = Some(word),
                 (_, Some(keyword)) => options.push((keyword, word)),
                 (_, None) => {
                     let error = fault(
@@ -214,6 +220,22 @@ impl<'w, 's> Written<'w, 's> {
             ));
         }
         Ok(Self { file, text, name, options })
+    }
+
+    /// The slot that `inserts … at` names, by its metavariable in the judgment's declaration.
+    fn slot_named(
+        &self,
+        grammar: &Grammar,
+        names: &Names,
+        judgment: &Judgment,
+    ) -> Result<Option<usize>, Diagnostic> {
+        let Some(&(_, word)) = self.options.iter().find(|it| it.0 == "at") else { return Ok(None) };
+        let name = grammar.metavariable(word).and_then(|it| names.get(it.1));
+        let slot = judgment.inputs.iter().find(|&&slot| Some(judgment.slots[slot]) == name);
+        slot.map(|&slot| Some(slot)).ok_or_else(|| {
+            fault(CODE, &self.file.place(word), format!("the judgment has no input `{word}`"))
+                .with_help("name a slot as the `judgment` line does")
+        })
     }
 
     /// The rules named after `keyword`. One that an extension has removed no longer matters.
@@ -260,12 +282,12 @@ fn parse(
         alternatives.push(
             claims
                 .iter()
-                .map(|it| reader.claim(file.place(it), None))
+                .map(|it| reader.claim(file.place(it), &[]))
                 .collect::<Result<Vec<_>, _>>()?,
         );
     }
-    let premises = text.premises.iter().map(|(premise, message)| {
-        reader.claim(file.place(premise), message.map(|it| file.place(it)))
+    let premises = text.premises.iter().map(|(premise, messages)| {
+        reader.claim(file.place(premise), &Vec::from_iter(messages.iter().map(|it| file.place(it))))
     });
     let premises = premises.collect::<Result<Vec<_>, _>>()?;
     match premises

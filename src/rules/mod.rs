@@ -81,6 +81,8 @@ pub struct Rule {
     pub after: Vec<RuleId>,
     /// The node, such as a conversion, that it puts around its subject in the typed syntax tree.
     pub inserts: Option<String>,
+    /// In a table: the slot of the conclusion that holds the type of the phrase to put it around.
+    pub inserts_at: Option<usize>,
     /// Where its name stands.
     pub place: Place,
     pub(crate) plan: plan::Plan,
@@ -99,6 +101,8 @@ pub struct Claim {
     pub outputs: Vec<usize>,
     /// What its `else` says.
     pub message: Option<Message>,
+    /// What a lookup's second `else` says: the key is bound, but to something else.
+    pub mismatch: Option<Message>,
     /// Where it is written.
     pub place: Place,
 }

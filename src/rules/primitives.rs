@@ -141,7 +141,15 @@ impl<'a> Primitives<'_, 'a> {
             return Some(ERROR);
         }
         if let Arithmetic::Compare(comparison) = step {
-            return self.grammar.truth(compare(comparison, left, right)).map(Atom::constant);
+            // A whole number that meets a float is converted first, as in any other step.
+            let beside = |own: Atom, other: Atom| match own.as_integer() {
+                Some(whole) if other.head == Constructor::FLOAT => {
+                    Atom::float(lexicon.round(whole as f64))
+                }
+                _ => own,
+            };
+            let holds = compare(comparison, beside(left, right), beside(right, left));
+            return self.grammar.truth(holds).map(Atom::constant);
         }
         if let (Some(a), Some(b), false) =
             (left.as_integer(), right.as_integer(), step == Arithmetic::Float)

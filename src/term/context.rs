@@ -148,6 +148,20 @@ impl<'a> Context<'a> {
         .is_some()
     }
 
+    /// If the newest declaration contradicts another in its scope, binds its key to `?`, since a
+    /// later use may mean either.
+    pub(crate) fn blur_redeclaration(&mut self, record: bool) {
+        let Some(newest) = self.0.newest.clone() else { return };
+        let rival = newest.hidden.as_ref().filter(|it| it.declaration.level == newest.level);
+        let own = newest.key.atom().and_then(|key| self.get(key));
+        if rival
+            .zip(own)
+            .is_some_and(|(rival, own)| !own.value.is_error() && rival.value != own.value)
+        {
+            self.change(Change::Update(newest.key.clone(), Term::ERROR), record);
+        }
+    }
+
     pub(crate) fn age(&self) -> u32 {
         self.0.age
     }

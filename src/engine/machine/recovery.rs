@@ -152,10 +152,17 @@ impl<'a> Machine<'_, 'a> {
 
     #[cold]
     pub(super) fn no_rule(&mut self, routines: &Routines, judgment: usize) -> Next {
+        // A table that is asked about `?` has no answer to refuse, whichever input it tested first.
+        let form = &self.rules.judgments[judgment];
+        if let Some(&rule) = form.rules.first()
+            && form.is_table
+            && self.registers[self.base..].iter().any(Term::is_error)
+        {
+            return Ok(self.undecided(Site { rule, premise: 0 }));
+        }
         if let Some(alternative) = self.go_back() {
             return Ok(alternative);
         }
-        let form = &self.rules.judgments[judgment];
         let inputs = &self.registers[self.base..];
         let input = |slot| {
             form.inputs
@@ -238,6 +245,11 @@ impl<'a> Machine<'_, 'a> {
     pub(super) fn conclude(&mut self, site: Site, first: usize) {
         if self.failed {
             poison(&mut self.registers[first..]);
+            for term in &mut self.registers[first..] {
+                if let Term::Context(context) = term {
+                    context.blur_redeclaration(self.primitives.record);
+                }
+            }
         }
         if self.recorder.is_some() {
             let rule = self.rules.rule(site.rule);
