@@ -99,6 +99,7 @@ impl<'m, 'a> Machine<'m, 'a> {
         let mode = Mode { recover: self.recover, record: self.recorder.is_some() };
         let subject = self.subject_among(goal.judgment, &goal.inputs).cloned();
         self.registers.extend(goal.inputs);
+        let start = self.primitives.unknowns.mark();
         let ending = match code.get(self.rules, mode) {
             Some(routines) => {
                 self.run(routines, routines.entries[goal.judgment].address).err().map(|it| *it)
@@ -107,6 +108,14 @@ impl<'m, 'a> Machine<'m, 'a> {
                 Some(Ending::Stopped { limit: Limit::Instructions, span: None, rules: Vec::new() })
             }
         };
+        let ending = ending.or_else(|| {
+            let sizes = self.primitives.unknowns.check_sizes(start, &self.registers);
+            sizes.err().map(|_| Ending::Stopped {
+                limit: Limit::TypeSize,
+                span: None,
+                rules: Vec::new(),
+            })
+        });
         let outputs =
             if ending.is_none() { std::mem::take(&mut self.registers) } else { Vec::new() };
         let ending = ending.unwrap_or_else(|| self.verdict(&outputs, &goal.expected, subject));

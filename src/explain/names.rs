@@ -19,8 +19,15 @@ pub(super) const COMPARISONS: usize = 1_000_000;
 impl<'a> Explainer<'_, 'a> {
     pub(super) fn with_names(&self, case: &Case<'_, 'a>, mut diagnostic: Diagnostic) -> Diagnostic {
         let own = self.lookup(case, case.premise);
-        if let Some((context, key)) = own
-            .as_ref()
+        // After `x ∉ dom(Γ)`, a table of predefined names is a name's last chance.
+        let last_chance =
+            case.index.checked_sub(1).map(|it| &case.rule.premises[it]).filter(|it| {
+                self.rules.grammar.condition(it.form) == Some(Condition::InDomain(false))
+                    && self.rules.judgment(case.premise.form).is_some_and(|it| it.is_table)
+                    && case.premise.input_patterns().eq(&it.slots[..1])
+            });
+        let last_chance = last_chance.and_then(|it| self.lookup(case, it));
+        if let Some((context, key)) = (own.as_ref().or(last_chance.as_ref()))
             .filter(|(context, key)| key.atom().is_some_and(|it| context.get(it).is_none()))
         {
             return self.with_undeclared(context, key, diagnostic);

@@ -29,6 +29,8 @@ pub enum Operation {
     Generalize,
     /// `inst(s)`
     Instantiate,
+    /// `tyvars(e)`
+    TypeVariables,
     /// `⟦a⟧`
     Compute,
     /// A step inside `⟦ ⟧`.
@@ -147,6 +149,7 @@ impl Grammar {
             }
         }
         for constructor in self.constructors() {
+            self.add_type_variables(constructor);
             self.add_shorthands(constructor);
         }
     }
@@ -210,6 +213,16 @@ impl Grammar {
         add("wrap($, $)", &[a, a], Wrap, None);
         add("float($)", &[a], Float, None);
         add("size($)", &[SortId::ANY], Size, None);
+    }
+
+    /// A list of type variables can be made of those that a phrase mentions.
+    fn add_type_variables(&mut self, constructor: Constructor) {
+        let Production { sort, role, slots, .. } = self.production(constructor);
+        if matches!(role, Role::Cons { .. })
+            && self.sort(slots[0]).productions == [Constructor::TYPEVAR]
+        {
+            self.add_operation(*sort, "tyvars($)", &[SortId::ANY], Operation::TypeVariables);
+        }
     }
 
     /// What a declared production implies: a list of one, a last separator, substitution.

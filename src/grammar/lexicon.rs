@@ -43,11 +43,12 @@ impl Default for Lexicon {
 
 impl Lexicon {
     /// The classes of token, as a rule file names them.
-    pub const CLASSES: [(&str, Constructor); 4] = [
+    pub const CLASSES: [(&str, Constructor); 5] = [
         ("NAME", Constructor::NAME),
         ("INTEGER", Constructor::INTEGER),
         ("FLOAT", Constructor::FLOAT),
         ("STRING", Constructor::STRING),
+        ("TYPEVAR", Constructor::TYPEVAR),
     ];
 
     /// The least and the greatest whole number.
@@ -85,6 +86,12 @@ impl Lexicon {
         let continues =
             |c| symbols::continues_word(c) && allowed(c) || c == '\'' && self.primed_names;
         text.find(|character| !continues(character)).unwrap_or(text.len())
+    }
+
+    /// The length in bytes of the type variable that starts `text`, if one does.
+    pub(crate) fn type_variable_length(&self, text: &str) -> Option<usize> {
+        let length = self.name_length(text.strip_prefix('\'')?);
+        (length > 0).then_some(length + 1)
     }
 
     /// The length of the unsigned numeral that starts `text`, and whether it is a float's.

@@ -68,6 +68,9 @@ impl Grammar {
         if self.production(constructor).sort != SortId::PREMISE {
             inside.next = parts.get(index + 1).map_or(outside.next, |part| part.symbol.token());
         }
+        if index == 0 {
+            inside.right = self.production(constructor).item_bound.unwrap_or(0);
+        }
         if self.is_operand(constructor, index) {
             if index == 0 {
                 (inside.left, inside.right) =
@@ -168,10 +171,18 @@ impl Grammar {
             let list = production.spells().map_or(production, |head| self.production(head));
             if matches!(list.role, Role::Cons { .. }) {
                 found.push((index, Vec::from_iter(list.separator())));
+            } else if let Some(last) = production.parts.last().and_then(|it| it.symbol.slot())
+                && production.is_object()
+            {
+                // A phrase that ends in a list would take the list's separator.
+                let lists = self.members(last).map(|head| self.production(head));
+                let lists = lists.filter(|it| matches!(it.role, Role::Cons { .. }));
+                found.push((index, lists.filter_map(Production::separator).collect()));
             }
         }
+        self.productions.iter_mut().for_each(|it| it.dangling.clear());
         for (index, tokens) in found {
-            self.productions[index].dangling = tokens;
+            self.productions[index].dangling.extend::<Vec<TokenId>>(tokens);
         }
     }
 }

@@ -32,6 +32,8 @@ pub struct Production {
     pub place: Option<Place>,
     /// Tokens that would be read as going on with it, such as an `else`.
     pub(crate) dangling: Vec<TokenId>,
+    /// For a list with a level: the loosest phrase that may stand bare before its separator.
+    pub(crate) item_bound: Option<u16>,
 }
 
 /// A token or a slot of a production.
@@ -167,6 +169,7 @@ impl Production {
             printed_as: None,
             place: None,
             dangling: Vec::new(),
+            item_bound: None,
         }
     }
 

@@ -38,6 +38,11 @@ pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<()
     };
     for constructor in grammar.constructors() {
         let production = grammar.production(constructor);
+        if matches!(production.role, Role::Cons { .. }) {
+            let level = production.label.as_ref().and_then(|it| find(&format!("@{it}"), false));
+            grammar.productions[constructor.index()].item_bound = level.map(|it| it.level);
+            continue;
+        }
         if !production.is_object() || production.is_chain() {
             continue;
         }

@@ -51,7 +51,8 @@ fn check_sort(grammar: &Grammar, sort: SortId, place: &Place) -> Result<(), Diag
     let is_plain = |key| {
         matches!(
             grammar.members(key).collect::<Vec<_>>()[..],
-            [Constructor::NAME | Constructor::INTEGER | Constructor::STRING]
+            [Constructor::NAME | Constructor::INTEGER | Constructor::STRING | Constructor::TYPEVAR]
+                | [Constructor::NAME, Constructor::TYPEVAR]
         )
     };
     match grammar.sort(sort).kind {

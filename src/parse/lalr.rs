@@ -219,7 +219,10 @@ impl<'p> Builder<'p> {
                 row[column] = (target * width) as i32;
             }
             for &(rule, set) in &node.reductions {
-                for terminal in self.lookaheads[set].ones() {
+                let finished = &self.plain.rules[rule as usize];
+                let lookaheads = self.lookaheads[set].ones();
+                for terminal in lookaheads.filter(|&it| !self.plain.bars(finished, it as Terminal))
+                {
                     let reduce = !(rule as i32);
                     row[terminal] = match row[terminal] {
                         0 => reduce,

@@ -8,7 +8,8 @@ use std::thread;
 use lasso::Key;
 
 use super::plain::{
-    END, Element, FIRST_TOKEN, FLOAT, INTEGER, INVALID, NAME, PlainGrammar, STRING, Terminal,
+    END, Element, FIRST_TOKEN, FLOAT, INTEGER, INVALID, NAME, PlainGrammar, STRING, TYPEVAR,
+    Terminal,
 };
 use crate::grammar::{Comment, Grammar, Lexicon};
 use crate::term::{Name, Names};
@@ -42,6 +43,7 @@ pub(super) struct Scanner {
     keywords: Vec<Terminal>,
     floats: bool,
     strings: bool,
+    type_variables: bool,
     separator: Option<Terminal>,
     joiners: Vec<Terminal>,
 }
@@ -98,9 +100,9 @@ impl Scanner {
             candidates.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
         }
         let reads = |leaf| plain.rules.iter().any(|rule| rule.right == [Element::Terminal(leaf)]);
-        let (floats, strings) = (reads(FLOAT), reads(STRING));
+        let (floats, strings, type_variables) = (reads(FLOAT), reads(STRING), reads(TYPEVAR));
         let (separator, joiners) = (plain.separator, plain.joiners.clone());
-        Self { lexicon, symbols, keywords, floats, strings, separator, joiners }
+        Self { lexicon, symbols, keywords, floats, strings, type_variables, separator, joiners }
     }
 
     pub fn lexer<'l>(&'l self, names: &'l mut Names, text: &'l str) -> Lexer<'l> {
@@ -292,6 +294,12 @@ impl Lexer<'_> {
         }
         if self.scanner.lexicon.name_length(rest) > 0 {
             return Some(self.word());
+        }
+        if self.scanner.type_variables
+            && let Some(length) = self.scanner.lexicon.type_variable_length(rest)
+        {
+            let name = self.names.get_or_intern(&rest[..length]);
+            return Some((TYPEVAR, length, name.into_usize() as u64));
         }
         let line = || rest.find('\n').unwrap_or(rest.len());
         Some(match (first == '"').then(|| Lexicon::string(rest)) {

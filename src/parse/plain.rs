@@ -16,8 +16,9 @@ pub(super) const NAME: Terminal = Constructor::NAME.0;
 pub(super) const INTEGER: Terminal = Constructor::INTEGER.0;
 pub(super) const FLOAT: Terminal = Constructor::FLOAT.0;
 pub(super) const STRING: Terminal = Constructor::STRING.0;
-pub(super) const INVALID: Terminal = 5;
-pub(super) const FIRST_TOKEN: Terminal = 6;
+pub(super) const TYPEVAR: Terminal = Constructor::TYPEVAR.0;
+pub(super) const INVALID: Terminal = 6;
+pub(super) const FIRST_TOKEN: Terminal = 7;
 
 #[derive(Debug)]
 pub(super) struct PlainGrammar {
@@ -32,6 +33,8 @@ pub(super) struct PlainGrammar {
     pub brace: Option<Terminal>,
     /// Words such as `else`, before which a separator is ignored.
     pub joiners: Vec<Terminal>,
+    /// The separators of lists that have a level, each with it. No looser phrase ends at one.
+    pub barriers: Vec<(Terminal, u16)>,
 }
 
 #[derive(Debug)]
@@ -100,6 +103,7 @@ impl PlainGrammar {
             separator: None,
             brace: None,
             joiners: Vec::new(),
+            barriers: Vec::new(),
         };
         let mut builder = Builder { grammar, plain, terminals: FxHashMap::default(), signed };
         let program = builder.slot(start, true);
@@ -115,6 +119,13 @@ impl PlainGrammar {
 
     pub fn terminals(&self) -> usize {
         usize::from(FIRST_TOKEN) + self.tokens.len()
+    }
+
+    /// Whether a phrase of `rule` needs brackets before `terminal`.
+    pub fn bars(&self, rule: &Rule, terminal: Terminal) -> bool {
+        let is_open = matches!(rule.right[..], [_, .., Element::Nonterminal(_)]);
+        let is_looser = |level| rule.precedence.is_some_and(|it| it.level < level);
+        is_open && self.barriers.iter().any(|&(it, level)| it == terminal && is_looser(level))
     }
 
     pub fn token(&self, terminal: Terminal) -> Option<TokenId> {
@@ -156,6 +167,11 @@ impl Builder<'_> {
                 let rest = right.len() - 1;
                 right[rest] = Element::Nonterminal(left);
                 if let Role::Cons { nil, .. } = *self.grammar.role(chain) {
+                    if let (Element::Terminal(separator), Some(level)) =
+                        (right[1], self.grammar.production(chain).item_bound)
+                    {
+                        self.plain.barriers.push((separator, level));
+                    }
                     self.rule(
                         left,
                         right[..1].to_vec(),

@@ -240,6 +240,12 @@ impl Error<'_> {
         if unchained && self.expected.iter().any(|&it| self.is_operator(it)) {
             diagnostic = diagnostic.with_help(format!("`{}` does not chain", self.text(found)));
         }
+        let is_barrier = plain.barriers.iter().any(|it| it.0 == found);
+        if is_barrier && self.expected.iter().any(|&it| self.text(it) == "]") {
+            let separator = self.text(found);
+            diagnostic = diagnostic
+                .with_help(format!("the phrase before this `{separator}` needs parentheses"));
+        }
         if self.expected.contains(&NAME)
             && self.text(found).starts_with(char::is_alphabetic)
             && self.expected.len() == 1

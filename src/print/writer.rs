@@ -159,7 +159,10 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 _ => slot,
             });
             slot += 1;
-            let inside = grammar.inside(form, precedence, index, surroundings);
+            let mut inside = grammar.inside(form, precedence, index, surroundings);
+            if ends_list {
+                (inside.right, inside.next) = (0, surroundings.next);
+            }
             if !production.is_object() {
                 self.visible(&child, inside);
                 continue;
@@ -209,7 +212,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         let mut text = std::mem::take(&mut self.scratch);
         text.clear();
         let face = match atom.head {
-            Constructor::NAME => return self.word(name, Face::Name),
+            Constructor::NAME | Constructor::TYPEVAR => return self.word(name, Face::Name),
             Constructor::ERROR => return self.word("?", Face::Failure),
             Constructor::ELLIPSIS => return self.symbol("…"),
             Constructor::METAVARIABLE if !ascii => return self.word(name, Face::Metavariable),

@@ -3,7 +3,7 @@
 //! Invariant: given `?`, an operation gives `?` and a condition is unsure. Neither fails, so one
 //! fault causes no second.
 
-use super::substitution::substitute;
+use super::substitution::{substitute, type_variables};
 use crate::grammar::{Arithmetic, Comparison, Condition, Grammar, Operation, Role};
 use crate::stack::deep;
 use crate::term::{Atom, Change, Constructor, Context, Names, Term, TooLarge, Unknowns};
@@ -107,6 +107,10 @@ impl<'a> Primitives<'_, 'a> {
             Operation::Instantiate => Ok(self
                 .unknowns
                 .instantiate(forall(self.grammar.production(head).slots[0])?, first)?),
+            Operation::TypeVariables => {
+                let list = self.grammar.production(head).sort;
+                type_variables(self.grammar, list, &first).ok_or(Undefined::Partial)
+            }
             Operation::Compute => Ok(first),
             Operation::Arithmetic(Arithmetic::Size) => {
                 Ok(first.context().map_or(ERROR, |it| Atom::integer(i64::from(it.size()))).into())

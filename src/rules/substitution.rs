@@ -1,8 +1,10 @@
-//! Capture-avoiding substitution, by the `binds` marks of the grammar.
+//! The variables of phrases: finding them, and substitution by the `binds` marks of the grammar.
+//!
+//! Invariant: a substitution captures no name.
 
 use rustc_hash::FxHashSet;
 
-use crate::grammar::Grammar;
+use crate::grammar::{Grammar, Role, SortId};
 use crate::stack::deep;
 use crate::term::{Atom, Constructor, Names, Term};
 
@@ -19,6 +21,27 @@ pub(super) fn substitute<'a>(
     find_free(grammar, value, &mut Vec::new(), &mut free);
     let replaced = Substitution { grammar, names, name, value, free }.apply(body);
     replaced.unwrap_or_else(|| body.clone())
+}
+
+/// `tyvars(phrase)`: the type variables that it writes, each once and in order, as a `list`.
+pub(super) fn type_variables<'a>(
+    grammar: &Grammar,
+    list: SortId,
+    phrase: &Term<'a>,
+) -> Option<Term<'a>> {
+    let (cons, nil) = grammar.members(list).find_map(|head| match *grammar.role(head) {
+        Role::Cons { nil, .. } => Some((head, nil)),
+        _ => None,
+    })?;
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut pending = vec![phrase.clone()];
+    while let Some(term) = pending.pop() {
+        pending.extend(term.children().rev());
+        if term.head() == Constructor::TYPEVAR && seen.insert(term.atom()) {
+            found.push(term);
+        }
+    }
+    Some(found.into_iter().rfold(Term::build(nil, []), |rest, it| Term::build(cons, [it, rest])))
 }
 
 struct Substitution<'s, 'a> {

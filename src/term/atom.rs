@@ -26,16 +26,18 @@ impl Constructor {
     pub const FLOAT: Self = Self(3);
     /// A string.
     pub const STRING: Self = Self(4);
+    /// A type variable as a program writes it, such as `'a`. It is interned with its quote.
+    pub const TYPEVAR: Self = Self(5);
     /// A unification variable.
-    pub const UNKNOWN: Self = Self(5);
+    pub const UNKNOWN: Self = Self(6);
     /// Printed only: a metavariable, by its interned name.
-    pub const METAVARIABLE: Self = Self(6);
+    pub const METAVARIABLE: Self = Self(7);
     /// Printed only: the name given to a context or a long phrase, by its sort and number.
-    pub const ABBREVIATION: Self = Self(7);
+    pub const ABBREVIATION: Self = Self(8);
     /// Printed only: the part of a phrase that is left out.
-    pub const ELLIPSIS: Self = Self(8);
+    pub const ELLIPSIS: Self = Self(9);
     /// How many constructors stand for kinds of leaf.
-    pub const LEAVES: usize = 9;
+    pub const LEAVES: usize = 10;
 
     /// Its place among the grammar's productions.
     #[inline]
@@ -88,12 +90,13 @@ impl Atom {
         }
     }
 
-    /// The key, if this is a name, a string or a metavariable.
+    /// The key, if this is a name, a string, a type variable or a metavariable.
     pub fn as_name(self) -> Option<Name> {
         match self.head {
-            Constructor::NAME | Constructor::STRING | Constructor::METAVARIABLE => {
-                Name::try_from_usize(self.bits as usize)
-            }
+            Constructor::NAME
+            | Constructor::STRING
+            | Constructor::TYPEVAR
+            | Constructor::METAVARIABLE => Name::try_from_usize(self.bits as usize),
             _ => None,
         }
     }

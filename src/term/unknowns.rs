@@ -1,9 +1,10 @@
 //! Unification variables, and the three operations of inference: unify, generalise, instantiate.
 //!
-//! Invariant: a variable's age is no later than that of any solved variable that mentions it. So a
-//! variable younger than a context does not occur in it, and generalising never reads the context.
+//! Invariant: no unsolved variable in a solution is younger than the variable that it solves. So a
+//! variable younger than a context is not free in it, and generalising never reads the context.
+//! For the same reason, a search for young variables passes over an old solution without reading it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Atom, Constructor, Context, Term};
 use crate::limits;
@@ -12,10 +13,26 @@ use crate::stack::deep;
 /// The unification variables of a session, and what is known of each.
 #[derive(Debug, Default)]
 pub struct Unknowns<'a> {
-    solutions: Vec<Option<Term<'a>>>,
-    ages: Vec<u32>,
-    /// Each change with the age before it, so that a failed attempt can be taken back.
-    trail: Vec<(u32, u32)>,
+    variables: Vec<Variable<'a>>,
+    /// Each changed variable with its age before, so that a failed attempt can be taken back.
+    trail: Vec<(Id, Age)>,
+    /// The variables whose solutions the last failed unification contradicted.
+    contradicted: Vec<Id>,
+    /// Those that some reported failure has contradicted.
+    disputed: FxHashSet<Id>,
+}
+
+type Id = u32;
+
+/// How many variables there were once this one was made. A type with no variable has age 0.
+type Age = u32;
+
+#[derive(Debug)]
+struct Variable<'a> {
+    solution: Option<Term<'a>>,
+    age: Age,
+    /// The constructors that the solution had when it was found. It can only have grown.
+    size: u32,
 }
 
 /// A type has more than [`limits::TYPE_SIZE`] constructors.
@@ -31,19 +48,20 @@ pub(crate) enum Mismatch {
     TooLarge,
 }
 
-/// Counts the constructors that one operation visits.
-struct Budget(usize);
-
-impl Budget {
-    fn new() -> Self {
-        Self(limits::TYPE_SIZE)
-    }
-
-    fn spend(&mut self) -> Result<(), TooLarge> {
-        self.0 = self.0.checked_sub(1).ok_or(TooLarge)?;
-        Ok(())
-    }
+/// What a walk over a type finds.
+#[derive(Default)]
+struct Survey {
+    /// The unsolved variables that are young enough, left to right, with repeats.
+    young: Vec<Id>,
+    /// No unsolved variable in the type is younger.
+    age: Age,
+    size: usize,
+    /// How many of its leaves are `?`.
+    errors: usize,
 }
+
+/// A `let` whose type is larger than this keeps it behind a variable, which later walks pass over.
+const SMALL: usize = 32;
 
 impl From<TooLarge> for Mismatch {
     fn from(_: TooLarge) -> Self {
@@ -51,34 +69,61 @@ impl From<TooLarge> for Mismatch {
     }
 }
 
-fn variable(term: &Term<'_>) -> Option<u32> {
+fn within_limit(size: usize) -> Result<usize, TooLarge> {
+    if size <= limits::TYPE_SIZE { Ok(size) } else { Err(TooLarge) }
+}
+
+fn variable(term: &Term<'_>) -> Option<Id> {
     match term {
-        Term::Packed(word) if term.head() == Constructor::UNKNOWN => Some((word >> 16) as u32),
+        Term::Packed(word) if term.head() == Constructor::UNKNOWN => Some((word >> 16) as Id),
         _ => None,
     }
+}
+
+fn term_of<'a>(id: Id) -> Term<'a> {
+    Atom { head: Constructor::UNKNOWN, bits: u64::from(id) }.into()
 }
 
 impl<'a> Unknowns<'a> {
     /// A variable that nothing is known of.
     pub fn fresh(&mut self) -> Term<'a> {
-        let id = self.count();
-        self.solutions.push(None);
-        self.ages.push(id);
-        Atom { head: Constructor::UNKNOWN, bits: u64::from(id) }.into()
+        self.add(Variable { solution: None, age: self.count() + 1, size: 0 })
+    }
+
+    fn add(&mut self, variable: Variable<'a>) -> Term<'a> {
+        self.variables.push(variable);
+        term_of(self.count() - 1)
     }
 
     /// How many variables have been made.
     pub fn count(&self) -> u32 {
-        self.solutions.len() as u32
+        self.variables.len() as u32
+    }
+
+    /// The variable that a term is and its solution, if it is a solved one.
+    #[inline]
+    fn solution(&self, term: &Term<'a>) -> Option<(Id, &Term<'a>)> {
+        let id = variable(term)?;
+        Some((id, self.variables.get(id as usize)?.solution.as_ref()?))
+    }
+
+    fn age(&self, id: Id) -> Age {
+        self.variables[id as usize].age
     }
 
     /// The term, or its solution if it is a solved variable.
     #[inline]
     pub fn resolve<'t>(&'t self, mut term: &'t Term<'a>) -> &'t Term<'a> {
-        while let Some(solution) =
-            variable(term).and_then(|id| self.solutions.get(id as usize)?.as_ref())
-        {
+        while let Some((_, solution)) = self.solution(term) {
             term = solution;
+        }
+        term
+    }
+
+    /// The last variable on the way to a term's solution, or the term if it is no variable.
+    fn representative<'t>(&'t self, mut term: &'t Term<'a>) -> &'t Term<'a> {
+        while let Some((_, next)) = self.solution(term).filter(|it| variable(it.1).is_some()) {
+            term = next;
         }
         term
     }
@@ -87,77 +132,120 @@ impl<'a> Unknowns<'a> {
     /// A failure changes nothing.
     pub(crate) fn unify(&mut self, left: &Term<'a>, right: &Term<'a>) -> Result<bool, Mismatch> {
         let mark = self.mark();
-        let mut budget = if self.solutions.is_empty() { Budget(usize::MAX) } else { Budget::new() };
-        self.unify_within(left, right, &mut budget).inspect_err(|_| self.undo(mark))
+        // Where nothing is inferred, the terms are phrases and values, which may be of any size.
+        let mut budget = if self.variables.is_empty() { usize::MAX } else { limits::TYPE_SIZE };
+        self.contradicted.clear();
+        self.unify_parts([left, right], [None; 2], &mut budget).inspect_err(|_| self.undo(mark))
     }
 
-    fn unify_within(
+    /// `owners` are the variables whose solutions the two sides are parts of.
+    fn unify_parts(
         &mut self,
-        left: &Term<'a>,
-        right: &Term<'a>,
-        budget: &mut Budget,
+        sides: [&Term<'a>; 2],
+        owners: [Option<Id>; 2],
+        budget: &mut usize,
     ) -> Result<bool, Mismatch> {
-        budget.spend()?;
-        let (left, right) = (self.resolve(left).clone(), self.resolve(right).clone());
-        match (variable(&left), variable(&right)) {
+        *budget = budget.checked_sub(1).ok_or(TooLarge)?;
+        let [first, second] = sides.map(|side| self.representative(side).clone());
+        let owners = [variable(&first).or(owners[0]), variable(&second).or(owners[1])];
+        let (left, right) = (self.resolve(&first).clone(), self.resolve(&second).clone());
+        let result = match (variable(&left), variable(&right)) {
+            _ if left.is_error() || right.is_error() => Ok(true),
             (Some(a), Some(b)) if a == b => Ok(false),
             // The younger points at the older, which keeps chains short.
-            (Some(a), Some(b)) if a < b => self.solve(b, left, budget),
-            (Some(id), _) => self.solve(id, right, budget),
-            (_, Some(id)) => self.solve(id, left, budget),
-            _ if left.is_error() || right.is_error() => Ok(true),
+            (Some(a), Some(b)) if a < b => self.solve(b, first),
+            (Some(id), _) => self.solve(id, second),
+            (_, Some(id)) => self.solve(id, first),
             _ if left.head() != right.head() => Err(Mismatch::Clash),
             _ if left.arity() == 0 => (left == right).then_some(false).ok_or(Mismatch::Clash),
             _ if left.address() == right.address() => Ok(false),
-            _ => left.children().zip(right.children()).try_fold(false, |unsure, (left, right)| {
-                Ok(unsure | deep(|| self.unify_within(&left, &right, budget))?)
-            }),
-        }
+            _ => {
+                return left.children().zip(right.children()).try_fold(false, |unsure, parts| {
+                    Ok(unsure | deep(|| self.unify_parts([&parts.0, &parts.1], owners, budget))?)
+                });
+            }
+        };
+        result.inspect_err(|_| self.contradicted.extend(owners.into_iter().flatten()))
     }
 
-    fn solve(&mut self, id: u32, term: Term<'a>, budget: &mut Budget) -> Result<bool, Mismatch> {
-        let age = self.ages[id as usize];
-        for inner in self.free(&term, budget)? {
-            if inner == id {
-                return Err(Mismatch::Infinite);
-            }
-            if self.ages[inner as usize] > age {
-                self.trail.push((inner, std::mem::replace(&mut self.ages[inner as usize], age)));
-            }
+    fn solve(&mut self, id: Id, mut term: Term<'a>) -> Result<bool, Mismatch> {
+        let age = self.age(id);
+        let mut survey = self.survey(&term, age)?;
+        let unsure = survey.errors > 0;
+        if unsure {
+            // A `?` is what one phrase failed to give. It must not spread to the types of others.
+            let mut fresh: Vec<_> = (0..survey.errors).map(|_| self.fresh()).collect();
+            let replace = &mut |leaf: &Term<'a>| fresh.pop_if(|_| leaf.is_error());
+            term = self.copy(&term, replace, &|_| false, &mut 0)?;
+            survey = self.survey(&term, age)?;
+        }
+        if survey.young.contains(&id) {
+            return Err(Mismatch::Infinite);
+        }
+        for inner in survey.young {
+            self.set_age(inner, age);
         }
         self.trail.push((id, age));
-        self.solutions[id as usize] = Some(term);
-        Ok(false)
+        self.variables[id as usize] =
+            Variable { solution: Some(term), age: age.min(survey.age), size: survey.size as u32 };
+        Ok(unsure)
     }
 
-    /// The unsolved variables of a term, left to right, with repeats.
-    fn free(&self, term: &Term<'a>, budget: &mut Budget) -> Result<Vec<u32>, TooLarge> {
-        let (mut found, mut pending) = (Vec::new(), vec![term.clone()]);
-        while let Some(term) = pending.pop() {
-            budget.spend()?;
-            let term = self.resolve(&term);
-            found.extend(variable(term));
-            pending.extend(term.children().rev());
+    fn set_age(&mut self, id: Id, age: Age) {
+        let before = std::mem::replace(&mut self.variables[id as usize].age, age);
+        if before != age {
+            self.trail.push((id, before));
         }
-        Ok(found)
+    }
+
+    /// Walks a type in search of the unsolved variables of `age` or younger.
+    fn survey(&self, term: &Term<'a>, age: Age) -> Result<Survey, TooLarge> {
+        let (mut survey, mut pending) = (Survey::default(), vec![term.clone()]);
+        while let Some(term) = pending.pop() {
+            let mut size = 1;
+            survey.errors += usize::from(term.is_error());
+            pending.extend(term.children().rev());
+            if let Some(id) = variable(&term) {
+                let found = &self.variables[id as usize];
+                match &found.solution {
+                    Some(solution) if found.age >= age => {
+                        pending.push(solution.clone());
+                        continue;
+                    }
+                    Some(_) => size = found.size as usize,
+                    None => survey.young.extend((found.age >= age).then_some(id)),
+                }
+                survey.age = survey.age.max(found.age);
+            }
+            survey.size = within_limit(survey.size + size)?;
+        }
+        Ok(survey)
+    }
+
+    /// Whether the unification that has just failed contradicts a solution that an earlier failure
+    /// did too. If `x` is taken for a `bool` and then added twice, that is one fault.
+    pub(crate) fn repeats_a_clash(&mut self) -> bool {
+        let repeats = self.contradicted.iter().any(|id| self.disputed.contains(id));
+        self.disputed.extend(self.contradicted.drain(..));
+        repeats
     }
 
     /// Quantifies, with `forall`, the variables of `body` that are not free in `context`.
     pub(crate) fn generalize(
-        &self,
+        &mut self,
         forall: Constructor,
         context: &Context<'a>,
         body: Term<'a>,
     ) -> Result<Term<'a>, TooLarge> {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let mut free = self.free(&body, &mut Budget::new())?;
-        free.retain(|&id| self.ages[id as usize] >= context.age() && seen.insert(id));
-        Ok(free.into_iter().rev().fold(body, |body, id| {
-            Term::build(
-                forall,
-                [Atom { head: Constructor::UNKNOWN, bits: u64::from(id) }.into(), body],
-            )
-        }))
+        let Survey { mut young, age, size, errors } = self.survey(&body, context.age() + 1)?;
+        // What was solved on the way to this type is settled, so each use answers for itself.
+        let mut body = self.copy(&body, &mut |_| None, &|id| id >= context.age(), &mut 0)?;
+        if young.is_empty() && size > SMALL && body.arity() > 0 && errors == 0 {
+            body = self.add(Variable { solution: Some(body), age, size: size as u32 });
+        }
+        let mut seen = FxHashSet::default();
+        young.retain(|&id| seen.insert(id));
+        Ok(young.into_iter().rfold(body, |body, id| Term::build(forall, [term_of(id), body])))
     }
 
     /// The body of a scheme, with a fresh variable for each quantified one.
@@ -166,41 +254,74 @@ impl<'a> Unknowns<'a> {
         forall: Constructor,
         mut scheme: Term<'a>,
     ) -> Result<Term<'a>, TooLarge> {
-        let mut fresh = FxHashMap::default();
+        let (mut fresh, mut oldest) = (FxHashMap::default(), Age::MAX);
         while scheme.head() == forall {
-            fresh.extend(variable(&scheme.child(0)).map(|id| (id, self.fresh())));
+            if let Some(id) = variable(&scheme.child(0)) {
+                oldest = oldest.min(self.age(id));
+                fresh.insert(id, self.fresh());
+            }
             scheme = scheme.child(1);
         }
-        if fresh.is_empty() { Ok(scheme) } else { self.copy(&scheme, &fresh, &mut Budget::new()) }
+        if fresh.is_empty() {
+            return Ok(scheme);
+        }
+        let replace = &mut |leaf: &Term<'a>| fresh.get(&variable(leaf)?).cloned();
+        self.copy(&scheme, replace, &|id| self.age(id) >= oldest, &mut 0)
     }
 
+    /// A copy of a type in which `replace` may stand in for each leaf. A solved variable that
+    /// `opens` picks gives way to a copy of its solution.
     fn copy(
         &self,
         term: &Term<'a>,
-        fresh: &FxHashMap<u32, Term<'a>>,
-        budget: &mut Budget,
+        replace: &mut dyn FnMut(&Term<'a>) -> Option<Term<'a>>,
+        opens: &dyn Fn(Id) -> bool,
+        size: &mut usize,
     ) -> Result<Term<'a>, TooLarge> {
-        budget.spend()?;
-        if let Some(id) = variable(term) {
-            return match (fresh.get(&id), &self.solutions[id as usize]) {
-                (Some(replacement), _) => Ok(replacement.clone()),
-                (None, Some(solution)) => deep(|| self.copy(solution, fresh, budget)),
-                (None, None) => Ok(term.clone()),
-            };
+        if let Some((_, solution)) = self.solution(term).filter(|it| opens(it.0)) {
+            return deep(|| self.copy(solution, replace, opens, size));
         }
+        *size = within_limit(*size + 1)?;
         if term.arity() == 0 {
-            return Ok(term.clone());
+            return Ok(replace(term).unwrap_or_else(|| term.clone()));
         }
-        let children = term.children().map(|child| deep(|| self.copy(&child, fresh, budget)));
+        let children = term.children().map(|it| deep(|| self.copy(&it, replace, opens, size)));
         Ok(Term::build(term.head(), children.collect::<Result<Vec<_>, _>>()?))
     }
 
     /// The term with every solved variable replaced by its solution, outside contexts.
     pub fn solved(&self, term: &Term<'a>) -> Result<Term<'a>, TooLarge> {
-        if self.solutions.is_empty() || term.span().is_some() {
+        if self.variables.is_empty() || term.span().is_some() {
             return Ok(term.clone());
         }
-        self.copy(term, &FxHashMap::default(), &mut Budget::new())
+        self.copy(term, &mut |_| None, &|_| true, &mut 0)
+    }
+
+    /// Measures the outputs of a derivation, and all that it solved after `mark`. Solutions that
+    /// mention each other can add up to a type that no one operation ever saw whole.
+    pub(crate) fn check_sizes(&self, mark: usize, outputs: &[Term<'a>]) -> Result<(), TooLarge> {
+        if self.trail.len() <= mark {
+            return Ok(());
+        }
+        let mut sizes = FxHashMap::default();
+        let solved = self.trail[mark..].iter().map(|&(id, _)| term_of(id));
+        solved
+            .chain(outputs.iter().cloned())
+            .try_for_each(|it| self.size(&it, &mut sizes).map(drop))
+    }
+
+    fn size(&self, term: &Term<'a>, sizes: &mut FxHashMap<Id, usize>) -> Result<usize, TooLarge> {
+        let Some((id, solution)) = self.solution(term) else {
+            return term.children().try_fold(1, |size, child| {
+                within_limit(size + deep(|| self.size(&child, sizes))?)
+            });
+        };
+        if let Some(&size) = sizes.get(&id) {
+            return Ok(size);
+        }
+        let size = deep(|| self.size(solution, sizes))?;
+        sizes.insert(id, size);
+        Ok(size)
     }
 
     /// A point that [`Unknowns::undo`] can go back to.
@@ -211,8 +332,7 @@ impl<'a> Unknowns<'a> {
     /// Forgets what was learnt since `mark`.
     pub(crate) fn undo(&mut self, mark: usize) {
         for (id, age) in self.trail.drain(mark..).rev() {
-            self.solutions[id as usize] = None;
-            self.ages[id as usize] = age;
+            self.variables[id as usize] = Variable { solution: None, age, size: 0 };
         }
     }
 }

@@ -127,7 +127,9 @@ impl<'a> Machine<'_, 'a> {
         if let Some(recorder) = &mut self.recorder {
             recorder.fail(self.frames.len(), site, &known, matches!(failure.cause, Cause::False));
         }
-        self.failures.push(failure);
+        if !self.primitives.unknowns.repeats_a_clash() || self.failures.is_empty() {
+            self.failures.push(failure);
+        }
         self.infinite = false;
 
         self.registers.resize(end, Term::ERROR);

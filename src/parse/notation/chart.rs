@@ -141,7 +141,10 @@ impl<'c> Chart<'c> {
                     let cost = if is_signed {
                         2 * WORD + 1
                     } else {
-                        WORD + u32::from(atom.head == Constructor::NAME)
+                        WORD + u32::from(matches!(
+                            atom.head,
+                            Constructor::NAME | Constructor::TYPEVAR
+                        ))
                     };
                     self.add(leaf(Class::Node(atom.head), cost, Body::Word(word.kind)));
                 }

@@ -138,10 +138,13 @@ fn words(
             name.len() + 2,
         );
     }
-    if let Some(rest) = text.strip_prefix('\'') {
-        let length = grammar.lexicon.name_length(rest);
-        if let Some(id) = (length > 0).then(|| vocabulary.unknown(&rest[..length])).flatten() {
-            found(Kind::Atom(Atom { head: Constructor::UNKNOWN, bits: u64::from(id) }), length + 1);
+    if let Some(length) = grammar.lexicon.type_variable_length(text) {
+        if let Some(id) = vocabulary.unknown(&text[1..length]) {
+            found(Kind::Atom(Atom { head: Constructor::UNKNOWN, bits: u64::from(id) }), length);
+        }
+        if grammar.production(Constructor::TYPEVAR).sort != SortId::ANY {
+            let name = names.get_or_intern(&text[..length]);
+            found(Kind::Atom(Atom::interned(Constructor::TYPEVAR, name)), length);
         }
     }
 }
