@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::formula::Formula;
-use super::layout::Room;
+use super::formula::{Formula, widest};
+use super::layout::{GAP, Room};
+use crate::proof::sheet::shelves;
 use crate::text::{Face, wording};
 
 #[derive(Debug, Serialize)]
@@ -61,6 +62,20 @@ impl Tree {
     pub fn leaf(conclusion: Vec<Formula>) -> Self {
         Self { conclusion, ..Self::default() }
     }
+
+    /// The width of its conclusion and its label.
+    pub fn width(&self) -> u32 {
+        widest(&self.conclusion) + self.label.as_ref().map_or(0, overhang)
+    }
+}
+
+/// Premises on rows of at most `width`. One that has premises of its own gets a row to itself.
+pub(super) fn rows_of(premises: Vec<Tree>, width: u32) -> Vec<Vec<Tree>> {
+    let measure = |it: &Tree| (if it.premises.is_empty() { it.width() } else { width }) as usize;
+    let lengths: Vec<usize> =
+        shelves(&premises, width as usize, GAP as usize, measure).map(<[Tree]>::len).collect();
+    let mut premises = premises.into_iter();
+    lengths.into_iter().map(|length| premises.by_ref().take(length).collect()).collect()
 }
 
 /// A rule's name, cut short if it would take most of the page.

@@ -203,7 +203,8 @@ impl Formula {
         let characters: Vec<char> = text.chars().collect();
         for token in characters.chunk_by(|&a, &b| joins(a) && joins(b)) {
             match String::from_iter(token) {
-                text if token.len() == 1 || text == ":=" => self.notation(&text),
+                // A language's own bar must differ from the grammar's.
+                text if token.len() == 1 && text != "|" || text == ":=" => self.notation(&text),
                 text => self.word(&text, Font::Code),
             }
         }

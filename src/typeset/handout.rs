@@ -1,9 +1,9 @@
 //! Turns a rule sheet into blocks.
 
 use super::blocks::{self, Block, Tree};
-use super::formula::{Formula, widest};
-use super::layout::{GAP, Room};
-use crate::proof::sheet::{Figure, Sheet, SortEntry, shelves};
+use super::formula::Formula;
+use super::layout::Room;
+use crate::proof::sheet::{Figure, Sheet, SortEntry};
 use crate::text::{Face, Styled};
 
 /// Between a sort's name and its metavariables, and within the frame of a heading.
@@ -61,11 +61,10 @@ pub(super) fn rule(figure: &Figure, room: Room) -> Tree {
     if !figure.proviso.is_empty() {
         premises.push(proviso(&figure.proviso));
     }
-    let premises: Vec<Vec<Formula>> = premises.into_iter().map(|it| it.wrapped(width)).collect();
-    let rows = shelves(&premises, width as usize, GAP as usize, |it| widest(it) as usize);
+    let premises = premises.into_iter().map(|it| Tree::leaf(it.wrapped(width))).collect();
     Tree {
         label: Some(label),
-        premises: rows.map(|row| row.iter().cloned().map(Tree::leaf).collect()).collect(),
+        premises: blocks::rows_of(premises, width),
         ..Tree::leaf(Formula::from(&figure.conclusion).wrapped(width))
     }
 }

@@ -144,7 +144,9 @@ impl Latex {
     /// Premises on several rows. Neither package nests, so a bar among them is a fraction's.
     fn stack(&mut self, rows: &[Vec<Tree>]) {
         self.command(r"\twRows", |it| {
-            it.separated(rows, r" \\{} ", |it, row| it.separated(row, r"\kern1.5em ", Self::inner));
+            it.separated(rows, r" \\[.3em] ", |it, row| {
+                it.separated(row, r"\kern1.5em ", Self::inner)
+            });
         });
     }
 

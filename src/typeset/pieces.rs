@@ -127,7 +127,7 @@ impl<'a> Pieces<'_, 'a> {
         let premises = match () {
             _ if self.proof.is_elided(line) => vec![vec![Tree::leaf(vec![dots()])]],
             _ if self.proof.end(line) == line + 1 => Vec::new(),
-            _ if cuts.placements[line].stacked => premises.map(|it| vec![it]).collect(),
+            _ if cuts.placements[line].stacked => stack(premises.collect()),
             _ => vec![premises.collect()],
         };
         Tree {
@@ -169,6 +169,12 @@ impl<'a> Pieces<'_, 'a> {
             items: items.collect(),
         }
     }
+}
+
+/// Premises that cannot all stand side by side, on rows no wider than the widest of them.
+fn stack(premises: Vec<Tree>) -> Vec<Vec<Tree>> {
+    let widest = premises.iter().map(Tree::width).max().unwrap_or(0);
+    blocks::rows_of(premises, widest)
 }
 
 fn dots() -> Formula {

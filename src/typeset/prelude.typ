@@ -35,7 +35,7 @@
       parts += premise.parts.map(((dx, dy, part)) => (shift + x + dx, top + dy, part))
     }
     (bar, left, right) = (calc.max(bar, to - from), calc.min(left, shift), calc.max(right, shift + x - 1.5 * em))
-    top += calc.max(..laid.map(it => it.at(1).height))
+    top += calc.max(..laid.map(it => it.at(1).height)) + if tree.rows.len() > 1 { 0.3 * em } else { 0pt }
   }
   let label = tw-line(tree.label)
   parts.push((-bar / 2, height + 0.22 * em, line(length: bar, stroke: 0.4pt)))

@@ -85,7 +85,6 @@ fn formula(formula: &Formula) -> String {
     for (index, atom) in formula.0.iter().enumerate() {
         let next = match atom {
             Atom::Space if formula.is_implied(index) => " ".to_owned(),
-            Atom::Space if formula.is_punctuation(index.wrapping_sub(1)) => " thin ".to_owned(),
             Atom::Space => " thick ".to_owned(),
             Atom::Word(own, font) => word(own, *font),
             Atom::Sign(sign) if sign.character.is_alphabetic() => sign.character.to_string(),

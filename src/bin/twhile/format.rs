@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 use twhile::proof::sheet::Sheet;
 use twhile::proof::{Focus, LEAST_WIDTH, Options, Proof};
+use twhile::typeset::{Document, Layout, Markup, Paper};
 use twhile::{Language, Report, Session, Source};
 
 use crate::output::Output;
@@ -17,8 +18,23 @@ pub enum Format {
     Tree,
     /// One judgment a line, premises indented
     Outline,
+    /// A LaTeX document, with ebproof
+    Latex,
+    /// A LaTeX document, with bussproofs
+    Bussproofs,
+    /// A Typst document
+    Typst,
+    /// One page to explore in a browser
+    Html,
     /// The verdict, diagnostics and a flat list of steps
     Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Page {
+    A4,
+    Letter,
+    Slide,
 }
 
 /// How proofs and rule sheets look.
@@ -33,6 +49,12 @@ pub struct Style {
     /// Print each symbol in its keyboard spelling
     #[arg(long)]
     ascii: bool,
+    /// The paper, for LaTeX and Typst [default: a4]
+    #[arg(long, value_enum, value_name = "SIZE")]
+    page: Option<Page>,
+    /// Print only the LaTeX or Typst to paste, with its preamble in a comment
+    #[arg(long)]
+    fragment: bool,
 }
 
 /// What to show of a derivation, and how.
@@ -54,6 +76,18 @@ pub struct View {
     blank: Option<usize>,
 }
 
+impl Format {
+    fn markup(self) -> Option<Markup> {
+        match self {
+            Format::Latex => Some(Markup::Ebproof),
+            Format::Bussproofs => Some(Markup::Bussproofs),
+            Format::Typst => Some(Markup::Typst),
+            Format::Html => Some(Markup::Html),
+            Format::Tree | Format::Outline | Format::Json => None,
+        }
+    }
+}
+
 impl Style {
     pub fn options(&self, output: &Output) -> Options {
         let terminal =
@@ -69,7 +103,40 @@ impl Style {
 
     /// Prints a language's grammar and rules.
     pub fn print_sheet(&self, language: &Language, output: &mut Output) -> io::Result<()> {
-        Sheet::new(language, self.ascii).write_text(&self.options(output), &mut output.out)
+        if self.refuses(output) {
+            return Ok(());
+        }
+        if let Some(document) = self.document(output) {
+            document.add_sheet(language);
+        } else if self.format == Format::Json {
+            output.refuse("a rule sheet has no JSON form; `--source` prints the rule file itself");
+        } else {
+            Sheet::new(language, self.ascii).write_text(&self.options(output), &mut output.out)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses an option for paper in a format that has none.
+    fn refuses(&self, output: &mut Output) -> bool {
+        let has_paper = self.format.markup().is_some_and(|it| it != Markup::Html);
+        let is_misplaced = !has_paper && (self.fragment || self.page.is_some());
+        if is_misplaced {
+            let option = if self.fragment { "--fragment" } else { "--page" };
+            output.refuse(format!("`{option}` needs `--format latex`, `bussproofs` or `typst`"));
+        }
+        is_misplaced
+    }
+
+    /// The one document that all files go into, if the format is typeset.
+    fn document<'o>(&self, output: &'o mut Output) -> Option<&'o mut Document> {
+        let markup = self.format.markup()?;
+        let paper = self.page.map(|page| match page {
+            Page::A4 => Paper::A4,
+            Page::Letter => Paper::Letter,
+            Page::Slide => Paper::Slide,
+        });
+        let layout = Layout { paper, columns: self.width, fragment: self.fragment };
+        Some(output.document.get_or_insert_with(|| Document::new(markup, layout)))
     }
 }
 
@@ -91,30 +158,29 @@ impl View {
         titled: bool,
         output: &mut Output,
     ) -> io::Result<()> {
-        if self.style.format == Format::Json {
-            return twhile::json::write_report(
-                session,
-                report,
-                source,
-                &self.options(output),
-                &mut output.out,
-            );
+        if self.style.refuses(output) {
+            return Ok(());
         }
-        let Some(derivation) = &report.derivation else { return Ok(()) };
-        let mut proof = match Proof::new(session, derivation, source, &self.options(output)) {
-            Ok(proof) => proof,
-            Err(nothing) => {
-                output.refuse(format!("{}: {nothing}", source.name()));
-                return Ok(());
+        let options = self.options(output);
+        if self.style.format == Format::Json {
+            return twhile::json::write_report(session, report, source, &options, &mut output.out);
+        }
+        let proof = match (self.style.document(output), &report.derivation) {
+            (Some(document), _) => {
+                document.add_report(session, report, source, &options, titled).map(|()| None)
             }
+            (None, Some(derivation)) => Proof::new(session, derivation, source, &options).map(Some),
+            (None, None) => Ok(None),
         };
+        let proof = proof.map_err(|nothing| output.refuse(format!("{}: {nothing}", source.name())));
+        let Ok(Some(mut proof)) = proof else { return Ok(()) };
         let out = &mut output.out;
         if titled {
             writeln!(out, "# {}\n", source.name())?;
         }
         match self.style.format {
-            Format::Tree | Format::Json => proof.write_tree(out)?,
             Format::Outline => proof.write_outline(out)?,
+            _ => proof.write_tree(out)?,
         }
         if titled || !report.diagnostics.is_empty() {
             writeln!(out)?;

@@ -93,7 +93,7 @@ function stack(rows, top) {
       above.parts.push(...premise.parts.map((it) => ({ ...it, x: it.x + x, y: it.y + above.top })));
       x += premise.width + GAP;
     }
-    above.top += Math.max(...row.map((premise) => premise.height));
+    above.top += Math.max(...row.map((premise) => premise.height)) + (rows.length > 1 ? BAR : 0);
   }
   return above;
 }

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Compiles every example and rule sheet with LaTeX and Typst.
+set -euo pipefail
+
+packages=(texlive-latex-recommended texlive-fonts-recommended texlive-science texlive-xetex
+  texlive-luatex lmodern fonts-dejavu-core fonts-noto-cjk poppler-utils)
+if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
+fi
+PATH=$PATH:/opt/typst/bin
+command -v typst >/dev/null || micromamba create -q -y -p /opt/typst -c conda-forge typst
+python3 -B .ci/checks/typeset/compile.py
