@@ -1,1 +1,64 @@
-//! Not built yet.
+//! A program's tokens, for those who want to see them.
+//!
+//! Invariant: they are the parser's own, from the same lexer, and any text has some.
+
+use serde::Serialize;
+
+use super::plain::{END, FLOAT, INTEGER, INVALID, NAME, STRING};
+use crate::language::Language;
+use crate::text::{Face, Source, Span};
+
+/// What a token is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "&str")]
+pub enum Kind {
+    /// A word of the language.
+    Keyword,
+    /// An operator or punctuation.
+    Symbol,
+    /// A name.
+    Name,
+    /// A whole numeral, without its sign.
+    Integer,
+    /// A floating-point numeral.
+    Float,
+    /// A string, with its quotes.
+    String,
+    /// Text that is no token of the language.
+    Invalid,
+}
+
+/// Every token of a text, in order. Comments and blanks are not tokens.
+pub fn read(language: &Language, source: &Source) -> Vec<(Kind, Span)> {
+    let mut names = language.rules().names.clone();
+    let mut lexer = language.parser.scanner.lexer(&mut names, source.text());
+    let next = || {
+        let token = lexer.token();
+        let kind = match token.terminal {
+            END => return None,
+            NAME => Kind::Name,
+            INTEGER => Kind::Integer,
+            FLOAT => Kind::Float,
+            STRING => Kind::String,
+            INVALID => Kind::Invalid,
+            _ if Face::of_token(source.slice(token.span)) == Face::Keyword => Kind::Keyword,
+            _ => Kind::Symbol,
+        };
+        Some((kind, token.span))
+    };
+    std::iter::from_fn(next).collect()
+}
+
+impl From<Kind> for &'static str {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Keyword => "keyword",
+            Kind::Symbol => "symbol",
+            Kind::Name => "name",
+            Kind::Integer => "integer",
+            Kind::Float => "float",
+            Kind::String => "string",
+            Kind::Invalid => "invalid",
+        }
+    }
+}

@@ -2,15 +2,39 @@
 
 use std::io;
 
+use twhile::{Arena, Keep, Session, views};
+
+use super::phase::Phase;
 use crate::output::Output;
 
-/// Not built yet
+/// Show the symbol table of each scope
 #[derive(clap::Args)]
-pub struct Symbols {}
+#[command(after_help = "Example:\n  twhile symbols examples/scopes.tw")]
+pub struct Symbols {
+    #[command(flatten)]
+    phase: Phase,
+    /// List the scope stack's steps instead: open, enter, look up, close
+    #[arg(long)]
+    trace: bool,
+    /// Print each symbol in its keyboard spelling
+    #[arg(long)]
+    ascii: bool,
+}
 
 impl Symbols {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
-        output.refuse("this command is not built yet");
-        Ok(())
+        self.phase.programs.each(output, |language, source, output| {
+            let arena = Arena::new();
+            let mut session = Session::new(language, &arena);
+            let report = session.check(source, Keep::Derivation);
+            let tables = (report.derivation.as_ref())
+                .map(|derivation| views::Symbols::new(&session, derivation, source, self.ascii));
+            if self.trace {
+                let trace = tables.map(views::Symbols::traced);
+                self.phase.show((language, source), trace, report, output)
+            } else {
+                self.phase.show((language, source), tables, report, output)
+            }
+        })
     }
 }

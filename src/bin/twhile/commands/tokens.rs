@@ -2,15 +2,28 @@
 
 use std::io;
 
+use twhile::{Arena, Report, Session, views};
+
+use super::phase::{Phase, accepted};
 use crate::output::Output;
 
-/// Not built yet
+/// List a program's tokens
 #[derive(clap::Args)]
-pub struct Tokens {}
+#[command(after_help = "Example:\n  twhile tokens -e 'int x; x := x + 1'")]
+pub struct Tokens {
+    #[command(flatten)]
+    phase: Phase,
+}
 
 impl Tokens {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
-        output.refuse("this command is not built yet");
-        Ok(())
+        self.phase.programs.each(output, |language, source, output| {
+            let (tokens, arena) = (views::Tokens::new(language, source), Arena::new());
+            // Only a text with an invalid token fails this phase, and the parser words that.
+            let parse = || Session::new(language, &arena).parse(source).err();
+            let errors = if tokens.are_valid() { None } else { parse() };
+            let report = errors.map_or_else(|| accepted(None), Report::refused);
+            self.phase.show((language, source), Some(tokens), report, output)
+        })
     }
 }

@@ -1,0 +1,238 @@
+//! The symbol table of each scope, and the steps of the scope stack.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::scopes::{self, Scopes};
+use super::{TYPE_WIDTH, View, columns, declared, start};
+use crate::engine::Derivation;
+use crate::json::Region;
+use crate::text::wording;
+use crate::{Session, Source};
+
+/// Every scope and every name that a check met.
+#[derive(Debug, Serialize)]
+pub struct Symbols {
+    /// In the order in which they open.
+    pub scopes: Vec<Scope>,
+    /// In the order in which they are entered.
+    pub symbols: Vec<Symbol>,
+    #[serde(skip)]
+    events: Vec<Event>,
+}
+
+/// The same, with the steps that built the tables.
+#[derive(Debug, Serialize)]
+pub struct Trace {
+    #[serde(flatten)]
+    tables: Symbols,
+    /// In order.
+    pub trace: Vec<Event>,
+}
+
+/// One scope.
+#[derive(Debug, Serialize)]
+pub struct Scope {
+    /// 1 for the outermost.
+    pub level: usize,
+    /// The scope around it, by its place in [`Symbols::scopes`].
+    pub outer: Option<usize>,
+    /// The phrases that are checked in it.
+    pub span: Option<Region>,
+    /// What it declares, by their places in [`Symbols::symbols`].
+    pub symbols: Vec<usize>,
+}
+
+/// One declared name.
+#[derive(Debug, Serialize)]
+pub struct Symbol {
+    /// The name.
+    pub name: String,
+    /// The label of the production at the root of its type, or else `variable`.
+    pub kind: String,
+    /// What it is bound to.
+    pub r#type: String,
+    /// Its scope's place in [`Symbols::scopes`].
+    pub scope: usize,
+    /// Where the program declares it, unless it is built in.
+    pub declared: Option<Region>,
+    /// Where it is looked up, in source order.
+    pub uses: Vec<Region>,
+    /// The symbol of the same name that it hides.
+    pub hides: Option<usize>,
+}
+
+/// One step of the scope stack. Scopes and symbols are given by their places in [`Symbols`].
+#[derive(Debug, Serialize)]
+#[serde(tag = "step", rename_all = "lowercase")]
+#[allow(missing_docs, reason = "each variant describes its fields")]
+pub enum Event {
+    /// A scope is pushed.
+    Open { scope: usize },
+    /// A symbol is entered in its scope.
+    Enter { scope: usize, symbol: usize },
+    /// The name at `span` is looked up from a scope, and stands for a symbol or for none.
+    Lookup { scope: usize, name: String, span: Option<Region>, symbol: Option<usize> },
+    /// A scope is popped.
+    Close { scope: usize },
+}
+
+impl Symbols {
+    /// Reads the tables from a check's derivation, which may be partial.
+    pub fn new<'a>(
+        session: &Session<'a>,
+        derivation: &Derivation<'a>,
+        source: &Source,
+        ascii: bool,
+    ) -> Self {
+        let found = Scopes::new(session, derivation);
+        let region = |span| Region::new(source, span);
+        let scope = |it: &scopes::Scope| Scope {
+            level: it.level,
+            outer: it.outer,
+            span: it.span.map(region),
+            symbols: Vec::new(),
+        };
+        let printer = session.printer().ascii(ascii);
+        let symbol = |it: &scopes::Entry<'a>| {
+            let root = session.language().grammar().production(printer.resolve(&it.meaning).head());
+            Symbol {
+                name: printer.text(&it.name),
+                kind: root.label.as_deref().unwrap_or("variable").to_lowercase(),
+                r#type: printer.brief(&it.meaning, TYPE_WIDTH),
+                scope: it.scope,
+                declared: it.name.span().map(region),
+                uses: Vec::new(),
+                hides: it.hides,
+            }
+        };
+        let event = |event: &scopes::Event<'a>| match *event {
+            scopes::Event::Open(scope) => Some(Event::Open { scope }),
+            scopes::Event::Enter(symbol) => {
+                Some(Event::Enter { scope: found.entries[symbol].scope, symbol })
+            }
+            // A declaration that asks whether its name is taken does not use it.
+            scopes::Event::LookUp { scope, ref name, found: symbol } => {
+                (!found.declared.contains_key(&name.address()?)).then(|| {
+                    let (name, span) = (printer.text(name), name.span().map(region));
+                    Event::Lookup { scope, name, span, symbol }
+                })
+            }
+            scopes::Event::Close(scope) => Some(Event::Close { scope }),
+        };
+        let mut tables = Self {
+            scopes: found.scopes.iter().map(scope).collect(),
+            symbols: found.entries.iter().map(symbol).collect(),
+            events: found.events.iter().filter_map(event).collect(),
+        };
+        tables.gather();
+        tables
+    }
+
+    /// Lists each scope's symbols and each symbol's uses.
+    fn gather(&mut self) {
+        for event in &self.events {
+            match *event {
+                Event::Enter { scope, symbol } => self.scopes[scope].symbols.push(symbol),
+                Event::Lookup { span, symbol: Some(symbol), .. } => {
+                    self.symbols[symbol].uses.extend(span)
+                }
+                _ => {}
+            }
+        }
+        for symbol in &mut self.symbols {
+            symbol.uses.sort_by_key(|it| (it.line, it.column));
+        }
+    }
+
+    /// The tables with the steps that built them.
+    pub fn traced(mut self) -> Trace {
+        Trace { trace: std::mem::take(&mut self.events), tables: self }
+    }
+
+    /// Such as `scope 2, level 2, lines 3-5`. People count scopes from 1.
+    fn title(&self, index: usize) -> String {
+        let Scope { level, span, .. } = self.scopes[index];
+        let lines = match span {
+            Some(span) if span.line == span.end_line => format!(", line {}", span.line),
+            Some(span) => format!(", lines {}-{}", span.line, span.end_line),
+            None => String::new(),
+        };
+        format!("scope {}, level {level}{lines}", index + 1)
+    }
+
+    /// Such as `1:5 in scope 1`.
+    fn place(&self, symbol: usize) -> String {
+        let symbol = &self.symbols[symbol];
+        format!("{} in scope {}", declared(symbol.declared), symbol.scope + 1)
+    }
+
+    fn row(&self, symbol: usize) -> [String; 6] {
+        let Symbol { name, kind, r#type, declared: place, uses, hides, .. } = &self.symbols[symbol];
+        let uses: Vec<String> = uses.iter().copied().map(start).collect();
+        let hides = hides.map_or_else(|| "-".to_owned(), |it| self.place(it));
+        let uses = if uses.is_empty() { "-".to_owned() } else { uses.join(" ") };
+        [name.clone(), kind.clone(), r#type.clone(), declared(*place), hides, uses]
+    }
+}
+
+impl View for Symbols {
+    const KIND: &'static str = "symbols";
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        if self.scopes.is_empty() {
+            return writeln!(out, "no scopes: the typing rules keep no context of names");
+        }
+        let heading = ["name", "kind", "type", "declared", "hides", "uses"].map(str::to_owned);
+        for (index, scope) in self.scopes.iter().enumerate() {
+            let (gap, title) = (if index == 0 { "" } else { "\n" }, self.title(index));
+            if scope.symbols.is_empty() {
+                writeln!(out, "{gap}{title}: no names")?;
+            } else {
+                writeln!(out, "{gap}{title}")?;
+                let rows = scope.symbols.iter().map(|&symbol| self.row(symbol));
+                columns::write([heading.clone()].into_iter().chain(rows), "  ", out)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Deeper levels are not indented further, which keeps the trace linear.
+const DEEPEST_INDENT: usize = 16;
+
+impl View for Trace {
+    const KIND: &'static str = Symbols::KIND;
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (tables, mut depth) = (&self.tables, 0);
+        let meaning = |symbol: usize| wording::quoted(&tables.symbols[symbol].r#type);
+        for event in &self.trace {
+            depth -= usize::from(matches!(event, Event::Close { .. }));
+            write!(out, "{:1$}", "", 2 * DEEPEST_INDENT.min(depth))?;
+            depth += usize::from(matches!(event, Event::Open { .. }));
+            match *event {
+                Event::Open { scope } => writeln!(out, "open {}", tables.title(scope))?,
+                Event::Enter { symbol, .. } => {
+                    let Symbol { name, declared, hides, .. } = &tables.symbols[symbol];
+                    let place = declared.map_or(" built in".to_owned(), |it| at(Some(it)));
+                    let hides = hides.map(|it| format!(", hiding {}", tables.place(it)));
+                    let hides = hides.unwrap_or_default();
+                    writeln!(out, "enter {name}{place} as {}{hides}", meaning(symbol))?
+                }
+                Event::Lookup { ref name, span, symbol, .. } => {
+                    let found = |it| format!("{}, from {}", meaning(it), tables.place(it));
+                    let found = symbol.map_or("not found".to_owned(), found);
+                    writeln!(out, "look up {name}{}: {found}", at(span))?
+                }
+                Event::Close { scope } => writeln!(out, "close scope {}", scope + 1)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn at(place: Option<Region>) -> String {
+    place.map(|it| format!(" at {}", start(it))).unwrap_or_default()
+}

@@ -1,0 +1,69 @@
+//! The lexer's view: each token's place, kind and text.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::{View, columns, start};
+use crate::json::Region;
+use crate::parse::tokens::{self, Kind};
+use crate::{Language, Source};
+
+/// The tokens of a text, whether or not it parses.
+#[derive(Debug, Serialize)]
+pub struct Tokens<'s> {
+    /// In source order.
+    pub tokens: Vec<Token<'s>>,
+}
+
+/// One token.
+#[derive(Debug, Serialize)]
+pub struct Token<'s> {
+    /// What it is.
+    pub kind: Kind,
+    /// How it is written.
+    pub text: &'s str,
+    /// Where it is written.
+    pub span: Region,
+}
+
+impl<'s> Tokens<'s> {
+    /// Cuts a text into the tokens of a language.
+    pub fn new(language: &Language, source: &'s Source) -> Self {
+        let token = |(kind, span)| Token {
+            kind,
+            text: source.slice(span),
+            span: Region::new(source, span),
+        };
+        Self { tokens: tokens::read(language, source).into_iter().map(token).collect() }
+    }
+
+    /// Whether every piece of the text is a token of the language.
+    pub fn are_valid(&self) -> bool {
+        self.tokens.iter().all(|token| token.kind != Kind::Invalid)
+    }
+}
+
+impl View for Tokens<'_> {
+    const KIND: &'static str = "tokens";
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let row = |token: &Token<'_>| {
+            [start(token.span), <&str>::from(token.kind).to_owned(), visible(token.text)]
+        };
+        columns::write(self.tokens.iter().map(row), "", out)
+    }
+}
+
+/// The text on one line, with nothing in it that a terminal would act on.
+pub(super) fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}

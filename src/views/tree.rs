@@ -1,0 +1,266 @@
+//! The syntax tree, as a flat list of nodes and drawn with `├──`.
+//!
+//! Invariant: no line is indented past [`DEEPEST`] levels. What lies deeper is drawn afterwards.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::scopes::Scopes;
+use super::tokens::visible;
+use super::types::Types;
+use super::{TYPE_WIDTH, View, start};
+use crate::engine::Derivation;
+use crate::grammar::{Grammar, Role, SortId};
+use crate::json::Region;
+use crate::print::Printer;
+use crate::stack::deep;
+use crate::term::{Constructor, Phrase, Term};
+use crate::{Session, Source};
+
+/// A program's tree.
+#[derive(Debug, Serialize)]
+pub struct Tree {
+    /// The root first, and each node before its children.
+    pub nodes: Vec<Node>,
+    #[serde(skip)]
+    ascii: bool,
+}
+
+/// One construct, leaf, sequence or conversion.
+#[derive(Debug, Serialize)]
+pub struct Node {
+    /// Its production's `@Label`, or else its sort's name or its production's shape.
+    pub kind: String,
+    /// A leaf or an operator, as the language prints it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// Where it is written.
+    pub span: Region,
+    /// Their places in [`Tree::nodes`].
+    pub children: Vec<usize>,
+    /// The type that the check gave it, which is `?` after an error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub r#type: Option<String>,
+    /// For a name in use: `declared`, `built-in` or `undeclared`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub binding: Option<&'static str>,
+    /// For a name in use, where the program declares it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub declaration: Option<Region>,
+    /// Whether a rule put it there, and not the program.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub inserted: bool,
+}
+
+struct Builder<'b, 'a> {
+    grammar: &'a Grammar,
+    printer: Printer<'b, 'a>,
+    source: &'b Source,
+    types: Types<'a>,
+    scopes: Scopes<'a>,
+    nodes: Vec<Node>,
+}
+
+/// The levels of one drawing.
+const DEEPEST: usize = 24;
+
+impl Tree {
+    /// The tree of a program. With its check's derivation, it has types and declarations too.
+    pub fn new<'a>(
+        session: &Session<'a>,
+        (program, source): (&'a Phrase<'a>, &Source),
+        derivation: Option<&Derivation<'a>>,
+        ascii: bool,
+    ) -> Self {
+        let rules = session.language().rules();
+        let mut builder = Builder {
+            grammar: &rules.grammar,
+            printer: session.printer().ascii(ascii),
+            source,
+            types: derivation.map(|it| Types::new(rules, it)).unwrap_or_default(),
+            scopes: derivation.map(|it| Scopes::new(session, it)).unwrap_or_default(),
+            nodes: Vec::new(),
+        };
+        builder.phrase(program);
+        Self { nodes: builder.nodes, ascii }
+    }
+
+    /// Draws a node's children, and notes in `deferred` those that are too deep to go on with.
+    fn draw(
+        &self,
+        node: &Node,
+        margin: &mut Vec<&str>,
+        deferred: &mut Vec<usize>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let [fork, end, trunk] = if self.ascii {
+            ["|-- ", "`-- ", "|   "]
+        } else {
+            ["├── ", "└── ", "│   "]
+        };
+        for (index, &place) in node.children.iter().enumerate() {
+            let (child, is_last) = (&self.nodes[place], index + 1 == node.children.len());
+            write!(out, "{}{}{child}", margin.concat(), if is_last { end } else { fork })?;
+            if margin.len() + 1 == DEEPEST && !child.children.is_empty() {
+                deferred.push(place);
+                writeln!(out, ", continued at [{}]", deferred.len())?;
+                continue;
+            }
+            writeln!(out)?;
+            margin.push(if is_last { "    " } else { trunk });
+            self.draw(child, margin, deferred, out)?;
+            margin.pop();
+        }
+        Ok(())
+    }
+}
+
+impl View for Tree {
+    const KIND: &'static str = "ast";
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut deferred = Vec::new();
+        writeln!(out, "{}", self.nodes[0])?;
+        self.draw(&self.nodes[0], &mut Vec::new(), &mut deferred, out)?;
+        let mut drawn = 0;
+        while let Some(node) = deferred.get(drawn).map(|&place| &self.nodes[place]) {
+            drawn += 1;
+            writeln!(out, "\n[{drawn}] {node}")?;
+            self.draw(node, &mut Vec::new(), &mut deferred, out)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::fmt::Display for Node {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.kind)?;
+        if let Some(text) = &self.text {
+            write!(formatter, " {}", visible(text))?;
+        }
+        if let Some(r#type) = &self.r#type {
+            write!(formatter, " : {type}")?;
+        }
+        match (self.declaration, self.binding) {
+            (Some(place), _) => write!(formatter, "  (declared at {})", start(place)),
+            (None, Some(binding)) => write!(formatter, "  ({binding})"),
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+impl<'a> Builder<'_, 'a> {
+    /// Adds a phrase inside the nodes that rules insert around it, and gives the outermost's place.
+    fn phrase(&mut self, phrase: &'a Phrase<'a>) -> usize {
+        let (first, address) = (self.nodes.len(), Term::Phrase(phrase).address());
+        let address = address.unwrap_or_default();
+        for (kind, given) in self.types.inserted.remove(&address).unwrap_or_default() {
+            let (r#type, children) = (self.type_text(given.as_ref()), vec![self.nodes.len() + 1]);
+            let node = self.node(kind.to_owned(), phrase);
+            self.nodes.push(Node { r#type, children, inserted: true, ..node });
+        }
+        let (place, (node, children)) = (self.nodes.len(), self.construct(phrase));
+        self.nodes.push(self.typed(node, address));
+        self.nodes[place].children =
+            children.into_iter().map(|child| deep(|| self.phrase(child))).collect();
+        first
+    }
+
+    /// A phrase's own node, and the phrases that are drawn below it.
+    fn construct(&self, phrase: &'a Phrase<'a>) -> (Node, Vec<&'a Phrase<'a>>) {
+        let (head, mut children) = (phrase.head(), Vec::from_iter(phrase.children()));
+        let production = self.grammar.production(head);
+        let text = |phrase| Some(self.printer.text(&Term::Phrase(phrase)));
+        let (label, sort) = (production.label.clone(), &self.grammar.sort(production.sort).name);
+        let (kind, text) = match (self.rest(head), production.operator) {
+            (Some(rest), _) => {
+                children = self.items(phrase, rest);
+                let kind = match production.role {
+                    Role::Sequence => label.unwrap_or_else(|| "Sequence".to_owned()),
+                    _ => capitalized(&self.grammar.sort(rest).name),
+                };
+                (kind, None)
+            }
+            (None, Some(slot)) => {
+                (label.unwrap_or_else(|| capitalized(sort)), text(children.remove(slot)))
+            }
+            (None, None) => match label {
+                Some(label) => (label, None),
+                None if production.role == Role::Nil => (capitalized(sort), None),
+                // `char` is a `Type`, though the first sort to list it may be `narrow type`.
+                None if children.is_empty() => {
+                    let noun = sort.rsplit(' ').next().unwrap_or(sort);
+                    (capitalized(noun), text(phrase).filter(|it| !it.is_empty()))
+                }
+                None => (self.grammar.shape(head), None),
+            },
+        };
+        (Node { text, ..self.node(kind, phrase) }, children)
+    }
+
+    /// The sort of the rest, if a production puts one item before more and is no operator.
+    fn rest(&self, head: Constructor) -> Option<SortId> {
+        let production = self.grammar.production(head);
+        let [_, rest] = production.slots[..] else { return None };
+        let ends = [production.symbols().next()?, production.symbols().next_back()?];
+        let chains = ends.iter().all(|it| it.slot().is_some()) && self.grammar.has(rest, head);
+        (production.is_chain() || chains && production.precedence.is_none()).then_some(rest)
+    }
+
+    /// The items of a sequence or a list.
+    fn items(&self, mut chain: &'a Phrase<'a>, sort: SortId) -> Vec<&'a Phrase<'a>> {
+        let mut items = Vec::new();
+        while let ([item, rest], true) = (chain.children(), self.rest(chain.head()) == Some(sort)) {
+            items.push(item);
+            chain = rest;
+        }
+        items.extend(Some(chain).filter(|last| *self.grammar.role(last.head()) != Role::Nil));
+        items
+    }
+
+    fn node(&self, kind: String, phrase: &Phrase<'_>) -> Node {
+        Node {
+            kind,
+            text: None,
+            span: Region::new(self.source, phrase.span()),
+            children: Vec::new(),
+            r#type: None,
+            binding: None,
+            declaration: None,
+            inserted: false,
+        }
+    }
+
+    /// A name that no judgment speaks of has the type that it is declared with.
+    fn typed(&self, mut node: Node, address: usize) -> Node {
+        let Scopes { entries, declared, used, .. } = &self.scopes;
+        let (declares, lookup) = (declared.get(&address).copied(), used.get(&address).copied());
+        let entry = declares.or(lookup.flatten()).map(|entry| &entries[entry]);
+        let given = self.types.types.get(&address);
+        node.r#type = self.type_text(given.or(entry.map(|it| &it.meaning)));
+        if declares.is_none() && lookup.is_some() {
+            let place = entry.and_then(|it| it.name.span());
+            node.declaration = place.map(|span| Region::new(self.source, span));
+            node.binding = Some(match (place, entry) {
+                (Some(_), _) => "declared",
+                (None, None) if given.is_none_or(Term::is_error) => "undeclared",
+                (None, _) => "built-in",
+            });
+        }
+        node
+    }
+
+    fn type_text(&self, term: Option<&Term<'a>>) -> Option<String> {
+        term.map(|it| self.printer.brief(it, TYPE_WIDTH))
+    }
+}
+
+/// `integer type` as `IntegerType`.
+fn capitalized(name: &str) -> String {
+    let word = |word: &str| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    };
+    name.split(' ').map(word).collect()
+}
