@@ -3,7 +3,7 @@
 //! Invariant: a phrase that fits its surroundings here is read back as itself by the parser.
 //! The printer asks from the root down, and the reader of notation from the leaves up.
 
-use super::{Grammar, Precedence, Production, Role, SortId, Symbol, TokenId};
+use super::{Grammar, Part, Precedence, Production, Role, SortId, Symbol, TokenId};
 use crate::term::Constructor;
 
 /// What stands around a slot.
@@ -26,6 +26,19 @@ pub(crate) struct Edges {
     right: u16,
     /// A production at the right edge that some token would go on with.
     dangling: Option<Constructor>,
+}
+
+/// What printing asks of a production again and again, worked out once.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    /// Tokens that would be read as going on with it, such as an `else`.
+    dangling: Vec<TokenId>,
+    /// A bit for each part that is at an edge and can hold another phrase of this production.
+    operands: u64,
+    /// A bit for each part that can hold a sequence.
+    sequences: u64,
+    /// The columns of its own tokens and spaces.
+    pub width: usize,
 }
 
 impl Surroundings {
@@ -53,7 +66,7 @@ impl Grammar {
     }
 
     /// The surroundings of the slot at `index` among a production's parts.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn inside(
         &self,
         constructor: Constructor,
@@ -83,9 +96,17 @@ impl Grammar {
         inside
     }
 
-    /// Whether a slot is at an edge of its production and can hold another phrase of it.
     #[inline]
     fn is_operand(&self, constructor: Constructor, index: usize) -> bool {
+        self.production(constructor).layout.operands >> index & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) fn takes_sequence(&self, constructor: Constructor, index: usize) -> bool {
+        self.production(constructor).layout.sequences >> index & 1 == 1
+    }
+
+    fn is_recursive_edge(&self, constructor: Constructor, index: usize) -> bool {
         let production = self.production(constructor);
         let recursive = |sort| self.sort(sort).bare.contains(constructor.index());
         (index == 0 || index + 1 == production.parts.len())
@@ -94,8 +115,7 @@ impl Grammar {
     }
 
     /// A branch or a body is one statement, unless tokens close it off on both sides.
-    #[inline]
-    pub(crate) fn takes_sequence(&self, constructor: Constructor, index: usize) -> bool {
+    fn is_closed_off(&self, constructor: Constructor, index: usize) -> bool {
         let production = self.production(constructor);
         let is_token = |index: usize| {
             production.parts.get(index).is_some_and(|it| it.symbol.token().is_some())
@@ -115,7 +135,7 @@ impl Grammar {
     }
 
     /// The edges of a phrase, from those of the phrases in its first and last part.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn edges(
         &self,
         constructor: Constructor,
@@ -135,7 +155,7 @@ impl Grammar {
                 if self.is_operand(constructor, end) { level.min(last.right) } else { level };
             edges.dangling = last.dangling;
         }
-        if !production.dangling.is_empty() {
+        if !production.layout.dangling.is_empty() {
             edges.dangling = Some(constructor);
         }
         edges
@@ -144,13 +164,14 @@ impl Grammar {
     /// Whether a phrase with these edges keeps its shape in these surroundings.
     #[inline]
     pub(crate) fn fits(&self, edges: Edges, surroundings: Surroundings) -> bool {
-        let dangles = |(constructor, next)| self.production(constructor).dangling.contains(&next);
+        let dangles =
+            |(constructor, next)| self.production(constructor).layout.dangling.contains(&next);
         edges.left >= surroundings.left
             && edges.right >= surroundings.right
             && !edges.dangling.zip(surroundings.next).is_some_and(dangles)
     }
 
-    /// Finds the tokens that join the nearest open phrase, as `else` does.
+    /// Works out each production's [`Layout`].
     pub(super) fn find_placements(&mut self) {
         let object = |it: &&Production| it.is_object() && !it.removed && it.parts.len() > 1;
         let mut found = Vec::new();
@@ -180,9 +201,28 @@ impl Grammar {
                 found.push((index, lists.filter_map(Production::separator).collect()));
             }
         }
-        self.productions.iter_mut().for_each(|it| it.dangling.clear());
+        self.productions.iter_mut().for_each(|it| it.layout.dangling.clear());
         for (index, tokens) in found {
-            self.productions[index].dangling.extend::<Vec<TokenId>>(tokens);
+            self.productions[index].layout.dangling.extend::<Vec<TokenId>>(tokens);
+        }
+        for constructor in self.constructors() {
+            let parts = &self.production(constructor).parts;
+            let bits = |holds: fn(&Self, Constructor, usize) -> bool| {
+                (0..parts.len())
+                    .map(|index| u64::from(holds(self, constructor, index)) << index)
+                    .sum()
+            };
+            let (operands, sequences) = (bits(Self::is_recursive_edge), bits(Self::is_closed_off));
+            let printed = self
+                .production(constructor)
+                .printed_as
+                .map_or(parts, |it| &self.production(it).parts);
+            let token = |part: &Part| {
+                part.symbol.token().map_or(0, |it| self.token(it).printed[0].chars().count())
+            };
+            let width = printed.iter().map(|part| usize::from(part.spaced) + token(part)).sum();
+            let layout = &mut self.productions[constructor.index()].layout;
+            (layout.operands, layout.sequences, layout.width) = (operands, sequences, width);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One production, and what it is for.
 
+use super::placement::Layout;
 use super::{Condition, Operation, Pattern, Place, Shape, SortId, TokenId};
 use crate::term::Constructor;
 
@@ -30,10 +31,9 @@ pub struct Production {
     pub printed_as: Option<Constructor>,
     /// Where it is declared, unless it is built in.
     pub place: Option<Place>,
-    /// Tokens that would be read as going on with it, such as an `else`.
-    pub(crate) dangling: Vec<TokenId>,
     /// For a list with a level: the loosest phrase that may stand bare before its separator.
     pub(crate) item_bound: Option<u16>,
+    pub(crate) layout: Layout,
 }
 
 /// A token or a slot of a production.
@@ -168,8 +168,8 @@ impl Production {
             removed: false,
             printed_as: None,
             place: None,
-            dangling: Vec::new(),
             item_bound: None,
+            layout: Layout::default(),
         }
     }
 

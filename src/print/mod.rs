@@ -21,6 +21,7 @@ pub struct Printer<'p, 'a> {
     unknowns: &'p Unknowns<'a>,
     ascii: bool,
     letters: RefCell<FxHashMap<u64, usize>>,
+    scratch: RefCell<String>,
 }
 
 /// Where printed words go.
@@ -61,7 +62,14 @@ impl Sink for Styled {
 impl<'p, 'a> Printer<'p, 'a> {
     /// A printer in the typeset notation.
     pub fn new(grammar: &'p Grammar, names: &'p Names, unknowns: &'p Unknowns<'a>) -> Self {
-        Self { grammar, names, unknowns, ascii: false, letters: RefCell::default() }
+        Self {
+            grammar,
+            names,
+            unknowns,
+            ascii: false,
+            letters: RefCell::default(),
+            scratch: RefCell::default(),
+        }
     }
 
     /// Prints each symbol in its keyboard spelling, if `ascii`.

@@ -4,8 +4,7 @@
 //! a proof linear in its program.
 
 use super::Printer;
-use crate::grammar::Symbol;
-use crate::term::{Constructor, Term};
+use crate::term::{Constructor, Phrase, Term};
 use crate::text::{columns, wording};
 
 /// The least room in which part of a phrase says more than `…` does.
@@ -23,6 +22,9 @@ impl<'a> Printer<'_, 'a> {
     /// About how many columns a term takes, with each context as a name, unless that passes `limit`.
     pub fn width_within(&self, term: &Term<'a>, limit: usize) -> Option<usize> {
         let term = self.resolve(term);
+        if let Term::Phrase(phrase) = term {
+            return self.room_after(phrase, limit).map(|room| limit - room);
+        }
         let mut width = self.own_width(term);
         for child in term.children() {
             // Each level costs something, so the depth is bounded too.
@@ -31,17 +33,26 @@ impl<'a> Printer<'_, 'a> {
         (width <= limit).then_some(width)
     }
 
+    fn room_after(&self, phrase: &'a Phrase<'a>, room: usize) -> Option<usize> {
+        let children = phrase.children();
+        let own = match children {
+            [] => self.own_width(&Term::Phrase(phrase)),
+            _ => self.grammar.production(phrase.head()).layout.width.max(1),
+        };
+        children.iter().try_fold(room.checked_sub(own)?, |room, child| self.room_after(child, room))
+    }
+
+    /// Whether a term takes at most about `limit` columns.
+    #[inline]
+    pub fn fits(&self, term: &Term<'a>, limit: usize) -> bool {
+        term.arity() == 0 || self.width_within(term, limit).is_some()
+    }
+
     /// The columns of a term's own tokens and spaces.
+    #[inline]
     fn own_width(&self, term: &Term<'a>) -> usize {
         let Some(atom) = term.atom().filter(|atom| atom.head.index() < Constructor::LEAVES) else {
-            let production = self.grammar.production(term.head());
-            let parts =
-                &production.printed_as.map_or(production, |it| self.grammar.production(it)).parts;
-            let width = |symbol| match symbol {
-                Symbol::Token(token) => self.grammar.token(token).printed[0].chars().count(),
-                Symbol::Slot(_) => 0,
-            };
-            let own = parts.iter().map(|part| usize::from(part.spaced) + width(part.symbol)).sum();
+            let own = self.grammar.production(term.head()).layout.width;
             return if term.context().is_some() { NAME_WIDTH } else { own };
         };
         match (atom.as_name(), atom.as_integer()) {
@@ -58,7 +69,7 @@ impl<'a> Printer<'_, 'a> {
     /// Its own production is always shown.
     pub fn shortened(&self, term: &Term<'a>, width: usize) -> Term<'a> {
         let term = self.resolve(term);
-        if term.arity() == 0 || self.width_within(term, width).is_some() {
+        if self.fits(term, width) {
             return term.clone();
         }
         let mut room = width.saturating_sub(self.own_width(term));

@@ -15,20 +15,11 @@ pub(super) struct Writer<'w, 'a, S> {
     /// The last word's last character.
     last: Option<char>,
     words: usize,
-    scratch: String,
 }
 
 impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     pub fn new(printer: &'w Printer<'w, 'a>, sink: &'w mut S) -> Self {
-        Self {
-            printer,
-            grammar: printer.grammar,
-            sink,
-            gap: None,
-            last: None,
-            words: 0,
-            scratch: String::new(),
-        }
+        Self { printer, grammar: printer.grammar, sink, gap: None, last: None, words: 0 }
     }
 
     pub fn whole(&mut self, term: &Term<'a>) {
@@ -44,6 +35,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         }
     }
 
+    #[inline]
     fn word(&mut self, text: &str, face: Face) {
         let fuses = |(last, first): (char, char)| match symbols::continues_word(last) {
             true => last != 'λ' && (symbols::continues_word(first) || first == '\''),
@@ -90,16 +82,18 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             return self.leaf(atom);
         }
         let form = grammar.production(head).printed_as.unwrap_or(head);
+        if term.arity() == 0 {
+            return self.parts(term, form, surroundings);
+        }
         let precedence =
             grammar.precedence(grammar.production(form), |slot| Some(term.child(slot).head()));
         let slot = grammar.sort(surroundings.sort);
         let is_alone =
             matches!(grammar.role(head), Role::Cons { .. }) && term.child(1).arity() == 0;
-        let stands_bare = term.arity() == 0
-            || grammar
-                .fits(grammar.edges(form, precedence, Edges::CLOSED, Edges::CLOSED), surroundings)
-                && (slot.bare.contains(head.index()) || !slot.members.contains(head.index()))
-                && (surroundings.takes_sequence || *grammar.role(head) != Role::Sequence);
+        let stands_bare = grammar
+            .fits(grammar.edges(form, precedence, Edges::CLOSED, Edges::CLOSED), surroundings)
+            && (slot.bare.contains(head.index()) || !slot.members.contains(head.index()))
+            && (surroundings.takes_sequence || *grammar.role(head) != Role::Sequence);
         if !stands_bare && !is_alone {
             return self.bracketed(term, surroundings.sort);
         }
@@ -209,15 +203,17 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     fn leaf(&mut self, atom: Atom) {
         let Printer { names, ascii, .. } = *self.printer;
         let name = atom.as_name().and_then(|name| names.try_resolve(&name)).unwrap_or_default();
-        let mut text = std::mem::take(&mut self.scratch);
+        if let Constructor::NAME | Constructor::TYPEVAR = atom.head {
+            return self.word(name, Face::Name);
+        }
+        let text = &mut self.printer.scratch.borrow_mut();
         text.clear();
         let face = match atom.head {
-            Constructor::NAME | Constructor::TYPEVAR => return self.word(name, Face::Name),
             Constructor::ERROR => return self.word("?", Face::Failure),
             Constructor::ELLIPSIS => return self.symbol("…"),
             Constructor::METAVARIABLE if !ascii => return self.word(name, Face::Metavariable),
             Constructor::METAVARIABLE => {
-                text = symbols::ascii_metavariable(name);
+                text.push_str(&symbols::ascii_metavariable(name));
                 Face::Metavariable
             }
             Constructor::ABBREVIATION => {
@@ -227,7 +223,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 } else {
                     text.push_str(root)
                 }
-                symbols::push_index(&mut text, atom.bits as u32, ascii);
+                symbols::push_index(text, atom.bits as u32, ascii);
                 Face::Metavariable
             }
             Constructor::UNKNOWN => {
@@ -236,21 +232,20 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 let index = *letters.entry(atom.bits).or_insert(count);
                 text.extend(['\'', char::from(b'a' + (index % 26) as u8)]);
                 if index >= 26 {
-                    symbols::push_index(&mut text, (index / 26) as u32, true);
+                    symbols::push_index(text, (index / 26) as u32, true);
                 }
                 Face::Name
             }
             Constructor::STRING => {
-                text = format!("\"{}\"", name.replace('\n', "\\n"));
+                text.extend(["\"", &name.replace('\n', "\\n"), "\""]);
                 Face::Literal
             }
             Constructor::FLOAT => {
-                text = self.grammar.lexicon.float_text(f64::from_bits(atom.bits));
+                text.push_str(&self.grammar.lexicon.float_text(f64::from_bits(atom.bits)));
                 Face::Literal
             }
             _ => return self.word(itoa::Buffer::new().format(atom.bits as i64), Face::Literal),
         };
-        self.word(&text, face);
-        self.scratch = text;
+        self.word(text, face);
     }
 }

@@ -64,6 +64,8 @@ struct Line<'a> {
     end: u32,
     /// Whether its premises are left out.
     elided: bool,
+    /// Whether its last premise is the rest of a sequence or a loop.
+    goes_on: bool,
 }
 
 /// What becomes of a phrase that is too long for its judgment.
@@ -104,7 +106,7 @@ impl<'p, 'a> Proof<'p, 'a> {
         let options =
             Options { width: options.width.clamp(LEAST_WIDTH, 100_000), ..options.clone() };
         let (printer, lines) =
-            (session.printer().ascii(options.ascii), select::lines(root, &options));
+            (session.printer().ascii(options.ascii), select::lines(rules, root, &options));
         let naming = naming::Naming::new(session, derivation, options.width);
         let mut proof = Self { rules, source, derivation, printer, options, lines, naming };
         proof.name_contexts();
@@ -173,14 +175,7 @@ impl<'p, 'a> Proof<'p, 'a> {
 
     /// The premise that goes on with a sequence or a loop, which should not drift to the right.
     pub fn continuation(&self, line: usize) -> Option<usize> {
-        let last = self
-            .premises(line)
-            .last()
-            .filter(|&last| self.step(last).form() == self.step(line).form())?;
-        let (subject, next) = (self.subject(line)?, self.subject(last)?);
-        let goes_on = self.rules.grammar.production(subject.head()).is_chain()
-            || subject.address().is_some_and(|it| Some(it) == next.address());
-        goes_on.then_some(last)
+        self.lines[line].goes_on.then(|| self.premises(line).last())?
     }
 
     /// A line's judgment or side condition, with its contexts and long terms by their names.

@@ -159,7 +159,7 @@ impl<'a> Naming<'a> {
     pub fn value(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>, sort: SortId) -> Term<'a> {
         let term = printer.resolve(term);
         let head = self.grammar.production(term.head());
-        if term.arity() == 0 || printer.width_within(term, self.room()).is_some() {
+        if printer.fits(term, self.room()) {
             return self.with_contexts_named(printer, term);
         }
         if matches!(head.role, Role::Operation(_)) {
@@ -178,7 +178,7 @@ impl<'a> Naming<'a> {
     /// A term's own production, with a name for each long part.
     pub fn unfolded(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> Term<'a> {
         let term = printer.resolve(term);
-        if term.arity() == 0 || printer.width_within(term, self.room()).is_some() {
+        if printer.fits(term, self.room()) {
             return self.with_contexts_named(printer, term);
         }
         let sorts = &self.grammar.production(term.head()).slots;

@@ -61,7 +61,15 @@ impl Focus {
     }
 }
 
-pub(super) fn lines<'a>(root: Step<'_, 'a>, options: &Options) -> Vec<Line<'a>> {
+fn goes_on(rules: &RuleSet, step: Step<'_, '_>) -> bool {
+    let last = step.premises().next_back().filter(|last| last.form() == step.form());
+    last.and_then(|last| step.subject(rules).zip(last.subject(rules))).is_some_and(|(own, next)| {
+        rules.grammar.production(own.head()).is_chain()
+            || own.address().is_some_and(|it| Some(it) == next.address())
+    })
+}
+
+pub(super) fn lines<'a>(rules: &RuleSet, root: Step<'_, 'a>, options: &Options) -> Vec<Line<'a>> {
     let (mut lines, mut open) = (Vec::<Line>::new(), Vec::new());
     let mut next = Some(root);
     loop {
@@ -70,7 +78,7 @@ pub(super) fn lines<'a>(root: Step<'_, 'a>, options: &Options) -> Vec<Line<'a>> 
             let has_proof = step.premises().len() > 0 || options.holes && step.rule().is_some();
             let elided = has_proof && (too_deep || options.failures && !step.has_failure());
             open.push((lines.len(), step.premises().take(if elided { 0 } else { usize::MAX })));
-            lines.push(Line { node: step.node(), end: 0, elided });
+            lines.push(Line { node: step.node(), end: 0, elided, goes_on: goes_on(rules, step) });
         }
         let Some((line, premises)) = open.last_mut() else { return lines };
         next = premises.next();

@@ -109,6 +109,9 @@ impl Styled {
 pub fn columns(text: &str) -> usize {
     // Proofs are ASCII, Greek, subscripts, arrows and mathematical operators, but for a few names.
     let narrow = |c: char| matches!(c, ' '..='~' | 'Α'..='ω' | '₀'..='₉' | '←'..='⋿' | '…');
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.len();
+    }
     let mut count = 0;
     for character in text.chars() {
         if !narrow(character) {

@@ -63,7 +63,12 @@ impl Run {
         output.record(checked.verdict);
         output.report(&checked.diagnostics);
         let Some(program) = checked.program.filter(|_| checked.verdict == Verdict::Accepted) else {
-            return Ok(());
+            // There is no proof to print, but a reader of JSON still gets its document.
+            return if self.derivation {
+                self.view.print(&session, &checked, source, false, output)
+            } else {
+                Ok(())
+            };
         };
 
         let shows_results = !self.derivation || self.view.style.format == Format::Tree;
