@@ -2,7 +2,7 @@
 
 use crate::engine::Code;
 use crate::grammar::Grammar;
-use crate::load::{self, LoadError, Resolver};
+use crate::load::{self, Extent, LoadError, Resolver};
 use crate::parse::Parser;
 use crate::parse::notation::Notation;
 use crate::rules::RuleSet;
@@ -62,6 +62,14 @@ impl Shipped {
         })
     }
 
+    /// Loads only what [`crate::Session::check`] needs, which starts a small check much sooner.
+    pub fn load_for_checking(self) -> Result<Language, LoadError> {
+        let mut find = |name: &str, _: &Source| {
+            Shipped::named(name).map(Shipped::source).ok_or_else(String::new)
+        };
+        Language::from_chain(load::chain(self.source(), &mut find)?, Extent::Checking)
+    }
+
     /// Its rule file.
     pub fn source(self) -> Source {
         Source::new(format!("{}.rules", self.name), self.text)
@@ -87,16 +95,16 @@ impl Language {
         let mut find = |name: &str, from: &Source| {
             Shipped::named(name).map_or_else(|| resolve(name, from), |it| Ok(it.source()))
         };
-        Self::from_chain(load::chain(source, &mut find)?)
+        Self::from_chain(load::chain(source, &mut find)?, Extent::Whole)
     }
 
     /// This language changed by a rule file, as if that file extended it.
     pub fn extended(&self, source: Source) -> Result<Self, LoadError> {
-        Self::from_chain(self.sources.iter().cloned().chain([source]).collect())
+        Self::from_chain(self.sources.iter().cloned().chain([source]).collect(), Extent::Whole)
     }
 
-    fn from_chain(sources: Vec<Source>) -> Result<Self, LoadError> {
-        let load::Loaded { rules, notation, parser } = load::load(&sources)?;
+    fn from_chain(sources: Vec<Source>, extent: Extent) -> Result<Self, LoadError> {
+        let load::Loaded { rules, notation, parser } = load::load(&sources, extent)?;
         Ok(Self { rules, sources, notation, parser, code: Code::default() })
     }
 

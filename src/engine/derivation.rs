@@ -8,7 +8,9 @@ use crate::term::{Constructor, Term};
 pub struct Derivation<'a> {
     pub(super) root: &'a Node<'a>,
     /// The slots of every node. They own contexts, so they cannot live in the arena.
-    pub(super) terms: Vec<Term<'a>>,
+    pub(crate) terms: Vec<Term<'a>>,
+    /// The contexts whose innermost scope a side condition speaks of.
+    pub(crate) asked_scope: Vec<Term<'a>>,
 }
 
 /// A judgment or a side condition in a [`Derivation`], with everything above it.

@@ -7,6 +7,7 @@ use typed_arena::Arena;
 
 use super::code::Site;
 use super::derivation::{Derivation, Node, Status};
+use crate::grammar::Condition;
 use crate::rules::{Bindings, Claim, RuleSet};
 use crate::term::{Constructor, Term};
 
@@ -20,6 +21,7 @@ pub(super) struct Recorder<'a> {
     failed: Vec<(usize, u32)>,
     premises: Vec<Node<'a>>,
     count: usize,
+    asked_scope: Vec<Term<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +41,7 @@ impl<'a> Recorder<'a> {
             failed: Vec::new(),
             premises: Vec::new(),
             count: 0,
+            asked_scope: Vec::new(),
         }
     }
 
@@ -62,7 +65,11 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn finish(mut self) -> Option<Derivation<'a>> {
-        Some(Derivation { root: self.arena.alloc(self.derived.pop()?), terms: self.terms })
+        Some(Derivation {
+            root: self.arena.alloc(self.derived.pop()?),
+            terms: self.terms,
+            asked_scope: self.asked_scope,
+        })
     }
 
     fn leaf(&mut self, form: Constructor, slots: impl Iterator<Item = Term<'a>>) -> Node<'a> {
@@ -108,7 +115,10 @@ impl<'a> Recorder<'a> {
         for (index, premise) in rule.premises.iter().enumerate().take(site.premise as usize).rev() {
             let node = match self.rules.grammar.condition(premise.form) {
                 None => self.derived.pop(),
-                Some(_) => {
+                Some(condition) => {
+                    if let Condition::InScope(_) = condition {
+                        self.asked_scope.push(bindings.quote(&premise.slots[1]));
+                    }
                     let failed = self.failed.pop_if(|it| *it == (depth, index as u32)).is_some();
                     let status = if failed { Status::Failed } else { Status::Holds };
                     Some(Node { status, ..self.quoted(premise, bindings) })

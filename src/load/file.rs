@@ -31,6 +31,7 @@ pub(super) struct RuleFile<'s> {
     /// Each directive's word with the rest of its line, or with a line of its section.
     lines: Vec<(&'s str, &'s str)>,
     pub rules: Vec<RuleText<'s>>,
+    judgments: usize,
 }
 
 pub(super) struct RuleText<'s> {
@@ -40,6 +41,8 @@ pub(super) struct RuleText<'s> {
     pub label: &'s str,
     pub conclusion: &'s str,
     pub is_property: bool,
+    /// The `judgment` line that it stands under, by its number among the file's.
+    pub under: Option<usize>,
 }
 
 /// The name after `extends`, if the file has that line.
@@ -57,7 +60,7 @@ fn bar(line: &str) -> Option<&str> {
 
 impl<'s> RuleFile<'s> {
     pub fn read(source: &'s Source) -> Result<Self, Diagnostic> {
-        let mut file = Self { source, lines: Vec::new(), rules: Vec::new() };
+        let mut file = Self { source, lines: Vec::new(), rules: Vec::new(), judgments: 0 };
         let lines = source
             .text()
             .lines()
@@ -94,11 +97,12 @@ impl<'s> RuleFile<'s> {
         mut lines: &[&'s str],
         section: &mut &'s str,
     ) -> Result<(), Diagnostic> {
+        let has_bar = lines.iter().any(|it| bar(it).is_some());
         while let Some((&line, following)) = lines.split_first() {
             let (word, rest) = words::first(line);
             let is_directive = |line: &str| DIRECTIVES.contains(&words::first(line).0);
-            let next_bar =
-                lines.iter().take_while(|it| !is_directive(it)).position(|it| bar(it).is_some());
+            let next_bar = (has_bar.then(|| lines.iter().take_while(|it| !is_directive(it))))
+                .and_then(|mut lines| lines.position(|it| bar(it).is_some()));
             // An operator of the language may be spelt like a directive, or a sort named like one.
             let is_entry = *section == "syntax" && line.contains("::=");
             lines = match next_bar {
@@ -158,6 +162,7 @@ impl<'s> RuleFile<'s> {
             return Err(fault(CODE, &self.place(rest), "`property` stands alone")
                 .with_help("write the name after the bar, as for a rule"));
         }
+        self.judgments += usize::from(word == "judgment");
         if !rest.is_empty() {
             self.lines.push((word, rest));
         }
@@ -196,7 +201,13 @@ impl<'s> RuleFile<'s> {
                 _ => premises.push((premise, Vec::from_iter(message))),
             }
         }
-        self.rules.push(RuleText { premises, label, conclusion, is_property });
+        self.rules.push(RuleText {
+            premises,
+            label,
+            conclusion,
+            is_property,
+            under: self.judgments.checked_sub(1),
+        });
         Ok(())
     }
 }

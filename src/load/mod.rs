@@ -6,6 +6,7 @@
 mod claims;
 mod coverage;
 mod entries;
+mod extent;
 mod file;
 mod loops;
 mod modes;
@@ -27,6 +28,7 @@ use crate::term::Names;
 use crate::text::{Diagnostic, Source, Span, wording};
 
 pub(crate) use claims::misreading;
+pub(crate) use extent::Extent;
 
 /// Why a rule file is refused: one diagnostic or more.
 #[derive(Clone, Debug)]
@@ -76,7 +78,7 @@ pub(crate) fn chain(source: Source, resolve: &mut Resolver<'_>) -> Result<Vec<So
     Ok(chain)
 }
 
-pub(crate) fn load(chain: &[Source]) -> Result<Loaded, LoadError> {
+pub(crate) fn load(chain: &[Source], extent: Extent) -> Result<Loaded, LoadError> {
     let files = chain.iter().map(file::RuleFile::read).collect::<Result<Vec<_>, _>>()?;
     let mut names = Names::with_hasher(Default::default());
     let (mut grammar, judgments) = syntax::read(&files, &mut names)?;
@@ -88,7 +90,15 @@ pub(crate) fn load(chain: &[Source]) -> Result<Loaded, LoadError> {
     // An ambiguous grammar would show in every rule, so it is reported first.
     let parser =
         Parser::new(&grammar, &mut names, entries.check.sort(), &entries.check.claim.place)?;
-    let (rules, notation) = rules::read(grammar, names, judgments, notation, entries, &files)?;
+    let (rules, notation) =
+        rules::read(grammar, names, judgments, notation, (entries, extent), &files)?;
+    if extent == Extent::Checking {
+        return Ok(Loaded {
+            rules: RuleSet { run: None, lints: Vec::new(), ..rules },
+            notation,
+            parser,
+        });
+    }
     let mut faults = loops::find(&rules);
     if faults.is_empty() {
         faults = overlap::find(&rules);

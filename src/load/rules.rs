@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::claims::Reader;
 use super::entries::Entries;
+use super::extent::{Extent, Wanted};
 use super::file::{RuleFile, RuleText};
 use super::{LoadError, fault, modes, spellings, suggest, syntax, words};
 use crate::grammar::{Condition, Grammar, Pattern, SortKind};
@@ -37,15 +38,23 @@ pub(super) fn read(
     mut names: Names,
     mut judgments: Vec<Judgment>,
     mut notation: Notation,
-    entries: Entries,
+    (entries, extent): (Entries, Extent),
     files: &[RuleFile<'_>],
 ) -> Result<(RuleSet, Notation), LoadError> {
     let all = merge(&grammar, files)?;
     let (mut kept, mut faults) = (Vec::new(), Vec::new());
-    for written in &all {
-        match parse(Reader::new(&grammar, &notation, &mut names), &grammar, written, files) {
-            Ok(parsed) => kept.extend(parsed.map(|it| (written, it))),
-            Err(fault) => faults.push(fault),
+    let mut wanted = Wanted::new(extent, &grammar, files, &entries);
+    let mut waiting: Vec<&Written> = all.iter().collect();
+    while let due @ [_, ..] =
+        &waiting.extract_if(.., |it| wanted.includes(it.file, it.text)).collect::<Vec<_>>()[..]
+    {
+        for &written in due {
+            match parse(Reader::new(&grammar, &notation, &mut names), &grammar, written, files) {
+                Ok(parsed) => kept.extend(
+                    parsed.inspect(|it| wanted.add(&grammar, &it.premises)).map(|it| (written, it)),
+                ),
+                Err(fault) => faults.push(fault),
+            }
         }
     }
     if mark_inferred(&mut grammar, kept.iter().map(|it| &it.1)) {

@@ -140,6 +140,16 @@ pub(super) fn removed_by(grammar: &Grammar, removal: &str) -> Vec<Constructor> {
         .collect()
 }
 
+/// The judgment in force that a `judgment` line declares.
+pub(super) fn find_judgment(grammar: &Grammar, line: &str) -> Option<Constructor> {
+    let symbols = known_symbols(grammar, &judgments::typeset(words::split(line, "gives")[0]))?;
+    let mut forms = grammar.sort(SortId::PREMISE).productions.iter().copied();
+    forms.find(|&it| {
+        !grammar.production(it).removed
+            && grammar.production(it).symbols().eq(symbols.iter().copied())
+    })
+}
+
 fn slot(grammar: &Grammar, word: &Word<'_>) -> Option<Symbol> {
     grammar.metavariable(word.text).filter(|_| !word.quoted).map(|(sort, _)| Symbol::Slot(sort))
 }

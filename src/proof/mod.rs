@@ -19,7 +19,7 @@ pub use select::{Focus, NothingThere};
 
 use crate::engine::{Derivation, Node, Step};
 use crate::print::Printer;
-use crate::rules::RuleSet;
+use crate::rules::{Judgment, RuleSet};
 use crate::session::Session;
 use crate::term::Term;
 use crate::text::{Face, Source, Styled};
@@ -109,7 +109,15 @@ impl<'p, 'a> Proof<'p, 'a> {
             (session.printer().ascii(options.ascii), select::lines(rules, root, &options));
         let naming = naming::Naming::new(session, derivation, options.width);
         let mut proof = Self { rules, source, derivation, printer, options, lines, naming };
-        proof.name_contexts();
+        let gives_context = |judgment: &Judgment| {
+            let sorts = &rules.grammar.production(judgment.form).slots;
+            judgment.outputs.iter().any(|&slot| rules.grammar.is_map(sorts[slot]))
+        };
+        let reachable =
+            rules.grammar.judgment(root.form()).map(|it| rules.reachable(it)).unwrap_or_default();
+        if reachable.iter().any(|&it| gives_context(&rules.judgments[it])) {
+            proof.name_contexts();
+        }
         Ok(proof)
     }
 
@@ -217,7 +225,8 @@ impl<'p, 'a> Proof<'p, 'a> {
         name
     }
 
-    /// Names contexts in the order in which they were made: inputs on the way up, outputs on the way down.
+    /// Names contexts in the order in which they were made: inputs on the way up, outputs on the
+    /// way down. Where no judgment gives one, that is the order in which they are printed.
     fn name_contexts(&mut self) {
         let mut open: Vec<usize> = Vec::new();
         for line in 0..=self.lines.len() {

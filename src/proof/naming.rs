@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::engine::Derivation;
-use crate::grammar::{Condition, Grammar, Operation, Role, SortId};
+use crate::grammar::{Grammar, Operation, Role, SortId};
 use crate::print::{Printer, abbreviation};
 use crate::session::Session;
 use crate::stack::deep;
@@ -32,6 +32,8 @@ pub(super) struct Naming<'a> {
     definitions: Vec<Definition<'a>>,
     /// By the address of the term that is named.
     names: FxHashMap<usize, Term<'a>>,
+    /// The context that was asked for last, which is usually asked for next.
+    last_named: (usize, Term<'a>),
     /// For each sort, the last index that was given.
     indices: Vec<u32>,
     /// The sorts and indices that would be taken for a name in the program.
@@ -56,17 +58,21 @@ impl<'a> Naming<'a> {
             width,
             definitions: Vec::new(),
             names: FxHashMap::default(),
+            last_named: (0, Term::ERROR),
             indices: vec![0; grammar.sorts.len()],
             taken: taken(grammar, &session.names, session.language().rules().names.len()),
             scope_of: FxHashMap::default(),
             scopes: vec![Scope::default()],
         };
-        for step in derivation.root().descendants() {
-            let asks_scope = matches!(grammar.condition(step.form()), Some(Condition::InScope(_)));
-            for context in step.slots().iter().filter_map(Term::context) {
-                let scope = naming.scope(context);
-                naming.scopes[scope].declares |= asks_scope;
+        let mut last = 0;
+        for context in derivation.terms.iter().filter_map(Term::context) {
+            if std::mem::replace(&mut last, context.address()) != context.address() {
+                naming.scope(context);
             }
+        }
+        for context in derivation.asked_scope.iter().filter_map(Term::context) {
+            let scope = naming.scope(context);
+            naming.scopes[scope].declares = true;
         }
         naming
     }
@@ -92,9 +98,15 @@ impl<'a> Naming<'a> {
 
     /// The name of a context, or `∅`.
     pub fn context(&mut self, context: &Context<'a>) -> Term<'a> {
-        if let Some(name) = self.names.get(&context.address()) {
-            return name.clone();
+        if self.last_named.0 != context.address() {
+            let known = self.names.get(&context.address()).cloned();
+            self.last_named =
+                (context.address(), known.unwrap_or_else(|| self.name_context(context)));
         }
+        self.last_named.1.clone()
+    }
+
+    fn name_context(&mut self, context: &Context<'a>) -> Term<'a> {
         let sort = self.grammar.production(context.head()).sort;
         let name = match context.history() {
             None if context.size() == 0 => Term::build(context.head(), []),
@@ -158,10 +170,10 @@ impl<'a> Naming<'a> {
     /// A type or a value: itself if it is short, and otherwise a name.
     pub fn value(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>, sort: SortId) -> Term<'a> {
         let term = printer.resolve(term);
-        let head = self.grammar.production(term.head());
         if printer.fits(term, self.room()) {
             return self.with_contexts_named(printer, term);
         }
+        let head = self.grammar.production(term.head());
         if matches!(head.role, Role::Operation(_)) {
             return self.unfolded(printer, term);
         }

@@ -36,6 +36,9 @@ struct Drawing<'d, 'a> {
     cuts: Cuts,
     fragments: Vec<Fragment>,
     scratch: String,
+    drawn: String,
+    /// A bar across the page.
+    bar: String,
 }
 
 impl<'a> Proof<'_, 'a> {
@@ -51,7 +54,7 @@ impl<'a> Proof<'_, 'a> {
             self.premises(line).for_each(|premise| extents[premise].label = label);
         }
 
-        let trees = self.lines().filter(|&line| self.rule_name(line).is_some()).count();
+        let trees = extents.iter().filter(|extent| extent.label.is_some()).count();
         let (reference, dots) =
             (columns(&self.reference(trees)) as u32, if self.options.ascii { 3 } else { 1 });
         let page = Page {
@@ -66,6 +69,7 @@ impl<'a> Proof<'_, 'a> {
 
         let definitions = cuts.definitions(self);
 
+        let bar = if self.options.ascii { "-" } else { "─" }.repeat(self.options.width);
         let mut drawing = Drawing {
             proof: self,
             page,
@@ -74,6 +78,8 @@ impl<'a> Proof<'_, 'a> {
             cuts,
             fragments: Vec::new(),
             scratch: String::new(),
+            drawn: String::new(),
+            bar,
         };
         for (piece, definitions) in definitions.iter().enumerate() {
             drawing.piece(piece, out)?;
@@ -153,10 +159,11 @@ impl Drawing<'_, '_> {
         self.fragments.sort_unstable_by_key(|it| (std::cmp::Reverse(it.row), it.column));
         let left = self.fragments.iter().map(|it| it.column).min().unwrap_or(0);
 
-        let mut text = String::with_capacity(self.scratch.len() * 2);
+        let text = &mut self.drawn;
+        text.clear();
         if piece > 0 {
             text.push_str("\n\n");
-            paint_word(&mut text, &proof.reference(piece), Face::Metavariable, proof.options.color);
+            paint_word(text, &proof.reference(piece), Face::Metavariable, proof.options.color);
             let span = proof.subject(root).and_then(|it| it.span()).filter(|_| {
                 proof.source.line(2).is_some_and(|it| it.start < it.end)
                     || proof.source.line(3).is_some()
@@ -173,7 +180,7 @@ impl Drawing<'_, '_> {
         for row in self.fragments.chunk_by(|a, b| a.row == b.row) {
             let mut column = left;
             for fragment in row {
-                pad(&mut text, (fragment.column - column).max(0) as usize);
+                pad(text, (fragment.column - column).max(0) as usize);
                 text.push_str(&self.scratch[fragment.text.clone()]);
                 column = fragment.column + fragment.width as i32;
             }
@@ -197,7 +204,10 @@ impl Drawing<'_, '_> {
 
     fn judgment(&mut self, line: usize, column: i32, row: u32) {
         let first = line.checked_sub(1).map_or(0, |previous| self.texts.ends[previous]);
-        for (text, row) in self.texts.text[first..self.texts.ends[line]].rsplit('\n').zip(row..) {
+        let rows = self.extents[line].rows as usize;
+        for (text, row) in
+            self.texts.text[first..self.texts.ends[line]].rsplitn(rows, '\n').zip(row..)
+        {
             let start = self.scratch.len();
             self.scratch.push_str(text);
             self.fragments.push(Fragment {
@@ -213,11 +223,13 @@ impl Drawing<'_, '_> {
     fn inference(&mut self, line: usize, column: i32, row: u32) {
         let (proof, bar) = (self.proof, self.cuts.placements[line].bar);
         self.judgment(line, column, row);
-        let Some(label) = proof.label(line) else { return };
+        let Some(label) = self.extents[line].label.and_then(|_| proof.label(line)) else { return };
         let (start, length, bar_row) =
             (self.scratch.len(), (bar.1 - bar.0) as usize, row + self.extents[line].rows);
-        self.scratch
-            .extend(std::iter::repeat_n(if proof.options.ascii { "-" } else { "─" }, length));
+        self.scratch.push_str(
+            &self.bar[..self.bar.len() / self.page.width as usize
+                * length.min(self.page.width as usize)],
+        );
         self.scratch.push(' ');
         paint_word(&mut self.scratch, &label, Face::Rule, proof.options.color);
         self.place(start, column + bar.0, bar_row, length + 1 + columns(&label));

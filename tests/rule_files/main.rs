@@ -5,7 +5,10 @@ mod common;
 mod faults;
 mod semantics;
 
+use std::collections::BTreeSet;
+
 use common::{Seen, twhile, twhile_with};
+use twhile::rules::RuleId;
 use twhile::{Language, Shipped};
 
 fn check(rules: &str, program: &str) -> Seen {
@@ -27,6 +30,25 @@ fn every_shipped_language_loads_and_covers_its_constructs() {
         let language = Language::shipped(shipped.name).unwrap();
         let gaps = [language.unchecked_constructs(), language.unevaluated_constructs()].concat();
         assert!(gaps.is_empty(), "{}", gaps[0]);
+    }
+}
+
+#[test]
+fn a_shipped_language_loaded_for_checking_has_all_its_typing_rules() {
+    let typing = |language: Language| {
+        let rules = language.rules();
+        let judgments =
+            rules.reachable(rules.check.judgment).into_iter().map(|it| &rules.judgments[it]);
+        let names = |ids: &[RuleId]| {
+            ids.iter().map(|&it| rules.rule(it).name.clone()).collect::<BTreeSet<_>>()
+        };
+        judgments.map(|it| (it.form, it.is_table, names(&it.rules))).collect::<BTreeSet<_>>()
+    };
+    for shipped in Shipped::ALL {
+        assert_eq!(
+            typing(shipped.load_for_checking().unwrap()),
+            typing(Language::shipped(shipped.name).unwrap())
+        );
     }
 }
 

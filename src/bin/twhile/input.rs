@@ -40,6 +40,25 @@ impl Programs {
     pub fn each(
         &self,
         output: &mut Output,
+        handle: impl FnMut(&Language, &Source, &mut Output) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.each_in(load, output, handle)
+    }
+
+    /// The same, for a command that needs no judgment but `check`'s.
+    pub fn each_to_check(
+        &self,
+        output: &mut Output,
+        handle: impl FnMut(&Language, &Source, &mut Output) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let shipped = |name: &str| Shipped::named(name)?.load_for_checking().ok();
+        self.each_in(|name, output| shipped(name).or_else(|| load(name, output)), output, handle)
+    }
+
+    fn each_in(
+        &self,
+        load: impl Fn(&str, &mut Output) -> Option<Language>,
+        output: &mut Output,
         mut handle: impl FnMut(&Language, &Source, &mut Output) -> io::Result<()>,
     ) -> io::Result<()> {
         let mut languages: HashMap<&str, Option<Language>> = HashMap::new();

@@ -28,7 +28,7 @@ impl Check {
             if self.quiet { Keep::Verdict } else { Keep::Derivation },
             self.programs.are_several(),
         );
-        self.programs.each(output, |language, source, output| {
+        self.programs.each_to_check(output, |language, source, output| {
             let arena = Arena::new();
             let mut session = Session::new(language, &arena);
             let mut report = session.check(source, keep);
