@@ -78,7 +78,7 @@ impl<'d, 'a> Step<'d, 'a> {
         self.node.rule.checked_sub(1).map(RuleId)
     }
 
-    /// Its rule's premises in order, side conditions included.
+    /// Its rule's premises in order, side conditions included, but for `fresh`.
     pub fn premises(self) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
         self.node.premises.iter().map(move |node| Step { node, ..self })
     }

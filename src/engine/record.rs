@@ -115,6 +115,8 @@ impl<'a> Recorder<'a> {
         for (index, premise) in rule.premises.iter().enumerate().take(site.premise as usize).rev() {
             let node = match self.rules.grammar.condition(premise.form) {
                 None => self.derived.pop(),
+                // Once its variable is solved, `fresh τ` would read as `fresh int`.
+                Some(Condition::Fresh) => None,
                 Some(condition) => {
                     if let Condition::InScope(_) = condition {
                         self.asked_scope.push(bindings.quote(&premise.slots[1]));

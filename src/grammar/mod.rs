@@ -33,6 +33,8 @@ pub struct Grammar {
     /// How names, numerals and comments are written.
     pub lexicon: Lexicon,
     token_ids: FxHashMap<String, TokenId>,
+    /// The sort of each root of metavariables, typeset and in ASCII.
+    roots: FxHashMap<String, SortId>,
     truth: [Option<Constructor>; 2],
     /// Pairs of characters that stand side by side inside a symbol or a comment's opener.
     fusing: FxHashSet<[u8; 2]>,
@@ -156,6 +158,7 @@ impl Grammar {
             tokens: Vec::new(),
             lexicon,
             token_ids: FxHashMap::default(),
+            roots: FxHashMap::default(),
             truth: [None; 2],
             fusing: FxHashSet::default(),
         };
@@ -227,10 +230,20 @@ impl Grammar {
 
     /// The sort of a metavariable such as `τ₁` or `tau1`, with its typeset name.
     pub fn metavariable(&self, word: &str) -> Option<(SortId, String)> {
+        let sort = self.sort_of(word)?;
         let (root, suffix) = symbols::split_metavariable(word);
-        let mut sorts = self.declared_sorts();
-        let sort = sorts.find(|&sort| self.sort(sort).roots.iter().any(|known| known == root))?;
-        Some((sort, format!("{root}{suffix}")))
+        Some((sort, [root, &suffix].concat()))
+    }
+
+    /// The sort of a metavariable.
+    pub fn sort_of(&self, word: &str) -> Option<SortId> {
+        self.roots.get(word.trim_end_matches(symbols::is_suffix)).copied()
+    }
+
+    pub(crate) fn add_root(&mut self, sort: SortId, root: &str) {
+        self.sorts[sort.index()].roots.push(root.to_owned());
+        self.roots
+            .extend([root.to_owned(), symbols::ascii_metavariable(root)].map(|it| (it, sort)));
     }
 
     /// The production among a sort's own that has `role`.

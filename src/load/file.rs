@@ -2,6 +2,7 @@
 
 use super::{fault, suggest, words};
 use crate::grammar::Place;
+use crate::limits;
 use crate::text::{Diagnostic, Source, Span, symbols};
 
 /// The version of the format that this release reads.
@@ -35,8 +36,8 @@ pub(super) struct RuleFile<'s> {
 }
 
 pub(super) struct RuleText<'s> {
-    /// Each premise, with what follows its `else`.
-    pub premises: Vec<(&'s str, Vec<&'s str>)>,
+    /// The lines of its premises.
+    above: Vec<&'s str>,
     /// What follows the bar.
     pub label: &'s str,
     pub conclusion: &'s str,
@@ -54,8 +55,8 @@ pub(super) fn parent(source: &Source) -> Option<&str> {
 
 /// What follows the bar, if the line is a rule's bar.
 fn bar(line: &str) -> Option<&str> {
-    let label = line.trim_start_matches(['─', '-', '—', '━', '–', '―']);
-    (line[..line.len() - label.len()].chars().count() >= 3).then(|| label.trim())
+    let label = line.trim_start_matches(|it| matches!(it, '─' | '-' | '—' | '━' | '–' | '―'));
+    (line[..line.len() - label.len()].chars().nth(2).is_some()).then(|| label.trim())
 }
 
 impl<'s> RuleFile<'s> {
@@ -66,7 +67,9 @@ impl<'s> RuleFile<'s> {
             .lines()
             .filter(|line| !line.trim_start_matches(symbols::is_blank).starts_with('#'));
         let lines: Vec<&str> = lines.map(words::without_comment).collect();
-        if let Some(line) = lines.iter().find(|line| line.contains(['\0', '\u{FFFD}'])) {
+        if let Some(line) =
+            lines.iter().find(|line| line.contains('\0') || line.contains('\u{FFFD}'))
+        {
             return Err(fault(CODE, &file.place(line), "these bytes are not UTF-8 text")
                 .with_help("save the file as UTF-8"));
         }
@@ -188,26 +191,39 @@ impl<'s> RuleFile<'s> {
                 "write it on the line right below the bar",
             );
         };
-        let mut premises: Vec<(&str, Vec<&str>)> = Vec::new();
-        for (premise, message) in above.iter().flat_map(|line| words::premises(line)) {
-            match premises.last_mut() {
-                Some((_, messages)) if premise.is_empty() => messages.extend(message),
-                _ if premise.is_empty() => {
-                    return refuse(
-                        "an `else` here follows no premise",
-                        "write it after the premise that it speaks for",
-                    );
-                }
-                _ => premises.push((premise, Vec::from_iter(message))),
-            }
-        }
         self.rules.push(RuleText {
-            premises,
+            above: above.to_vec(),
             label,
             conclusion,
             is_property,
             under: self.judgments.checked_sub(1),
         });
         Ok(())
+    }
+}
+
+impl<'s> RuleText<'s> {
+    /// Each premise, with what follows each of its `else`s.
+    pub fn premises(
+        &self,
+        file: &RuleFile<'s>,
+    ) -> Result<Vec<(&'s str, Vec<&'s str>)>, Diagnostic> {
+        let mut premises: Vec<(&str, Vec<&str>)> = Vec::new();
+        for (premise, message) in self.above.iter().flat_map(|line| words::premises(line)) {
+            match premises.last_mut() {
+                Some((_, messages)) if premise.is_empty() => messages.extend(message),
+                _ if premise.is_empty() => {
+                    let error =
+                        fault(CODE, &file.place(self.above[0]), "this `else` follows no premise");
+                    return Err(error.with_help("write it after the premise that it speaks for"));
+                }
+                _ => premises.push((premise, Vec::from_iter(message))),
+            }
+        }
+        if premises.len() > limits::PREMISES {
+            let message = format!("a rule may have {} premises at most", limits::PREMISES);
+            return Err(Diagnostic::limit(file.source, file.source.span_of(self.label), message));
+        }
+        Ok(premises)
     }
 }

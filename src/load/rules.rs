@@ -8,7 +8,6 @@ use super::extent::{Extent, Wanted};
 use super::file::{RuleFile, RuleText};
 use super::{LoadError, fault, modes, spellings, suggest, syntax, words};
 use crate::grammar::{Condition, Grammar, Pattern, SortKind};
-use crate::limits;
 use crate::parse::notation::Notation;
 use crate::rules::plan::Plan;
 use crate::rules::{Claim, Judgment, Metavariable, Property, Rule, RuleId, RuleSet};
@@ -221,13 +220,6 @@ impl<'w, 's> Written<'w, 's> {
                 }
             }
         }
-        if text.premises.len() > limits::PREMISES {
-            return Err(Diagnostic::limit(
-                file.source,
-                file.source.span_of(name),
-                format!("a rule may have {} premises at most", limits::PREMISES),
-            ));
-        }
         Ok(Self { file, text, name, options })
     }
 
@@ -295,7 +287,7 @@ fn parse(
                 .collect::<Result<Vec<_>, _>>()?,
         );
     }
-    let premises = text.premises.iter().map(|(premise, messages)| {
+    let premises = text.premises(file)?.into_iter().map(|(premise, messages)| {
         reader.claim(file.place(premise), &Vec::from_iter(messages.iter().map(|it| file.place(it))))
     });
     let premises = premises.collect::<Result<Vec<_>, _>>()?;

@@ -90,15 +90,14 @@ pub(super) fn declares(grammar: &Grammar, file: &RuleFile<'_>, removal: &str) ->
 fn is_tokens(grammar: &Grammar, text: &str) -> bool {
     let words = words::of_production(text);
     words.iter().skip(1).all(|word| word.spaced)
-        && words.iter().all(|word| word.quoted || grammar.metavariable(word.text).is_none())
+        && words.iter().all(|word| word.quoted || grammar.sort_of(word.text).is_none())
         && !matches!(words[..], [open, _] if "({[".contains(open.text))
 }
 
 /// Whether two texts are the same production, whatever their metavariables' indices.
 fn is_same(grammar: &Grammar, left: &str, right: &str) -> bool {
-    let key = |word: words::Word<'_>| {
-        grammar.metavariable(word.text).map(|it| it.0).ok_or(word.text.to_owned())
-    };
+    let key =
+        |word: words::Word<'_>| grammar.sort_of(word.text).ok_or_else(|| word.text.to_owned());
     words::of_production(left)
         .into_iter()
         .map(key)

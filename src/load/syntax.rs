@@ -151,7 +151,7 @@ pub(super) fn find_judgment(grammar: &Grammar, line: &str) -> Option<Constructor
 }
 
 fn slot(grammar: &Grammar, word: &Word<'_>) -> Option<Symbol> {
-    grammar.metavariable(word.text).filter(|_| !word.quoted).map(|(sort, _)| Symbol::Slot(sort))
+    grammar.sort_of(word.text).filter(|_| !word.quoted).map(Symbol::Slot)
 }
 
 /// The symbols that words stand for, if the grammar has all their tokens.
@@ -251,8 +251,7 @@ fn declare_sort(grammar: &mut Grammar, head: &str, place: &Place) -> Result<Sort
         .collect();
     let by_name =
         grammar.declared_sorts().find(|&sort| Some(grammar.sort(sort).name.as_str()) == name);
-    let known =
-        by_name.or_else(|| grammar.metavariable(root).filter(|_| name.is_none()).map(|it| it.0));
+    let known = by_name.or_else(|| grammar.sort_of(root).filter(|_| name.is_none()));
     let sort = known
         .unwrap_or_else(|| grammar.add_sort(name.unwrap_or(root), Vec::new(), SortKind::Phrases));
     for written in roots {
@@ -265,8 +264,8 @@ fn declare_sort(grammar: &mut Grammar, head: &str, place: &Place) -> Result<Sort
                 fault(CODE, place, format!("`{written}` cannot be the root of metavariables"));
             return Err(error.with_help("use a letter or a word, with no digit or prime at its end, as in `expression e ::= …`"));
         }
-        match grammar.metavariable(root).map(|it| it.0) {
-            None => grammar.sorts[sort.index()].roots.push(root.to_owned()),
+        match grammar.sort_of(root) {
+            None => grammar.add_root(sort, root),
             Some(owner) if owner == sort => {}
             Some(owner) => {
                 let owner = &grammar.sort(owner).name;

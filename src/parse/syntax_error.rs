@@ -299,7 +299,7 @@ impl Error<'_> {
                 _ => None,
             })
             .collect();
-        sorts.sort_by_key(|(_, first)| std::cmp::Reverse(first.count_ones(..)));
+        sorts.sort_by_key(|(sort, first)| (std::cmp::Reverse(first.count_ones(..)), *sort));
 
         let (mut rest, mut words) = (expected.clone(), Vec::new());
         for (sort, first) in sorts {

@@ -236,7 +236,7 @@ fn taken(grammar: &Grammar, names: &Names, first: usize) -> Vec<(SortId, u32)> {
     let abbreviation = |name: &str| {
         let root = name.trim_end_matches(|it: char| it.is_ascii_digit());
         let index = name[root.len()..].parse().ok()?;
-        Some((grammar.metavariable(root).filter(|_| !root.ends_with(symbols::is_suffix))?.0, index))
+        Some((grammar.sort_of(root).filter(|_| !root.ends_with(symbols::is_suffix))?, index))
     };
     let mut taken: Vec<_> = names.strings().skip(first).filter_map(abbreviation).collect();
     taken.sort_unstable();

@@ -140,7 +140,11 @@ pub fn plain_character(character: char) -> Option<char> {
 }
 
 /// Whether `character` only separates words.
+#[inline]
 pub fn is_blank(character: char) -> bool {
+    if character.is_ascii() {
+        return matches!(character, ' ' | '\t'..='\r');
+    }
     character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}')
 }
 
@@ -150,6 +154,7 @@ pub fn starts_word(character: char) -> bool {
 }
 
 /// Whether a name can go on with `character`.
+#[inline]
 pub fn continues_word(character: char) -> bool {
     unicode_ident::is_xid_continue(character)
 }

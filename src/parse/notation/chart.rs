@@ -20,6 +20,8 @@ pub(super) struct Chart<'c> {
     lattice: &'c Lattice,
     /// Whether one phrase may stand in a slot of the wrong sort, to find what to blame.
     lenient: bool,
+    /// Whether the text has a `⟦` at all.
+    computes: bool,
     items: Vec<Item>,
     /// The items that start at each place.
     starts: Vec<Range<usize>>,
@@ -95,7 +97,11 @@ impl<'c> Chart<'c> {
         let starts = vec![0..0; lattice.end() + 1];
         let (items, children, matched) =
             (Vec::with_capacity(32), Vec::with_capacity(32), Vec::new());
+        let bracket = grammar.find_token("⟦");
+        let computes =
+            (0..lattice.end()).any(|place| lattice.token(place, bracket).next().is_some());
         let mut chart = Self {
+            computes,
             notation,
             grammar,
             lattice,
@@ -204,8 +210,28 @@ impl<'c> Chart<'c> {
     /// Adds the items that start with another item.
     fn grow(&mut self, index: usize) {
         let (notation, item) = (self.notation, self.items[index]);
-        for (sort, corners) in &notation.by_slot {
-            if !self.lenient && !self.accepts(*sort, &item) {
+        let fitting = |chart: &Self| {
+            let slots = notation.by_slot.iter().enumerate();
+            slots
+                .filter(|(_, (sort, _))| chart.lenient || chart.accepts(*sort, &item))
+                .map(|it| it.0)
+                .collect::<Vec<_>>()
+        };
+        let unusual;
+        let slots = match item.class {
+            Class::Node(head) if !item.bracketed && !self.lenient => {
+                notation.slots_for[head.index()].get_or_init(|| fitting(self))
+            }
+            Class::Sort(sort) if !self.lenient => notation.slots_for
+                [self.grammar.productions.len() + sort.index()]
+            .get_or_init(|| fitting(self)),
+            _ => {
+                unusual = fitting(self);
+                &unusual
+            }
+        };
+        for (sort, corners) in slots.iter().map(|&slot| &notation.by_slot[slot]) {
+            if *sort == SortId::ARITHMETIC && !self.computes {
                 continue;
             }
             for &corner in corners {
@@ -257,7 +283,9 @@ impl<'c> Chart<'c> {
             }
             Some(Symbol::Slot(sort)) => {
                 for index in self.starts[progress.place].clone() {
-                    self.fill_slot(progress, sort, index);
+                    if self.lenient || self.accepts(sort, &self.items[index]) {
+                        self.fill_slot(progress, sort, index);
+                    }
                 }
                 if self
                     .notation

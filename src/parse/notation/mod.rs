@@ -7,6 +7,8 @@
 mod chart;
 mod lattice;
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use crate::grammar::{Grammar, Pattern, Role, Shape, SortId, Symbol, TokenId, Variable};
@@ -22,6 +24,8 @@ pub struct Notation {
     by_token: FxHashMap<TokenId, Vec<Corner>>,
     /// The same for a slot.
     by_slot: Vec<(SortId, Vec<Corner>)>,
+    /// For each constructor, then each sort: the entries of `by_slot` that take it.
+    slots_for: Vec<OnceLock<Vec<usize>>>,
     /// The phrase of each sort that is written as nothing.
     empty: Vec<Option<Pattern>>,
     /// Whether the first sort is a subsort of the second.
@@ -87,6 +91,7 @@ impl Notation {
             spellings,
             by_token: FxHashMap::default(),
             by_slot: Vec::new(),
+            slots_for: vec![OnceLock::new(); grammar.productions.len() + grammar.sorts.len()],
             empty: empty_phrases(grammar),
             subsorts: subsorts.collect(),
         };

@@ -12,29 +12,37 @@ pub fn add(language: &Language, source: &Source, report: &mut Report<'_>) {
     if let Some(first) = report.diagnostics.first_mut().filter(|_| {
         is_syntax_error && source.text().len() <= LARGEST && !source.text().trim().is_empty()
     }) {
-        let hint = as_goal(language, source).or_else(|| in_other_language(language, source));
+        let hint = {
+            let other = |related| in_other_language(language, source, related);
+            other(true).or_else(|| as_goal(language, source)).or_else(|| other(false))
+        };
         first.helps.extend(hint);
     }
 }
 
-fn in_other_language(language: &Language, source: &Source) -> Option<String> {
-    Shipped::ALL
-        .iter()
-        .filter(|it| language.sources().iter().all(|own| own.text() != it.text))
-        .find_map(|shipped| {
-            let (other, arena) = (Language::shipped(shipped.name).ok()?, Arena::new());
-            Session::new(&other, &arena).parse(source).ok()?;
-            let program = if source.name() == "<text>" {
-                format!("-e {}", shell_quoted(source.text()))
-            } else {
-                shell_quoted(source.name())
-            };
-            Some(format!(
-                "{} has this syntax: try `twhile check --rules {} {program}`",
-                other.name(),
-                shipped.name
-            ))
-        })
+/// Among the shipped languages that extend this one, if `related`, or else among the others.
+fn in_other_language(language: &Language, source: &Source, related: bool) -> Option<String> {
+    let is_part =
+        |language: &Language, text: &str| language.sources().iter().any(|it| it.text() == text);
+    let base = language.sources().first()?.name().strip_suffix(".rules").unwrap_or_default();
+    let extends =
+        |it: &Shipped| it.text.lines().any(|line| line.split_whitespace().eq(["extends", base]));
+    let mut others =
+        Shipped::ALL.iter().filter(|it| !is_part(language, it.text) && extends(it) == related);
+    others.find_map(|shipped| {
+        let (other, arena) = (shipped.load_for_checking().ok()?, Arena::new());
+        Session::new(&other, &arena).parse(source).ok()?;
+        let program = match source.name() {
+            "<text>" => format!("-e {}", shell_quoted(source.text())),
+            "<stdin>" => "-".to_owned(),
+            file => shell_quoted(file),
+        };
+        Some(format!(
+            "{} has this syntax: try `twhile check --rules {} {program}`",
+            other.name(),
+            shipped.name
+        ))
+    })
 }
 
 /// A bare phrase, put into the first judgment that needs nothing else but contexts.
@@ -46,8 +54,11 @@ fn as_goal(language: &Language, source: &Source) -> Option<String> {
         .into_iter()
         .skip(1)
         .map(|index| &rules.judgments[index]);
-    judgments.filter(|it| !it.is_table && phrase.len() < 200 && !phrase.contains('\n')).find_map(
-        |judgment| {
+    judgments
+        .filter(|it| {
+            it.subject.is_some() && !it.is_table && phrase.len() < 200 && !phrase.contains('\n')
+        })
+        .find_map(|judgment| {
             let (mut goal, mut slot) = (String::new(), 0);
             for part in &grammar.production(judgment.form).parts {
                 goal.push_str(if part.spaced { " " } else { "" });
@@ -79,8 +90,7 @@ fn as_goal(language: &Language, source: &Source) -> Option<String> {
                     shell_quoted(&goal)
                 )
             })
-        },
-    )
+        })
 }
 
 fn shell_quoted(text: &str) -> String {
