@@ -29,6 +29,8 @@ pub struct Session<'a> {
     pub names: Names,
     /// Its unification variables.
     pub unknowns: Unknowns<'a>,
+    /// How often each rule has been applied. It starts empty; give it a zero for each rule to count.
+    pub uses: Vec<u64>,
 }
 
 /// Whether to keep the derivation, which takes several times the memory of the verdict alone.
@@ -81,12 +83,18 @@ impl<'a> Session<'a> {
             arena,
             names: language.rules().names.clone(),
             unknowns: Unknowns::default(),
+            uses: Vec::new(),
         }
     }
 
     /// The language.
     pub fn language(&self) -> &'a Language {
         self.language
+    }
+
+    /// Where its syntax trees live.
+    pub(crate) fn phrases(&self) -> &'a typed_arena::Arena<Phrase<'a>> {
+        &self.arena.phrases
     }
 
     /// A printer for this session's terms.
@@ -184,7 +192,7 @@ impl<'a> Session<'a> {
         budget: Budget,
         console: &mut dyn Console,
     ) -> Outcome<'a> {
-        let terms = (&mut self.names, &mut self.unknowns);
+        let terms = (&mut self.names, &mut self.unknowns, &mut self.uses[..]);
         Machine::new(self.language.rules(), terms, &self.arena.nodes, console, mode, budget)
             .derive(&self.language.code, goal)
     }

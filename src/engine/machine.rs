@@ -22,6 +22,8 @@ pub(crate) struct Machine<'m, 'a> {
     rules: &'a RuleSet,
     primitives: Primitives<'m, 'a>,
     console: &'m mut dyn Console,
+    /// How often each rule was applied, or nothing if that is not counted.
+    uses: &'m mut [u64],
     recover: bool,
     recorder: Option<Recorder<'a>>,
     budget: Budget,
@@ -63,7 +65,7 @@ const TRACED: u64 = 200;
 impl<'m, 'a> Machine<'m, 'a> {
     pub fn new(
         rules: &'a RuleSet,
-        (names, unknowns): (&'m mut Names, &'m mut Unknowns<'a>),
+        (names, unknowns, uses): (&'m mut Names, &'m mut Unknowns<'a>, &'m mut [u64]),
         nodes: &'a Arena<Node<'a>>,
         console: &'m mut dyn Console,
         mode: Mode,
@@ -78,6 +80,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                 record: mode.record,
             },
             console,
+            uses,
             recover: mode.recover,
             recorder: mode.record.then(|| Recorder::new(rules, nodes)),
             budget,
@@ -189,6 +192,7 @@ impl<'m, 'a> Machine<'m, 'a> {
             }
             Action::TailCall(call) => {
                 self.replace_frame(&call.inputs)?;
+                self.count(instruction.site.rule);
                 let entry = &routines.entries[call.judgment];
                 let route = self
                     .registers
@@ -208,6 +212,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                     self.choices.pop();
                 }
                 self.last_rule = Some(instruction.site.rule);
+                self.count(instruction.site.rule);
                 self.leave()
             }
             Action::Lookup(context, key) => branch(self.lookup(context, key)?),
@@ -245,6 +250,13 @@ impl<'m, 'a> Machine<'m, 'a> {
             Action::NoRule(judgment) => return Ok(self.no_rule(routines, *judgment)),
             Action::Undecided => self.undecided(instruction.site),
         }))
+    }
+
+    #[inline(always)]
+    fn count(&mut self, rule: RuleId) {
+        if let Some(uses) = self.uses.get_mut(rule.0 as usize) {
+            *uses += 1;
+        }
     }
 
     #[inline(always)]
@@ -311,6 +323,7 @@ impl<'m, 'a> Machine<'m, 'a> {
             self.registers.push(output);
         }
         (self.fuel, self.last_rule) = (self.fuel - 1, Some(leaf.rule));
+        self.count(leaf.rule);
         Ok(true)
     }
 
@@ -385,7 +398,7 @@ impl<'m, 'a> Machine<'m, 'a> {
     }
 
     fn read(&mut self, sort: SortId) -> bool {
-        let word = self.console.read();
+        let word = self.console.read_as(sort);
         let value = word
             .and_then(|word| read_value(&self.rules.grammar, self.primitives.names, sort, &word));
         self.registers.extend(value.map(Term::from));

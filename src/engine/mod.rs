@@ -18,6 +18,7 @@ pub use derivation::{Derivation, Step};
 pub use failure::{Cause, Ending, Failure, Limit, Outcome};
 pub(crate) use machine::Machine;
 
+use crate::grammar::SortId;
 use crate::term::Term;
 
 /// A judgment whose outputs are to be found.
@@ -53,6 +54,11 @@ pub struct Budget {
 pub trait Console {
     /// The next word of input, if there is one.
     fn read(&mut self) -> Option<String>;
+
+    /// The next word of input, for a premise that needs a value of `sort`. A script can oblige.
+    fn read_as(&mut self, _sort: SortId) -> Option<String> {
+        self.read()
+    }
 
     /// Prints text, and says whether anyone is still reading.
     fn write(&mut self, text: &str) -> bool;
