@@ -30,10 +30,12 @@ pub(super) struct Naming<'a> {
     width: usize,
     /// Each name, with a meaning whose own long parts are not yet named.
     definitions: Vec<Definition<'a>>,
-    /// By the address of the term that is named.
+    /// By the address of the context that is named.
     names: FxHashMap<usize, Term<'a>>,
     /// The context that was asked for last, which is usually asked for next.
     last_named: (usize, Term<'a>),
+    /// By the address of the term that is named, and the sort of its name.
+    phrases: FxHashMap<(usize, SortId), Term<'a>>,
     /// For each sort, the last index that was given.
     indices: Vec<u32>,
     /// The sorts and indices that would be taken for a name in the program.
@@ -59,6 +61,7 @@ impl<'a> Naming<'a> {
             definitions: Vec::new(),
             names: FxHashMap::default(),
             last_named: (0, Term::ERROR),
+            phrases: FxHashMap::default(),
             indices: vec![0; grammar.sorts.len()],
             taken: taken(grammar, &session.names, session.language().rules().names.len()),
             scope_of: FxHashMap::default(),
@@ -177,13 +180,16 @@ impl<'a> Naming<'a> {
         if matches!(head.role, Role::Operation(_)) {
             return self.unfolded(printer, term);
         }
-        let address = term.address().unwrap_or_default();
-        if let Some(name) = self.names.get(&address) {
+        // Sorts share productions, and the name must be one that can stand in this slot.
+        let own = head.sort;
+        let fits = own > SortId::PREMISE
+            && (sort <= SortId::PREMISE || self.grammar.is_subsort(own, sort));
+        let key = (term.address().unwrap_or_default(), if fits { own } else { sort });
+        if let Some(name) = self.phrases.get(&key) {
             return name.clone();
         }
-        let name =
-            self.define(if head.sort > SortId::PREMISE { head.sort } else { sort }, term.clone());
-        self.names.insert(address, name.clone());
+        let name = self.define(key.1, term.clone());
+        self.phrases.insert(key, name.clone());
         name
     }
 
