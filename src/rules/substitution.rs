@@ -2,7 +2,7 @@
 //!
 //! Invariant: a substitution captures no name.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::grammar::{Grammar, Role, SortId};
 use crate::stack::deep;
@@ -18,7 +18,7 @@ pub(super) fn substitute<'a>(
 ) -> Term<'a> {
     let Some(name) = name.atom() else { return Term::ERROR };
     let mut free = FxHashSet::default();
-    find_free(grammar, value, &mut Vec::new(), &mut free);
+    find_free(grammar, value, &mut FxHashMap::default(), &mut free);
     let replaced = Substitution { grammar, names, name, value, free }.apply(body);
     replaced.unwrap_or_else(|| body.clone())
 }
@@ -70,18 +70,19 @@ fn bound_in<'t>(
         .filter_map(|(name, _)| term.child(*name).atom())
 }
 
+/// Adds the free names of `term` to `free`. `bound` counts the binders of each name around it.
 fn find_free(
     grammar: &Grammar,
     term: &Term<'_>,
-    bound: &mut Vec<Atom>,
+    bound: &mut FxHashMap<Atom, usize>,
     free: &mut FxHashSet<Atom>,
 ) {
-    free.extend(term.atom().filter(|atom| atom.head == Constructor::NAME && !bound.contains(atom)));
+    let is_free = |atom: &Atom| bound.get(atom).is_none_or(|&binders| binders == 0);
+    free.extend(term.atom().filter(|atom| atom.head == Constructor::NAME).filter(is_free));
     for slot in (0..term.arity()).filter(|&slot| holds_phrases(grammar, term.head(), slot)) {
-        let outer = bound.len();
-        bound.extend(bound_in(grammar, term, slot));
+        bound_in(grammar, term, slot).for_each(|name| *bound.entry(name).or_default() += 1);
         deep(|| find_free(grammar, &term.child(slot), bound, free));
-        bound.truncate(outer);
+        bound_in(grammar, term, slot).for_each(|name| *bound.entry(name).or_default() -= 1);
     }
 }
 
@@ -108,7 +109,8 @@ impl<'a> Substitution<'_, 'a> {
     fn rename_binders(&mut self, term: &Term<'a>) -> Term<'a> {
         let mut term = term.clone();
         let binders = &self.grammar.production(term.head()).binders;
-        for &(slot, _) in binders {
+        // Of two binders of one name, the later hides the earlier.
+        for &(slot, _) in binders.iter().rev() {
             let old = term.child(slot);
             let Some(name) = old.atom().filter(|it| self.free.contains(it)).and_then(Atom::as_name)
             else {
@@ -117,7 +119,7 @@ impl<'a> Substitution<'_, 'a> {
             // The least number that serves, so that the same substitution always gives the same term.
             let mut taken = self.free.clone();
             taken.insert(self.name);
-            find_free(self.grammar, &term, &mut Vec::new(), &mut taken);
+            find_free(self.grammar, &term, &mut FxHashMap::default(), &mut taken);
             taken.extend(term.children().filter_map(|child| child.atom()));
             let stem = self.names.resolve(&name).to_owned();
             let mut numbered = (1..).map(|n| {

@@ -27,12 +27,16 @@ type Id = u32;
 /// How many variables there were once this one was made. A type with no variable has age 0.
 type Age = u32;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Variable<'a> {
     solution: Option<Term<'a>>,
     age: Age,
     /// The constructors that the solution had when it was found. It can only have grown.
     size: u32,
+    /// The variables that it had then, if they were few. A walk goes straight to them.
+    inner: Option<Box<[Id]>>,
+    /// How long a chain of other variables ends at this one.
+    rank: u8,
 }
 
 /// A type has more than [`limits::TYPE_SIZE`] constructors.
@@ -56,12 +60,30 @@ struct Survey {
     /// No unsolved variable in the type is younger.
     age: Age,
     size: usize,
+    /// The variables at which the walk stopped, each once, up to one more than [`FEW`].
+    inner: Vec<Id>,
     /// How many of its leaves are `?`.
     errors: usize,
 }
 
 /// A `let` whose type is larger than this keeps it behind a variable, which later walks pass over.
 const SMALL: usize = 32;
+
+/// The most variables that a solution keeps a list of.
+const FEW: usize = 8;
+
+impl Survey {
+    /// A variable that is solved by the type that was surveyed.
+    fn solving<'a>(self, solution: Term<'a>, age: Age) -> Variable<'a> {
+        Variable {
+            solution: Some(solution),
+            age: age.min(self.age),
+            size: self.size as u32,
+            inner: (self.inner.len() <= FEW).then(|| self.inner.into()),
+            rank: 0,
+        }
+    }
+}
 
 impl From<TooLarge> for Mismatch {
     fn from(_: TooLarge) -> Self {
@@ -87,7 +109,7 @@ fn term_of<'a>(id: Id) -> Term<'a> {
 impl<'a> Unknowns<'a> {
     /// A variable that nothing is known of.
     pub fn fresh(&mut self) -> Term<'a> {
-        self.add(Variable { solution: None, age: self.count() + 1, size: 0 })
+        self.add(Variable { age: self.count() + 1, ..Variable::default() })
     }
 
     fn add(&mut self, variable: Variable<'a>) -> Term<'a> {
@@ -152,8 +174,7 @@ impl<'a> Unknowns<'a> {
         let result = match (variable(&left), variable(&right)) {
             _ if left.is_error() || right.is_error() => Ok(true),
             (Some(a), Some(b)) if a == b => Ok(false),
-            // The younger points at the older, which keeps chains short.
-            (Some(a), Some(b)) if a < b => self.solve(b, first),
+            (Some(a), Some(b)) => self.join(a, b),
             (Some(id), _) => self.solve(id, second),
             (_, Some(id)) => self.solve(id, first),
             _ if left.head() != right.head() => Err(Mismatch::Clash),
@@ -166,6 +187,14 @@ impl<'a> Unknowns<'a> {
             }
         };
         result.inspect_err(|_| self.contradicted.extend(owners.into_iter().flatten()))
+    }
+
+    /// Makes two unsolved variables one. The lower rank points at the higher, so chains stay short.
+    fn join(&mut self, a: Id, b: Id) -> Result<bool, Mismatch> {
+        let rank = |id: Id| self.variables[id as usize].rank;
+        let (from, to) = if (rank(a), b) < (rank(b), a) { (a, b) } else { (b, a) };
+        self.variables[to as usize].rank = rank(to).max(rank(from).saturating_add(1));
+        self.solve(from, term_of(to))
     }
 
     fn solve(&mut self, id: Id, mut term: Term<'a>) -> Result<bool, Mismatch> {
@@ -182,12 +211,11 @@ impl<'a> Unknowns<'a> {
         if survey.young.contains(&id) {
             return Err(Mismatch::Infinite);
         }
-        for inner in survey.young {
+        for &inner in &survey.young {
             self.set_age(inner, age);
         }
         self.trail.push((id, age));
-        self.variables[id as usize] =
-            Variable { solution: Some(term), age: age.min(survey.age), size: survey.size as u32 };
+        self.variables[id as usize] = survey.solving(term, age);
         Ok(unsure)
     }
 
@@ -202,24 +230,38 @@ impl<'a> Unknowns<'a> {
     fn survey(&self, term: &Term<'a>, age: Age) -> Result<Survey, TooLarge> {
         let (mut survey, mut pending) = (Survey::default(), vec![term.clone()]);
         while let Some(term) = pending.pop() {
-            let mut size = 1;
+            let size = match variable(&term) {
+                Some(id) => self.visit(id, age, &mut survey, &mut pending),
+                None => 1,
+            };
+            survey.size = within_limit(survey.size + size)?;
             survey.errors += usize::from(term.is_error());
             pending.extend(term.children().rev());
-            if let Some(id) = variable(&term) {
-                let found = &self.variables[id as usize];
-                match &found.solution {
-                    Some(solution) if found.age >= age => {
-                        pending.push(solution.clone());
-                        continue;
-                    }
-                    Some(_) => size = found.size as usize,
-                    None => survey.young.extend((found.age >= age).then_some(id)),
-                }
-                survey.age = survey.age.max(found.age);
-            }
-            survey.size = within_limit(survey.size + size)?;
         }
         Ok(survey)
+    }
+
+    /// Goes into a variable or stops at it, and says how many constructors that passes over.
+    fn visit(&self, id: Id, age: Age, survey: &mut Survey, pending: &mut Vec<Term<'a>>) -> usize {
+        let found = &self.variables[id as usize];
+        match (&found.solution, &found.inner) {
+            (Some(_), Some(inner)) if found.age >= age => {
+                pending.extend(inner.iter().rev().copied().map(term_of));
+                let size = |&it: &Id| self.variables[it as usize].size.max(1) as usize;
+                return (found.size as usize).saturating_sub(inner.iter().map(size).sum());
+            }
+            (Some(solution), None) if found.age >= age => {
+                pending.push(solution.clone());
+                return 0;
+            }
+            (None, _) if found.age >= age => survey.young.push(id),
+            _ => {}
+        }
+        if found.age > 0 && survey.inner.len() <= FEW && !survey.inner.contains(&id) {
+            survey.inner.push(id);
+        }
+        survey.age = survey.age.max(found.age);
+        found.size.max(1) as usize
     }
 
     /// Whether the unification that has just failed contradicts a solution that an earlier failure
@@ -237,11 +279,12 @@ impl<'a> Unknowns<'a> {
         context: &Context<'a>,
         body: Term<'a>,
     ) -> Result<Term<'a>, TooLarge> {
-        let Survey { mut young, age, size, errors } = self.survey(&body, context.age() + 1)?;
+        let mut survey = self.survey(&body, context.age() + 1)?;
+        let mut young = std::mem::take(&mut survey.young);
         // What was solved on the way to this type is settled, so each use answers for itself.
         let mut body = self.copy(&body, &mut |_| None, &|id| id >= context.age(), &mut 0)?;
-        if young.is_empty() && size > SMALL && body.arity() > 0 && errors == 0 {
-            body = self.add(Variable { solution: Some(body), age, size: size as u32 });
+        if young.is_empty() && survey.size > SMALL && survey.errors == 0 && body.arity() > 0 {
+            body = self.add(survey.solving(body, Age::MAX));
         }
         let mut seen = FxHashSet::default();
         young.retain(|&id| seen.insert(id));
@@ -332,7 +375,7 @@ impl<'a> Unknowns<'a> {
     /// Forgets what was learnt since `mark`.
     pub(crate) fn undo(&mut self, mark: usize) {
         for (id, age) in self.trail.drain(mark..).rev() {
-            self.variables[id as usize] = Variable { solution: None, age, size: 0 };
+            self.variables[id as usize] = Variable { age, ..Variable::default() };
         }
     }
 }

@@ -1,0 +1,2 @@
+(* No annotation: the `+` alone says that this is int -> int -> int. *)
+let add x y = x + y
