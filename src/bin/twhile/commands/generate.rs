@@ -1,16 +1,124 @@
 //! `twhile generate`
 
-use std::io;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+use twhile::generate::{DEFAULT_SIZE, MOST_SIZE, Sample, Samples};
+use twhile::{Language, Verdict};
+
+use crate::input::Rules;
 use crate::output::Output;
 
-/// Not built yet
+/// Print random programs, derived from the typing rules
 #[derive(clap::Args)]
-pub struct Generate {}
+#[command(after_help = "Example:\n  twhile generate --count 3 --size 6 --seed 1")]
+pub struct Generate {
+    #[command(flatten)]
+    rules: Rules,
+    /// How many programs
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    count: u64,
+    #[command(flatten)]
+    draw: Draw,
+    /// Give each program exactly one fault
+    #[arg(long)]
+    ill_typed: bool,
+    /// Give about half of the programs exactly one fault
+    #[arg(long, conflicts_with = "ill_typed")]
+    mixed: bool,
+    /// Write one file each, and key.csv with their verdicts and error places
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+/// Which random programs.
+#[derive(clap::Args)]
+pub struct Draw {
+    /// About how many statements a program has (operators, in a language without statements)
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SIZE, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_SIZE)))]
+    pub size: u32,
+    /// The same seed gives the same programs [default: from the clock]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+/// The columns of a program in a file of its own.
+const WIDTH: usize = 60;
+
+impl Draw {
+    /// The seed that was asked for, or else a new one that is short enough to type.
+    pub fn seed(&self) -> u64 {
+        let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+        self.seed.unwrap_or_else(|| (now() % 1_000_000_000) as u64)
+    }
+}
 
 impl Generate {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
-        output.refuse("this command is not built yet");
+        let Some(language) = self.rules.load(output) else { return Ok(()) };
+        let mut samples = Samples::new(&language, self.draw.size, self.draw.seed());
+        if let Some(folder) = &self.out {
+            if let Err(error) = self.write_files(&language, samples.laid_out(WIDTH), folder, output)
+            {
+                output.refuse(format!("cannot write to `{}`: {error}", folder.display()));
+            }
+            return Ok(());
+        }
+        for _ in 0..self.count {
+            let Some(sample) = self.next(&mut samples, output) else { break };
+            writeln!(output.out, "{}", sample.text)?;
+        }
         Ok(())
+    }
+
+    /// The next program, or nothing after saying why there is none.
+    fn next(&self, samples: &mut Samples<'_>, output: &mut Output) -> Option<Sample> {
+        let sample = match (self.ill_typed, self.mixed) {
+            (true, _) => samples.ill_typed(),
+            (_, true) => samples.either(),
+            _ => samples.well_typed(),
+        };
+        let refuse = |reason: Box<_>| {
+            output.report(&[*reason]);
+            output.record(Verdict::Unknown);
+        };
+        sample.map_err(refuse).ok()
+    }
+
+    fn write_files(
+        &self,
+        language: &Language,
+        mut samples: Samples<'_>,
+        folder: &Path,
+        output: &mut Output,
+    ) -> io::Result<()> {
+        std::fs::create_dir_all(folder)?;
+        let mut key = csv::Writer::from_path(folder.join("key.csv"))?;
+        key.write_record(["file", "verdict", "line", "column", "rule", "message"])?;
+        // The extension comes from a rule file, and must not lead out of the folder.
+        let extension =
+            language.rules().extension.as_deref().filter(|it| !it.contains(['/', '\\']));
+        let digits = self.count.to_string().len().max(3);
+        for number in 1..=self.count {
+            let Some(Sample { text, fault }) = self.next(&mut samples, output) else { break };
+            let name = format!("{number:0digits$}.{}", extension.unwrap_or("txt"));
+            std::fs::write(folder.join(&name), text + "\n")?;
+            match fault {
+                Some(fault) => {
+                    let at = fault.source.position(fault.span().start);
+                    key.serialize((
+                        name,
+                        "rejected",
+                        at.line,
+                        at.column,
+                        fault.code,
+                        fault.message,
+                    ))?;
+                }
+                None => key.write_record([&name, "accepted", "", "", "", ""])?,
+            }
+        }
+        key.flush()
     }
 }

@@ -1,0 +1,203 @@
+//! What an unfilled place may still become: a set of constructors.
+//!
+//! Invariant: a term that keeps to a *written* domain at every level is one that a program can
+//! write, but for a token such as `else` that dangles further in.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use crate::grammar::{Edges, Grammar, Role, Sort, SortId, Surroundings, Symbol};
+use crate::term::Constructor;
+
+/// A set's place in [`Domains`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Domain(u32);
+
+/// The domains of a grammar, with their intersections as they are asked for.
+pub(crate) struct Domains {
+    sets: Vec<Set>,
+    known: FxHashMap<(FixedBitSet, bool), Domain>,
+    sorts: Vec<Domain>,
+    /// For each production, what a program may write in each of its slots.
+    slots: Vec<Vec<Domain>>,
+    /// The height of the lowest term with each constructor at its root.
+    heights: Vec<u32>,
+}
+
+struct Set {
+    members: FixedBitSet,
+    /// The members that have a finite term, the lowest first.
+    listed: Vec<Constructor>,
+    written: bool,
+    /// Its intersection with each other set, where that has been worked out.
+    meets: Vec<Option<Domain>>,
+}
+
+impl Domains {
+    pub fn new(grammar: &Grammar) -> Self {
+        let mut domains = Self {
+            sets: Vec::new(),
+            known: FxHashMap::default(),
+            sorts: Vec::new(),
+            slots: Vec::new(),
+            heights: heights(grammar),
+        };
+        for sort in &grammar.sorts {
+            // Arithmetic lists operations, and what it gives is any atom.
+            let all = &grammar.sort(SortId::ANY).members;
+            let members = if sort.members.is_clear() { all } else { &sort.members };
+            let kept = filtered(members, |head| exists(grammar, head));
+            let domain = domains.intern(kept, false);
+            domains.sorts.push(domain);
+        }
+        for head in grammar.constructors() {
+            let production = grammar.production(head);
+            let parts = production.symbols().enumerate().filter(|_| production.is_object());
+            let slots = parts.filter_map(|(part, symbol)| {
+                let members = &grammar.sort(symbol.slot()?).members;
+                Some(filtered(members, |it| may_stand(grammar, it, head, part)))
+            });
+            let slots = slots.map(|members| domains.intern(members, true)).collect();
+            domains.slots.push(slots);
+        }
+        domains
+    }
+
+    /// Every term of a sort.
+    #[inline]
+    pub fn of(&self, sort: SortId) -> Domain {
+        self.sorts[sort.index()]
+    }
+
+    /// What may be written as a whole text of a sort.
+    pub fn written(&mut self, grammar: &Grammar, sort: SortId) -> Domain {
+        let fits = |head| is_writable(grammar, head) && !is_forbidden_end(grammar, head);
+        self.intern(filtered(&grammar.sort(sort).members, fits), true)
+    }
+
+    /// What may stand in a slot of `head`, when `head` stands in `outer`.
+    #[inline]
+    pub fn inside(
+        &self,
+        grammar: &Grammar,
+        outer: Domain,
+        head: Constructor,
+        slot: usize,
+    ) -> Domain {
+        let written = self.slots[head.index()].get(slot).filter(|_| self.is_written(outer));
+        written.copied().unwrap_or_else(|| self.of(grammar.production(head).slots[slot]))
+    }
+
+    #[inline]
+    pub fn has(&self, domain: Domain, head: Constructor) -> bool {
+        self.sets[domain.0 as usize].members.contains(head.index())
+    }
+
+    #[inline]
+    pub fn is_written(&self, domain: Domain) -> bool {
+        self.sets[domain.0 as usize].written
+    }
+
+    /// The members that have a finite term, the lowest first.
+    #[inline]
+    pub fn members(&self, domain: Domain) -> &[Constructor] {
+        &self.sets[domain.0 as usize].listed
+    }
+
+    /// The members with the lowest terms.
+    pub fn lowest(&self, domain: Domain) -> &[Constructor] {
+        let (members, height) = (self.members(domain), |it: &Constructor| self.heights[it.index()]);
+        &members[..members.partition_point(|it| height(it) == height(&members[0]))]
+    }
+
+    /// What both allow, unless that is nothing.
+    #[inline]
+    pub fn meet(&mut self, one: Domain, other: Domain) -> Option<Domain> {
+        let known = self.sets[one.0 as usize].meets.get(other.0 as usize).copied().flatten();
+        let meet = known.unwrap_or_else(|| self.intersect(one, other));
+        (!self.members(meet).is_empty()).then_some(meet)
+    }
+
+    #[cold]
+    fn intersect(&mut self, one: Domain, other: Domain) -> Domain {
+        let (left, right) = (&self.sets[one.0 as usize], &self.sets[other.0 as usize]);
+        let meet = self.intern(&left.members & &right.members, left.written || right.written);
+        let count = self.sets.len();
+        let meets = &mut self.sets[one.0 as usize].meets;
+        meets.resize(count, None);
+        meets[other.0 as usize] = Some(meet);
+        meet
+    }
+
+    fn intern(&mut self, mut members: FixedBitSet, written: bool) -> Domain {
+        members.grow(self.heights.len());
+        *self.known.entry((members, written)).or_insert_with_key(|(members, _)| {
+            let finite = members.ones().filter(|&index| self.heights[index] < u32::MAX);
+            let mut listed: Vec<_> = finite.map(|index| Constructor(index as u16)).collect();
+            listed.sort_by_key(|head| self.heights[head.index()]);
+            self.sets.push(Set { members: members.clone(), listed, written, meets: Vec::new() });
+            Domain(self.sets.len() as u32 - 1)
+        })
+    }
+}
+
+fn filtered(members: &FixedBitSet, keep: impl Fn(Constructor) -> bool) -> FixedBitSet {
+    members.ones().filter(|&index| keep(Constructor(index as u16))).collect()
+}
+
+/// Whether `head` is the root of real terms, as against `?` and what only proofs print.
+fn exists(grammar: &Grammar, head: Constructor) -> bool {
+    match grammar.role(head) {
+        Role::Leaf => (Constructor::NAME..=Constructor::TYPEVAR).contains(&head),
+        _ => !grammar.production(head).removed,
+    }
+}
+
+fn is_writable(grammar: &Grammar, head: Constructor) -> bool {
+    let needs_no_mark = matches!(grammar.role(head), Role::Leaf | Role::Nil);
+    exists(grammar, head) && (needs_no_mark || !grammar.production(head).internal)
+}
+
+/// Whether `head` ends a list that must have an item.
+fn is_forbidden_end(grammar: &Grammar, head: Constructor) -> bool {
+    let nonempty = Role::Cons { nil: head, may_be_empty: false };
+    *grammar.role(head) == Role::Nil && grammar.productions.iter().any(|it| it.role == nonempty)
+}
+
+/// Whether a program can write a phrase of `head` as a part of the production `parent`.
+fn may_stand(grammar: &Grammar, head: Constructor, parent: Constructor, part: usize) -> bool {
+    let production = grammar.production(parent);
+    let is_rest = production.is_chain() && part > 0;
+    let is_loose = *grammar.role(head) == Role::Sequence && !grammar.takes_sequence(parent, part);
+    let next = production.symbols().nth(part + 1).and_then(Symbol::token);
+    let edges = grammar.edges(head, None, Edges::CLOSED, Edges::CLOSED);
+    let dangles = !grammar.fits(edges, Surroundings { next, ..Surroundings::alone(SortId::ANY) });
+    let can_be_grouped = || {
+        let sort = production.parts[part].symbol.slot().unwrap_or(SortId::ANY);
+        grammar.sort(sort).bare.ones().map(|index| &grammar.productions[index]).any(|it| {
+            it.role == Role::Group && !it.internal && !it.removed && grammar.has(it.slots[0], head)
+        })
+    };
+    is_writable(grammar, head)
+        && (is_rest || !is_forbidden_end(grammar, head))
+        && (!(is_loose || dangles) || can_be_grouped())
+}
+
+fn heights(grammar: &Grammar) -> Vec<u32> {
+    let mut heights = vec![u32::MAX; grammar.productions.len()];
+    loop {
+        let lowest = |sort: &Sort| sort.members.ones().map(|it| heights[it]).min();
+        let sorts: Vec<u32> =
+            grammar.sorts.iter().map(|sort| lowest(sort).unwrap_or(u32::MAX)).collect();
+        let height = |head| {
+            let slots = grammar.production(head).slots.iter().map(|it| sorts[it.index()]);
+            let is_built = exists(grammar, head) && *grammar.role(head) != Role::Forall;
+            if is_built { slots.max().map_or(0, |it| it.saturating_add(1)) } else { u32::MAX }
+        };
+        let next: Vec<u32> = grammar.constructors().map(height).collect();
+        if next == heights {
+            return heights;
+        }
+        heights = next;
+    }
+}

@@ -1,0 +1,284 @@
+//! Derives a judgment whose phrase is still a hole, by choosing rules at random.
+//!
+//! Invariant: the search always ends. A goal gives one answer and is never resumed; only what was
+//! cheap is tried again, and every rule that is tried uses up fuel.
+
+use super::heap::{Cell, Heap, Id};
+use super::random::Random;
+use super::recipe::{Action, Recipe, Share, Temper};
+use super::vocabulary::Vocabulary;
+use crate::grammar::Grammar;
+use crate::rules::RuleId;
+use crate::session::Session;
+use crate::stack::deep;
+use crate::term::Atom;
+
+/// The recipes of a language's rules.
+pub(super) struct Cookbook {
+    /// Indexed by [`RuleId`].
+    pub recipes: Vec<Recipe>,
+    /// For each judgment, the slot of its first context.
+    pub contexts: Vec<Option<u32>>,
+}
+
+/// One attempt to make some claims true.
+pub(super) struct Search<'s, 'a> {
+    pub session: &'s mut Session<'a>,
+    pub grammar: &'a Grammar,
+    pub cookbook: &'s Cookbook,
+    pub vocabulary: &'s Vocabulary,
+    pub heap: &'s mut Heap,
+    pub random: Random<'s>,
+    /// How many more rules may be tried.
+    pub fuel: u64,
+    /// The rules that open goals have yet to try, each with its weight.
+    pub options: Vec<(RuleId, u32)>,
+    /// Names that are to be written as ones that rules ask for, such as `main`.
+    pub renamed: Vec<(Atom, Atom)>,
+    /// How many declarations the last goal's context had.
+    pub declared: u32,
+    /// For each rule, how many of its steps have ever been done. Empty unless a failure is to be
+    /// explained.
+    pub progress: Vec<Option<usize>>,
+}
+
+/// How large a derivation should be.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    /// Constructs to write, besides leaves.
+    pub left: u32,
+    /// Constructs above this goal that were written with no size left, since no leaf would do.
+    pub debt: u8,
+    /// Whether this goal is within the program's last function.
+    pub is_last: bool,
+}
+
+/// A recipe that is being followed.
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'s> {
+    pub recipe: &'s Recipe,
+    pub rule: Option<RuleId>,
+    /// The first of its variables.
+    pub variables: Id,
+    /// The first slot of the goal that it concludes.
+    pub goal: Id,
+}
+
+const MOST_DEBT: u8 = 3;
+
+/// A failure that took less work than this is worth another try.
+const CHEAP: u64 = 24;
+
+/// Work after which a goal tries no further rule, for each unit of its size and one more.
+const PATIENCE: u64 = 60;
+
+impl<'s> Search<'s, '_> {
+    /// Derives a judgment whose slots start at `goal`.
+    fn derive(&mut self, judgment: usize, goal: Id, mut size: Size) -> bool {
+        let (start, fuel) = (self.options.len(), self.fuel);
+        let patience = PATIENCE * (u64::from(size.left) + 1);
+        let mut total = self.offer(judgment, goal, size);
+        let (mut derived, mut has_failed) = (false, false);
+        while !derived && total > 0 && fuel - self.fuel < patience {
+            let (rule, weight) = self.take_option(start, total);
+            total -= weight;
+            let temper = self.cookbook.recipes[rule.0 as usize].temper;
+            let borrows = has_failed && size.left == 0 && temper.grows && temper.writes;
+            let debt = size.debt + u8::from(borrows);
+            if debt > MOST_DEBT || !self.spend() {
+                continue;
+            }
+            let (mark, before) = (self.heap.mark(), self.fuel);
+            let left = size.left.saturating_sub(temper.writes.into());
+            derived = self.apply(rule, goal, Size { left, debt, ..size });
+            if !derived {
+                self.heap.undo(mark);
+                has_failed = true;
+                size.left >>= u32::from(before - self.fuel > CHEAP);
+            }
+        }
+        self.options.truncate(start);
+        derived
+    }
+
+    /// Lists the rules that could conclude a goal, and gives their total weight.
+    fn offer(&mut self, judgment: usize, goal: Id, size: Size) -> u32 {
+        let context = self.cookbook.contexts[judgment].and_then(|it| self.heap.context(goal + it));
+        self.declared = context.map_or(self.declared, |context| context.size());
+        let mut total = 0;
+        'rules: for &rule in &self.session.language().rules().judgments[judgment].rules {
+            let recipe = &self.cookbook.recipes[rule.0 as usize];
+            let mut is_asked_for = false;
+            for &(slot, head) in &recipe.heads {
+                match self.heap.cell(goal + slot) {
+                    Cell::Hole(domain) if self.heap.domains.has(domain, head) => {}
+                    Cell::Node(own, ..) if own == head => is_asked_for = true,
+                    Cell::Leaf(own, _) if own == head => {}
+                    _ => continue 'rules,
+                }
+            }
+            let weight =
+                weight(recipe.temper, size, self.declared) << (2 * u32::from(is_asked_for));
+            self.options.push((rule, weight));
+            total += weight;
+        }
+        total
+    }
+
+    fn take_option(&mut self, start: usize, total: u32) -> (RuleId, u32) {
+        let mut index = start;
+        if self.options.len() > start + 1 {
+            let mut drawn = self.random.below(total);
+            while let Some(rest) = drawn.checked_sub(self.options[index].1) {
+                (drawn, index) = (rest, index + 1);
+            }
+        }
+        self.options.swap_remove(index)
+    }
+
+    fn apply(&mut self, rule: RuleId, goal: Id, size: Size) -> bool {
+        let recipe = &self.cookbook.recipes[rule.0 as usize];
+        let variables = self.heap.extend(recipe.variables.iter().map(|&it| Cell::Hole(it)));
+        let mut slots = recipe.conclusion.iter().zip(goal..);
+        let frame = Frame { recipe, rule: Some(rule), variables, goal };
+        slots.all(|(template, slot)| self.heap.fit(self.grammar, template, variables, slot))
+            && !self.gives_way(frame)
+            && self.follow(frame, 0, size)
+    }
+
+    /// Whether the goal has become one that the rule leaves to another, by `unless`.
+    fn gives_way(&self, frame: Frame<'_>) -> bool {
+        frame.recipe.unless.iter().any(|&rule| {
+            let other = &self.cookbook.recipes[rule.0 as usize];
+            let inputs = &self.session.language().rules().rule(rule).conclusion.inputs;
+            inputs.iter().all(|&slot| {
+                let id = frame.goal + slot as Id;
+                self.heap.has_shape(&other.conclusion[slot], &other.variables, id)
+            })
+        })
+    }
+
+    /// Does a recipe's steps from `index` on. A failure may leave holes filled.
+    pub fn follow(&mut self, frame: Frame<'s>, index: usize, size: Size) -> bool {
+        if let Some(done) = frame.rule.and_then(|it| self.progress.get_mut(it.0 as usize)) {
+            *done = Some(index).max(*done);
+        }
+        let Some(step) = frame.recipe.steps.get(index) else { return true };
+        let rest = &mut |search: &mut Self| search.follow(frame, index + 1, size);
+        let variables = frame.variables;
+        match &step.action {
+            Action::Unify(left, right) => {
+                let left = self.heap.build(left, variables);
+                self.heap.fit(self.grammar, right, variables, left) && rest(self)
+            }
+            Action::Derive(judgment, slots, share) => {
+                let goal = self.heap.build_all(slots, variables);
+                let tries = if matches!(share, Share::Bounded | Share::Table) { 4 } else { 3 };
+                self.retry(tries, |search| {
+                    let (own, left) = search.divide(*share, size);
+                    let is_derived = deep(|| search.derive(*judgment, goal, own));
+                    let goes_on = |search: &mut Self| search.follow(frame, index + 1, left);
+                    is_derived.then(|| !search.gives_way(frame) && goes_on(search))
+                })
+            }
+            Action::Lookup(slots) => {
+                let [context, key, value] =
+                    slots.each_ref().map(|it| self.heap.build(it, variables));
+                self.lookup(context, key, Some(value), rest)
+            }
+            Action::Test(condition, slots) => {
+                let sides = slots.each_ref().map(|it| self.heap.build(it, variables));
+                self.test(*condition, sides, rest)
+            }
+            Action::Apply(head, operation, arguments, result) => {
+                let first = self.heap.build_all(arguments, variables);
+                self.operate((*head, *operation), first, variables + result, rest)
+            }
+        }
+    }
+
+    /// Repeats a random attempt while it fails cheaply. It gives `None` if trying again is no use.
+    pub fn retry(
+        &mut self,
+        tries: u32,
+        mut attempt: impl FnMut(&mut Self) -> Option<bool>,
+    ) -> bool {
+        let (mark, fuel) = (self.heap.mark(), self.fuel);
+        for _ in 0..tries {
+            match attempt(self) {
+                Some(true) => return true,
+                Some(false) if self.is_cheap_since(fuel) => self.heap.undo(mark),
+                _ => break,
+            }
+        }
+        false
+    }
+
+    /// Counts a failure as work, and says whether there has been little since there was so much `fuel`.
+    pub fn is_cheap_since(&mut self, fuel: u64) -> bool {
+        self.spend() && fuel - self.fuel < CHEAP
+    }
+
+    /// The size for one premise, and what is left for the others.
+    fn divide(&mut self, share: Share, size: Size) -> (Size, Size) {
+        let taken = match share {
+            Share::Part(0) => size.left,
+            Share::Part(later) => self.random.below(2 * size.left / (later + 1) + 1).min(size.left),
+            Share::Item if self.random.percent(ITEMS_THAT_NEST) => {
+                self.random.low(size.left + 1).max(size.left.min(2))
+            }
+            Share::Unit => match self.random.below(5) {
+                _ if size.left < 8 => size.left,
+                0 if size.left < 40 => size.left,
+                0..=2 => 2 + self.random.below(size.left.min(60) / 3),
+                _ => 0,
+            },
+            Share::Item | Share::Bounded | Share::Table | Share::Aside => 0,
+        };
+        let extra = match share {
+            Share::Aside => self.random.low(4),
+            Share::Table if size.debt == 0 => self.random.low(3),
+            _ => 0,
+        };
+        let is_last = size.is_last || share == Share::Unit && taken == size.left;
+        (
+            Size { left: taken + extra + u32::from(is_last && !size.is_last), is_last, ..size },
+            Size { left: size.left - taken, ..size },
+        )
+    }
+
+    fn spend(&mut self) -> bool {
+        self.fuel = self.fuel.saturating_sub(1);
+        self.fuel > 0
+    }
+}
+
+/// Of a hundred statements in a sequence, how many get a share of its size.
+const ITEMS_THAT_NEST: u32 = 35;
+
+/// How likely a rule is, for a goal of this size in a context with so many declarations.
+fn weight(temper: Temper, size: Size, declared: u32) -> u32 {
+    let fit = match size.left {
+        _ if temper.is_demanded => {
+            if size.is_last {
+                4_096
+            } else {
+                1
+            }
+        }
+        0 if temper.is_lowest || !(temper.grows && temper.writes) => 64,
+        0 => 1,
+        _ if temper.is_chain => 128 * size.left.min(32),
+        _ if temper.grows => 64,
+        _ => 2,
+    };
+    // Declarations come first, and then statements use them.
+    let need = match declared {
+        _ if !temper.declares => 8,
+        0 => 64,
+        1 => 12,
+        2 => 4,
+        _ => 2,
+    };
+    temper.weight * fit * need
+}

@@ -1,0 +1,128 @@
+//! Puts one program through the real checker and the real evaluation rules, with nothing worded.
+
+use crate::engine::{Budget, Console, Ending, Mode, Silent};
+use crate::generate::joins_statements;
+use crate::grammar::{Grammar, Role, SortId};
+use crate::session::{Keep, Session, Verdict};
+use crate::term::{Constructor, Phrase, Term, Unknowns};
+use crate::text::Source;
+
+/// The input that tested programs read: always a word of the sort that they ask for.
+pub struct Script<'g> {
+    grammar: &'g Grammar,
+    /// The words that have been read.
+    pub words: Vec<String>,
+}
+
+impl<'g> Script<'g> {
+    /// A script from its start. It gives the same words to the same reads.
+    pub fn new(grammar: &'g Grammar) -> Self {
+        Self { grammar, words: Vec::new() }
+    }
+}
+
+impl Console for Script<'_> {
+    fn read(&mut self) -> Option<String> {
+        None
+    }
+
+    fn read_as(&mut self, sort: SortId) -> Option<String> {
+        let turn = self.words.len();
+        let word = |head| match head {
+            Constructor::INTEGER => Some(["3", "0", "-2", "1"][turn % 4].to_owned()),
+            Constructor::FLOAT => Some(["1.5", "0.0"][turn % 2].to_owned()),
+            Constructor::STRING => Some("word".to_owned()),
+            _ => {
+                let production = self.grammar.production(head);
+                (production.is_object() && production.slots.is_empty())
+                    .then(|| self.grammar.shape(head))
+            }
+        };
+        let words: Vec<String> = self.grammar.members(sort).filter_map(word).collect();
+        self.words.push(words.get(turn.checked_rem(words.len())?)?.clone());
+        self.words.last().cloned()
+    }
+
+    fn write(&mut self, _: &str) -> bool {
+        true
+    }
+}
+
+/// The steps that a program generated at `size` may run for. Few that take more ever end.
+pub fn fuel(size: u32) -> u64 {
+    400 + 30 * u64::from(size)
+}
+
+/// Whether the checker accepts a program of so many phrases.
+pub(crate) fn accepts<'a>(session: &mut Session<'a>, program: &Term<'a>, phrases: u64) -> bool {
+    session.unknowns = Unknowns::default();
+    let goal = session.goal(&session.language().rules().check, program.clone(), Keep::Verdict);
+    let budget = Budget::for_checking(phrases as usize);
+    session.solve(goal, Mode::default(), budget, &mut Silent).ending == Ending::Derived
+}
+
+/// How a run ends, if the language has a `run` line.
+pub(crate) fn run<'a>(session: &mut Session<'a>, program: &Term<'a>, fuel: u64) -> Option<Ending> {
+    let language = session.language();
+    let goal = session.goal(language.rules().run.as_ref()?, program.clone(), Keep::Verdict);
+    let (budget, mut script) = (Budget::for_running(Some(fuel)), Script::new(language.grammar()));
+    Some(session.solve(goal, Mode::default(), budget, &mut script).ending)
+}
+
+/// A program's text: on one line, or laid out to a width.
+pub(crate) fn text<'a>(session: &Session<'a>, program: &Term<'a>, width: Option<usize>) -> String {
+    let printer = session.printer();
+    let text = match width {
+        None => printer.text(program),
+        Some(width) => {
+            let rows = printer.laid_out(program, width);
+            rows.iter().map(|row| row.text().trim_end()).collect::<Vec<_>>().join("\n")
+        }
+    };
+    // The printer makes an empty program visible, which the parser would not read.
+    if program.arity() == 0 && text == "ε" { String::new() } else { text }
+}
+
+/// The program that a user gets by typing this one's text, if the checker accepts it.
+pub(crate) fn retyped<'a>(session: &mut Session<'a>, program: &Term<'a>) -> Option<Term<'a>> {
+    let source = Source::new("", text(session, program, None));
+    let report = session.check(&source, Keep::Verdict);
+    report.program.filter(|_| report.verdict == Verdict::Accepted).map(Term::Phrase)
+}
+
+/// Counts the statements of programs.
+pub(crate) struct Ruler {
+    /// Indexed by constructor.
+    is_statement: Vec<bool>,
+}
+
+impl Ruler {
+    /// A statement is an item of a sequence. A block only brackets others, and is not counted.
+    pub fn new(grammar: &Grammar, nesting: &[Constructor]) -> Self {
+        let sequences = grammar.constructors().filter(|&it| *grammar.role(it) == Role::Sequence);
+        let chains: Vec<Constructor> =
+            if nesting.is_empty() { sequences.collect() } else { nesting.to_vec() };
+        let holds_chain =
+            |sort: &SortId| grammar.members(*sort).any(|it| joins_statements(grammar, it));
+        let is_statement = |head: Constructor| {
+            let production = grammar.production(head);
+            let is_item =
+                |chain: &Constructor| grammar.has(grammar.production(*chain).slots[0], head);
+            let is_block = !production.slots.is_empty() && production.slots.iter().all(holds_chain);
+            production.is_object() && !is_block && chains.iter().any(is_item)
+        };
+        Self { is_statement: grammar.constructors().map(is_statement).collect() }
+    }
+
+    pub fn statements(&self, head: Constructor) -> u64 {
+        self.is_statement[head.index()].into()
+    }
+
+    /// How many statements, and how many phrases, a program has.
+    pub fn measure<'a>(&self, program: &'a Phrase<'a>) -> (u64, u64) {
+        let count = |(statements, phrases), it: &Phrase<'_>| {
+            (statements + self.statements(it.head()), phrases + 1)
+        };
+        program.descendants().fold((0, 0), count)
+    }
+}
