@@ -51,8 +51,3 @@ const TYPE_WIDTH: usize = 80;
 fn start(region: Region) -> String {
     format!("{}:{}", region.line, region.column)
 }
-
-/// Where a name is declared. One that the rules declare has no place.
-fn declared(place: Option<Region>) -> String {
-    place.map_or_else(|| "built-in".to_owned(), start)
-}

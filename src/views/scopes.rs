@@ -137,7 +137,7 @@ impl<'a> Replay<'_, 'a> {
         let outside = Outside { is_last, ..outside };
         let (known, mut scope) = (self.found.scopes.len(), outside.scope);
         for &slot in &judgment.inputs {
-            scope = self.slot(&step.slots()[slot], outside).or(scope);
+            scope = self.scope_in(&step.slots()[slot], outside).or(scope);
         }
         if let Some(scope) = scope.filter(|_| !judgment.is_table) {
             self.found.scopes[scope].cover(subject.and_then(last_phrase).and_then(|it| it.span()));
@@ -158,14 +158,18 @@ impl<'a> Replay<'_, 'a> {
         }
 
         for term in step.slots() {
-            self.slot(term, Outside { is_last: true, branch: None, ..inside });
+            let outside = Outside { is_last: true, branch: None, ..inside };
+            if let Some(scope) = self.scope_in(term, outside) {
+                self.found.scopes[scope].last = self.found.events.len();
+            }
         }
         self.unused_declaration(step, scope);
     }
 
     fn condition(&mut self, step: Step<'_, 'a>, outside: Outside<'_, 'a>) {
         let slots = step.slots();
-        let scopes: Vec<_> = slots.iter().map(|term| self.slot(term, outside)).collect();
+        // A lookup keeps no scope open: a struct's fields are asked for long after its braces.
+        let scopes: Vec<_> = slots.iter().map(|term| self.scope_in(term, outside)).collect();
         let (context, name) = match self.rules.grammar.condition(step.form()) {
             Some(Condition::Lookup) => (0, &slots[1]),
             Some(Condition::InDomain(_)) => (1, &slots[0]),
@@ -180,16 +184,13 @@ impl<'a> Replay<'_, 'a> {
         // Rules may ask about one name twice.
         if self.found.used.insert(address, found).is_none() {
             self.found.events.push(Event::LookUp { scope, name: name.clone(), found });
-            self.found.scopes[scope].last = self.found.events.len();
         }
     }
 
-    /// The innermost scope of a slot that holds names, which is now known to be still open.
-    fn slot(&mut self, term: &Term<'a>, outside: Outside<'_, 'a>) -> Option<usize> {
+    /// The innermost scope of a slot that holds names.
+    fn scope_in(&mut self, term: &Term<'a>, outside: Outside<'_, 'a>) -> Option<usize> {
         let context = term.context().filter(|it| self.conventions.holds_names(it))?;
-        let scope = self.scope(context, outside);
-        self.found.scopes[scope].last = self.found.events.len();
-        Some(scope)
+        Some(self.scope(context, outside))
     }
 
     /// Replays the changes that made a context, as far as they are new.

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::scopes::{self, Scopes};
-use super::{TYPE_WIDTH, View, columns, declared, start};
+use super::types::kind_and_type;
+use super::{TYPE_WIDTH, View, columns, start};
 use crate::engine::Derivation;
 use crate::json::Region;
 use crate::text::wording;
@@ -49,7 +50,7 @@ pub struct Scope {
 pub struct Symbol {
     /// The name.
     pub name: String,
-    /// The label of the production at the root of its type, or else `variable`.
+    /// The `@Label` of what it is bound to, or else `variable`.
     pub kind: String,
     /// What it is bound to.
     pub r#type: String,
@@ -96,11 +97,12 @@ impl Symbols {
         };
         let printer = session.printer().ascii(ascii);
         let symbol = |it: &scopes::Entry<'a>| {
-            let root = session.language().grammar().production(printer.resolve(&it.meaning).head());
+            let (kind, r#type) =
+                kind_and_type(session.language().grammar(), printer.resolve(&it.meaning));
             Symbol {
                 name: printer.text(&it.name),
-                kind: root.label.as_deref().unwrap_or("variable").to_lowercase(),
-                r#type: printer.brief(&it.meaning, TYPE_WIDTH),
+                kind: kind.unwrap_or("variable").to_lowercase(),
+                r#type: printer.brief(&r#type, TYPE_WIDTH),
                 scope: it.scope,
                 declared: it.name.span().map(region),
                 uses: Vec::new(),
@@ -165,15 +167,23 @@ impl Symbols {
     /// Such as `1:5 in scope 1`.
     fn place(&self, symbol: usize) -> String {
         let symbol = &self.symbols[symbol];
-        format!("{} in scope {}", declared(symbol.declared), symbol.scope + 1)
+        let written = |it| format!("{} in scope {}", start(it), symbol.scope + 1);
+        symbol.declared.map_or(BUILT_IN.to_owned(), written)
     }
 
     fn row(&self, symbol: usize) -> [String; 6] {
-        let Symbol { name, kind, r#type, declared: place, uses, hides, .. } = &self.symbols[symbol];
+        let Symbol { name, kind, r#type, declared, uses, hides, .. } = &self.symbols[symbol];
         let uses: Vec<String> = uses.iter().copied().map(start).collect();
         let hides = hides.map_or_else(|| "-".to_owned(), |it| self.place(it));
         let uses = if uses.is_empty() { "-".to_owned() } else { uses.join(" ") };
-        [name.clone(), kind.clone(), r#type.clone(), declared(*place), hides, uses]
+        [
+            name.clone(),
+            kind.clone(),
+            r#type.clone(),
+            declared.map_or(BUILT_IN.to_owned(), start),
+            hides,
+            uses,
+        ]
     }
 }
 
@@ -199,6 +209,9 @@ impl View for Symbols {
     }
 }
 
+/// In place of a declaration that only the rules make.
+const BUILT_IN: &str = "built-in";
+
 /// Deeper levels are not indented further, which keeps the trace linear.
 const DEEPEST_INDENT: usize = 16;
 
@@ -216,13 +229,12 @@ impl View for Trace {
                 Event::Open { scope } => writeln!(out, "open {}", tables.title(scope))?,
                 Event::Enter { symbol, .. } => {
                     let Symbol { name, declared, hides, .. } = &tables.symbols[symbol];
-                    let place = declared.map_or(" built in".to_owned(), |it| at(Some(it)));
-                    let hides = hides.map(|it| format!(", hiding {}", tables.place(it)));
+                    let hides = hides.map(|it| format!(" (hides {})", tables.place(it)));
                     let hides = hides.unwrap_or_default();
-                    writeln!(out, "enter {name}{place} as {}{hides}", meaning(symbol))?
+                    writeln!(out, "enter {name}{} as {}{hides}", at(*declared), meaning(symbol))?
                 }
                 Event::Lookup { ref name, span, symbol, .. } => {
-                    let found = |it| format!("{}, from {}", meaning(it), tables.place(it));
+                    let found = |it| format!("{} ({})", meaning(it), tables.place(it));
                     let found = symbol.map_or("not found".to_owned(), found);
                     writeln!(out, "look up {name}{}: {found}", at(span))?
                 }

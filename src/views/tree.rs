@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::scopes::Scopes;
 use super::tokens::visible;
-use super::types::Types;
+use super::types::{Types, kind_and_type};
 use super::{TYPE_WIDTH, View, start};
 use crate::engine::Derivation;
 use crate::grammar::{Grammar, Role, SortId};
@@ -176,18 +176,14 @@ impl<'a> Builder<'_, 'a> {
         let (kind, text) = match (self.rest(head), production.operator) {
             (Some(rest), _) => {
                 children = self.items(phrase, rest);
-                let kind = match production.role {
-                    Role::Sequence => label.unwrap_or_else(|| "Sequence".to_owned()),
-                    _ => capitalized(&self.grammar.sort(rest).name),
-                };
-                (kind, None)
+                (self.chain_kind(rest), None)
             }
             (None, Some(slot)) => {
                 (label.unwrap_or_else(|| capitalized(sort)), text(children.remove(slot)))
             }
             (None, None) => match label {
                 Some(label) => (label, None),
-                None if production.role == Role::Nil => (capitalized(sort), None),
+                None if production.role == Role::Nil => (self.chain_kind(production.sort), None),
                 // `char` is a `Type`, though the first sort to list it may be `narrow type`.
                 None if children.is_empty() => {
                     let noun = sort.rsplit(' ').next().unwrap_or(sort);
@@ -206,6 +202,17 @@ impl<'a> Builder<'_, 'a> {
         let ends = [production.symbols().next()?, production.symbols().next_back()?];
         let chains = ends.iter().all(|it| it.slot().is_some()) && self.grammar.has(rest, head);
         (production.is_chain() || chains && production.precedence.is_none()).then_some(rest)
+    }
+
+    /// What to call several phrases of a sort, however many there are.
+    fn chain_kind(&self, sort: SortId) -> String {
+        let sort = self.grammar.sort(sort);
+        let mut productions = sort.productions.iter().map(|&it| self.grammar.production(it));
+        match productions.find(|it| it.is_chain()).map(|it| (&it.label, &it.role)) {
+            Some((Some(label), _)) => label.clone(),
+            Some((None, Role::Sequence)) => "Sequence".to_owned(),
+            _ => capitalized(&sort.name),
+        }
     }
 
     /// The items of a sequence or a list.
@@ -238,7 +245,8 @@ impl<'a> Builder<'_, 'a> {
         let (declares, lookup) = (declared.get(&address).copied(), used.get(&address).copied());
         let entry = declares.or(lookup.flatten()).map(|entry| &entries[entry]);
         let given = self.types.types.get(&address);
-        node.r#type = self.type_text(given.or(entry.map(|it| &it.meaning)));
+        let bound = entry.map(|it| kind_and_type(self.grammar, &it.meaning).1);
+        node.r#type = self.type_text(given.or(bound.as_ref()));
         if declares.is_none() && lookup.is_some() {
             let place = entry.and_then(|it| it.name.span());
             node.declaration = place.map(|span| Region::new(self.source, span));

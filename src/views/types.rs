@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::Derivation;
-use crate::rules::{Judgment, RuleSet};
+use crate::engine::{Derivation, Step};
+use crate::grammar::Grammar;
+use crate::rules::{Claim, Judgment, RuleSet};
 use crate::term::Term;
 
 /// Phrases are known by their addresses.
@@ -19,11 +20,14 @@ impl<'a> Types<'a> {
         let slots: Vec<_> = rules.judgments.iter().map(|it| type_slot(rules, it)).collect();
         let mut found = Self::default();
         for step in derivation.root().descendants() {
-            let Some(phrase @ Term::Phrase(_)) = step.subject(rules) else { continue };
-            let address = phrase.address().unwrap_or_default();
+            for index in 0..step.premises().len() {
+                found.insert_at(rules, step, index);
+            }
+            let Some(address) = subject_address(rules, step) else { continue };
             let slot = rules.grammar.judgment(step.form()).and_then(|index| slots[index]);
             let given = slot.map(|slot| step.slots()[slot].clone());
-            match step.rule().and_then(|id| rules.rule(id).inserts.as_deref()) {
+            let rule = step.rule().map(|id| rules.rule(id)).filter(|it| it.inserts_at.is_none());
+            match rule.and_then(|it| it.inserts.as_deref()) {
                 // A conversion that is refused is not made.
                 Some(_) if step.premises().any(|premise| premise.failed()) => {}
                 Some(node) => found.inserted.entry(address).or_default().push((node, given)),
@@ -32,6 +36,42 @@ impl<'a> Types<'a> {
             }
         }
         found
+    }
+
+    /// If a premise's rule says `inserts … at τ`, wraps the phrase that an earlier premise gave τ.
+    fn insert_at(&mut self, rules: &'a RuleSet, step: Step<'_, 'a>, index: usize) -> Option<()> {
+        let table = step.premises().nth(index)?;
+        let (rule, row) = (rules.rule(step.rule()?), rules.rule(table.rule()?));
+        let (node, slot) = row.inserts.as_deref().zip(row.inserts_at)?;
+        let converted = &rule.premises[index].slots[slot];
+        let gives = |premise: &Claim| premise.output_patterns().any(|it| it == converted);
+        let source = step.premises().nth(rule.premises[..index].iter().position(gives)?)?;
+
+        let sorts = &rules.grammar.production(table.form()).slots;
+        let other = (0..sorts.len()).find(|&other| other != slot && sorts[other] == sorts[slot]);
+        let target = other.map(|other| table.slots()[other].clone());
+        self.inserted.entry(subject_address(rules, source)?).or_default().push((node, target));
+        Some(())
+    }
+}
+
+fn subject_address(rules: &RuleSet, step: Step<'_, '_>) -> Option<usize> {
+    step.subject(rules).filter(|it| it.span().is_some())?.address()
+}
+
+/// What kind of name is bound to `meaning`, and its type. The kind is the label at the root, or
+/// on the first of two parts, as in `param τ`.
+pub(super) fn kind_and_type<'a>(
+    grammar: &'a Grammar,
+    meaning: &Term<'a>,
+) -> (Option<&'a str>, Term<'a>) {
+    let label = |term: &Term<'a>| grammar.production(term.head()).label.as_deref();
+    let (first, parts) = (meaning.child(0), &grammar.production(meaning.head()).parts);
+    match (label(meaning), label(&first)) {
+        (None, Some(kind)) if meaning.arity() == 2 && parts.len() == 2 && first.arity() == 0 => {
+            (Some(kind), meaning.child(1))
+        }
+        (kind, _) => (kind, meaning.clone()),
     }
 }
 

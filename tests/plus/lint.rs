@@ -1,0 +1,172 @@
+//! What `twhile lint` warns of.
+
+use expect_test::expect;
+
+use crate::common::{files, twhile, twhile_with};
+use crate::{check_cases, places, short};
+
+fn check_twhile(cases: &str) {
+    check_cases(&["lint"], "twhile", cases);
+}
+
+fn check_plus(cases: &str) {
+    check_cases(&["lint"], "twhile-plus", cases);
+}
+
+#[test]
+fn a_read_needs_an_assignment_on_every_path() {
+    let cases = "ok | int x; x := 1; x := x
+         L-Var@13 | int x; x := x + 1; x := x
+         ok | int n; int x; n := 1; if n = 1 then x := 1 else x := 2; n := x
+         L-Var@60 | int n; int x; n := 1; if n = 1 then x := 1 else skip; n := x
+         L-Var@60 | int n; int x; n := 1; if n = 1 then skip else x := 1; n := x
+         ok | int n; int x; n := 1; if n = 1 then x := 1 else skip; { x := 2 }; n := x
+         L-Var@52 | int n; int x; n := 1; while n = 1 do x := 1;  n := x
+         L-Var@45 | int n; int x; n := 1; while n = 1 do { n := x; x := 1 }
+         L-Var@34 | { int x; x := 1 }; { int y; y := y }";
+    check_twhile(cases);
+    check_plus(cases);
+}
+
+#[test]
+fn an_inner_declaration_hides_an_outer_one_but_keeps_its_own_state() {
+    check_twhile(
+        "L-DeclLast@15 | int x; { bool x }
+         L-Decl@14 L-Var@32 | int x; { int x; x := 1 }; x := x
+         L-Decl@22 | int x; x := 1; { int x; skip }; x := x
+         ok | { int x }; int x",
+    );
+    check_plus(
+        "L-Name@17 | int x; { int y, x }
+         L-Init@17 | int i; for (int i := 0; i < 1; ) skip
+         L-Whole@14 L-Struct@29 | int a; { int a[2]; { struct a { int x } } }
+         ok | int x; struct P { int x }",
+    );
+}
+
+#[test]
+fn twhile_folds_constants() {
+    check_twhile(
+        "L-Add@13 | int x; x := 9223372036854775807 + 1 + 1
+         L-Sub@18 | int x; x := 1 + (-9223372036854775807 - 2)
+         L-Mul@13 | int x; x := (4294967295 + 1) * 4294967296
+         ok | int x; x := 9223372036854775806 + 1; x := x + 9223372036854775807
+         L-Condition@4 | if 1 + 1 = 2 skip skip
+         L-Condition@7 | while !(1 <= 2) skip
+         L-Condition@7 | while true skip
+         L-Condition@23 | bool b; b := true; if b && 2 <= 1 skip skip
+         L-Condition@23 | bool b; b := true; if false && b skip skip
+         ok | bool b; b := 1 <= 2; if true && b && true skip skip",
+    );
+}
+
+#[test]
+fn twhile_plus_folds_constants_in_their_types() {
+    check_plus(
+        "L-Arith@11 | long x := 65536 * 65536 + 1
+         ok | long x := (long) 65536 * 65536, y := 2147483648 + 1; int z := (char) 127 + (char) 1
+         L-Arith@11 | long x := 9223372036854775807 + 1
+         L-Neg@10 | int x := -(int) 2147483648
+         L-Divide@10 | int x := (int) 2147483648 / -1
+         L-Divide@18 L-Divide@30 | int x := 1, y := x / 0, z := 1 % ((char) 256)
+         L-Divide@21 | struct P { int x := 1 / 0 }
+         L-Index@16 L-Index@19 | int a[2][3]; a[2][1 + 2] := 0
+         L-Index@47 | struct P { int a[2] }; struct P p; int x:=p.a[-1]
+         ok | int a[2][3], i := 5; a[1][2] := a[i][(int) i]
+         L-Condition@20 | bool b := true; if b || 1 != 2 skip
+         L-Condition@20 | bool b := true; if false && b skip
+         L-Condition@7 | while !(true = (1 > 0)) skip
+         ok | bool b := true; if (b || false) && (true && b) && (false || b) skip",
+    );
+}
+
+#[test]
+fn twhile_plus_follows_jumps() {
+    check_plus(
+        "ok | int n := 1, x; while n = 1 { if n = 2 x := 1 else break; n := x }
+         ok | int n := 1, x; while n = 1 { if n = 2 { skip; continue } else x := 1; n := x }
+         L-Var@39 | int n := 1, x; if n = 1 x := 1; n := (x)
+         ok | int x; for (x := 0; x < 1; ) skip; x := x
+         ok | int k; for (int i := 0; i < 9; i := k) k := 9
+         L-Var@37 | int k; for (int i := 0; i < 9; i := k) { if i = 0 continue; k := 9 }
+         ok | int n := 1; while true { skip; if n = 1 skip else { break } }; for (;;) break
+         L-Forever@7 | while true { while true break; continue }
+         L-Forever@1 | for (;;) skip",
+    );
+}
+
+#[test]
+fn warnings_do_not_reach_check() {
+    let seen =
+        twhile(&["check", "-q", "examples/lint/unassigned.tw", "examples/lint/constants.twp"]);
+    assert_eq!((seen.status, seen.err.as_str()), (0, ""));
+}
+
+#[test]
+fn the_examples_of_twhile_plus_are_clean() {
+    let paths = files("examples/twhile-plus", "twp");
+    let names = paths.iter().map(|it| it.to_str().unwrap());
+    let seen = twhile(&["lint"].into_iter().chain(names).collect::<Vec<_>>());
+    assert_eq!((seen.status, seen.out.as_str(), seen.err.as_str()), (0, "", ""));
+}
+
+#[test]
+fn an_ill_typed_program_gets_its_errors_and_no_warnings() {
+    check_twhile("T-Add@17 | int x; x := x + true");
+}
+
+#[test]
+fn the_derivation_marks_the_premise_that_warned() {
+    let seen = short(&["lint", "--derivation"], "twhile", "int x; x := x");
+    assert_eq!((seen.status, places(&seen).as_str()), (1, "L-Var@13"));
+    expect![[r#"
+                             Θ₁(x) = 0   Ω₁(0) = true ✗
+                             ────────────────────────── L-Var
+                                   Θ₁; Ω₁ ⊢ x ⇝ x             Θ₁(x) = 0
+                                   ──────────────────────────────────── L-Assign
+        x ∉ dom(∅)   0 = ⟦size(∅)⟧         Θ₁; Ω₁ ⊢ x := x ⊣ Ω₂
+        ─────────────────────────────────────────────────────── L-Decl
+                       ∅; ∅ ⊢ int x; x := x ⊣ Ω₂
+
+        where Θ₁ = ∅[x ↦ 0]
+              Ω₁ = ∅[0 ↦ false]
+              Ω₂ = Ω₁[0 ↦ true]
+
+    "#]].assert_eq(&seen.out);
+}
+
+#[test]
+fn a_language_without_lints_says_so() {
+    let seen = short(&["lint"], "minic", "int main() {}");
+    assert_eq!(seen.status, 2);
+    expect![[r#"
+        error: MiniC has no `lint` line, so its programs cannot be linted
+    "#]].assert_eq(&seen.err);
+}
+
+#[test]
+fn an_extension_needs_lint_rules_only_for_lint() {
+    let rules = "extends twhile\nsyntax\n  statement S ::= … | reset x\n\
+        judgment Γ ⊢ S\n\nΓ(x) = int\n--- T-Reset\nΓ ⊢ reset x\n\n\
+        judgment ⟨S, σ⟩ ⇓ σ′\n\n--- E-Reset\n⟨reset x, σ⟩ ⇓ σ[x := 0]\n";
+    let run = |command: &str, program: &str| {
+        twhile_with(&[("reset.rules", rules)], &[command, "--rules", "reset.rules", "-e", program])
+    };
+    let program = "int x; reset x; x := x + 1";
+    let ran = run("run", program);
+    assert_eq!((ran.status, ran.out.as_str(), ran.err.as_str()), (0, "x = 1\n", ""));
+    assert_eq!(run("lint", "int x; x := 1").status, 0);
+    let linted = run("lint", program);
+    assert_eq!(linted.status, 2);
+    expect![[r#"
+        error[L-Seq]: the lint rules do not cover this: no rule of `Θ; Ω ⊢ S ⊣ Ω` applies to `reset x`
+         --> <text>:1:8
+          |
+        1 | int x; reset x; x := x + 1
+          |        ^^^^^^^
+          |
+          = note: premise 1 of L-Seq needs `Θ; Ω ⊢ S₁ ⊣ Ω₁` (twhile.rules:360)
+          = help: add a rule for it to the rule file; `check` and `run` need none
+
+    "#]].assert_eq(&linted.err);
+}
