@@ -103,5 +103,6 @@ fn the_examples_run() {
         sum = 1100
         square = 1210000000000
         low = 76
-    "#]].assert_eq(&results);
+    "#]]
+    .assert_eq(&results);
 }

@@ -129,7 +129,8 @@ fn a_proof_shows_promotion_and_widening() {
         Γ₂ ⊢ c : char         Γ₂ ⊢ s : short         char + short ⇒ int
         ─────────────────────────────────────────────────────────────── T-Arith
                                Γ₂ ⊢ c + s : int
-    "#]].assert_eq(&seen.out);
+    "#]]
+    .assert_eq(&seen.out);
 }
 
 #[test]

@@ -8,7 +8,11 @@ use crate::{check, json};
 #[test]
 fn a_braced_branch_is_one_scope() {
     let program = "int x;\nif x = 0 {\n  bool x;\n  x := true\n} else {{ int y }};\nint last";
-    check("symbols", program, 0, expect![[r#"
+    check(
+        "symbols",
+        program,
+        0,
+        expect![[r#"
         scope 1, level 1, lines 1-6
           name  kind      type  declared  hides  uses
           x     variable  int   1:5       -      2:4
@@ -23,12 +27,17 @@ fn a_braced_branch_is_one_scope() {
         scope 4, level 3, line 5
           name  kind      type  declared  hides  uses
           y     variable  int   5:15      -      -
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn the_trace_goes_on_after_an_error() {
-    check("symbols --trace", "int x; { bool x; x := y }; { skip }; x := 1", 1, expect![[r#"
+    check(
+        "symbols --trace",
+        "int x; { bool x; x := y }; { skip }; x := 1",
+        1,
+        expect![[r#"
         open scope 1, level 1, line 1
           enter x at 1:5 as `int`
           open scope 2, level 2, line 1
@@ -42,14 +51,19 @@ fn the_trace_goes_on_after_an_error() {
         close scope 1
 
         <text>:1:23: error[T-Var]: `y` is not declared
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn built_ins_and_globals_are_level_1() {
     let program = "int g;\nint f(int g);\nint f(int n) {\n  { float putLn; }\n  return f(g);\n}\n\
         int main() { putInt(f(g)); }";
-    check("symbols --rules minic", program, 0, expect![[r#"
+    check(
+        "symbols --rules minic",
+        program,
+        0,
+        expect![[r#"
         scope 1, level 1, lines 1-7
           name       kind       type             declared  hides  uses
           getInt     builtin    () → int         built-in  -      -
@@ -79,13 +93,18 @@ fn built_ins_and_globals_are_level_1() {
           putLn  variable  float  4:11      built-in  -
 
         scope 5, level 2, line 7: no names
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_struct_s_fields_have_a_table_of_their_own() {
     let program = "struct P { int x };\nstruct P p[2];\nfor (int x; ; ) p[x].x := 1";
-    check("symbols --rules twhile-plus", program, 0, expect![[r#"
+    check(
+        "symbols --rules twhile-plus",
+        program,
+        0,
+        expect![[r#"
         scope 1, level 1, lines 1-3
           name  kind    type                  declared  hides  uses
           P     struct  struct …              1:8       -      2:8
@@ -100,13 +119,18 @@ fn a_struct_s_fields_have_a_table_of_their_own() {
           x     variable  int   3:10      -      3:19
 
         scope 4, level 3, line 3: no names
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn without_open_a_scope_is_the_names_that_go_out_of_view_together() {
     let program = "let add x y = x + y;;\nlet x = add 1 2 in (fun x -> x) x";
-    check("symbols --rules ml", program, 0, expect![[r#"
+    check(
+        "symbols --rules ml",
+        program,
+        0,
+        expect![[r#"
         scope 1, level 1, lines 1-2
           name  kind      type               declared  hides  uses
           add   variable  int -> int -> int  1:5       -      2:9
@@ -120,8 +144,13 @@ fn without_open_a_scope_is_the_names_that_go_out_of_view_together() {
         scope 3, level 2, line 2
           name  kind      type  declared  hides           uses
           x     variable  int   2:25      2:5 in scope 1  2:30
-    "#]]);
-    check("symbols --rules twhile-classic", "int x; { bool x; skip }; int x", 0, expect![[r#"
+    "#]],
+    );
+    check(
+        "symbols --rules twhile-classic",
+        "int x; { bool x; skip }; int x",
+        0,
+        expect![[r#"
         scope 1, level 1, line 1
           name  kind      type  declared  hides           uses
           x     variable  int   1:5       -               -
@@ -130,14 +159,20 @@ fn without_open_a_scope_is_the_names_that_go_out_of_view_together() {
         scope 2, level 2, line 1
           name  kind      type  declared  hides           uses
           x     variable  bool  1:15      1:5 in scope 1  -
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_language_without_names_has_no_scopes() {
-    check("symbols --rules examples/languages/calculator.rules", "1 + 2", 0, expect![[r#"
+    check(
+        "symbols --rules examples/languages/calculator.rules",
+        "1 + 2",
+        0,
+        expect![[r#"
         no scopes: the typing rules keep no context of names
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -7,7 +7,11 @@ use crate::{check, json};
 
 #[test]
 fn a_sequence_is_flat_and_types_are_not_checked() {
-    check("ast", "int x; x := (1 + true) * 3; while b {}", 0, expect![[r#"
+    check(
+        "ast",
+        "int x; x := (1 + true) * 3; while b {}",
+        0,
+        expect![[r#"
         Sequence
         ├── Decl
         │   ├── Type int
@@ -23,12 +27,17 @@ fn a_sequence_is_flat_and_types_are_not_checked() {
             ├── Name b
             └── Block
                 └── Skip
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn an_ill_typed_program_keeps_the_types_that_are_known() {
-    check("ast --typed --ascii", "int x; { bool x; x := y <= x }; x := 1", 1, expect![[r#"
+    check(
+        "ast --typed --ascii",
+        "int x; { bool x; x := y <= x }; x := 1",
+        1,
+        expect![[r#"
         Sequence
         |-- Decl
         |   |-- Type int
@@ -49,21 +58,31 @@ fn an_ill_typed_program_keeps_the_types_that_are_known() {
 
         <text>:1:23: error[T-Var]: `y` is not declared
         <text>:1:28: error[T-Le]: expected `int`, found `bool`
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_program_that_does_not_parse_has_no_tree() {
-    check("ast", "x :=", 1, expect![[r#"
+    check(
+        "ast",
+        "x :=",
+        1,
+        expect![[r#"
         <text>:1:5: error[syntax]: expected an expression, found the end of the program
-    "#]]);
+    "#]],
+    );
     assert_eq!(json("ast", "x :=")["diagnostics"][0]["code"], "syntax");
 }
 
 #[test]
 fn a_coercion_wraps_the_phrase_that_it_converts() {
     let program = "int i; float f = 1; f = i; putFloat(i); f = (i + i) * f + 2;";
-    check("ast --typed --rules minic-snippet", program, 0, expect![[r#"
+    check(
+        "ast --typed --rules minic-snippet",
+        program,
+        0,
+        expect![[r#"
         Program
         ├── Variables
         │   ├── Type int
@@ -97,12 +116,17 @@ fn a_coercion_wraps_the_phrase_that_it_converts() {
                 │   └── Name f : float  (declared at 1:14)
                 └── i2f : float
                     └── Integer 2 : int
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn widening_is_shown_and_a_refused_narrowing_is_not() {
-    check("ast --typed --rules twhile-plus", "char c; long l := c; c := l", 1, expect![[r#"
+    check(
+        "ast --typed --rules twhile-plus",
+        "char c; long l := c; c := l",
+        1,
+        expect![[r#"
         Sequence
         ├── Decl
         │   ├── Type char
@@ -118,12 +142,17 @@ fn widening_is_shown_and_a_refused_narrowing_is_not() {
             └── Name l : long  (declared at 1:14)
 
         <text>:1:27: error[T-Widen]: narrowing `long` to `char` needs a cast
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn inferred_types_are_solved() {
-    check("ast --typed --rules ml", "let f x = x;; let y = f 1;; not (f true)", 0, expect![[r#"
+    check(
+        "ast --typed --rules ml",
+        "let f x = x;; let y = f 1;; not (f true)",
+        0,
+        expect![[r#"
         Program : bool
         ├── Value : 'a -> 'a
         │   ├── Name f : ∀'a. 'a -> 'a
@@ -142,7 +171,8 @@ fn inferred_types_are_solved() {
                 └── App : bool
                     ├── Name f : bool -> bool  (declared at 1:5)
                     └── Boolean true : bool
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
