@@ -49,8 +49,8 @@
 })
 #let tw-piece(caption, tree) = block(breakable: false, width: 100%, above: 1.6em, below: 1em, layout(room => {
   let laid = tw-lay-out(tree)
-  let factor = calc.min(room.width / laid.width, 1) * 100%
-  assert(factor == 100% or "never-shrink" not in sys.inputs, message: "a tree is too wide")
+  let factor = calc.min(room.width / laid.width, 0.85 * room.height / laid.height, 1) * 100%
+  assert(factor == 100% or "never-shrink" not in sys.inputs, message: "a tree does not fit")
   if caption != none { block(below: 0.5em, caption) }
   align(center, scale(factor, reflow: true, origin: top + left, tw-draw(laid)))
 }))

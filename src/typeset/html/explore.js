@@ -299,22 +299,22 @@ bind(proof, {
 bind(listing, { ArrowUp: () => selectLine(-1), ArrowDown: () => selectLine(1), Enter: () => proof.focus() });
 
 // Not `mouseover`, which a scroll by the keys would fire under a pointer that is at rest.
-proof.onmousemove = (event) => {
+proof.addEventListener("mousemove", (event) => {
   const line = lineUnder(event, "line") ?? view.selected;
   if (view.about.steps[line] && !proof.querySelector(`.pointed[data-line="${line}"]`)) describe(line);
-};
-proof.onclick = (event) => {
+});
+proof.addEventListener("click", (event) => {
   const fold = lineUnder(event, "fold");
   if (fold === undefined) select(lineUnder(event, "line"));
   else toggle(fold);
-};
-source.onclick = ({ clientX: x, clientY: y }) => {
+});
+source.addEventListener("click", ({ clientX: x, clientY: y }) => {
   const caret = document.caretPositionFromPoint?.(x, y)?.offset ?? document.caretRangeFromPoint(x, y)?.startOffset ?? 0;
   // The caret is at the nearer side of the character that was hit.
   const offset = caret > 0 && range([caret, caret]).getBoundingClientRect().left > x ? caret - 1 : caret;
   selectAround([offset, offset + 1]);
   proof.focus();
-};
+});
 element("failure").onclick = () => selectFailure(1);
 element("theme").onclick = switchTheme;
 
