@@ -26,8 +26,11 @@ pub const NOTATION_WORK: usize = 50_000_000;
 /// Instructions that one judgment's rules compile to.
 pub const INSTRUCTIONS: usize = 1_000_000;
 
-/// Judgments that wait for a premise at one time.
+/// Judgments that wait for a premise at one time, in a check.
 pub const DEPTH: usize = 5_000_000;
+
+/// The same in a run, where each may hold a store of its own.
+pub const RUN_DEPTH: usize = 1_200_000;
 
 /// Steps of a check, on top of [`STEPS_PER_BYTE`] for each byte of the program.
 pub const CHECK_STEPS: u64 = 5_000_000;

@@ -45,8 +45,8 @@ pub enum Ending {
 pub enum Limit {
     /// The fuel, which was this many steps.
     Steps(u64),
-    /// [`crate::limits::DEPTH`]
-    Depth,
+    /// This many judgments that wait for a premise.
+    Depth(usize),
     /// This many recorded nodes.
     Nodes(usize),
     /// [`crate::limits::TYPE_SIZE`]

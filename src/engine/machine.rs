@@ -28,6 +28,8 @@ pub(crate) struct Machine<'m, 'a> {
     recorder: Option<Recorder<'a>>,
     budget: Budget,
     fuel: u64,
+    /// How many frames there may be.
+    depth: usize,
     registers: Vec<Term<'a>>,
     /// Where the current judgment's registers start.
     base: usize,
@@ -85,6 +87,7 @@ impl<'m, 'a> Machine<'m, 'a> {
             recorder: mode.record.then(|| Recorder::new(rules, nodes)),
             budget,
             fuel: budget.steps,
+            depth: if mode.recover { limits::DEPTH } else { limits::RUN_DEPTH },
             registers: Vec::with_capacity(128),
             base: 0,
             failed: false,
@@ -340,7 +343,7 @@ impl<'m, 'a> Machine<'m, 'a> {
     #[inline(always)]
     fn enter(&mut self, routines: &Routines, call: &Call, site: Site) -> Result<(), Box<Ending>> {
         self.last_call = Some(site);
-        if self.fuel <= TRACED || self.frames.len() > limits::DEPTH || self.recorder.is_some() {
+        if self.fuel <= TRACED || self.frames.len() > self.depth || self.recorder.is_some() {
             self.watch_limits(routines, call.judgment, site)?;
         }
         self.fuel -= 1;

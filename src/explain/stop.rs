@@ -16,8 +16,8 @@ pub(super) fn explain(
 ) -> Option<Diagnostic> {
     let message = match limit {
         Limit::Steps(steps) => format!("out of fuel after {} steps", number(steps)),
-        Limit::Depth => {
-            format!("the derivation is more than {} judgments deep", number(limits::DEPTH as u64))
+        Limit::Depth(depth) => {
+            format!("the derivation is more than {} judgments deep", number(depth as u64))
         }
         Limit::Nodes(nodes) => format!(
             "the derivation has more than {} steps, which is too many to record",

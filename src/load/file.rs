@@ -55,7 +55,7 @@ pub(super) fn parent(source: &Source) -> Option<&str> {
 
 /// What follows the bar, if the line is a rule's bar.
 fn bar(line: &str) -> Option<&str> {
-    let label = line.trim_start_matches(|it| matches!(it, '─' | '-' | '—' | '━' | '–' | '―'));
+    let label = line.trim_start_matches(['─', '-', '—', '━', '–', '―']);
     (line[..line.len() - label.len()].chars().nth(2).is_some()).then(|| label.trim())
 }
 

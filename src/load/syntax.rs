@@ -199,13 +199,15 @@ pub(super) fn parts(
     words.iter().map(&mut part).collect()
 }
 
-/// Declares the sorts of a file, so that its productions can mention them in any order, and
-/// returns each one's first line and its alternatives.
+/// A sort, its first line, and its alternatives.
+type Declared<'s> = (SortId, &'s str, Vec<&'s str>);
+
+/// Declares the sorts of a file, so that its productions can mention them in any order.
 fn declare_sorts<'s>(
     grammar: &mut Grammar,
     file: &RuleFile<'s>,
-) -> Result<Vec<(SortId, &'s str, Vec<&'s str>)>, Diagnostic> {
-    let mut entries: Vec<(SortId, &str, Vec<&str>)> = Vec::new();
+) -> Result<Vec<Declared<'s>>, Diagnostic> {
+    let mut entries: Vec<Declared> = Vec::new();
     for line in file.lines("syntax") {
         let mut alternatives = line;
         if let Some((head, rest)) = line.split_once("::=").filter(|_| !line.starts_with('|')) {

@@ -55,7 +55,8 @@ struct Scopes<'a> {
     size: u32,
     /// No unification variable this young or younger occurs in the bindings.
     age: u32,
-    visible: im::HashMap<u64, Binding<'a>, BuildHasherDefault<Identity>>,
+    /// Changing a shared map copies a whole node, so its entries are kept to one word.
+    visible: im::HashMap<u64, Rc<Binding<'a>>, BuildHasherDefault<Identity>>,
     newest: Option<Rc<Declaration<'a>>>,
     history: Option<Rc<History<'a>>>,
 }
@@ -91,7 +92,7 @@ impl<'a> Context<'a> {
     /// The innermost binding of `key`.
     #[inline]
     pub fn get(&self, key: Atom) -> Option<&Binding<'a>> {
-        self.0.visible.get(&key.bits)
+        self.0.visible.get(&key.bits).map(Rc::as_ref)
     }
 
     /// Whether the innermost scope declares `key`.
@@ -179,17 +180,17 @@ impl<'a> Context<'a> {
 impl<'a> Scopes<'a> {
     fn extend(&mut self, key: Term<'a>, value: Term<'a>) -> Option<()> {
         let bits = key.atom()?.bits;
-        let hidden = self.visible.get(&bits).cloned();
+        let hidden = self.visible.get(&bits).map(|it| Binding::clone(it));
         let previous = self.newest.take();
         let declaration = Rc::new(Declaration { key, level: self.level, hidden, previous });
         self.newest = Some(declaration.clone());
-        self.visible.insert(bits, Binding { value, declaration });
+        self.visible.insert(bits, Rc::new(Binding { value, declaration }));
         self.size += 1;
         Some(())
     }
 
     fn update(&mut self, key: &Term<'a>, value: Term<'a>) -> Option<()> {
-        self.visible.get_mut(&key.atom()?.bits)?.value = value;
+        Rc::make_mut(self.visible.get_mut(&key.atom()?.bits)?).value = value;
         Some(())
     }
 
@@ -198,7 +199,7 @@ impl<'a> Scopes<'a> {
         while let Some(declaration) = self.newest.take_if(|newest| newest.level > outer) {
             let bits = declaration.key.atom()?.bits;
             match &declaration.hidden {
-                Some(hidden) => self.visible.insert(bits, hidden.clone()),
+                Some(hidden) => self.visible.insert(bits, Rc::new(hidden.clone())),
                 None => self.visible.remove(&bits),
             };
             self.newest.clone_from(&declaration.previous);
@@ -212,7 +213,7 @@ impl<'a> Scopes<'a> {
         if self.visible.ptr_eq(&other.visible) {
             return;
         }
-        let differs = |(key, binding): (&u64, &Binding<'a>)| {
+        let differs = |(key, binding): (&u64, &Rc<Binding<'a>>)| {
             let agrees = other.visible.get(key).is_some_and(|it| it.value == binding.value);
             (!agrees).then_some(*key)
         };
@@ -226,7 +227,7 @@ impl<'a> Scopes<'a> {
 impl<'a> PartialEq for Context<'a> {
     fn eq(&self, other: &Self) -> bool {
         let (left, right) = (&self.0.visible, &other.0.visible);
-        let agrees = |(key, binding): (&u64, &Binding<'a>)| {
+        let agrees = |(key, binding): (&u64, &Rc<Binding<'a>>)| {
             right.get(key).is_some_and(|it| deep(|| binding.value == it.value))
         };
         left.ptr_eq(right) || left.len() == right.len() && left.iter().all(agrees)

@@ -93,5 +93,5 @@ fn rules_that_loop_are_stopped_and_named() {
 fn a_failed_premise_inside_a_last_premise_gives_no_second_error() {
     let rules = "extends twhile\nsyntax\n  expression e ::= e andthen e\nprecedence\n  left andthen\n\nΓ ⊢ e₁ : int   Γ ⊢ e₂ : τ\n--- T-Then\nΓ ⊢ e₁ andthen e₂ : τ";
 
-    assert_eq!(check(&rules, "int x; x := true andthen false").err.lines().count(), 1);
+    assert_eq!(check(rules, "int x; x := true andthen false").err.lines().count(), 1);
 }

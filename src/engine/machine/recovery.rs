@@ -6,7 +6,6 @@ use crate::engine::operand::descend;
 use crate::engine::record::Checkpoint;
 use crate::engine::{Cause, Ending, Failure, Limit};
 use crate::grammar::Variable;
-use crate::limits;
 use crate::rules::{Bindings, Consequence, RuleId};
 use crate::term::Term;
 use crate::text::Span;
@@ -330,8 +329,8 @@ impl<'a> Machine<'_, 'a> {
     ) -> Result<(), Box<Ending>> {
         let limit = if self.fuel == 0 {
             Limit::Steps(self.budget.steps)
-        } else if self.frames.len() > limits::DEPTH {
-            Limit::Depth
+        } else if self.frames.len() > self.depth {
+            Limit::Depth(self.depth)
         } else if self
             .recorder
             .as_ref()
@@ -364,7 +363,7 @@ impl<'a> Machine<'_, 'a> {
         let waiting = self.frames.iter().rev().take(TRACED as usize);
         let mut rules: Vec<Site> = match limit {
             Limit::Steps(_) => self.last_calls.iter().map(|call| call.0).collect(),
-            Limit::Depth | Limit::Nodes(_) => {
+            Limit::Depth(_) | Limit::Nodes(_) => {
                 waiting.map(|it| routines.instructions[it.call as usize].site).collect()
             }
             _ => Vec::new(),

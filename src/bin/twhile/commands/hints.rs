@@ -1,5 +1,7 @@
 //! The command to use instead, for a text that is no program of its language.
 
+use std::path::Path;
+
 use twhile::grammar::Symbol;
 use twhile::{Arena, Keep, Language, Report, Session, Shipped, Source, Verdict};
 
@@ -14,10 +16,35 @@ pub fn add(language: &Language, source: &Source, report: &mut Report<'_>) {
     }) {
         let hint = {
             let other = |related| in_other_language(language, source, related);
-            other(true).or_else(|| as_goal(language, source)).or_else(|| other(false))
+            beside(language, source)
+                .or_else(|| other(true))
+                .or_else(|| as_goal(language, source))
+                .or_else(|| other(false))
         };
         first.helps.extend(hint);
     }
+}
+
+/// A rule file in the program's folder that claims its extension.
+fn beside(language: &Language, source: &Source) -> Option<String> {
+    let program = Path::new(source.name());
+    let extension = program
+        .extension()?
+        .to_str()
+        .filter(|it| Some(*it) != language.rules().extension.as_deref())?;
+    let neighbours = Path::new(".").join(program).parent()?.read_dir().ok()?.flatten();
+    let paths = neighbours.map(|it| program.with_file_name(it.file_name()));
+    let claims = |line: &str| {
+        line.starts_with("language") && line.trim_end().ends_with(&format!(" .{extension}"))
+    };
+    let rules = paths
+        .filter(|it| it.extension().is_some_and(|it| it == "rules"))
+        .find(|it| crate::input::read(it).is_ok_and(|file| file.text().lines().any(claims)))?;
+    let rules = shell_quoted(&rules.to_string_lossy());
+    Some(format!(
+        "this was read as {}; for a `.{extension}` file, add `--rules {rules}`",
+        language.name()
+    ))
 }
 
 /// Among the shipped languages that extend this one, if `related`, or else among the others.
