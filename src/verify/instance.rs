@@ -6,7 +6,10 @@
 use super::terms::{Stuck, Terms};
 use crate::grammar::{Comparison, Condition, Operation, Pattern, Role, Shape, Variable};
 use crate::rules::{Bindings, Claim, Rule, RuleSet};
-use crate::term::{Constructor, Term};
+use crate::term::{Change, Constructor, Term};
+
+/// Stands for a binding that a later one hides, so that nothing is guessed from it.
+const HIDDEN: Constructor = Constructor::ELLIPSIS;
 
 pub(super) struct Instance<'a> {
     pub rule: &'a Rule,
@@ -78,7 +81,7 @@ impl<'a> Instance<'a> {
                     self.bind(terms, value, &bound, guess);
                 }
                 if inner.variable().is_none() {
-                    self.bind(terms, inner, term, guess);
+                    self.bind(terms, inner, &self.beneath(terms, term, key), guess);
                 }
             }
             (Role::Operation(_), _) => {}
@@ -140,8 +143,11 @@ impl<'a> Instance<'a> {
         for (index, child) in children.iter().enumerate() {
             let part = written.and_then(|written| match index {
                 _ if written.is_error() => Some(Term::ERROR),
-                0 if binds => Some(written.clone()),
+                0 if binds && child.variable().is_none() => {
+                    Some(self.beneath(terms, written, &children[1]))
+                }
                 2 if binds => look_up(written, &values[1]),
+                _ if binds => None,
                 _ => (written.head() == head).then(|| written.child(index)),
             });
             values.push(self.build(terms, child, part.as_ref())?);
@@ -252,6 +258,15 @@ impl<'a> Instance<'a> {
         }
     }
 
+    /// What a written context says of the one that was extended at `key`: all but that binding.
+    fn beneath(&self, terms: &Terms<'_, 'a>, written: &Term<'a>, key: &Pattern) -> Term<'a> {
+        let mut beneath = written.clone();
+        if let (Term::Context(context), Some(key)) = (&mut beneath, self.peek(terms, key)) {
+            context.change(Change::Update(key, Term::constant(HIDDEN)), false);
+        }
+        beneath
+    }
+
     fn value(&self, variable: Variable) -> Option<&Term<'a>> {
         self.bindings.get(variable).or(self.guesses.get(variable))
     }
@@ -276,5 +291,5 @@ fn is_operation(terms: &Terms<'_, '_>, head: Constructor) -> bool {
 
 fn look_up<'a>(context: &Term<'a>, key: &Term<'a>) -> Option<Term<'a>> {
     let key = key.atom().filter(|_| !key.is_error())?;
-    Some(context.context()?.get(key)?.value.clone())
+    Some(context.context()?.get(key)?.value.clone()).filter(|it| it.head() != HIDDEN)
 }

@@ -13,7 +13,7 @@ use super::terms::Terms;
 use super::written::{Reason, Written};
 use super::{Demands, Grade, Marks, Target};
 use crate::Session;
-use crate::grammar::Pattern;
+use crate::grammar::{Condition, Pattern};
 use crate::rules::{Claim, Consequence, Rule, RuleSet};
 use crate::stack::deep;
 use crate::term::{Constructor, Term};
@@ -294,7 +294,9 @@ impl<'k, 'a> Kernel<'k, 'a> {
                 None => self.blame(line, Fault::Extra(rule, stray.line)),
             }
         }
-        if let Some(claim) = unstated.first().filter(|_| self.strict) {
+        // On solved types `fresh` says nothing, so it is never demanded.
+        unstated.retain(|it| self.strict && grammar.condition(it.form) != Some(Condition::Fresh));
+        if let Some(claim) = unstated.first() {
             self.blame(line, Fault::Missing(instance, claim));
         }
     }

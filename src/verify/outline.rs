@@ -47,7 +47,11 @@ impl<'s> Reader<'_, 's> {
     fn row(&mut self, indent: &'s str, content: &'s str) -> Result<(), Diagnostic> {
         let source = self.written.source;
         let (claim, reason) = split_reason(content);
-        if reason.is_none() && (self.directive(content)? || self.definition(indent, content)) {
+        // A phrase may end in `by x` too, where a program has a name `by`.
+        let is_where = first_word(content).0 == "where" || self.is_defining && width(indent) > 0;
+        if reason.is_none() && self.directive(content)?
+            || (reason.is_none() || is_where) && self.definition(indent, content)
+        {
             return Ok(());
         }
         self.is_defining = false;
@@ -81,7 +85,7 @@ impl<'s> Reader<'_, 's> {
 
     /// Takes `NAME = phrase` wherever it cannot be a side condition, and a `where` by itself.
     fn definition(&mut self, indent: &str, content: &'s str) -> bool {
-        let is_premise = self.open.first().is_some_and(|(_, root)| indent.len() > root.len());
+        let is_premise = self.open.first().is_some_and(|(_, root)| width(indent) > width(root));
         let rest = match first_word(content) {
             ("where", rest) if !rest.starts_with('=') => rest,
             _ if self.is_defining || !is_premise => content,
@@ -182,7 +186,7 @@ fn trim(text: &str) -> &str {
 }
 
 fn width(indent: &str) -> usize {
-    indent.chars().count()
+    indent.chars().filter(|it| it.is_whitespace()).count()
 }
 
 fn first_word(text: &str) -> (&str, &str) {

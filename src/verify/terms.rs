@@ -213,7 +213,7 @@ impl<'t, 'a> Terms<'t, 'a> {
                 left.children().zip(right.children()).all(|(a, b)| self.compare(&a, &b, by_print))
             }
             _ => {
-                let printer = self.session.printer();
+                let printer = self.session.printer().ascii(true);
                 by_print
                     && one.size.max(other.size) <= PRINTABLE
                     && printer.text(left) == printer.text(right)
