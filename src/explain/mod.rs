@@ -136,13 +136,16 @@ impl<'e, 'a> Explainer<'e, 'a> {
         let Case { rule, premise, failure, .. } = case;
         let subject =
             self.rules.judgments[rule.judgment].subject.map(|slot| &rule.conclusion.slots[slot]);
-        let of = |pattern: &Pattern| {
+        let written = |pattern: &Pattern| {
             let within = subject
                 .zip(failure.subject.as_ref())
                 .and_then(|(whole, term)| locate(whole, term, pattern));
-            // A phrase that the rule puts together reaches from its first part to its last.
-            let parts = pattern.variables().filter_map(|it| failure.bindings.get(it)?.span());
-            within.or_else(|| {
+            within.or_else(|| failure.bindings.get(pattern.variable()?)?.span())
+        };
+        // A phrase that the rule puts together reaches from its first part to its last.
+        let of = |pattern: &Pattern| {
+            let parts = pattern.descendants().filter_map(written);
+            written(pattern).or_else(|| {
                 parts.reduce(|a, b| Span { start: a.start.min(b.start), end: a.end.max(b.end) })
             })
         };

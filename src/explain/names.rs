@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Case, Explainer, show};
 use crate::engine::Cause;
 use crate::grammar::{Condition, Operation, Pattern, Role};
-use crate::rules::Claim;
+use crate::rules::{Claim, Rule};
 use crate::term::{Atom, Constructor, Context, Term};
 use crate::text::wording;
 use crate::text::{Diagnostic, Span};
@@ -127,22 +127,45 @@ impl<'a> Explainer<'_, 'a> {
         }
     }
 
+    /// What `rule` extends a context with, itself or through one of the `declaring` inputs.
+    fn keys(&self, rule: &'a Rule, declaring: &[(Constructor, usize)]) -> Vec<&'a Pattern> {
+        let extends = |head| *self.rules.grammar.role(head) == Role::Operation(Operation::Extend);
+        let claims = rule.premises.iter().chain([&rule.conclusion]);
+        let patterns = claims.flat_map(|it| &it.slots).flat_map(Pattern::descendants);
+        let own = patterns.filter(|it| it.head().is_some_and(extends)).map(|it| &it.children()[1]);
+        let passed = rule.premises.iter().flat_map(|premise| {
+            declaring.iter().filter(|it| it.0 == premise.form).map(|it| &premise.slots[it.1])
+        });
+        own.chain(passed).collect()
+    }
+
+    /// Each judgment's form with a slot whose name it declares.
+    fn declaring_inputs(&self) -> Vec<(Constructor, usize)> {
+        let mut declaring = Vec::new();
+        loop {
+            let known = declaring.len();
+            for rule in &self.rules.rules {
+                let (keys, conclusion) = (self.keys(rule, &declaring), &rule.conclusion);
+                for &slot in
+                    conclusion.inputs.iter().filter(|&&it| keys.contains(&&conclusion.slots[it]))
+                {
+                    if !declaring.contains(&(conclusion.form, slot)) {
+                        declaring.push((conclusion.form, slot));
+                    }
+                }
+            }
+            if declaring.len() == known {
+                return declaring;
+            }
+        }
+    }
+
     /// A slot declares a name if some rule extends a context with what stands in it.
     fn find_declarations(&self) -> Declarations {
-        let grammar = &self.rules.grammar;
+        let declaring = self.declaring_inputs();
         let mut slots: FxHashMap<Constructor, usize> = FxHashMap::default();
         for rule in &self.rules.rules {
-            let patterns = rule
-                .premises
-                .iter()
-                .chain([&rule.conclusion])
-                .flat_map(|it| &it.slots)
-                .flat_map(Pattern::descendants);
-            let extensions = patterns.filter(|it| {
-                it.head()
-                    .is_some_and(|head| *grammar.role(head) == Role::Operation(Operation::Extend))
-            });
-            for key in extensions.map(|it| &it.children()[1]) {
+            for key in self.keys(rule, &declaring) {
                 for phrase in rule.conclusion.input_patterns().flat_map(Pattern::descendants) {
                     slots.extend(
                         phrase.head().zip(phrase.children().iter().position(|it| it == key)),
