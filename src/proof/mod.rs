@@ -181,6 +181,14 @@ impl<'p, 'a> Proof<'p, 'a> {
         self.step(line).subject(self.rules)
     }
 
+    /// The line of the source on which a line's phrase starts, if the source has more than one.
+    pub fn source_line(&self, line: usize) -> Option<usize> {
+        let second = self.source.line(2)?.range();
+        let span =
+            self.subject(line)?.span().filter(|_| second.start < self.source.text().len())?;
+        Some(self.source.position(span.start).line)
+    }
+
     /// The premise that goes on with a sequence or a loop, which should not drift to the right.
     pub fn continuation(&self, line: usize) -> Option<usize> {
         self.lines[line].goes_on.then(|| self.premises(line).last())?

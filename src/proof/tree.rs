@@ -164,12 +164,7 @@ impl Drawing<'_, '_> {
         if piece > 0 {
             text.push_str("\n\n");
             paint_word(text, &proof.reference(piece), Face::Metavariable, proof.options.color);
-            let span = proof.subject(root).and_then(|it| it.span()).filter(|_| {
-                proof.source.line(2).is_some_and(|it| it.start < it.end)
-                    || proof.source.line(3).is_some()
-            });
-            let place =
-                span.map(|span| format!(" (line {})", proof.source.position(span.start).line));
+            let place = proof.source_line(root).map(|line| format!(" (line {line})"));
             text.extend(
                 place.filter(|it| {
                     it.len() + (self.page.reference as usize) < self.page.width as usize
