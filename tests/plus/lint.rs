@@ -28,6 +28,23 @@ fn a_read_needs_an_assignment_on_every_path() {
     check_plus(cases);
 }
 
+/// Joining two branches looks only at what they changed, which nested joins must not hide.
+#[test]
+fn a_join_sees_what_an_inner_join_dropped() {
+    let many: String = (0..40).map(|index| format!("int v{index}; v{index} := 1; ")).collect();
+    let branches = [("x := 1", true), ("skip", false), ("{ y := 1 }", false)];
+    for shape in 0..27 {
+        let [a, b, c] = [shape % 3, shape / 3 % 3, shape / 9].map(|index| branches[index]);
+        let inner = format!("{{ if v0 = 1 then {} else {} }}", a.0, b.0);
+        for (first, second) in [(inner.as_str(), c.0), (c.0, inner.as_str())] {
+            let program =
+                format!("{many} int x; int y; if v1 = 1 then {first} else {second}; y := x");
+            let status = i32::from(!(a.1 && b.1 && c.1));
+            assert_eq!(short(&["lint"], "twhile", &program).status, status, "{program}");
+        }
+    }
+}
+
 #[test]
 fn an_inner_declaration_hides_an_outer_one_but_keeps_its_own_state() {
     check_twhile(

@@ -4,6 +4,7 @@
 mod common;
 mod lint;
 mod running;
+mod soundness;
 mod typing;
 
 use common::{Seen, twhile};
