@@ -111,12 +111,8 @@ impl<'a> Pieces<'_, 'a> {
             return Formula::default();
         }
         let mut caption = Styled::new(&self.proof.reference(number), Face::Metavariable);
-        let source = self.proof.source();
-        let span = self.proof.subject(root).and_then(|it| it.span());
-        if let Some(span) = span
-            .filter(|_| source.line(2).is_some_and(|it| (it.start as usize) < source.text().len()))
-        {
-            caption.push(&format!(" (line {})", source.position(span.start).line), Face::Plain);
+        if let Some(line) = self.proof.source_line(root) {
+            caption.push(&format!(" (line {line})"), Face::Plain);
         }
         caption.push(":", Face::Plain);
         Formula::from(&caption)
