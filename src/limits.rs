@@ -5,6 +5,9 @@
 /// Bytes in one program.
 pub const SOURCE_BYTES: usize = 128 << 20;
 
+/// Tokens in one program.
+pub const TOKENS: usize = 25_000_000;
+
 /// Bytes in one rule file.
 pub const RULE_FILE_BYTES: usize = 1 << 20;
 
@@ -41,9 +44,11 @@ pub const STEPS_PER_BYTE: u64 = 50;
 /// Steps of a run, unless the caller gives its own fuel.
 pub const RUN_STEPS: u64 = 1_000_000_000;
 
-/// Judgments and side conditions in one recorded derivation, on top of two for each byte of the
-/// program.
-pub const RECORDED_NODES: usize = 2_000_000;
+/// Judgments and side conditions in the recorded derivation of a check.
+pub const CHECK_NODES: usize = 10_000_000;
+
+/// The same for a run.
+pub const RUN_NODES: usize = 2_000_000;
 
 /// Constructors in one inferred type.
 pub const TYPE_SIZE: usize = 100_000;

@@ -225,7 +225,7 @@ impl Budget {
     pub fn for_checking(bytes: usize) -> Self {
         Self {
             steps: limits::CHECK_STEPS + limits::STEPS_PER_BYTE * bytes as u64,
-            nodes: limits::RECORDED_NODES + 2 * bytes,
+            nodes: limits::CHECK_NODES,
         }
     }
 }

@@ -53,14 +53,21 @@ struct Operator {
     operands: Type,
 }
 
-const fn operator(symbol: &'static str, functor: &'static str, level: u8, operands: Type) -> Operator {
+const fn operator(
+    symbol: &'static str,
+    functor: &'static str,
+    level: u8,
+    operands: Type,
+) -> Operator {
     Operator { symbol, functor, level, operands }
 }
 
 const ADD: Operator = operator("+", "add", 3, Type::Int);
 const LE: Operator = operator("<=", "le", 2, Type::Int);
-static ARITHMETIC: [Operator; 4] = [ADD, ADD, operator("-", "sub", 3, Type::Int), operator("*", "mul", 4, Type::Int)];
-static LOGIC: [Operator; 4] = [LE, LE, operator("=", "eq", 2, Type::Int), operator("&&", "and", 1, Type::Bool)];
+static ARITHMETIC: [Operator; 4] =
+    [ADD, ADD, operator("-", "sub", 3, Type::Int), operator("*", "mul", 4, Type::Int)];
+static LOGIC: [Operator; 4] =
+    [LE, LE, operator("=", "eq", 2, Type::Int), operator("&&", "and", 1, Type::Bool)];
 
 /// A program of an exact number of statements, nested ones included. Its loops need not end.
 pub struct Program(Vec<Statement>);
@@ -73,10 +80,14 @@ struct Generator {
 
 impl Program {
     pub fn new(shape: Shape, size: usize, seed: u64) -> Self {
-        let mut generator = Generator { random: fastrand::Rng::with_seed(seed), names: Default::default() };
-        let variables = if shape == Shape::Decls { size.div_ceil(2) } else { size.div_ceil(3).min(50) };
-        let declare = |index| generator.declare(if index % 4 == 1 { Type::Bool } else { Type::Int }, false);
-        let (mut statements, mut left): (Vec<_>, _) = ((0..variables).map(declare).collect(), size - variables);
+        let mut generator =
+            Generator { random: fastrand::Rng::with_seed(seed), names: Default::default() };
+        let variables =
+            if shape == Shape::Decls { size.div_ceil(2) } else { size.div_ceil(3).min(50) };
+        let declare =
+            |index| generator.declare(if index % 4 == 1 { Type::Bool } else { Type::Int }, false);
+        let (mut statements, mut left): (Vec<_>, _) =
+            ((0..variables).map(declare).collect(), size - variables);
         if shape == Shape::Mixed {
             statements.extend(generator.mixed(std::mem::take(&mut left), 0));
         }
@@ -85,7 +96,9 @@ impl Program {
             statements.push(generator.tower(height));
             left -= 3 * height;
         }
-        statements.extend((0..left).map(|_| generator.assign(if shape == Shape::Exprs { 100 } else { 1 })));
+        statements.extend(
+            (0..left).map(|_| generator.assign(if shape == Shape::Exprs { 100 } else { 1 })),
+        );
         Self(statements)
     }
 
@@ -93,7 +106,10 @@ impl Program {
         let mut speller = Speller { spelling, text: String::new() };
         speller.statements(&self.0);
         match spelling {
-            Spelling::C => format!("typedef _Bool bool;\nenum {{ false, true }};\nvoid program(void) {{\n{}\n}}\n", speller.text),
+            Spelling::C => format!(
+                "typedef _Bool bool;\nenum {{ false, true }};\nvoid program(void) {{\n{}\n}}\n",
+                speller.text
+            ),
             Spelling::Prolog => speller.text + ".\n",
             Spelling::TWhile | Spelling::Redex => speller.text + "\n",
         }
@@ -106,7 +122,11 @@ impl Generator {
     }
 
     fn any_type(&mut self) -> Type {
-        if self.names[Type::Bool as usize].is_empty() || self.chance(0.75) { Type::Int } else { Type::Bool }
+        if self.names[Type::Bool as usize].is_empty() || self.chance(0.75) {
+            Type::Int
+        } else {
+            Type::Bool
+        }
     }
 
     fn variable(&mut self, kind: Type) -> Option<String> {
@@ -131,14 +151,21 @@ impl Generator {
         if kind == Type::Bool && self.chance(0.2) {
             return Expression::Not(Box::new(self.expression(kind, operators - 1)));
         }
-        let operator = &if kind == Type::Int { &ARITHMETIC } else { &LOGIC }[self.random.usize(..4)];
+        let operator =
+            &if kind == Type::Int { &ARITHMETIC } else { &LOGIC }[self.random.usize(..4)];
         let left = self.random.usize(..operators);
-        Expression::Binary(operator, Box::new([left, operators - 1 - left].map(|it| self.expression(operator.operands, it))))
+        Expression::Binary(
+            operator,
+            Box::new([left, operators - 1 - left].map(|it| self.expression(operator.operands, it))),
+        )
     }
 
     fn assign(&mut self, operators: usize) -> Statement {
         let kind = self.any_type();
-        Statement::Assign(self.variable(kind).expect("one is declared"), self.expression(kind, operators))
+        Statement::Assign(
+            self.variable(kind).expect("one is declared"),
+            self.expression(kind, operators),
+        )
     }
 
     /// A nested sequence, which may start with a variable of its own.
@@ -157,15 +184,27 @@ impl Generator {
         let mut statements = Vec::new();
         while size > 0 {
             let (roll, operators) = (self.random.usize(..100), self.random.usize(..4));
-            let inner = if roll < 25 && size >= 3 && depth < 5 { self.random.usize(2..=(size - 1).min(16)) } else { 0 };
+            let inner = if roll < 25 && size >= 3 && depth < 5 {
+                self.random.usize(2..=(size - 1).min(16))
+            } else {
+                0
+            };
             statements.push(match roll {
                 97.. => Statement::Skip,
                 _ if inner == 0 => self.assign(operators),
                 ..14 => {
-                    let (test, first) = (self.expression(Type::Bool, operators), self.random.usize(1..inner));
-                    Statement::If(test, self.scope(first, depth + 1), self.scope(inner - first, depth + 1))
+                    let (test, first) =
+                        (self.expression(Type::Bool, operators), self.random.usize(1..inner));
+                    Statement::If(
+                        test,
+                        self.scope(first, depth + 1),
+                        self.scope(inner - first, depth + 1),
+                    )
                 }
-                14..23 => Statement::While(self.expression(Type::Bool, operators), self.scope(inner, depth + 1)),
+                14..23 => Statement::While(
+                    self.expression(Type::Bool, operators),
+                    self.scope(inner, depth + 1),
+                ),
                 _ => Statement::Block(self.scope(inner, depth + 1)),
             });
             size -= 1 + inner;
@@ -217,7 +256,8 @@ impl Speller {
             self.statement(statement);
         }
         match self.spelling {
-            Spelling::Redex => write!(self.text, "\nend{}", ")".repeat(statements.len())).expect("a string takes it"),
+            Spelling::Redex => write!(self.text, "\nend{}", ")".repeat(statements.len()))
+                .expect("a string takes it"),
             _ => self.fill(["", "", "]", ""], &[]),
         }
     }
@@ -227,37 +267,65 @@ impl Speller {
         let whole = |expression| Part::Expression(expression, 0);
         match statement {
             Statement::Declare(kind, name) => {
-                self.fill(["$ $", "$ $ = 0;", "decl($,$)", "(decl $ $)"], &[Word(["int", "bool"][*kind as usize]), Word(name)]);
+                self.fill(
+                    ["$ $", "$ $ = 0;", "decl($,$)", "(decl $ $)"],
+                    &[Word(["int", "bool"][*kind as usize]), Word(name)],
+                );
             }
-            Statement::Assign(name, value) => self.fill(["$ := $", "$ = $;", "assign($,$)", "(:= $ $)"], &[Word(name), whole(value)]),
+            Statement::Assign(name, value) => self
+                .fill(["$ := $", "$ = $;", "assign($,$)", "(:= $ $)"], &[Word(name), whole(value)]),
             Statement::Skip => self.fill(["skip", ";", "skip", "skip"], &[]),
             Statement::If(test, then, otherwise) => {
                 let braced = "if ($) {\n$\n} else {\n$\n}";
-                self.fill([braced, braced, "if($,$,$)", "(if $ $ $)"], &[whole(test), Statements(then), Statements(otherwise)]);
+                self.fill(
+                    [braced, braced, "if($,$,$)", "(if $ $ $)"],
+                    &[whole(test), Statements(then), Statements(otherwise)],
+                );
             }
             Statement::While(test, body) => {
                 let braced = "while ($) {\n$\n}";
-                self.fill([braced, braced, "while($,$)", "(while $ $)"], &[whole(test), Statements(body)]);
+                self.fill(
+                    [braced, braced, "while($,$)", "(while $ $)"],
+                    &[whole(test), Statements(body)],
+                );
             }
-            Statement::Block(body) => self.fill(["{\n$\n}", "{\n$\n}", "block($)", "(block $)"], &[Statements(body)]),
+            Statement::Block(body) => {
+                self.fill(["{\n$\n}", "{\n$\n}", "block($)", "(block $)"], &[Statements(body)])
+            }
         }
     }
 
     fn expression(&mut self, expression: &Expression, around: u8) {
         match expression {
             Expression::Variable(name) => self.fill(["$", "$", "var($)", "$"], &[Part::Word(name)]),
-            Expression::Numeral(value) => self.fill(["$", "$", "num($)", "$"], &[Part::Word(&value.to_string())]),
+            Expression::Numeral(value) => {
+                self.fill(["$", "$", "num($)", "$"], &[Part::Word(&value.to_string())])
+            }
             Expression::Truth(value) => self.fill(["$"; 4], &[Part::Word(&value.to_string())]),
-            Expression::Not(operand) => self.fill(["!$", "!$", "not($)", "(! $)"], &[Part::Expression(operand, 5)]),
+            Expression::Not(operand) => {
+                self.fill(["!$", "!$", "not($)", "(! $)"], &[Part::Expression(operand, 5)])
+            }
             Expression::Binary(Operator { symbol, functor, level, .. }, operands) => {
-                let infix = |symbol| if *level < around { format!("($ {symbol} $)") } else { format!("$ {symbol} $") };
+                let infix = |symbol| {
+                    if *level < around {
+                        format!("($ {symbol} $)")
+                    } else {
+                        format!("$ {symbol} $")
+                    }
+                };
                 let template = match self.spelling {
                     Spelling::C if *symbol == "=" => infix("=="),
                     Spelling::TWhile | Spelling::C => infix(symbol),
                     Spelling::Prolog => format!("{functor}($,$)"),
                     Spelling::Redex => format!("({symbol} $ $)"),
                 };
-                self.fill([&template; 4], &[Part::Expression(&operands[0], *level), Part::Expression(&operands[1], level + 1)]);
+                self.fill(
+                    [&template; 4],
+                    &[
+                        Part::Expression(&operands[0], *level),
+                        Part::Expression(&operands[1], level + 1),
+                    ],
+                );
             }
         }
     }

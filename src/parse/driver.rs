@@ -7,6 +7,7 @@ use super::lalr::{Action, State};
 use super::lexer::{Lexer, Token};
 use super::plain::{Build, END, INVALID};
 use crate::grammar::{Grammar, Pattern, Role, Shape};
+use crate::limits;
 use crate::term::{Atom, Constructor, Phrase};
 use crate::text::Span;
 
@@ -24,6 +25,8 @@ pub(super) struct Driver<'p, 'a> {
 pub(super) enum Stop {
     Unexpected,
     OutOfRange(Span),
+    /// [`limits::TOKENS`] was passed here.
+    TooLong(Span),
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +44,14 @@ impl<'p, 'a> Driver<'p, 'a> {
 
     pub fn run(mut self, lexer: Lexer<'_>) -> Result<&'a Phrase<'a>, Stop> {
         let mut previous = Token { terminal: END, span: Span::default(), bits: 0 };
-        let answer = lexer.feed(|tokens| self.read_all(tokens, &mut previous).transpose());
+        let mut count = 0;
+        let answer = lexer.feed(|tokens| {
+            count += tokens.len();
+            if count > limits::TOKENS {
+                return Some(Err(Stop::TooLong(previous.span)));
+            }
+            self.read_all(tokens, &mut previous).transpose()
+        });
         answer.unwrap_or(Err(Stop::Unexpected))
     }
 

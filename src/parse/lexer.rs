@@ -12,6 +12,7 @@ use super::plain::{
     Terminal,
 };
 use crate::grammar::{Comment, Grammar, Lexicon};
+use crate::limits;
 use crate::term::{Name, Names};
 use crate::text::{Span, symbols};
 
@@ -177,10 +178,10 @@ impl Lexer<'_> {
         answer
     }
 
-    /// All the tokens, ending with `END`.
+    /// All the tokens, ending with `END`, or else a little over [`limits::TOKENS`] of them.
     pub fn all(mut self) -> Vec<Token> {
         let mut tokens: Vec<Token> = Vec::new();
-        while !self.is_done {
+        while !self.is_done && tokens.len() <= limits::TOKENS {
             self.fill(&mut tokens);
         }
         tokens

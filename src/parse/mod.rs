@@ -16,8 +16,9 @@ pub mod tokens;
 use typed_arena::Arena;
 
 use crate::grammar::{Grammar, Place, SortId};
+use crate::limits;
 use crate::term::{Names, Phrase};
-use crate::text::{Diagnostic, Source};
+use crate::text::{Diagnostic, Source, wording};
 
 /// The parser of one language's programs.
 #[derive(Debug)]
@@ -60,6 +61,14 @@ impl Parser {
         driver::Driver::new(self, grammar, arena).run(lexer).map_err(|stop| match stop {
             driver::Stop::OutOfRange(span) => {
                 vec![syntax_error::out_of_range(grammar, source, span)]
+            }
+            driver::Stop::TooLong(span) => {
+                let most = wording::number(limits::TOKENS as u64);
+                vec![Diagnostic::limit(
+                    source,
+                    span,
+                    format!("a program may have {most} tokens at most"),
+                )]
             }
             driver::Stop::Unexpected => {
                 let tokens = self.scanner.lexer(names, source.text()).all();

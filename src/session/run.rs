@@ -10,7 +10,7 @@ use crate::text::Source;
 impl Budget {
     /// The bounds on a run: `fuel` steps, or else [`limits::RUN_STEPS`].
     pub fn for_running(fuel: Option<u64>) -> Self {
-        Self { steps: fuel.unwrap_or(limits::RUN_STEPS), nodes: limits::RECORDED_NODES }
+        Self { steps: fuel.unwrap_or(limits::RUN_STEPS), nodes: limits::RUN_NODES }
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Source, Span};
+use super::{Position, Source, Span};
 
 /// An error or a warning about a place in a source.
 #[derive(Clone, Debug)]
@@ -47,6 +47,9 @@ pub struct Label {
 
 /// Labels this near to each other are shown in one excerpt, which is at most about this long.
 const EXCERPT_BYTES: u32 = 1_000;
+
+/// How much of a very long line is shown on each side of its labels.
+const MARGIN_BYTES: u32 = 200;
 
 impl Diagnostic {
     /// An error at `span`.
@@ -115,13 +118,27 @@ impl Diagnostic {
     pub fn render(&self, color: bool) -> String {
         let level = if self.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
         let mut group = Group::with_title(level.primary_title(&self.message).id(&self.code));
+        let mut miscounted = Vec::new();
         for (index, labels) in self.clusters().iter().enumerate() {
-            group = self.excerpt(group, labels, index == 0);
+            let (snippet, start) = self.excerpt(labels, index == 0);
+            group = group.element(snippet);
+            miscounted.push((
+                self.source.position(labels[0].span.start),
+                self.source.position(start).column - 1,
+            ));
         }
         let group = group
             .elements(self.notes.iter().map(|note| Level::NOTE.message(harmless(note))))
             .elements(self.helps.iter().map(|help| Level::HELP.message(harmless(help))));
-        if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        let mut text = if color { Renderer::styled() } else { Renderer::plain() }.render(&[group]);
+        // The renderer counts columns from the start of the excerpt, which may be inside its line.
+        for (Position { line, column }, skipped) in
+            miscounted.into_iter().filter(|it| (1..it.0.column).contains(&it.1))
+        {
+            let place = |column| format!("{}:{line}:{column}\n", self.source.name());
+            text = text.replacen(&place(column - skipped), &place(column), 1);
+        }
+        text
     }
 
     /// The labels in groups that share an excerpt, the fault's own group first.
@@ -138,7 +155,12 @@ impl Diagnostic {
     }
 
     /// The renderer takes time in the length of its text, so it is given only the lines concerned.
-    fn excerpt<'a>(&'a self, group: Group<'a>, labels: &[&'a Label], first: bool) -> Group<'a> {
+    /// Also says where they start.
+    fn excerpt<'a>(
+        &'a self,
+        labels: &[&'a Label],
+        first: bool,
+    ) -> (Snippet<'a, Annotation<'a>>, u32) {
         let source = &self.source;
         let text = source.text();
         let line_at = |offset| source.line(source.position(offset).line).unwrap_or_default();
@@ -149,9 +171,9 @@ impl Diagnostic {
         let covered = labels.iter().map(|label| clipped(label)).reduce(Span::join);
         let covered = covered.unwrap_or_default();
         let lines = line_at(covered.start).join(line_at(covered.end));
-        let start = lines.start.max(covered.start.saturating_sub(EXCERPT_BYTES));
+        let start = lines.start.max(covered.start.saturating_sub(MARGIN_BYTES));
         let start = text.floor_char_boundary(start as usize);
-        let end = text.floor_char_boundary(lines.end.min(covered.end + EXCERPT_BYTES) as usize);
+        let end = text.floor_char_boundary(lines.end.min(covered.end + MARGIN_BYTES) as usize);
 
         let annotations = labels.iter().enumerate().map(|(index, label)| {
             let primary = first && index == 0;
@@ -163,13 +185,7 @@ impl Diagnostic {
         let snippet = Snippet::source(&text[start..end])
             .line_start(source.position(lines.start).line)
             .annotations(annotations);
-        if start == lines.start as usize {
-            return group.element(snippet.path(source.name()));
-        }
-        // The excerpt starts inside its line, so the renderer cannot count the column.
-        let position = source.position(labels[0].span.start);
-        let origin = Origin::path(source.name()).line(position.line).char_column(position.column);
-        group.element(origin).element(snippet)
+        (snippet.path(source.name()), start as u32)
     }
 }
 

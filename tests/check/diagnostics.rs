@@ -276,6 +276,13 @@ fn a_missing_else_is_named() {
 }
 
 #[test]
+fn an_error_far_into_a_line_has_its_true_column() {
+    let seen =
+        twhile(&["check", "-q", "-e", &format!("int x; x := x{} + true", " + 1".repeat(5_000))]);
+    assert!(seen.err.contains(" --> <text>:1:20017\n") && seen.err.len() < 1_000, "{}", seen.err);
+}
+
+#[test]
 fn control_characters_never_reach_the_terminal() {
     for format in ["human", "short"] {
         let seen = twhile(&["check", "--message-format", format, "-e", "int x; x := \u{1b}[31m"]);

@@ -1,0 +1,61 @@
+//! The files that are measured, each made on demand from its name: `KIND-SIZE.EXTENSION`.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::programs::{Program, Shape, Spelling};
+
+/// Not a seed that anything was tuned on.
+const SEED: u64 = 2027;
+
+/// Makes the file if it is missing, and returns its name. Another process makes it, since a child's
+/// peak memory starts from its parent's.
+pub fn file(name: &str) -> &str {
+    if !Path::new(name).exists() {
+        let status =
+            Command::new(std::env::current_exe().unwrap()).args(["--write", name]).status();
+        assert!(status.unwrap().success(), "{name}");
+    }
+    name
+}
+
+pub fn contents(name: &str) -> String {
+    let (kind, rest) = name.rsplit_once('-').unwrap();
+    let (size, extension) = rest.split_once('.').unwrap();
+    let size: usize = size.parse().unwrap();
+    let numbered = |line: fn(usize) -> String| (0..size).map(line).collect::<String>();
+    let shape = match kind {
+        "mixed" => Shape::Mixed,
+        "decls" => Shape::Decls,
+        "nested" => Shape::Nested,
+        "exprs" => Shape::Exprs,
+        "minic" if extension == "c" => {
+            return include_str!("../../examples/minic/prelude.h").to_owned()
+                + &crate::minic::program(size, SEED);
+        }
+        "minic" => return crate::minic::program(size, SEED),
+        "loop" if extension == "py" => {
+            return format!("i = s = 0\nwhile i <= {}:\n    s = s + i\n    i = i + 1\n", size - 1);
+        }
+        "loop" => {
+            return format!("int i; int s; while i <= {} do {{ s := s + i; i := i + 1 }}", size - 1);
+        }
+        "lets" => return numbered(|it| format!("let f{it} x = (x, {it}) in\n")) + "f0 true",
+        "errors" => return "int x;\n".to_owned() + &numbered(|it| format!("x := y{it};\n")),
+        "line" => return format!("int x; x := x{} + true", " + 1".repeat(size / 4)),
+        "name" => return format!("int {0}; {0} := {0}", "n".repeat(size)),
+        "deep" => return format!("{}skip{}", "{ int x; ".repeat(size), " }".repeat(size)),
+        "rules" => {
+            let productions = numbered(|it| format!("  statement S ::= op{it} e\n"));
+            let rules = numbered(|it| format!("\nΓ ⊢ e : int\n--- T-Op{it}\nΓ ⊢ op{it} e\n"));
+            return format!("extends twhile\nsyntax\n{productions}{rules}");
+        }
+        _ => panic!("no input is called {name}"),
+    };
+    Program::new(shape, size, SEED).text(match extension {
+        "c" => Spelling::C,
+        "prolog" => Spelling::Prolog,
+        "redex" => Spelling::Redex,
+        _ => Spelling::TWhile,
+    })
+}

@@ -1,0 +1,265 @@
+//! Times twhile beside its peers, and prints Markdown tables. A peer that is not installed is skipped.
+//!
+//! `cargo bench` runs every table; `cargo bench -- peers soundness growth library` picks among them.
+
+mod inputs;
+mod measure;
+mod minic;
+mod programs;
+
+use std::time::Instant;
+use std::{env, fs};
+
+use inputs::file;
+use measure::{cost, duration, printed, save};
+use twhile::proof::{Options, Proof};
+use twhile::{Arena, Keep, Language, Session, Source};
+
+const BUGS: [&str; 8] = [
+    "if-cond",
+    "while-cond",
+    "assign-types",
+    "add-right",
+    "le-int",
+    "not-any",
+    "else-branch",
+    "while-body",
+];
+
+fn main() {
+    let arguments: Vec<String> = env::args().skip(1).filter(|it| it != "--bench").collect();
+    if let [flag, name] = &arguments[..]
+        && flag == "--write"
+    {
+        return fs::write(name, inputs::contents(name)).unwrap();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for model in ["twhile.pl", "twhile.rkt"] {
+        fs::copy(format!("benches/peers/{model}"), folder.path().join(model)).unwrap();
+    }
+    for bug in BUGS {
+        fs::copy(
+            format!("tests/soundness/bugs/{bug}.rules"),
+            folder.path().join(format!("{bug}.rules")),
+        )
+        .unwrap();
+    }
+    env::set_current_dir(folder.path()).unwrap();
+    printed("raco make twhile.rkt");
+    let tables: [(&str, fn()); 4] =
+        [("peers", peers), ("soundness", soundness), ("growth", growth), ("library", library)];
+    for (name, table) in tables {
+        if arguments.is_empty() || arguments.iter().any(|it| it == name) {
+            table();
+        }
+    }
+}
+
+/// Makes the inputs that a command names.
+fn prepared(line: &str) -> &str {
+    let is_input = |word: &&str| {
+        word.rsplit_once('-')
+            .is_some_and(|(_, rest)| rest.starts_with(char::is_numeric) && rest.contains('.'))
+    };
+    line.split(' ').filter(is_input).for_each(|name| _ = file(name));
+    line
+}
+
+fn header(columns: &[&str]) {
+    println!("\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
+}
+
+/// One row for each peer, and the factor by which twhile is faster.
+fn compare(work: &str, ours: &str, peers: &[(&str, &str)]) {
+    let ours = cost(prepared(ours), 0).expect("twhile is built");
+    for (peer, line) in peers {
+        match cost(prepared(line), 0) {
+            Some(theirs) => println!(
+                "| {work} | {ours} | {peer} | {theirs} | {:.2} |",
+                theirs.seconds / ours.seconds
+            ),
+            None => println!("| {work} | {ours} | {peer} | not installed | |"),
+        }
+    }
+}
+
+fn peers() {
+    header(&["work", "twhile", "peer", "peer's cost", "times as fast"]);
+    let prolog = |mode: &str, input: &str| format!("swipl -O twhile.pl {mode} {input}.prolog");
+    let check = |input: &str, others: &[(&str, &str)]| {
+        let prolog = prolog("check", input);
+        compare(
+            &format!("`check -q`, {input}"),
+            &format!("twhile check -q {input}.tw"),
+            &[&[("Prolog", prolog.as_str())], others].concat(),
+        );
+    };
+    check(
+        "mixed-1000000",
+        &[
+            ("tcc", "tcc -w -c mixed-1000000.c -o out.o"),
+            ("gcc", "gcc -w -fsyntax-only mixed-1000000.c"),
+        ],
+    );
+    check("mixed-100000", &[]);
+    check("mixed-1000", &[("Redex", "racket twhile.rkt check mixed-1000.redex")]);
+    for input in ["decls-1000000", "nested-1000000", "exprs-30000"] {
+        check(input, &[]);
+    }
+    for format in ["outline", "tree"] {
+        let ours = format!("twhile check --format {format} mixed-100000.tw");
+        compare(
+            &format!("{format}, mixed-100000"),
+            &ours,
+            &[("Prolog", &prolog("print", "mixed-100000"))],
+        );
+    }
+    compare(
+        "tree, mixed-10",
+        "twhile check mixed-10.tw",
+        &[("Prolog", &prolog("check", "mixed-10")), ("an empty process", "true")],
+    );
+    compare(
+        "`check -q`, 1,000 times mixed-10",
+        &format!("twhile check -q{}", " mixed-10.tw".repeat(1000)),
+        &[("one file", "twhile check -q mixed-10.tw")],
+    );
+    compare(
+        "`run`, loop-10000000",
+        "twhile run loop-10000000.tw",
+        &[("CPython", "python3 loop-10000000.py")],
+    );
+    for input in ["minic-100000", "minic-10"] {
+        compare(
+            &format!("`check -q`, {input}"),
+            &format!("twhile check -q {input}.mc"),
+            &[("gcc", &format!("gcc -w -fsyntax-only {input}.c"))],
+        );
+    }
+}
+
+fn soundness() {
+    header(&["work", "twhile", "Redex", "times as fast"]);
+    let start = Instant::now();
+    let report = printed("twhile soundness --seconds 3 --seed 1 --format json").unwrap();
+    let statements =
+        serde_json::from_str::<serde_json::Value>(&report).unwrap()["statements"].as_f64();
+    let ours = statements.unwrap() / start.elapsed().as_secs_f64();
+    let hunt =
+        |bug| cost(&format!("twhile soundness --rules {bug}.rules --seed 1"), 1).unwrap().seconds;
+    let (hunted, loading) = (
+        BUGS.map(hunt).iter().sum::<f64>(),
+        cost("twhile rules -q if-cond.rules", 0).unwrap().seconds * 8.0,
+    );
+    let Some(report) = printed("racket twhile.rkt --seconds 10 soundness") else {
+        return println!("| statements a second | {ours:.0} | not installed | |");
+    };
+    let before = |unit: &str| {
+        report.split(unit).next().and_then(|it| it.rsplit(' ').next()?.parse::<f64>().ok()).unwrap()
+    };
+    let theirs = before(" per second") * before(" statements");
+    println!("| statements tested a second | {ours:.0} | {theirs:.0} | {:.0} |", ours / theirs);
+    // Redex reports the time of its search alone, without starting, loading or shrinking.
+    let hunts = printed("racket twhile.rkt --seed 1 hunt all").unwrap();
+    let theirs: f64 = hunts
+        .lines()
+        .filter_map(|line| line.split('\t').nth(1)?.strip_suffix(" s")?.parse::<f64>().ok())
+        .sum();
+    for (work, ours) in [
+        ("eight bugs, whole processes", hunted),
+        ("eight bugs, less starting and loading", hunted - loading),
+    ] {
+        println!("| {work} | {} | {} | {:.0} |", duration(ours), duration(theirs), theirs / ours);
+    }
+}
+
+/// How each command grows with ten times the input, whose size stands for `N`.
+fn growth() {
+    header(&["command", "N", "cost", "time grew", "memory grew", "output grew"]);
+    let formats = ["tree", "outline", "json", "latex", "bussproofs", "typst", "html"];
+    let mut rows =
+        formats.map(|it| (format!("check --format {it} mixed-N.tw"), 100_000, 0)).to_vec();
+    for size in [10_000, 100_000] {
+        save(
+            prepared(&format!("twhile check --format outline mixed-{size}.tw")),
+            &format!("outline{size}"),
+        );
+        save(&format!("twhile check --format json mixed-{size}.tw"), &format!("json{size}"));
+    }
+    rows.extend(
+        [
+            ("check -q mixed-N.tw", 1_000_000, 0),
+            ("check -q mixed-N.twp", 100_000, 0),
+            ("check -q minic-N.mc", 100_000, 0),
+            ("check minic-N.mc", 100_000, 0),
+            ("check -q lets-N.ml", 100_000, 0),
+            ("check lets-N.ml", 10_000, 0),
+            ("run loop-N.tw", 1_000_000, 0),
+            ("run --derivation loop-N.tw", 10_000, 0),
+            ("verify outlineN", 100_000, 0),
+            ("verify jsonN", 100_000, 0),
+            ("lint --message-format short mixed-N.tw", 100_000, 1),
+            ("tokens mixed-N.tw", 100_000, 0),
+            ("ast --typed mixed-N.tw", 100_000, 0),
+            ("symbols mixed-N.tw", 100_000, 0),
+            ("generate --seed 1 --count N", 100_000, 0),
+            ("soundness --seed 1 --tests N", 100_000, 0),
+            ("check decls-N.tw", 200_000, 0),
+            ("check -q errors-N.tw", 100_000, 1),
+            ("check -q line-N.tw", 10_000_000, 1),
+            ("check name-N.tw", 100_000, 0),
+            ("check deep-N.tw", 100_000, 0),
+            ("check --rules rules-N.rules mixed-10.tw", 1_000, 0),
+        ]
+        .map(|(line, size, status)| (line.to_owned(), size, status)),
+    );
+    for (line, size, status) in rows {
+        let [small, large] = [size / 10, size].map(|size: usize| {
+            let line = format!("twhile {}", line.replace('N', &size.to_string()));
+            (cost(prepared(&line), status).unwrap(), save(&line, "output").unwrap().max(1) as f64)
+        });
+        let (time, memory) =
+            (large.0.seconds / small.0.seconds, large.0.megabytes / small.0.megabytes);
+        println!(
+            "| `{line}` | {size} | {} | {time:.1} | {memory:.1} | {:.1} |",
+            large.0,
+            large.1 / small.1
+        );
+    }
+}
+
+/// The same work without a process, under the system's allocator.
+fn library() {
+    header(&["library call", "time"]);
+    let time = |name: &str, runs: usize, work: &dyn Fn()| {
+        let times = (0..runs).map(|_| {
+            let start = Instant::now();
+            work();
+            start.elapsed().as_secs_f64()
+        });
+        let best = times.fold(f64::MAX, f64::min);
+        println!(
+            "| {name} | {} |",
+            if best < 1e-3 { format!("{:.1} µs", best * 1e6) } else { duration(best) }
+        );
+    };
+    time("`Language::shipped(\"twhile\")`", 50, &|| drop(Language::shipped("twhile")));
+    let language = Language::shipped("twhile").unwrap();
+    for (input, keep, runs) in [
+        ("mixed-10", Keep::Verdict, 1000),
+        ("mixed-10", Keep::Derivation, 1000),
+        ("mixed-1000000", Keep::Verdict, 3),
+        ("mixed-100000", Keep::Derivation, 3),
+    ] {
+        let source = Source::new(input, fs::read_to_string(file(&format!("{input}.tw"))).unwrap());
+        let calls = if keep == Keep::Verdict { "`check`" } else { "`check` and `write_tree`" };
+        time(&format!("{calls}, {input}"), runs, &|| {
+            let arena = Arena::new();
+            let mut session = Session::new(&language, &arena);
+            if let Some(derivation) = session.check(&source, keep).derivation {
+                let proof = Proof::new(&session, &derivation, &source, &Options::default());
+                proof.unwrap().write_tree(&mut std::io::sink()).unwrap();
+            }
+        });
+    }
+}
