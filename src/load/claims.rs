@@ -41,6 +41,10 @@ impl Vocabulary for Metavariables<'_> {
         Some((variable, sort))
     }
 
+    fn is_rule(&self) -> bool {
+        true
+    }
+
     fn is_name(&self, _: &Names, _: &str) -> bool {
         false
     }

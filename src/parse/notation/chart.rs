@@ -143,7 +143,8 @@ impl<'c> Chart<'c> {
                 }
                 Kind::Atom(atom) => {
                     // A keyword wins over a name, and a unary minus over a numeral's sign.
-                    let is_signed = atom.as_float().is_some_and(f64::is_sign_negative);
+                    let is_signed = atom.as_float().is_some_and(f64::is_sign_negative)
+                        || atom.as_integer() == Some(0) && word.span.range().len() > 1;
                     let cost = if is_signed {
                         2 * WORD + 1
                     } else {
@@ -155,16 +156,21 @@ impl<'c> Chart<'c> {
                     self.add(leaf(Class::Node(atom.head), cost, Body::Word(word.kind)));
                 }
                 Kind::Token(token) => {
+                    // Outside rules, `[[1]]` and `f(eps)` are the program's own where they can be.
+                    let text = grammar.token(token).text.as_str();
+                    let is_spelt =
+                        matches!(text, "⟦" | "ε") && word.span.range().len() != text.len();
+                    let cost = if is_spelt && !self.lattice.is_rule { 5 * WORD } else { WORD };
                     for &corner in notation.by_token.get(&token).into_iter().flatten() {
                         let progress = self.begin(corner, word.span);
                         self.advance(Progress {
                             part: corner.1 + 1,
                             place: word.end,
-                            cost: progress.cost + WORD,
+                            cost: progress.cost + cost,
                             ..progress
                         });
                     }
-                    match grammar.token(token).text.as_str() {
+                    match text {
                         "(" => self.parenthesize(word.span, word.end),
                         "ε" => {
                             for sort in
@@ -173,7 +179,7 @@ impl<'c> Chart<'c> {
                                 if let Some(head) =
                                     notation.empty[sort.index()].as_ref().and_then(Pattern::head)
                                 {
-                                    self.add(leaf(Class::Node(head), WORD, Body::Empty(sort)));
+                                    self.add(leaf(Class::Node(head), cost, Body::Empty(sort)));
                                 }
                             }
                         }

@@ -12,6 +12,8 @@ pub(super) struct Lattice {
     words: Vec<Word>,
     /// Where each place's words start in `words`.
     places: Vec<usize>,
+    /// See [`Vocabulary::is_rule`].
+    pub is_rule: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +46,8 @@ impl Lattice {
             |start: usize, end: usize| Span::new(offset as usize + start, offset as usize + end);
         let mut place_at = vec![None; text.len() + 1];
         place_at[skip(0)] = Some(0);
-        let mut lattice = Self { words: Vec::new(), places: Vec::new() };
+        let mut lattice =
+            Self { words: Vec::new(), places: Vec::new(), is_rule: vocabulary.is_rule() };
         let mut furthest = 0;
         for start in 0..=text.len() {
             let Some(place) = &mut place_at[start] else { continue };

@@ -43,6 +43,11 @@ pub trait Vocabulary {
     /// Whether `word` can be a name in a program. A name in backticks always can.
     fn is_name(&self, names: &Names, word: &str) -> bool;
 
+    /// Whether the text is part of a rule, where the notation wins over a program's like spelling.
+    fn is_rule(&self) -> bool {
+        false
+    }
+
     /// The unification variable that is written `'word`, if those can be written.
     fn unknown(&mut self, _word: &str) -> Option<u32> {
         None
