@@ -33,10 +33,23 @@ pub(crate) struct Stage {
 }
 
 /// A register, and the children to take from it in turn.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub(crate) struct Path {
     pub register: usize,
     pub steps: Vec<usize>,
+}
+
+/// Not derived: that calls `memcmp`, which on AVX-512 takes a hundred times as long for an empty `Vec`.
+impl PartialEq for Path {
+    fn eq(&self, other: &Self) -> bool {
+        self.register == other.register && self.steps.iter().eq(&other.steps)
+    }
+}
+
+impl std::hash::Hash for Path {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (self.register, &self.steps).hash(state);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -369,6 +369,8 @@ impl<'a> Machine<'_, 'a> {
             _ => Vec::new(),
         };
         rules.push(site);
+        rules.sort_unstable_by_key(|site| (site.rule, site.premise));
+        rules.dedup_by_key(|site| (site.rule, site.premise));
         // A premise that rules share is asked before the choice, so it does not tell which was in use.
         let is_chosen = |site: &Site| {
             let (own, all) = (
@@ -384,7 +386,6 @@ impl<'a> Machine<'_, 'a> {
             rules.retain(is_chosen);
         }
         let mut rules: Vec<RuleId> = rules.iter().map(|site| site.rule).collect();
-        rules.sort_unstable();
         rules.dedup();
         // The shallowest of the last calls is the loop itself.
         let outermost =
