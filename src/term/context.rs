@@ -30,8 +30,13 @@ pub struct Declaration<'a> {
     pub level: u32,
     /// The binding of the same key that it hides.
     pub hidden: Option<Binding<'a>>,
-    previous: Option<Rc<Declaration<'a>>>,
+    previous: Log<'a>,
+    /// How many come before it.
+    depth: u32,
 }
+
+/// A list of keys, the newest first, that a context shares with those that it came from.
+type Log<'a> = Option<Rc<Declaration<'a>>>;
 
 /// How a context came from its parent.
 #[derive(Clone, Debug)]
@@ -57,7 +62,11 @@ struct Scopes<'a> {
     age: u32,
     /// Changing a shared map copies a whole node, so its entries are kept to one word.
     visible: im::HashMap<u64, Rc<Binding<'a>>, BuildHasherDefault<Identity>>,
-    newest: Option<Rc<Declaration<'a>>>,
+    newest: Log<'a>,
+    /// The keys that intersections took out.
+    dropped: Log<'a>,
+    /// Whether a binding was ever changed in a way that neither log shows.
+    edited: bool,
     history: Option<Rc<History<'a>>>,
 }
 
@@ -79,6 +88,8 @@ impl<'a> Context<'a> {
             age: 0,
             visible,
             newest: None,
+            dropped: None,
+            edited: false,
             history: None,
         }))
     }
@@ -181,8 +192,7 @@ impl<'a> Scopes<'a> {
     fn extend(&mut self, key: Term<'a>, value: Term<'a>) -> Option<()> {
         let bits = key.atom()?.bits;
         let hidden = self.visible.get(&bits).map(|it| Binding::clone(it));
-        let previous = self.newest.take();
-        let declaration = Rc::new(Declaration { key, level: self.level, hidden, previous });
+        let declaration = Declaration::after(self.newest.take(), key, self.level, hidden);
         self.newest = Some(declaration.clone());
         self.visible.insert(bits, Rc::new(Binding { value, declaration }));
         self.size += 1;
@@ -190,6 +200,7 @@ impl<'a> Scopes<'a> {
     }
 
     fn update(&mut self, key: &Term<'a>, value: Term<'a>) -> Option<()> {
+        self.edited = true;
         Rc::make_mut(self.visible.get_mut(&key.atom()?.bits)?).value = value;
         Some(())
     }
@@ -205,7 +216,7 @@ impl<'a> Scopes<'a> {
             self.newest.clone_from(&declaration.previous);
             self.size -= 1;
         }
-        self.level = outer;
+        (self.level, self.edited) = (outer, true);
         Some(())
     }
 
@@ -213,13 +224,44 @@ impl<'a> Scopes<'a> {
         if self.visible.ptr_eq(&other.visible) {
             return;
         }
-        let differs = |(key, binding): (&u64, &Rc<Binding<'a>>)| {
-            let agrees = other.visible.get(key).is_some_and(|it| it.value == binding.value);
-            (!agrees).then_some(*key)
-        };
-        for key in self.visible.iter().filter_map(differs).collect::<Vec<_>>() {
-            self.visible.remove(&key);
+        let suspects = self.changed_since_fork(other);
+        for key in suspects.unwrap_or_else(|| self.visible.keys().copied().collect()) {
+            let Some(own) = self.visible.get(&key) else { continue };
+            if other.visible.get(&key).is_none_or(|it| it.value != own.value) {
+                let name = own.declaration.key.clone();
+                self.dropped = Some(Declaration::after(self.dropped.take(), name, 0, None));
+                self.visible.remove(&key);
+            }
         }
+    }
+
+    /// The only keys on which two contexts can differ, unless it is as quick to look at them all.
+    /// Two branches of a program share most of a context, so joining them costs what they changed.
+    fn changed_since_fork(&self, other: &Scopes<'a>) -> Option<Vec<u64>> {
+        let mut keys = (!self.edited && !other.edited).then(Vec::new)?;
+        for (mut one, mut two) in [(&self.newest, &other.newest), (&self.dropped, &other.dropped)] {
+            while one.as_ref().map(Rc::as_ptr) != two.as_ref().map(Rc::as_ptr) {
+                if one.as_ref().map(|it| it.depth) < two.as_ref().map(|it| it.depth) {
+                    std::mem::swap(&mut one, &mut two);
+                }
+                let entry = one.as_ref().filter(|_| keys.len() < self.visible.len())?;
+                keys.push(entry.key.atom()?.bits);
+                one = &entry.previous;
+            }
+        }
+        Some(keys)
+    }
+}
+
+impl<'a> Declaration<'a> {
+    fn after(
+        previous: Log<'a>,
+        key: Term<'a>,
+        level: u32,
+        hidden: Option<Binding<'a>>,
+    ) -> Rc<Self> {
+        let depth = previous.as_ref().map_or(0, |it| it.depth + 1);
+        Rc::new(Self { key, level, hidden, previous, depth })
     }
 }
 
