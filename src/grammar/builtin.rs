@@ -141,7 +141,12 @@ impl Grammar {
                 SortKind::Scheme { body } => {
                     self.add_builtin(sort, "∀$. $", &[body, sort], Role::Forall);
                     self.add_operation(body, "inst($)", &[sort], Operation::Instantiate);
-                    for &map in &maps {
+                    // Only over contexts that can hold schemes, so `gen(∅, τ)` has one reading.
+                    let holds_it = |&map: &SortId| {
+                        matches!(self.sort(map).kind, SortKind::Map { value, .. }
+                            if value == sort || self.sort(value).includes.contains(&sort))
+                    };
+                    for map in maps.iter().copied().filter(holds_it).collect::<Vec<_>>() {
                         self.add_operation(sort, "gen($, $)", &[map, body], Operation::Generalize);
                     }
                 }
