@@ -71,9 +71,10 @@ pub(super) fn rule(figure: &Figure, room: Room) -> Tree {
 
 fn proviso(text: &str) -> Formula {
     let mut styled = Styled::new("(", Face::Plain);
-    for word in text.split_inclusive(' ') {
-        let is_name = !matches!(word, "unless " | "after ");
-        styled.push(word, if is_name { Face::Rule } else { Face::Plain });
+    for (index, word) in text.split(' ').enumerate() {
+        styled.push(if index > 0 { " " } else { "" }, Face::Plain);
+        styled
+            .push(word, if matches!(word, "unless" | "after") { Face::Plain } else { Face::Rule });
     }
     styled.push(")", Face::Plain);
     Formula::from(&styled)

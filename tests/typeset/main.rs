@@ -240,12 +240,35 @@ fn bussproofs_joins_premises_past_its_five() {
 
 #[test]
 fn a_sheet_has_the_grammar_and_the_provisos() {
-    let out = fragment("latex", &["rules"]);
-    let lines = out.lines().filter(|it| it.contains("unless") || it.contains("statement"));
+    let rules = "language L\nsyntax\n  term t ::= a | b | c\ncheck t ok\njudgment t ok\n\n\
+        --- A\na ok\n\n--- B\nb ok\n\n--- Rest unless A, B\nt ok\n";
+    let seen =
+        twhile_with(&[("l.rules", rules)], &["rules", "l.rules", "--format=latex", "--fragment"]);
     expect![[r#"
-        \begin{twFlow}{6.95em}{0.4em}{\textrm{statement}\;}{S\;\;}
-            \hypo{(\textrm{unless}\;\twRule{T-Decl})}"#]]
-    .assert_eq(&lines.collect::<Vec<_>>().join("\n"));
+        \twTitle{\twKey{L}}
+
+        \begin{twFlow}{4.45em}{0.4em}{\textrm{term}\;}{t\;\;}
+          \mbox{${:}{:=}\;\twKey{a}$}\and
+          \mbox{$|\;\;\twKey{b}$}\and
+          \mbox{$|\;\;\twKey{c}$}
+        \end{twFlow}
+
+        \twHeading{t\;\textrm{ok}}
+
+        \begin{twRules}
+        \mbox{\begin{prooftree}[twhile]
+          \infer0[{\twRule{A}}]{\twKey{a}\;\textrm{ok}}
+        \end{prooftree}}\and
+        \mbox{\begin{prooftree}[twhile]
+          \infer0[{\twRule{B}}]{\twKey{b}\;\textrm{ok}}
+        \end{prooftree}}\and
+        \mbox{\begin{prooftree}[twhile]
+            \hypo{(\textrm{unless}\;\twRule{A,}\;\twRule{B})}
+          \infer1[{\twRule{Rest}}]{t\;\textrm{ok}}
+        \end{prooftree}}
+        \end{twRules}
+    "#]]
+    .assert_eq(seen.out.split_once("\n\n").expect(&seen.err).1);
 }
 
 #[test]
