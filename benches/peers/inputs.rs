@@ -38,7 +38,10 @@ pub fn contents(name: &str) -> String {
             return format!("i = s = 0\nwhile i <= {}:\n    s = s + i\n    i = i + 1\n", size - 1);
         }
         "loop" => {
-            return format!("int i; int s; while i <= {} do {{ s := s + i; i := i + 1 }}", size - 1);
+            return format!(
+                "int i; int s; while i <= {} do {{ s := s + i; i := i + 1 }}",
+                size - 1
+            );
         }
         "lets" => return numbered(|it| format!("let f{it} x = (x, {it}) in\n")) + "f0 true",
         "errors" => return "int x;\n".to_owned() + &numbered(|it| format!("x := y{it};\n")),

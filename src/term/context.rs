@@ -1,10 +1,10 @@
-//! Contexts and stores: persistent maps with nested scopes. Only this module knows `im`.
+//! Contexts and stores: persistent maps with nested scopes.
 //!
 //! Invariant: changing a context never changes its clones. One that has no clone is changed in place.
 
-use std::hash::{BuildHasherDefault, Hasher};
 use std::rc::Rc;
 
+use super::table::Table;
 use super::{Atom, Constructor, Term};
 use crate::stack::deep;
 
@@ -61,7 +61,7 @@ struct Scopes<'a> {
     /// No unification variable this young or younger occurs in the bindings.
     age: u32,
     /// Changing a shared map copies a whole node, so its entries are kept to one word.
-    visible: im::HashMap<u64, Rc<Binding<'a>>, BuildHasherDefault<Identity>>,
+    visible: Table<Rc<Binding<'a>>>,
     newest: Log<'a>,
     /// The keys that intersections took out.
     dropped: Log<'a>,
@@ -73,14 +73,10 @@ struct Scopes<'a> {
 #[derive(Debug)]
 struct History<'a>(Option<(Context<'a>, Change<'a>)>);
 
-/// Keys are dense, so they spread over the map's levels best as they are.
-#[derive(Default)]
-struct Identity(u64);
-
 impl<'a> Context<'a> {
     /// The empty context of the sort whose `∅` is `head`.
     pub fn empty(head: Constructor) -> Self {
-        let visible = im::HashMap::default();
+        let visible = Table::new();
         Self(Rc::new(Scopes {
             head,
             level: 0,
@@ -103,7 +99,7 @@ impl<'a> Context<'a> {
     /// The innermost binding of `key`.
     #[inline]
     pub fn get(&self, key: Atom) -> Option<&Binding<'a>> {
-        self.0.visible.get(&key.bits).map(Rc::as_ref)
+        self.0.visible.get(key.bits).map(Rc::as_ref)
     }
 
     /// Whether the innermost scope declares `key`.
@@ -191,7 +187,7 @@ impl<'a> Context<'a> {
 impl<'a> Scopes<'a> {
     fn extend(&mut self, key: Term<'a>, value: Term<'a>) -> Option<()> {
         let bits = key.atom()?.bits;
-        let hidden = self.visible.get(&bits).map(|it| Binding::clone(it));
+        let hidden = self.visible.get(bits).map(|it| Binding::clone(it));
         let declaration = Declaration::after(self.newest.take(), key, self.level, hidden);
         self.newest = Some(declaration.clone());
         self.visible.insert(bits, Rc::new(Binding { value, declaration }));
@@ -201,7 +197,7 @@ impl<'a> Scopes<'a> {
 
     fn update(&mut self, key: &Term<'a>, value: Term<'a>) -> Option<()> {
         self.edited = true;
-        Rc::make_mut(self.visible.get_mut(&key.atom()?.bits)?).value = value;
+        Rc::make_mut(self.visible.get_mut(key.atom()?.bits)?).value = value;
         Some(())
     }
 
@@ -211,8 +207,8 @@ impl<'a> Scopes<'a> {
             let bits = declaration.key.atom()?.bits;
             match &declaration.hidden {
                 Some(hidden) => self.visible.insert(bits, Rc::new(hidden.clone())),
-                None => self.visible.remove(&bits),
-            };
+                None => self.visible.remove(bits),
+            }
             self.newest.clone_from(&declaration.previous);
             self.size -= 1;
         }
@@ -221,16 +217,15 @@ impl<'a> Scopes<'a> {
     }
 
     fn intersect(&mut self, other: &Scopes<'a>) {
-        if self.visible.ptr_eq(&other.visible) {
-            return;
-        }
         let suspects = self.changed_since_fork(other);
-        for key in suspects.unwrap_or_else(|| self.visible.keys().copied().collect()) {
-            let Some(own) = self.visible.get(&key) else { continue };
-            if other.visible.get(&key).is_none_or(|it| it.value != own.value) {
+        for key in
+            suspects.unwrap_or_else(|| self.visible.unlike(&other.visible, |_, _| false).collect())
+        {
+            let Some(own) = self.visible.get(key) else { continue };
+            if other.visible.get(key).is_none_or(|it| it.value != own.value) {
                 let name = own.declaration.key.clone();
                 self.dropped = Some(Declaration::after(self.dropped.take(), name, 0, None));
-                self.visible.remove(&key);
+                self.visible.remove(key);
             }
         }
     }
@@ -244,7 +239,7 @@ impl<'a> Scopes<'a> {
                 if one.as_ref().map(|it| it.depth) < two.as_ref().map(|it| it.depth) {
                     std::mem::swap(&mut one, &mut two);
                 }
-                let entry = one.as_ref().filter(|_| keys.len() < self.visible.len())?;
+                let entry = one.as_ref().filter(|_| keys.len() < self.size as usize)?;
                 keys.push(entry.key.atom()?.bits);
                 one = &entry.previous;
             }
@@ -269,37 +264,23 @@ impl<'a> Declaration<'a> {
 impl<'a> PartialEq for Context<'a> {
     fn eq(&self, other: &Self) -> bool {
         let (left, right) = (&self.0.visible, &other.0.visible);
-        let agrees = |(key, binding): (&u64, &Rc<Binding<'a>>)| {
-            right.get(key).is_some_and(|it| deep(|| binding.value == it.value))
-        };
-        left.ptr_eq(right) || left.len() == right.len() && left.iter().all(agrees)
+        let mut unlike = left.unlike(right, |own, it| deep(|| own.value == it.value));
+        unlike.next().is_none() && right.unlike(left, |_, _| true).next().is_none()
     }
 }
 
 impl Drop for Declaration<'_> {
     fn drop(&mut self) {
-        deep(|| drop((self.hidden.take(), self.previous.take())));
+        deep(|| drop(self.hidden.take()));
+        // A store may have a million declarations, which would take as many stack frames.
+        while let Some(mut previous) = self.previous.take().and_then(Rc::into_inner) {
+            self.previous = previous.previous.take();
+        }
     }
 }
 
 impl Drop for History<'_> {
     fn drop(&mut self) {
         deep(|| drop(self.0.take()));
-    }
-}
-
-impl Hasher for Identity {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash << 8 | u64::from(byte));
-    }
-
-    #[inline]
-    fn write_u64(&mut self, key: u64) {
-        self.0 = key;
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

@@ -6,6 +6,7 @@
 mod atom;
 mod context;
 mod phrase;
+mod table;
 mod unknowns;
 
 use std::rc::Rc;

@@ -1,0 +1,149 @@
+//! The map behind a context. Only this module knows `im`.
+//!
+//! Invariant: a key's entry in `recent` hides its entry in `settled`.
+//! Changing an `im` map that has a clone copies kilobytes, and most scopes add only a few names to
+//! a context that lives on. So those wait in a short list.
+
+use std::hash::{BuildHasherDefault, Hasher};
+use std::rc::Rc;
+
+type Map<V> = im::HashMap<u64, V, BuildHasherDefault<Identity>>;
+
+/// The most entries that wait.
+const RECENT: usize = 12;
+
+/// Cloning is cheap, and a change never shows in a clone.
+#[derive(Clone, Debug)]
+pub(super) struct Table<V: Clone> {
+    settled: Rc<Map<V>>,
+    recent: Vec<(u64, V)>,
+}
+
+/// Keys are dense, so they spread over the map's levels best as they are.
+#[derive(Default)]
+struct Identity(u64);
+
+impl<V: Clone> Table<V> {
+    pub fn new() -> Self {
+        Self { settled: Rc::default(), recent: Vec::new() }
+    }
+
+    #[inline]
+    pub fn get(&self, key: u64) -> Option<&V> {
+        let recent = self.recent.iter().find(|entry| entry.0 == key);
+        recent.map(|entry| &entry.1).or_else(|| self.settled.get(&key))
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, key: u64) -> Option<&mut V> {
+        if let Some(index) = self.recent.iter().position(|entry| entry.0 == key) {
+            return Some(&mut self.recent[index].1);
+        }
+        if !self.should_wait() {
+            return self.settle().get_mut(&key);
+        }
+        self.recent.push((key, self.settled.get(&key)?.clone()));
+        self.recent.last_mut().map(|entry| &mut entry.1)
+    }
+
+    pub fn insert(&mut self, key: u64, value: V) {
+        self.recent.retain(|entry| entry.0 != key);
+        if self.should_wait() {
+            self.recent.push((key, value));
+        } else {
+            self.settle().insert(key, value);
+        }
+    }
+
+    pub fn remove(&mut self, key: u64) {
+        self.recent.retain(|entry| entry.0 != key);
+        if Rc::strong_count(&self.settled) == 1 || self.settled.contains_key(&key) {
+            Rc::make_mut(&mut self.settled).remove(&key);
+        }
+    }
+
+    /// The keys whose entries `other` lacks or does not agree with.
+    pub fn unlike<'t>(
+        &'t self,
+        other: &'t Self,
+        agree: impl Fn(&V, &V) -> bool + 't,
+    ) -> impl Iterator<Item = u64> + 't {
+        let is_shared = Rc::ptr_eq(&self.settled, &other.settled);
+        let settled = (!is_shared).then(|| self.settled.keys().copied()).into_iter().flatten();
+        let recent = self.recent.iter().chain(&other.recent).map(|entry| entry.0);
+        recent.chain(settled).filter(move |&key| {
+            self.get(key).is_some_and(|own| !other.get(key).is_some_and(|it| agree(own, it)))
+        })
+    }
+
+    #[inline]
+    fn should_wait(&self) -> bool {
+        Rc::strong_count(&self.settled) > 1 && self.recent.len() < RECENT
+    }
+
+    #[inline]
+    fn settle(&mut self) -> &mut Map<V> {
+        let settled = Rc::make_mut(&mut self.settled);
+        while let Some((key, value)) = self.recent.pop() {
+            settled.insert(key, value);
+        }
+        settled
+    }
+}
+
+impl Hasher for Identity {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash << 8 | u64::from(byte));
+    }
+
+    #[inline]
+    fn write_u64(&mut self, key: u64) {
+        self.0 = key;
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+
+    use quickcheck::Gen;
+
+    use super::Table;
+
+    #[test]
+    fn every_version_is_the_map_that_its_changes_make() {
+        let (mut random, keys) = (Gen::from_size_and_seed(0, 1), Vec::from_iter(0..40));
+        let mut draw = move || *random.choose(&keys).unwrap();
+        let mut versions = vec![(Table::new(), BTreeMap::new()); 4];
+        for _ in 0..20_000 {
+            let (own, other, key, value) =
+                (draw() as usize % 4, draw() as usize % 4, draw(), draw() % 2);
+            let (rival, rival_model) = versions[other].clone();
+            let (table, model) = &mut versions[own];
+            match draw() {
+                0 => (*table, *model) = (rival.clone(), rival_model.clone()),
+                1..10 => {
+                    table.remove(key);
+                    model.remove(&key);
+                }
+                10..20 => table
+                    .get_mut(key)
+                    .into_iter()
+                    .chain(model.get_mut(&key))
+                    .for_each(|it| *it = value),
+                _ => {
+                    table.insert(key, value);
+                    model.insert(key, value);
+                }
+            }
+            assert!((0..40).all(|key| table.get(key) == model.get(&key)));
+            let unlike = model.keys().copied().filter(|key| model.get(key) != rival_model.get(key));
+            assert_eq!(BTreeSet::from_iter(table.unlike(&rival, u64::eq)), unlike.collect());
+        }
+    }
+}
