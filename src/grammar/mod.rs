@@ -353,6 +353,8 @@ impl Grammar {
         let texts = texts.chain(self.lexicon.comments.iter().map(|comment| &comment.open));
         self.fusing =
             texts.flat_map(|it| it.as_bytes().windows(2)).map(|it| [it[0], it[1]]).collect();
+        // To C and OCaml, and so to their readers, `--x` is not two minus signs.
+        self.fusing.insert(*b"--");
     }
 
     /// Whether two punctuation marks, printed with no space between, could be read as one token.

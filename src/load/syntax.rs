@@ -48,12 +48,14 @@ pub(super) fn read(
 }
 
 fn check_sort(grammar: &Grammar, sort: SortId, place: &Place) -> Result<(), Diagnostic> {
-    let is_plain = |key| {
-        matches!(
-            grammar.members(key).collect::<Vec<_>>()[..],
-            [Constructor::NAME | Constructor::INTEGER | Constructor::STRING | Constructor::TYPEVAR]
-                | [Constructor::NAME, Constructor::TYPEVAR]
-        )
+    let is_plain = |key| match &grammar.members(key).collect::<Vec<_>>()[..] {
+        [Constructor::INTEGER | Constructor::STRING | Constructor::TYPEVAR] => true,
+        // Beside names there may be type variables, and tokens such as `_`.
+        [Constructor::NAME, others @ ..] => others.iter().all(|&it| {
+            it == Constructor::TYPEVAR
+                || *grammar.role(it) == Role::Node && grammar.production(it).slots.is_empty()
+        }),
+        _ => false,
     };
     match grammar.sort(sort).kind {
         SortKind::Map { key, .. } if !is_plain(key) => Err(fault(

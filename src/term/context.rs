@@ -73,6 +73,12 @@ struct Scopes<'a> {
 #[derive(Debug)]
 struct History<'a>(Option<(Context<'a>, Change<'a>)>);
 
+/// Where a key is in the map. A token such as `_` has no bits of its own, and is no name.
+#[inline]
+fn index(key: Atom) -> u64 {
+    if key.head.index() < Constructor::LEAVES { key.bits } else { !u64::from(key.head.0) }
+}
+
 impl<'a> Context<'a> {
     /// The empty context of the sort whose `∅` is `head`.
     pub fn empty(head: Constructor) -> Self {
@@ -99,7 +105,7 @@ impl<'a> Context<'a> {
     /// The innermost binding of `key`.
     #[inline]
     pub fn get(&self, key: Atom) -> Option<&Binding<'a>> {
-        self.0.visible.get(key.bits).map(Rc::as_ref)
+        self.0.visible.get(index(key)).map(Rc::as_ref)
     }
 
     /// Whether the innermost scope declares `key`.
@@ -186,7 +192,7 @@ impl<'a> Context<'a> {
 
 impl<'a> Scopes<'a> {
     fn extend(&mut self, key: Term<'a>, value: Term<'a>) -> Option<()> {
-        let bits = key.atom()?.bits;
+        let bits = index(key.atom()?);
         let hidden = self.visible.get(bits).map(|it| Binding::clone(it));
         let declaration = Declaration::after(self.newest.take(), key, self.level, hidden);
         self.newest = Some(declaration.clone());
@@ -197,14 +203,14 @@ impl<'a> Scopes<'a> {
 
     fn update(&mut self, key: &Term<'a>, value: Term<'a>) -> Option<()> {
         self.edited = true;
-        Rc::make_mut(self.visible.get_mut(key.atom()?.bits)?).value = value;
+        Rc::make_mut(self.visible.get_mut(index(key.atom()?))?).value = value;
         Some(())
     }
 
     fn close(&mut self) -> Option<()> {
         let outer = self.level.checked_sub(1)?;
         while let Some(declaration) = self.newest.take_if(|newest| newest.level > outer) {
-            let bits = declaration.key.atom()?.bits;
+            let bits = index(declaration.key.atom()?);
             match &declaration.hidden {
                 Some(hidden) => self.visible.insert(bits, Rc::new(hidden.clone())),
                 None => self.visible.remove(bits),
@@ -240,7 +246,7 @@ impl<'a> Scopes<'a> {
                     std::mem::swap(&mut one, &mut two);
                 }
                 let entry = one.as_ref().filter(|_| keys.len() < self.size as usize)?;
-                keys.push(entry.key.atom()?.bits);
+                keys.push(index(entry.key.atom()?));
                 one = &entry.previous;
             }
         }
