@@ -15,11 +15,21 @@ pub(super) struct Writer<'w, 'a, S> {
     /// The last word's last character.
     last: Option<char>,
     words: usize,
+    /// How many words there were after the last `…`.
+    last_ellipsis: Option<usize>,
 }
 
 impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     pub fn new(printer: &'w Printer<'w, 'a>, sink: &'w mut S) -> Self {
-        Self { printer, grammar: printer.grammar, sink, gap: None, last: None, words: 0 }
+        Self {
+            printer,
+            grammar: printer.grammar,
+            sink,
+            gap: None,
+            last: None,
+            words: 0,
+            last_ellipsis: None,
+        }
     }
 
     pub fn whole(&mut self, term: &Term<'a>) {
@@ -210,7 +220,13 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         text.clear();
         let face = match atom.head {
             Constructor::ERROR => return self.word("?", Face::Failure),
-            Constructor::ELLIPSIS => return self.symbol("…"),
+            // Two parts that are left out side by side are one gap.
+            Constructor::ELLIPSIS if self.last_ellipsis == Some(self.words) => return,
+            Constructor::ELLIPSIS => {
+                self.symbol("…");
+                self.last_ellipsis = Some(self.words);
+                return;
+            }
             Constructor::METAVARIABLE if !ascii => return self.word(name, Face::Metavariable),
             Constructor::METAVARIABLE => {
                 text.push_str(&symbols::ascii_metavariable(name));
