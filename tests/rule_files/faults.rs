@@ -136,7 +136,7 @@ fn a_misspelt_metavariable() {
             2 | Gama |- e : bool
               | ^^^^
               |
-              = note: metavariables start with `x`, `n`, `τ`, `β`, `v`, `e`, `S`, `Γ` or `σ`
+              = note: metavariables start with `x`, `n`, `τ`, `β`, `v`, `e`, `S`, `Γ`, `σ`, `Θ` or `Ω`
               = help: did you mean `Gamma`?
         "#]],
     );
@@ -270,15 +270,15 @@ fn an_undeclared_judgment() {
     check_refuses(
         "Γ ⊢ e bool\n--- T-Not\nΓ ⊢ !e : bool",
         expect![[r#"
-        error[phrase]: this is neither a judgment nor a side condition
-         --> my.rules:2:1
-          |
-        2 | Γ ⊢ e bool
-          | ^^^^^^^^^^
-          |
-          = note: the judgments are `Γ ⊢ e : τ`, `Γ ⊢ S`, `⟨e, σ⟩ ⇓ v` and `⟨S, σ⟩ ⇓ σ`
-          = help: check each phrase against the grammar; in a rule file, two spaces or more end a premise
-    "#]],
+            error[phrase]: this is neither a judgment nor a side condition
+             --> my.rules:2:1
+              |
+            2 | Γ ⊢ e bool
+              | ^^^^^^^^^^
+              |
+              = note: the judgments are `Γ ⊢ e : τ`, `Γ ⊢ S`, `⟨e, σ⟩ ⇓ v`, `⟨S, σ⟩ ⇓ σ`, `e folds to e`, `Θ; Ω ⊢ e ⇝ e`, `Θ; Ω ⊢ e varies` and `Θ; Ω ⊢ S ⊣ Ω`
+              = help: check each phrase against the grammar; in a rule file, two spaces or more end a premise
+        "#]],
     );
 }
 
