@@ -127,6 +127,7 @@ fn predefined_names_are_not_keywords() {
 #[test]
 fn a_pattern_binds_a_name_once() {
     check(&[("fun (_, _) -> 1", "'a * 'b -> int"), ("fun x x -> x", "'a -> 'b -> 'b")]);
+    check_rejected("syntax", &["fun _ -> _"]);
     check_rejected("C-Cons", &["match [] with x :: x -> 1"]);
     check_rejected("T-FunPair", &["fun (x, x) -> 1"]);
 }

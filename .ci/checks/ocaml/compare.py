@@ -1,7 +1,6 @@
 """Compares twhile's ML with OCaml. Usage: compare.py TWHILE [SEED]"""
 
 import json
-import random
 import subprocess
 import sys
 import tempfile
@@ -58,9 +57,22 @@ def compare(twhile: str, source: str, texts: list[str], least: int) -> bool:
     return not counts["DISAGREE"] and min(counts["well typed"], counts["ill typed"]) >= least
 
 
+def generated(twhile: str, seed: int, *options: str) -> list[str]:
+    """Small and large programs that twhile derives from the typing rules."""
+    texts = []
+    for size in (5, 20):
+        with tempfile.TemporaryDirectory() as folder:
+            command = [twhile, "generate", "--rules", "ml", "--count", "550", "--out", folder]
+            command += ["--size", str(size), "--seed", str(seed), *options]
+            subprocess.run(command, capture_output=True, timeout=200, check=True)
+            texts += [path.read_text() for path in sorted(Path(folder).glob("*.ml"))]
+    return texts
+
+
 def main() -> int:
     twhile, seed = sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 1
     results = [
+        compare(twhile, "generated", generated(twhile, seed) + generated(twhile, seed, "--ill-typed"), LEAST),
         compare(twhile, "seeded", programs.seeded(3600, seed), LEAST),
     ]
     return 0 if all(results) else 1
