@@ -1,0 +1,105 @@
+//! What MiniC's grammar takes, and what it says of the C that it leaves out.
+
+use expect_test::expect;
+
+use crate::{accepts, command, main_of};
+
+#[test]
+fn c_that_minic_lacks_is_a_syntax_error() {
+    let bodies = [
+        "int x = 1",
+        "x = 1; int y;",
+        ";",
+        "int a[];",
+        "int a[2] = {};",
+        "int a[2] = {1,};",
+        "f(1,);",
+        "a = b = c;",
+        "x++;",
+        "for (int i = 0;;) {}",
+        "for (a[0] = 0;;) {}",
+        "int f() {}",
+        "x = (int) 2.0;",
+        "if (a < b == c) {}",
+        "a[0][1] = 1;",
+        "int break;",
+        "x = 1 % 2;",
+        "x = a & b;",
+        "x = \"open;",
+        "x = \"a\\t\";",
+        "x = 2147483648;",
+        "x = 3.5e+ 1;",
+        "/* open",
+    ];
+    let programs = bodies.map(main_of).into_iter().chain(["int main(void) {}".to_owned()]);
+    let mut said = String::new();
+    for program in programs {
+        let seen = command(&["check"], &program, "");
+        assert_eq!((seen.status, seen.err.lines().count()), (1, 1), "{program}");
+        assert!(seen.err.contains("error[syntax]"), "{program}");
+        said += &format!("{program}\n    {}", seen.err);
+    }
+    expect![[r#"
+        int main() { int x = 1 }
+            p.mc:1:23: error[syntax]: expected `;`, found `}`
+        int main() { x = 1; int y; }
+            p.mc:1:21: error[syntax]: expected a statement or `}`, found `int`
+        int main() { ; }
+            p.mc:1:14: error[syntax]: expected a statement, a type or `}`, found `;`
+        int main() { int a[]; }
+            p.mc:1:20: error[syntax]: expected an integer, found `]`
+        int main() { int a[2] = {}; }
+            p.mc:1:26: error[syntax]: expected an expression, found `}`
+        int main() { int a[2] = {1,}; }
+            p.mc:1:28: error[syntax]: expected an expression, found `}`
+        int main() { f(1,); }
+            p.mc:1:18: error[syntax]: expected an expression, found `)`
+        int main() { a = b = c; }
+            p.mc:1:20: error[syntax]: expected `==`, found `=`
+        int main() { x++; }
+            p.mc:1:15: error[syntax]: expected `(`, `[` or `=`, found `+`
+        int main() { for (int i = 0;;) {} }
+            p.mc:1:19: error[syntax]: expected a name or `;`, found `int`
+        int main() { for (a[0] = 0;;) {} }
+            p.mc:1:20: error[syntax]: expected `=`, found `[`
+        int main() { int f() {} }
+            p.mc:1:19: error[syntax]: expected `;`, `,`, `[` or `=`, found `(`
+        int main() { x = (int) 2.0; }
+            p.mc:1:19: error[syntax]: expected an expression, found `int`
+        int main() { if (a < b == c) {} }
+            p.mc:1:24: error[syntax]: expected an operator, `(`, `)` or `[`, found `==`
+        int main() { a[0][1] = 1; }
+            p.mc:1:18: error[syntax]: expected `=`, found `[`
+        int main() { int break; }
+            p.mc:1:18: error[syntax]: expected a name, found `break`
+        int main() { x = 1 % 2; }
+            p.mc:1:20: error[syntax]: expected an operator or `;`, found `%`
+        int main() { x = a & b; }
+            p.mc:1:20: error[syntax]: expected an operator, `;`, `(` or `[`, found `&`
+        int main() { x = "open; }
+            p.mc:1:18: error[syntax]: this string is not closed on its line
+        int main() { x = "a\t"; }
+            p.mc:1:20: error[syntax]: unknown escape in a string
+        int main() { x = 2147483648; }
+            p.mc:1:18: error[syntax]: this numeral does not fit in 32 bits
+        int main() { x = 3.5e+ 1; }
+            p.mc:1:21: error[syntax]: expected an operator or `;`, found `e`
+        int main() { /* open }
+            p.mc:1:14: error[syntax]: this comment is never closed
+        int main(void) {}
+            p.mc:1:14: error[syntax]: expected a name, found `)`
+    "#]]
+    .assert_eq(&said);
+}
+
+#[test]
+fn the_words_of_the_rules_are_plain_names() {
+    accepts("int string, var, fun, loop, at, nothing, normal, array, zero, _0; int main() {}");
+}
+
+#[test]
+fn numerals_comments_and_a_dangling_else_are_read_as_in_the_course() {
+    let body = "putInt(010); /* // */ putFloat(1. + .5 + 1e1 + 2.5E-1); // /*\r\n\x0c\
+                if (true) if (false) putString(\"/*\"); else putString(\"//\\n\");";
+    assert_eq!(command(&["run"], &main_of(body), "").out, "1011.75//\n");
+}
