@@ -74,6 +74,7 @@ def main() -> int:
     results = [
         compare(twhile, "generated", generated(twhile, seed) + generated(twhile, seed, "--ill-typed"), LEAST),
         compare(twhile, "seeded", programs.seeded(3600, seed), LEAST),
+        compare(twhile, "generalisations", programs.generalisations(), 20),
     ]
     return 0 if all(results) else 1
 

@@ -152,3 +152,23 @@ class Writer:
 def seeded(count: int, seed: int) -> list[str]:
     writer = Writer(seed)
     return [writer.program() for _ in range(count)]
+
+
+def generalisations() -> list[str]:
+    """Each way to bind `v`, to each kind of value, with `v` then used at two types."""
+    binders = [
+        "let v = {} in {}",
+        "let v : 'a = {} in {}",
+        "let (v, _) = ({}, 0) in {}",
+        "let rec r _ = {} in let v = r 0 in {}",
+        "(fun v -> {1}) {0}",
+        "match {} with v -> {}",
+        "match (0, {}) with (_, v) -> {}",
+        "match [{}] with v :: _ -> {}",
+        "match {} with v -> {} | _ :: _ -> ([], [])",
+    ]
+    values = ["[]", "(fst ([], 0))", "outer", "(outer 0)", "[outer]", "([] : 'a)", "([] : 'b list)"]
+    uses = ["(1 :: v, true :: v)", "(v, v)"]
+    bodies = [binder.format(value, use) for binder in binders for value in values for use in uses]
+    top_level = [f"let outer _ = [] let v = {value};; {use}" for value in values for use in uses]
+    return [f"fun outer -> {body}" for body in bodies] + top_level
