@@ -53,6 +53,10 @@ pub const RUN_NODES: usize = 2_000_000;
 /// Constructors in one inferred type.
 pub const TYPE_SIZE: usize = 100_000;
 
+/// Constructors and bindings in the results that one run prints. Parts are shared, so a small run
+/// can make a value that no memory could hold as text.
+pub const RESULT_SIZE: usize = 4_000_000;
+
 /// Syntax errors reported for one program.
 pub const SYNTAX_ERRORS: usize = 20;
 

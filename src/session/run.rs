@@ -4,6 +4,7 @@ use super::{Keep, Report, Session};
 use crate::engine::{Budget, Console, Ending, Mode};
 use crate::limits;
 use crate::rules::Entry;
+use crate::stack::deep;
 use crate::term::{Phrase, Term};
 use crate::text::Source;
 
@@ -48,16 +49,38 @@ impl<'a> Session<'a> {
     /// variables as `x = 10` in order of declaration.
     pub fn results(&self, outputs: &[Term<'a>]) -> Vec<String> {
         let printer = self.printer();
+        let mut room = limits::RESULT_SIZE;
+        let mut text = |value: &Term<'a>| {
+            if fits(value, &mut room) { printer.text(value) } else { TOO_LARGE.to_owned() }
+        };
         let values = outputs.iter().filter(|output| output.context().is_none());
-        let mut lines: Vec<String> = values.map(|value| printer.text(value)).collect();
+        let mut lines: Vec<String> = values.map(&mut text).collect();
         if lines.is_empty() {
             let bindings =
                 outputs.iter().rev().filter_map(Term::context).flat_map(|store| store.bindings());
-            lines.extend(bindings.map(|it| {
-                format!("{} = {}", printer.text(&it.declaration.key), printer.text(&it.value))
-            }));
+            lines.extend(
+                bindings.map(|it| {
+                    format!("{} = {}", printer.text(&it.declaration.key), text(&it.value))
+                }),
+            );
             lines.reverse();
         }
         lines
+    }
+}
+
+const TOO_LARGE: &str = "(too large to print)";
+
+/// Whether a value has no more parts than there is room for, which they use up.
+fn fits(value: &Term<'_>, room: &mut usize) -> bool {
+    let mut part = |part: &Term<'_>| {
+        room.checked_sub(1).is_some_and(|left| {
+            *room = left;
+            deep(|| fits(part, room))
+        })
+    };
+    match value.context() {
+        Some(context) => context.bindings().all(|binding| part(&binding.value)),
+        None => value.children().all(|child| part(&child)),
     }
 }

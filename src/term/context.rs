@@ -285,6 +285,14 @@ impl Drop for Declaration<'_> {
     }
 }
 
+impl Drop for Binding<'_> {
+    fn drop(&mut self) {
+        if let Term::Context(_) = self.value {
+            deep(|| self.value = Term::ERROR);
+        }
+    }
+}
+
 impl Drop for History<'_> {
     fn drop(&mut self) {
         deep(|| drop(self.0.take()));
