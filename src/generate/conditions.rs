@@ -8,7 +8,7 @@ use crate::grammar::{Arithmetic, Condition, Operation, Role};
 use crate::rules::Truth;
 use crate::session::Keep;
 use crate::stack::deep;
-use crate::term::{Atom, Change, Constructor, Context, Term};
+use crate::term::{Atom, Binding, Change, Constructor, Context, Term};
 
 /// The remaining steps of a rule.
 pub(super) type Rest<'r, S> = &'r mut dyn FnMut(&mut S) -> bool;
@@ -35,7 +35,7 @@ impl Search<'_, '_> {
             return false;
         }
         let count = (context.size() as usize).min(NEAREST);
-        let skipped = if wanted.is_some() { 0 } else { self.random.low(count as u32 + 1) as usize };
+        let skipped = if wanted.is_some() { 0 } else { self.first_candidate(&context, count) };
         let (older, newer) = (context.bindings().take(count), context.bindings().take(skipped));
         let (mark, fuel) = (self.heap.mark(), self.fuel);
         for binding in older.skip(skipped).chain(newer) {
@@ -53,6 +53,21 @@ impl Search<'_, '_> {
             self.heap.undo(mark);
         }
         false
+    }
+
+    /// Where among the `count` newest bindings to start looking: mostly at one of the program's own.
+    fn first_candidate(&mut self, context: &Context<'_>, count: usize) -> usize {
+        self.forks += 1;
+        let mentioned = &self.vocabulary.mentioned;
+        if mentioned.is_empty() {
+            return self.random.low(count as u32 + 1) as usize;
+        }
+        let is_own = |it: &&Binding<'_>| {
+            it.declaration.key.atom().is_some_and(|it| !mentioned.contains(&it))
+        };
+        let own = context.bindings().take(count).filter(is_own).count();
+        let among = if self.random.percent(60) && own > 0 { own } else { count };
+        self.random.below(among as u32) as usize
     }
 
     fn before_renaming(&self, name: Atom) -> Atom {

@@ -40,6 +40,7 @@ impl<'a> Search<'_, 'a> {
             return self.choose(key, domain, 0);
         }
         let size = context.size() as usize;
+        self.forks += 1;
         let hides = may_hide && size > 0 && self.random.percent(HIDING);
         let nearby = hides.then(|| self.random.low(size.min(NEAREST) as u32) as usize);
         let hidden = nearby.and_then(|it| context.bindings().nth(it)?.declaration.key.atom());
@@ -61,6 +62,7 @@ impl<'a> Search<'_, 'a> {
         let (grammar, domains) = (self.grammar, &self.heap.domains);
         let heads = if size == 0 { domains.lowest(domain) } else { domains.members(domain) };
         let head = *self.random.pick(heads)?;
+        self.forks += 1;
         let production = grammar.production(head);
         let value = if let SortKind::Map { key, value } = grammar.sort(production.sort).kind {
             let mut context = Context::empty(head);

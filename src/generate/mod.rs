@@ -19,7 +19,7 @@ mod vocabulary;
 use quickcheck::Gen;
 
 pub use samples::{Sample, Samples};
-pub(crate) use survey::joins_statements;
+pub(crate) use survey::is_block;
 
 use crate::grammar::{Pattern, Place, Variable};
 use crate::language::Language;
@@ -223,6 +223,7 @@ impl Generator {
             options: Vec::with_capacity(256),
             renamed: Vec::new(),
             declared: 0,
+            forks: 0,
             progress: Vec::new(),
         };
         work(&mut search, property.map_or(&self.check, |it| &self.properties[it].0))

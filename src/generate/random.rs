@@ -25,6 +25,16 @@ impl Random<'_> {
         ((u64::from(fraction) * u64::from(bound)) >> BITS) as u32
     }
 
+    /// Like [`Random::below`], for a sum of weights, some of which may be a tiny part of it.
+    #[inline]
+    pub fn share_of(&mut self, total: u64) -> u64 {
+        if total < 1 << (BITS + 8) {
+            return self.below(total as u32).into();
+        }
+        let fraction = self.below(1 << BITS) << BITS | self.below(1 << BITS);
+        ((u128::from(fraction) * u128::from(total)) >> (2 * BITS)) as u64
+    }
+
     /// True in so many cases of a hundred.
     #[inline]
     pub fn percent(&mut self, cases: u32) -> bool {

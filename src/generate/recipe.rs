@@ -5,9 +5,9 @@
 
 use super::domains::{Domain, Domains};
 use super::heap::Template;
-use super::survey::{Reach, Survey};
+use super::survey::{Reach, Survey, is_block};
 use crate::grammar::{Comparison, Condition, Operation, Pattern, Role, Shape, SortId};
-use crate::rules::{Claim, Metavariable, Rule, RuleId, RuleSet};
+use crate::rules::{Claim, Consequence, Metavariable, Rule, RuleId, RuleSet};
 use crate::term::{Atom, Constructor};
 
 #[derive(Default)]
@@ -26,12 +26,12 @@ pub(super) struct Recipe {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Temper {
     pub weight: u32,
-    /// It writes a construct, which uses up one unit of size.
+    /// It writes a construct other than a block, which uses up one unit of size.
     pub writes: bool,
     /// It passes its size on to premises that can take up as much as it can.
     pub grows: bool,
-    /// It has one of its judgment's lowest derivations.
-    pub is_lowest: bool,
+    /// It is to be avoided once the size is used up.
+    pub is_costly: bool,
     pub is_chain: bool,
     pub declares: bool,
     /// It is for a name that every program must declare, which is best done last.
@@ -139,11 +139,14 @@ fn temper(rules: &RuleSet, survey: &Survey<'_>, rule: &Rule, grows: bool) -> Tem
         _ if grows => 6,
         _ => 2 - u32::from(holds_statements) + 2 * interest.min(4) as u32,
     };
+    let construct = survey.construct(&rule.conclusion);
+    let writes = construct.is_some_and(|it| !(holds_statements && is_block(&rules.grammar, it)));
+    let is_lowest = survey.height(rule) == survey.heights[rule.judgment];
     Temper {
         weight,
-        writes: survey.subject(&rule.conclusion).is_some_and(|it| it.variable().is_none()),
+        writes,
         grows,
-        is_lowest: survey.height(rule) == survey.heights[rule.judgment],
+        is_costly: grows && (writes || holds_statements) && !is_lowest,
         is_chain: holds_statements && survey.is_chain(rule),
         declares: holds_statements && survey.declares(rule),
         is_demanded: survey.is_demanded(rule),
@@ -212,7 +215,7 @@ impl<'c> Cook<'c> {
 
     fn premise(&mut self, claim: &Claim, premise: usize, caller: Option<usize>) {
         let role = self.rules.grammar.role(claim.form);
-        if claim.consequence() == crate::rules::Consequence::Warn {
+        if claim.consequence() == Consequence::Warn {
             return;
         }
         let mut slot = |index: usize| self.template(&claim.slots[index], premise);

@@ -32,9 +32,11 @@ pub(super) struct Search<'s, 'a> {
     /// How many more rules may be tried.
     pub fuel: u64,
     /// The rules that open goals have yet to try, each with its weight.
-    pub options: Vec<(RuleId, u32)>,
+    pub options: Vec<(RuleId, u64)>,
     /// Names that are to be written as ones that rules ask for, such as `main`.
     pub renamed: Vec<(Atom, Atom)>,
+    /// How many random choices have been made. Where there was none, trying again changes nothing.
+    pub forks: u64,
     /// How many declarations the last goal's context had.
     pub declared: u32,
     /// For each rule, how many of its steps have ever been done. Empty unless a failure is to be
@@ -102,7 +104,7 @@ impl<'s> Search<'s, '_> {
     }
 
     /// Lists the rules that could conclude a goal, and gives their total weight.
-    fn offer(&mut self, judgment: usize, goal: Id, size: Size) -> u32 {
+    fn offer(&mut self, judgment: usize, goal: Id, size: Size) -> u64 {
         let context = self.cookbook.contexts[judgment].and_then(|it| self.heap.context(goal + it));
         self.declared = context.map_or(self.declared, |context| context.size());
         let mut total = 0;
@@ -125,10 +127,11 @@ impl<'s> Search<'s, '_> {
         total
     }
 
-    fn take_option(&mut self, start: usize, total: u32) -> (RuleId, u32) {
+    fn take_option(&mut self, start: usize, total: u64) -> (RuleId, u64) {
         let mut index = start;
         if self.options.len() > start + 1 {
-            let mut drawn = self.random.below(total);
+            self.forks += 1;
+            let mut drawn = self.random.share_of(total);
             while let Some(rest) = drawn.checked_sub(self.options[index].1) {
                 (drawn, index) = (rest, index + 1);
             }
@@ -173,12 +176,18 @@ impl<'s> Search<'s, '_> {
             }
             Action::Derive(judgment, slots, share) => {
                 let goal = self.heap.build_all(slots, variables);
-                let tries = if matches!(share, Share::Bounded | Share::Table) { 4 } else { 3 };
+                let tries = if matches!(share, Share::Bounded | Share::Table) { 6 } else { 3 };
                 self.retry(tries, |search| {
-                    let (own, left) = search.divide(*share, size);
-                    let is_derived = deep(|| search.derive(*judgment, goal, own));
-                    let goes_on = |search: &mut Self| search.follow(frame, index + 1, left);
-                    is_derived.then(|| !search.gives_way(frame) && goes_on(search))
+                    // A statement that fails would take all those after it along, so it gets more chances.
+                    let chances = if matches!(share, Share::Item | Share::Unit) { 4 } else { 1 };
+                    let forks = search.forks;
+                    let left = (0..chances).find_map(|_| {
+                        let (own, left) = search.divide(*share, size);
+                        deep(|| search.derive(*judgment, goal, own)).then_some(left)
+                    })?;
+                    let had_choice = search.forks != forks;
+                    let holds = !search.gives_way(frame) && search.follow(frame, index + 1, left);
+                    (holds || had_choice).then_some(holds)
                 })
             }
             Action::Lookup(slots) => {
@@ -237,7 +246,7 @@ impl<'s> Search<'s, '_> {
         };
         let extra = match share {
             Share::Aside => self.random.low(4),
-            Share::Table if size.debt == 0 => self.random.low(3),
+            Share::Table if size.debt == 0 => self.random.below(5) / 2,
             _ => 0,
         };
         let is_last = size.is_last || share == Share::Unit && taken == size.left;
@@ -257,7 +266,7 @@ impl<'s> Search<'s, '_> {
 const ITEMS_THAT_NEST: u32 = 35;
 
 /// How likely a rule is, for a goal of this size in a context with so many declarations.
-fn weight(temper: Temper, size: Size, declared: u32) -> u32 {
+fn weight(temper: Temper, size: Size, declared: u32) -> u64 {
     let fit = match size.left {
         _ if temper.is_demanded => {
             if size.is_last {
@@ -266,9 +275,9 @@ fn weight(temper: Temper, size: Size, declared: u32) -> u32 {
                 1
             }
         }
-        0 if temper.is_lowest || !(temper.grows && temper.writes) => 64,
-        0 => 1,
-        _ if temper.is_chain => 128 * size.left.min(32),
+        0 if temper.is_costly => 1,
+        0 => 64,
+        _ if temper.is_chain => 128 * u64::from(size.left).pow(if size.left > 32 { 2 } else { 1 }),
         _ if temper.grows => 64,
         _ => 2,
     };
@@ -280,5 +289,5 @@ fn weight(temper: Temper, size: Size, declared: u32) -> u32 {
         2 => 4,
         _ => 2,
     };
-    temper.weight * fit * need
+    u64::from(temper.weight) * fit * need
 }

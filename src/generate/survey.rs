@@ -4,7 +4,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::grammar::{Comparison, Condition, Grammar, Operation, Pattern, Role};
+use crate::grammar::{Comparison, Condition, Grammar, Operation, Part, Pattern, Role, SortId};
 use crate::rules::{Claim, Rule, RuleSet};
 use crate::term::Constructor;
 
@@ -31,9 +31,20 @@ pub(super) struct Survey<'r> {
 }
 
 /// Whether a production joins statements, as against arguments or parameters.
-pub(crate) fn joins_statements(grammar: &Grammar, head: Constructor) -> bool {
+fn joins_statements(grammar: &Grammar, head: Constructor) -> bool {
     let production = grammar.production(head);
     production.role == Role::Sequence || production.is_chain() && production.separator().is_none()
+}
+
+/// Whether a production does nothing but bracket statements.
+pub(crate) fn is_block(grammar: &Grammar, head: Constructor) -> bool {
+    let production = grammar.production(head);
+    let holds_chain =
+        |&sort: &SortId| grammar.members(sort).any(|it| joins_statements(grammar, it));
+    let is_bracket = |part: Option<&Part>| part.is_some_and(|it| it.symbol.token().is_some());
+    is_bracket(production.parts.first())
+        && !production.slots.is_empty()
+        && production.slots.iter().all(holds_chain)
 }
 
 impl<'r> Survey<'r> {
@@ -89,7 +100,8 @@ impl<'r> Survey<'r> {
         Some(&claim.slots[self.rules.judgment(claim.form)?.subject?])
     }
 
-    fn construct(&self, claim: &Claim) -> Option<Constructor> {
+    /// The production of that phrase, unless it is a metavariable.
+    pub fn construct(&self, claim: &Claim) -> Option<Constructor> {
         self.subject(claim)?.head()
     }
 

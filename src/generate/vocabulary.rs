@@ -1,7 +1,7 @@
 //! The names, numerals and strings that generated programs are written with.
 
 use super::random::Random;
-use crate::grammar::Pattern;
+use crate::grammar::{Pattern, Shape};
 use crate::language::Language;
 use crate::term::{Atom, Constructor, Names};
 
@@ -34,7 +34,7 @@ impl Vocabulary {
         let slots = claims.chain([&rules.check.claim]).flat_map(|claim| &claim.slots);
         let mut atoms: Vec<Atom> = (slots.flat_map(Pattern::descendants))
             .filter_map(|pattern| match pattern.shape {
-                crate::grammar::Shape::Atom(atom) => Some(atom),
+                Shape::Atom(atom) => Some(atom),
                 _ => None,
             })
             .collect();

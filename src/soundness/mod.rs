@@ -108,7 +108,8 @@ pub enum Counterexample {
 pub struct Tester {
     language: Rc<Language>,
     bench: Rc<RefCell<Bench>>,
-    quickcheck: QuickCheck,
+    /// One for programs, then one for each property, so that how they take turns changes no test.
+    quickchecks: Vec<QuickCheck>,
 }
 
 /// Programs that are tested before any property, and between two rounds of them.
@@ -146,9 +147,13 @@ impl Tester {
             findings: 0,
             best: None,
         };
-        let random = Gen::from_size_and_seed(settings.size as usize, settings.seed);
-        let quickcheck = QuickCheck::new().rng(random).tests(1).max_tests(1);
-        Self { language, bench: Rc::new(RefCell::new(bench)), quickcheck }
+        let quickchecks = (0..=rules.properties.len() as u64).map(|stream| {
+            let random =
+                Gen::from_size_and_seed(settings.size as usize, settings.seed ^ stream << 32);
+            QuickCheck::new().rng(random).tests(1).max_tests(1)
+        });
+        let quickchecks = quickchecks.collect();
+        Self { language, bench: Rc::new(RefCell::new(bench)), quickchecks }
     }
 
     /// Runs a few more tests, and says whether there were any to run.
@@ -163,7 +168,7 @@ impl Tester {
             attempts,
         };
         // The bench has what a failure found.
-        self.quickcheck.quicktest(batch).ok();
+        self.quickchecks[property.map_or(0, |it| it + 1)].quicktest(batch).ok();
         true
     }
 

@@ -80,6 +80,7 @@ impl<'a> Shrinker<'_, 'a> {
             if invents {
                 let cost = self.cost(&spot.term);
                 candidates.extend(spot.term.atom().into_iter().flat_map(lesser_numerals));
+                candidates.extend(self.rewrapped(spot, &candidates, cost));
                 candidates.retain(|it| self.cost(it) < cost);
             }
             let smaller = candidates.into_iter().find_map(|new| {
@@ -96,6 +97,29 @@ impl<'a> Shrinker<'_, 'a> {
             }
         }
         has_shrunk
+    }
+
+    /// A statement that holds others, as a `small` one around one of its parts: an `if` as a `while`.
+    fn rewrapped(&self, spot: &Spot<'a>, small: &[Term<'a>], cost: Cost) -> Vec<Term<'a>> {
+        let (grammar, domains) = (self.session.language().grammar(), self.generator.domains());
+        let (mut heads, mut terms) = (Vec::new(), Vec::new());
+        for wrapper in
+            small.iter().filter(|_| cost[0] > 1 && self.ruler.statements(spot.term.head()) > 0)
+        {
+            if heads.contains(&wrapper.head()) {
+                continue;
+            }
+            heads.push(wrapper.head());
+            for slot in 0..wrapper.arity() {
+                let domain = domains.inside(grammar, spot.domain, wrapper.head(), slot);
+                for part in spot.term.children().filter(|it| domains.has(domain, it.head())) {
+                    let mut children: Vec<_> = wrapper.children().collect();
+                    children[slot] = part;
+                    terms.push(Term::build(wrapper.head(), children));
+                }
+            }
+        }
+        terms
     }
 
     /// The leaves of a domain, then its productions over leaves.

@@ -1,9 +1,10 @@
 //! Puts one program through the real checker and the real evaluation rules, with nothing worded.
 
 use crate::engine::{Budget, Console, Ending, Mode, Silent};
-use crate::generate::joins_statements;
+use crate::generate::is_block;
 use crate::grammar::{Grammar, Role, SortId};
 use crate::session::{Keep, Session, Verdict};
+use crate::stack::deep;
 use crate::term::{Constructor, Phrase, Term, Unknowns};
 use crate::text::Source;
 
@@ -102,14 +103,16 @@ impl Ruler {
         let sequences = grammar.constructors().filter(|&it| *grammar.role(it) == Role::Sequence);
         let chains: Vec<Constructor> =
             if nesting.is_empty() { sequences.collect() } else { nesting.to_vec() };
-        let holds_chain =
-            |sort: &SortId| grammar.members(*sort).any(|it| joins_statements(grammar, it));
+
         let is_statement = |head: Constructor| {
             let production = grammar.production(head);
             let is_item =
                 |chain: &Constructor| grammar.has(grammar.production(*chain).slots[0], head);
-            let is_block = !production.slots.is_empty() && production.slots.iter().all(holds_chain);
-            production.is_object() && !is_block && chains.iter().any(is_item)
+
+            production.is_object()
+                && !production.is_chain()
+                && !is_block(grammar, head)
+                && chains.iter().any(is_item)
         };
         Self { is_statement: grammar.constructors().map(is_statement).collect() }
     }
@@ -119,10 +122,12 @@ impl Ruler {
     }
 
     /// How many statements, and how many phrases, a program has.
-    pub fn measure<'a>(&self, program: &'a Phrase<'a>) -> (u64, u64) {
-        let count = |(statements, phrases), it: &Phrase<'_>| {
-            (statements + self.statements(it.head()), phrases + 1)
-        };
-        program.descendants().fold((0, 0), count)
+    pub fn measure(&self, program: &Phrase<'_>) -> (u64, u64) {
+        let own = (self.statements(program.head()), 1);
+        if program.children().is_empty() {
+            return own;
+        }
+        let add = |sum: (u64, u64), (statements, phrases)| (sum.0 + statements, sum.1 + phrases);
+        deep(|| program.children().iter().map(|it| self.measure(it)).fold(own, add))
     }
 }

@@ -44,7 +44,7 @@ pub struct Draw {
 }
 
 /// The columns of a program in a file of its own.
-const WIDTH: usize = 60;
+const WIDTH: usize = 100;
 
 impl Draw {
     /// The seed that was asked for, or else a new one that is short enough to type.

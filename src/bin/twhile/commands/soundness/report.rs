@@ -119,7 +119,9 @@ impl<'l> Report<'l> {
             }
         }
         let tests = self.tally.tests;
-        let more = if tests >= Settings::default().tests {
+        let more = if tests > Settings::default().tests
+            || matches!(counterexample, Counterexample::Refuted { .. })
+        {
             format!(" --tests {tests}")
         } else {
             String::new()

@@ -1,0 +1,175 @@
+//! `twhile run`: the four ways in which a run ends, and TWhile's evaluation rules.
+
+#[path = "common/mod.rs"]
+mod common;
+
+use common::twhile;
+use expect_test::{Expect, expect};
+
+fn check_finishes(program: &str, variables: &str) {
+    let seen = twhile(&["run", "-e", program]);
+    assert_eq!((seen.status, seen.out.as_str(), seen.err.as_str()), (0, variables, ""));
+}
+
+fn check_stops(options: &[&str], program: &str, status: i32, message: Expect) {
+    let seen = twhile(&[&["run", "--message-format", "short", "-e", program], options].concat());
+    assert_eq!((seen.status, seen.out.as_str()), (status, ""));
+    message.assert_eq(&seen.err);
+}
+
+#[test]
+fn top_level_variables_are_printed_in_order_of_declaration() {
+    check_finishes("int z; bool a; int m; m := 10; z := m * -2", "z = -20\na = false\nm = 10\n");
+    check_finishes("skip", "");
+}
+
+#[test]
+fn a_loop_computes() {
+    let program = "int n; int f; f := 1; while n <= 19 do { n := n + 1; f := f * n }";
+    check_finishes(program, "n = 20\nf = 2432902008176640000\n");
+}
+
+#[test]
+fn an_inner_variable_hides_an_outer_one_until_its_scope_ends() {
+    check_finishes(
+        "int x; int y; { x := 1; bool x; x := true; y := 2 }; x := x + y",
+        "x = 3\ny = 2\n",
+    );
+    check_finishes("int x; if true then bool x else skip; x := 1", "x = 1\n");
+}
+
+#[test]
+fn a_variable_in_a_loop_starts_at_zero_in_each_turn() {
+    check_finishes(
+        "int i; int s; while i <= 2 do { int t; t := t + 1; s := s + t; i := i + 1 }",
+        "i = 3\ns = 3\n",
+    );
+}
+
+#[test]
+fn and_stops_at_a_false_left_side() {
+    check_finishes("bool b; b := false && 9223372036854775807 + 1 = 0", "b = false\n");
+}
+
+#[test]
+fn overflow_is_a_fault() {
+    check_stops(
+        &[],
+        "int x; x := 9223372036854775807 + 1",
+        1,
+        expect![[r#"
+        <text>:1:13: error[E-Add]: fault: 9223372036854775807 + 1 overflows 64 bits
+    "#]],
+    );
+    check_stops(
+        &[],
+        "int x; x := -9223372036854775808 * -1",
+        1,
+        expect![[r#"
+        <text>:1:13: error[E-Mul]: fault: -9223372036854775808 * -1 overflows 64 bits
+    "#]],
+    );
+}
+
+#[test]
+fn an_ill_typed_program_is_not_run() {
+    check_stops(
+        &[],
+        "while 1 do skip",
+        1,
+        expect![[r#"
+        <text>:1:7: error[T-While]: expected `bool`, found `int`
+    "#]],
+    );
+}
+
+#[test]
+fn unchecked_it_gets_stuck() {
+    check_stops(
+        &["--unchecked"],
+        "while 1 do skip",
+        1,
+        expect![[r#"
+        <text>:1:7: error[E-WhileFalse]: stuck: expected `true` or `false`, found `1`
+    "#]],
+    );
+    check_stops(
+        &["--unchecked"],
+        "{ int x }; x := 1",
+        1,
+        expect![[r#"
+        <text>:1:12: error[E-AssignInt]: stuck: `x` is not bound
+    "#]],
+    );
+}
+
+#[test]
+fn storing_a_value_of_the_wrong_type_is_stuck() {
+    check_stops(
+        &["--unchecked"],
+        "int x; x := true",
+        1,
+        expect![[r#"
+        <text>:1:8: error[E-AssignBool]: stuck: expected a boolean, found `0`
+    "#]],
+    );
+}
+
+#[test]
+fn an_endless_loop_runs_out_of_fuel() {
+    check_stops(
+        &["--fuel", "1000"],
+        "skip; while true do skip",
+        2,
+        expect![[r#"
+        <text>:1:7: error[limit]: out of fuel after 1,000 steps
+    "#]],
+    );
+}
+
+#[test]
+fn recording_an_endless_loop_stops_at_a_limit() {
+    check_stops(
+        &["--derivation"],
+        "while true do skip",
+        2,
+        expect![[r#"
+        <text>:1:1: error[limit]: the derivation has more than 2,000,000 steps, which is too many to record
+    "#]],
+    );
+}
+
+/// More turns than judgments may wait at one time, so no turn can leave one waiting.
+#[test]
+fn a_long_loop_keeps_nothing_for_each_turn() {
+    let turns = twhile::limits::DEPTH + 1;
+    check_finishes(&format!("int i; while !i = {turns} do i := i + 1"), &format!("i = {turns}\n"));
+}
+
+#[test]
+fn the_derivation_is_printed_before_the_variables() {
+    let seen = twhile(&["run", "--derivation", "-e", "int x; x := 1"]);
+    assert_eq!((seen.status, seen.err.as_str()), (0, ""));
+    expect![[r#"
+                                    ─────────── E-Value
+                                    ⟨1, σ₁⟩ ⇓ 1         σ₁(x) = 0
+        ─────────────── E-DeclInt   ───────────────────────────── E-AssignInt
+        ⟨int x, ∅⟩ ⇓ σ₁                   ⟨x := 1, σ₁⟩ ⇓ σ₂
+        ─────────────────────────────────────────────────── E-Seq
+                      ⟨int x; x := 1, ∅⟩ ⇓ σ₂
+
+        where σ₁ = ∅[x ↦ 0]
+              σ₂ = σ₁[x := 1]
+
+        x = 1
+    "#]]
+    .assert_eq(&seen.out);
+}
+
+#[test]
+fn the_derivation_is_printed_in_every_format() {
+    for format in ["outline", "json", "latex", "bussproofs", "typst", "html"] {
+        let seen = twhile(&["run", "--derivation", "--format", format, "-e", "int x; x := 1"]);
+        assert!(seen.status == 0 && seen.out.contains("AssignInt"), "{format}: {seen:?}");
+    }
+}

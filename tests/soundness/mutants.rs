@@ -1,0 +1,89 @@
+//! `twhile soundness --mutants`
+
+use expect_test::expect;
+
+use crate::reference::Program;
+use crate::{common, soundness};
+
+#[test]
+fn every_mutant_of_twhile_is_exposed_but_for_those_that_are_sound() {
+    let (status, report) = soundness("twhile", 1, &["--mutants", "--tests", "2000"]);
+    let mutants = report["mutants"].as_array().unwrap();
+    assert_eq!((status, mutants.len()), (0, 53));
+    let mut others = String::new();
+    for mutant in mutants {
+        let field = |name: &str| mutant[name].as_str().unwrap_or_default();
+        if field("outcome") == "exposed" {
+            let program = Program::parse(field("counterexample"));
+            assert!(!program.is_well_typed() && program.census().statements <= 3, "{mutant}");
+        } else {
+            others += &format!("{} {}: {}\n", field("rule"), field("change"), field("outcome"));
+        }
+    }
+    expect![[r#"
+        T-Var without `Γ(x) = τ`: refused
+        T-Decl without `x ∉ scope(Γ)`: survived
+        T-DeclLast without `x ∉ scope(Γ)`: survived
+    "#]].assert_eq(&others);
+}
+
+const TINY: &str = "\
+syntax
+  type       τ ::= nat | bool
+  expression e ::= zero | yes | pred e
+
+check ⊢ e : τ
+run   e ⇓
+
+judgment ⊢ e : τ   gives τ
+
+--- T-Zero
+⊢ zero : nat
+
+--- T-Yes
+⊢ yes : bool
+
+⊢ e : τ    τ = nat
+--- T-Pred
+⊢ pred e : τ
+
+judgment e ⇓
+
+--- E-Zero
+zero ⇓
+
+--- E-Yes
+yes ⇓
+
+e ≠ yes    e ⇓
+--- E-Pred
+pred e ⇓
+";
+
+#[test]
+fn each_mutant_is_printed_with_its_fate() {
+    let arguments =
+        ["soundness", "--rules", "tiny.rules", "--mutants", "--tests", "200", "--seed", "1"];
+    let seen = common::twhile_with(&[("tiny.rules", TINY)], &arguments);
+    assert_eq!((seen.status, seen.err.as_str()), (0, ""));
+    expect![[r#"
+        T-Zero with `⊢ zero : bool` for `⊢ zero : nat`
+            survived 200 programs
+        T-Yes with `⊢ yes : nat` for `⊢ yes : bool`
+            exposed by: pred yes
+        T-Pred without `⊢ e : τ`
+            exposed by: pred yes
+        T-Pred without `τ = nat`
+            exposed by: pred yes
+        T-Pred with `τ = bool` for `τ = nat`
+            exposed by: pred yes
+
+        Mutants: 5. Exposed: 4. Survived: 1. No rule set: 0. Seed: 1.
+    "#]].assert_eq(&seen.out);
+}
+
+#[test]
+fn unsound_rules_get_their_counterexample_and_no_mutants() {
+    let (status, report) = soundness("tests/soundness/bugs/while-cond.rules", 1, &["--mutants"]);
+    assert_eq!((status, report["counterexample"].as_str()), (1, Some("while 0 do skip")));
+}
