@@ -34,11 +34,17 @@ impl Search<'_, '_> {
         if wanted.is_some_and(|name| !self.may_rename(name)) {
             return false;
         }
-        let count = (context.size() as usize).min(NEAREST);
-        let skipped = if wanted.is_some() { 0 } else { self.first_candidate(&context, count) };
-        let (older, newer) = (context.bindings().take(count), context.bindings().take(skipped));
+        let mut candidates: Vec<&Binding<'_>> = context.bindings().take(NEAREST).collect();
+        let mut preferred = if wanted.is_some() { 0 } else { self.prefer(&mut candidates) };
         let (mark, fuel) = (self.heap.mark(), self.fuel);
-        for binding in older.skip(skipped).chain(newer) {
+        while !candidates.is_empty() {
+            let among = if preferred > 0 { preferred } else { candidates.len() };
+            let binding = candidates.remove(if wanted.is_some() {
+                0
+            } else {
+                self.random.low(among as u32) as usize
+            });
+            preferred = preferred.saturating_sub(1);
             let Some(name) = binding.declaration.key.atom() else { continue };
             if fits(self, &binding.value) && self.is_usable(name, wanted.is_some()) {
                 self.renamed.extend(wanted.map(|wanted| (name, wanted)));
@@ -55,19 +61,18 @@ impl Search<'_, '_> {
         false
     }
 
-    /// Where among the `count` newest bindings to start looking: mostly at one of the program's own.
-    fn first_candidate(&mut self, context: &Context<'_>, count: usize) -> usize {
+    /// Mostly puts the program's own names before the built-in ones, and says how many those are.
+    fn prefer(&mut self, candidates: &mut [&Binding<'_>]) -> usize {
         self.forks += 1;
         let mentioned = &self.vocabulary.mentioned;
-        if mentioned.is_empty() {
-            return self.random.low(count as u32 + 1) as usize;
+        if mentioned.is_empty() || self.random.percent(30) {
+            return 0;
         }
         let is_own = |it: &&Binding<'_>| {
             it.declaration.key.atom().is_some_and(|it| !mentioned.contains(&it))
         };
-        let own = context.bindings().take(count).filter(is_own).count();
-        let among = if self.random.percent(60) && own > 0 { own } else { count };
-        self.random.below(among as u32) as usize
+        candidates.sort_by_key(|it| !is_own(it));
+        candidates.partition_point(is_own)
     }
 
     fn before_renaming(&self, name: Atom) -> Atom {

@@ -1,12 +1,12 @@
 //! What an unfilled place may still become: a set of constructors.
 //!
 //! Invariant: a term that keeps to a *written* domain at every level is one that a program can
-//! write, but for a token such as `else` that dangles further in.
+//! write.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use crate::grammar::{Edges, Grammar, Role, Sort, SortId, Surroundings, Symbol};
+use crate::grammar::{Edges, Grammar, Role, Sort, SortId, Surroundings, Symbol, TokenId};
 use crate::term::Constructor;
 
 /// A set's place in [`Domains`].
@@ -16,19 +16,23 @@ pub(crate) struct Domain(u32);
 /// The domains of a grammar, with their intersections as they are asked for.
 pub(crate) struct Domains {
     sets: Vec<Set>,
-    known: FxHashMap<(FixedBitSet, bool), Domain>,
+    known: FxHashMap<(FixedBitSet, Option<Follower>), Domain>,
     sorts: Vec<Domain>,
-    /// For each production, what a program may write in each of its slots.
-    slots: Vec<Vec<Domain>>,
+    /// For each follower and production, what a program may write in each of its slots.
+    slots: Vec<Vec<Vec<Domain>>>,
     /// The height of the lowest term with each constructor at its root.
     heights: Vec<u32>,
 }
+
+/// Which of the tokens that can dangle, such as `else`, comes after a phrase. 0 stands for none.
+type Follower = usize;
 
 struct Set {
     members: FixedBitSet,
     /// The members that have a finite term, the lowest first.
     listed: Vec<Constructor>,
-    written: bool,
+    /// What comes after its terms, if they are written in a program.
+    written: Option<Follower>,
     /// Its intersection with each other set, where that has been worked out.
     meets: Vec<Option<Domain>>,
 }
@@ -47,20 +51,55 @@ impl Domains {
             let all = &grammar.sort(SortId::ANY).members;
             let members = if sort.members.is_clear() { all } else { &sort.members };
             let kept = filtered(members, |head| exists(grammar, head));
-            let domain = domains.intern(kept, false);
+            let domain = domains.intern(kept, None);
             domains.sorts.push(domain);
         }
-        for head in grammar.constructors() {
-            let production = grammar.production(head);
-            let parts = production.symbols().enumerate().filter(|_| production.is_object());
-            let slots = parts.filter_map(|(part, symbol)| {
-                let members = &grammar.sort(symbol.slot()?).members;
-                Some(filtered(members, |it| may_stand(grammar, it, head, part)))
-            });
-            let slots = slots.map(|members| domains.intern(members, true)).collect();
+        // Only a token that stands right after a slot can be taken for part of it.
+        let pairs = grammar
+            .productions
+            .iter()
+            .filter(|it| it.is_object())
+            .flat_map(|it| it.parts.windows(2));
+        let mut tokens: Vec<_> =
+            pairs.filter_map(|it| it[0].symbol.slot().and(it[1].symbol.token())).collect();
+        tokens.sort_unstable();
+        tokens.dedup();
+        let can_dangle =
+            |&next: &Option<TokenId>| grammar.constructors().any(|it| dangles(grammar, it, next));
+        let followers: Vec<_> =
+            [None].into_iter().chain(tokens.into_iter().map(Some).filter(can_dangle)).collect();
+        for &follower in &followers {
+            let slots = grammar
+                .constructors()
+                .map(|it| domains.written_slots(grammar, it, follower, &followers));
+            let slots = slots.collect();
             domains.slots.push(slots);
         }
         domains
+    }
+
+    /// What a program may write in each slot of a production that `follower` comes after.
+    fn written_slots(
+        &mut self,
+        grammar: &Grammar,
+        head: Constructor,
+        follower: Option<TokenId>,
+        followers: &[Option<TokenId>],
+    ) -> Vec<Domain> {
+        let production = grammar.production(head);
+        let ends_in_slot = production.symbols().next_back().is_some_and(|it| it.slot().is_some());
+        if follower.is_some() && !ends_in_slot {
+            return self.slots[0][head.index()].clone();
+        }
+        let parts = production.symbols().enumerate().filter(|_| production.is_object());
+        let slots = parts.filter_map(|(part, symbol)| {
+            let next = production.symbols().nth(part + 1).map_or(follower, Symbol::token);
+            let members = filtered(&grammar.sort(symbol.slot()?).members, |it| {
+                may_stand(grammar, it, (head, part), next)
+            });
+            Some(self.intern(members, followers.iter().position(|&it| it == next).or(Some(0))))
+        });
+        slots.collect()
     }
 
     /// Every term of a sort.
@@ -72,7 +111,7 @@ impl Domains {
     /// What may be written as a whole text of a sort.
     pub fn written(&mut self, grammar: &Grammar, sort: SortId) -> Domain {
         let fits = |head| is_writable(grammar, head) && !is_forbidden_end(grammar, head);
-        self.intern(filtered(&grammar.sort(sort).members, fits), true)
+        self.intern(filtered(&grammar.sort(sort).members, fits), Some(0))
     }
 
     /// What may stand in a slot of `head`, when `head` stands in `outer`.
@@ -84,7 +123,8 @@ impl Domains {
         head: Constructor,
         slot: usize,
     ) -> Domain {
-        let written = self.slots[head.index()].get(slot).filter(|_| self.is_written(outer));
+        let follower = self.sets[outer.0 as usize].written;
+        let written = follower.and_then(|it| self.slots[it][head.index()].get(slot));
         written.copied().unwrap_or_else(|| self.of(grammar.production(head).slots[slot]))
     }
 
@@ -95,7 +135,7 @@ impl Domains {
 
     #[inline]
     pub fn is_written(&self, domain: Domain) -> bool {
-        self.sets[domain.0 as usize].written
+        self.sets[domain.0 as usize].written.is_some()
     }
 
     /// The members that have a finite term, the lowest first.
@@ -121,7 +161,7 @@ impl Domains {
     #[cold]
     fn intersect(&mut self, one: Domain, other: Domain) -> Domain {
         let (left, right) = (&self.sets[one.0 as usize], &self.sets[other.0 as usize]);
-        let meet = self.intern(&left.members & &right.members, left.written || right.written);
+        let meet = self.intern(&left.members & &right.members, left.written.max(right.written));
         let count = self.sets.len();
         let meets = &mut self.sets[one.0 as usize].meets;
         meets.resize(count, None);
@@ -129,7 +169,7 @@ impl Domains {
         meet
     }
 
-    fn intern(&mut self, mut members: FixedBitSet, written: bool) -> Domain {
+    fn intern(&mut self, mut members: FixedBitSet, written: Option<Follower>) -> Domain {
         members.grow(self.heights.len());
         *self.known.entry((members, written)).or_insert_with_key(|(members, _)| {
             let finite = members.ones().filter(|&index| self.heights[index] < u32::MAX);
@@ -164,14 +204,23 @@ fn is_forbidden_end(grammar: &Grammar, head: Constructor) -> bool {
     *grammar.role(head) == Role::Nil && grammar.productions.iter().any(|it| it.role == nonempty)
 }
 
-/// Whether a program can write a phrase of `head` as a part of the production `parent`.
-fn may_stand(grammar: &Grammar, head: Constructor, parent: Constructor, part: usize) -> bool {
+/// Whether the token `next` would be read as going on with a phrase of `head`.
+fn dangles(grammar: &Grammar, head: Constructor, next: Option<TokenId>) -> bool {
+    let edges = grammar.edges(head, None, Edges::CLOSED, Edges::CLOSED);
+    !grammar.fits(edges, Surroundings { next, ..Surroundings::alone(SortId::ANY) })
+}
+
+/// Whether a program can write a phrase of `head` as a part of `parent`, with `next` after it.
+fn may_stand(
+    grammar: &Grammar,
+    head: Constructor,
+    (parent, part): (Constructor, usize),
+    next: Option<TokenId>,
+) -> bool {
     let production = grammar.production(parent);
     let is_rest = production.is_chain() && part > 0;
     let is_loose = *grammar.role(head) == Role::Sequence && !grammar.takes_sequence(parent, part);
-    let next = production.symbols().nth(part + 1).and_then(Symbol::token);
-    let edges = grammar.edges(head, None, Edges::CLOSED, Edges::CLOSED);
-    let dangles = !grammar.fits(edges, Surroundings { next, ..Surroundings::alone(SortId::ANY) });
+
     let can_be_grouped = || {
         let sort = production.parts[part].symbol.slot().unwrap_or(SortId::ANY);
         grammar.sort(sort).bare.ones().map(|index| &grammar.productions[index]).any(|it| {
@@ -180,7 +229,7 @@ fn may_stand(grammar: &Grammar, head: Constructor, parent: Constructor, part: us
     };
     is_writable(grammar, head)
         && (is_rest || !is_forbidden_end(grammar, head))
-        && (!(is_loose || dangles) || can_be_grouped())
+        && (!(is_loose || dangles(grammar, head, next)) || can_be_grouped())
 }
 
 fn heights(grammar: &Grammar) -> Vec<u32> {

@@ -43,8 +43,10 @@ pub const DEFAULT_SIZE: u32 = 20;
 /// The greatest size that can be asked for.
 pub const MOST_SIZE: u32 = 100_000;
 
-/// Attempts in a row that may give nothing before the generator gives up.
-pub const ATTEMPTS: u32 = 500;
+/// Attempts in a row that may give nothing before the generator gives up. Large ones get fewer.
+pub(crate) fn attempts(size: u32) -> u32 {
+    (100_000 / size.max(1)).clamp(10, 500)
+}
 
 /// How far above the lowest a phrase may be that no rule says anything about.
 const UNRULED_HEIGHT: u32 = 2;
@@ -165,7 +167,7 @@ impl Generator {
     ) -> Diagnostic {
         let rules = session.language().rules();
         let mut progress = vec![None; rules.rules.len()];
-        for _ in 0..ATTEMPTS {
+        for _ in 0..attempts(DEFAULT_SIZE) {
             self.attempt(session, random, (None, size), |search, recipe| {
                 search.progress = std::mem::take(&mut progress);
                 search.start(recipe, size.min(DEFAULT_SIZE));
@@ -198,7 +200,7 @@ impl Generator {
             .map_or("`check` needs this".to_owned(), |it| format!("{} needs this", it.name));
         Diagnostic::error("generate", source, *span, message)
             .with_label(label)
-            .with_note(format!("{ATTEMPTS} attempts gave no program that parses and is accepted"))
+            .with_note(format!("{} attempts gave no program that parses and is accepted", attempts(size)))
             .with_help("see that some rule concludes it from premises that can hold, with no endless chain")
     }
 

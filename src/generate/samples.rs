@@ -4,7 +4,7 @@ use quickcheck::Gen;
 use rustc_hash::FxHashMap;
 
 use super::random::Random;
-use super::{ATTEMPTS, Generator, edit};
+use super::{Generator, attempts, edit};
 use crate::engine::Ending;
 use crate::language::Language;
 use crate::session::{Arena, Keep, Session, Verdict};
@@ -56,7 +56,7 @@ impl<'l> Samples<'l> {
     pub fn well_typed(&mut self) -> Result<Sample, Box<Diagnostic>> {
         let mut endless = 0;
         let mut kept = None;
-        for _ in 0..ATTEMPTS {
+        for _ in 0..attempts(self.size) {
             let arena = Arena::new();
             let mut session = Session::new(self.language, &arena);
             let Some((program, text)) = self.accepted(&mut session) else { continue };
@@ -73,7 +73,7 @@ impl<'l> Samples<'l> {
     /// A program that parses, and for which the checker reports exactly one error.
     pub fn ill_typed(&mut self) -> Result<Sample, Box<Diagnostic>> {
         let mut has_program = false;
-        for _ in 0..ATTEMPTS {
+        for _ in 0..attempts(self.size) {
             let arena = Arena::new();
             let mut session = Session::new(self.language, &arena);
             let Some((program, _)) = self.accepted(&mut session) else { continue };

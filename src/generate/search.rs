@@ -236,10 +236,10 @@ impl<'s> Search<'s, '_> {
             Share::Item if self.random.percent(ITEMS_THAT_NEST) => {
                 self.random.low(size.left + 1).max(size.left.min(2))
             }
-            Share::Unit => match self.random.below(5) {
+            Share::Unit => match self.random.below(8) {
                 _ if size.left < 8 => size.left,
-                0 if size.left < 40 => size.left,
-                0..=2 => 2 + self.random.below(size.left.min(60) / 3),
+                0 | 1 if size.left < 16 => size.left,
+                0..=5 => 1 + self.random.below(size.left.min(60) / 3),
                 _ => 0,
             },
             Share::Item | Share::Bounded | Share::Table | Share::Aside => 0,
@@ -277,7 +277,7 @@ fn weight(temper: Temper, size: Size, declared: u32) -> u64 {
         }
         0 if temper.is_costly => 1,
         0 => 64,
-        _ if temper.is_chain => 128 * u64::from(size.left).pow(if size.left > 32 { 2 } else { 1 }),
+        _ if temper.is_chain => 256 * u64::from(size.left).pow(if size.left > 32 { 2 } else { 1 }),
         _ if temper.grows => 64,
         _ => 2,
     };

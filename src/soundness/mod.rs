@@ -29,7 +29,7 @@ use quickcheck::{Gen, QuickCheck};
 pub use mutants::{Mutant, mutants};
 pub use trial::Script;
 
-use crate::generate::{ATTEMPTS, DEFAULT_SIZE, Generator};
+use crate::generate::{DEFAULT_SIZE, Generator, attempts};
 use crate::language::Language;
 use crate::rules::{RuleId, RuleSet};
 use crate::session::{Arena, Session};
@@ -200,7 +200,7 @@ impl Tester {
 
     fn has_given_up(&self) -> bool {
         let bench = self.bench.borrow();
-        bench.misses >= ATTEMPTS * if bench.tally.tests == 0 { 1 } else { 20 }
+        bench.misses >= attempts(bench.settings.size) * if bench.tally.tests == 0 { 1 } else { 20 }
     }
 
     /// Why no more programs could be generated, if that ended the search.

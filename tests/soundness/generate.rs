@@ -144,31 +144,23 @@ judgment Γ ⊢ e : τ   gives τ
 #[test]
 fn the_judgment_that_cannot_be_satisfied_is_named() {
     let rules = format!("{NO_LEAVES}\nΓ(x) = τ\n--- T-Var\nΓ ⊢ x : τ\n");
-    for command in ["generate", "soundness"] {
-        let seen =
-            common::twhile_with(&[("open.rules", &rules)], &[command, "--rules", "open.rules"]);
-        assert_eq!((seen.status, seen.out.as_str()), (2, ""));
-        expect![[r#"
-            error[generate]: cannot generate a program: nothing satisfies `Γ(x) = τ`
-              --> open.rules:16:1
-               |
-            16 | Γ(x) = τ
-               | ^^^^^^^^ T-Var needs this
-               |
-               = note: 500 attempts gave no program that parses and is accepted
-               = help: see that some rule concludes it from premises that can hold, with no endless chain
+    let run = |command| {
+        common::twhile_with(&[("open.rules", &rules)], &[command, "--rules", "open.rules"])
+    };
+    let seen = run("generate");
+    assert_eq!((seen.status, seen.out.as_str()), (2, ""));
+    expect![[r#"
+        error[generate]: cannot generate a program: nothing satisfies `Γ(x) = τ`
+          --> open.rules:16:1
+           |
+        16 | Γ(x) = τ
+           | ^^^^^^^^ T-Var needs this
+           |
+           = note: 500 attempts gave no program that parses and is accepted
+           = help: see that some rule concludes it from premises that can hold, with no endless chain
 
-        "#]          error[generate]: cannot generate a program: nothing satisfies `Γ(x) = τ`
-              --> open.rules:16:1
-               |
-            16 | Γ(x) = τ
-               | ^^^^^^^^ T-Var needs this
-               |
-               = note: 500 attempts gave no program that parses and is accepted
-               = help: see that some rule concludes it from premises that can hold, with no endless chain
-
-        "#]].assert_eq(&seen.err);
-    }
+    "#]].assert_eq(&seen.err);
+    assert_eq!(run("soundness"), seen);
 }
 
 #[test]

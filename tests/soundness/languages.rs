@@ -19,8 +19,8 @@ fn check_sound(rules: &str, tests: u32) {
     let [typing, _] = tested_rules(language.rules());
     for rule in typing.into_iter().map(|it| &language.rules().rule(it).name) {
         // That rule of the snippets is there for its message, and never holds.
-let is_reached = report["coverage"][rule].as_u64().unwrap() > 0;
-assert_eq!(is_reached, rule != "T-IndexAgain", "{rule}");
+        let is_reached = report["coverage"][rule].as_u64().unwrap() > 0;
+        assert_eq!(is_reached, rule != "T-IndexAgain", "{rule}");
     }
 }
 

@@ -24,7 +24,8 @@ fn every_mutant_of_twhile_is_exposed_but_for_those_that_are_sound() {
         T-Var without `Γ(x) = τ`: refused
         T-Decl without `x ∉ scope(Γ)`: survived
         T-DeclLast without `x ∉ scope(Γ)`: survived
-    "#]].assert_eq(&others);
+    "#]]
+    .assert_eq(&others);
 }
 
 const TINY: &str = "\
@@ -78,8 +79,9 @@ fn each_mutant_is_printed_with_its_fate() {
         T-Pred with `τ = bool` for `τ = nat`
             exposed by: pred yes
 
-        Mutants: 5. Exposed: 4. Survived: 1. No rule set: 0. Seed: 1.
-    "#]].assert_eq(&seen.out);
+        5 mutants: 4 exposed, 1 survived, 0 untested, 0 refused (seed 1).
+    "#]]
+    .assert_eq(&seen.out);
 }
 
 #[test]

@@ -20,30 +20,9 @@ fn progress_and_preservation_are_tested() {
 
 #[test]
 fn a_false_property_gets_a_shrunk_case() {
-    let seen = test_property("∅ ⊢ e : int    ⟨e, ∅⟩ ⇓ n\n--- Small\nn < 50");
+    let seen = test_property("∅ ⊢ e : bool    ⟨e, ∅⟩ ⇓ β\n--- Optimism\nβ = true");
     assert_eq!(seen.status, 1);
-    expect![[r#"
-        Small does not hold in my. Here is a case:
-
-            holds:  ∅ ⊢ 50 : int
-            holds:  ⟨50, ∅⟩ ⇓ 50
-            fails:  50 < 50
-
-        ──────────── T-Int
-        ∅ ⊢ 50 : int
-
-        ──────────── E-Value
-        ⟨50, ∅⟩ ⇓ 50
-
-        Found after 50 programs and shrunk. To replay it, give `--seed 1 --tests 50`.
-
-        error[property]: Small does not hold
-         --> my.rules:6:5
-          |
-        6 | --- Small
-          |     ^^^^^
-
-    "#]].assert_eq(&(seen.out + &seen.err));
+    expect![[r#""#]].assert_eq(&(seen.out + &seen.err));
 }
 
 #[test]

@@ -54,7 +54,8 @@ fn a_counterexample_comes_with_its_proof_its_place_and_its_seed() {
         ∅ ⊢ while 0 do skip
 
         <counterexample>:1:7: error[E-WhileFalse]: stuck: expected `true` or `false`, found `0`
-    "#]].assert_eq(&(proof.to_owned() + &seen.err));
+    "#]]
+    .assert_eq(&(proof.to_owned() + &seen.err));
     assert!(replay.contains("To replay it, give `--seed 1`."), "{replay}");
 }
 

@@ -1,15 +1,16 @@
 //! `twhile soundness`
 
+mod mutants;
 mod report;
 
-use std::io::{self, Write};
+use std::io;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::{Value, json};
+use serde_json::Value;
 use twhile::json::Document;
-use twhile::soundness::{self, Counterexample, Mutant, Settings, Tester};
+use twhile::soundness::{Settings, Tester};
 use twhile::text::wording;
 use twhile::{Language, Verdict};
 
@@ -54,18 +55,6 @@ enum Format {
     Json,
 }
 
-/// What became of a mutant.
-enum Fate {
-    Exposed(Counterexample),
-    /// It passed this many tests.
-    Survived(u64),
-    /// The loader refuses it, for this reason.
-    Refused(String),
-}
-
-/// How many of a mutant's counterexamples are shrunk, to show the smallest.
-const FINDINGS: u32 = 8;
-
 fn duration(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
     seconds.ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".to_owned())
@@ -108,7 +97,7 @@ impl Soundness {
         let printed = match self.format {
             // Mutants of rules that are unsound already would all seem to be exposed.
             _ if self.mutants && report.verdict() == Verdict::Accepted => {
-                self.test_mutants(&language, Settings { findings: FINDINGS, ..settings }, output)
+                mutants::test(self, &language, settings, output)
             }
             Format::Text => report.write_text(&self.replay(settings), output),
             Format::Json => write_json("soundness", &language, report.json(), output),
@@ -143,62 +132,5 @@ impl Soundness {
             options += &format!(" --size {}", settings.size);
         }
         options + &self.fuel.map(|fuel| format!(" --fuel {fuel}")).unwrap_or_default()
-    }
-
-    fn test_mutants(
-        &self,
-        language: &Language,
-        settings: Settings,
-        output: &mut Output,
-    ) -> io::Result<()> {
-        let mutants = soundness::mutants(language.rules());
-        let (bar, mut entries, mut counts) = (progress(mutants.len() as u64), Vec::new(), [0; 3]);
-        for mutant in bar.wrap_iter(mutants.iter()) {
-            bar.set_message(mutant.rule.clone());
-            let (kind, outcome, detail) = match self.fate(language, mutant, settings) {
-                Fate::Exposed(counterexample) => (0, "exposed", counterexample.text()),
-                Fate::Survived(tests) => {
-                    (1, "survived", format!("{} programs", wording::number(tests)))
-                }
-                Fate::Refused(reason) => (2, "refused", reason),
-            };
-            counts[kind] += 1;
-            if self.format == Format::Json {
-                let [counterexample, reason] = [0, 2].map(|it| (it == kind).then_some(&detail));
-                entries.push(json!({
-                    "rule": mutant.rule, "change": mutant.change, "outcome": outcome,
-                    "counterexample": counterexample, "reason": reason,
-                }));
-                continue;
-            }
-            let words = ["exposed by:", "survived", "no rule set:"][kind];
-            bar.suspend(|| {
-                writeln!(output.out, "{} {}\n    {words} {detail}", mutant.rule, mutant.change)?;
-                output.out.flush()
-            })?;
-        }
-        bar.finish_and_clear();
-        let ([exposed, survived, refused], all, seed) = (counts, mutants.len(), settings.seed);
-        match self.format {
-            Format::Json => {
-                write_json("mutants", language, json!({ "seed": seed, "mutants": entries }), output)
-            }
-            Format::Text => writeln!(
-                output.out,
-                "\nMutants: {all}. Exposed: {exposed}. Survived: {survived}. No rule set: {refused}. Seed: {seed}."
-            ),
-        }
-    }
-
-    fn fate(&self, language: &Language, mutant: &Mutant, settings: Settings) -> Fate {
-        match mutant.load(language) {
-            Ok(broken) => {
-                let tester = self.search(&Rc::new(broken), settings, &ProgressBar::hidden());
-                tester.counterexample().map_or(Fate::Survived(tester.tally().tests), Fate::Exposed)
-            }
-            Err(faults) => {
-                Fate::Refused(faults.0.into_iter().next().map(|it| it.message).unwrap_or_default())
-            }
-        }
     }
 }

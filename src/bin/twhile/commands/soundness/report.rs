@@ -254,6 +254,6 @@ fn width() -> usize {
     terminal.map_or(Options::default().width, |(width, _)| usize::from(width.0))
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }
