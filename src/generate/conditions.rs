@@ -42,7 +42,7 @@ impl Search<'_, '_> {
             let binding = candidates.remove(if wanted.is_some() {
                 0
             } else {
-                self.random.low(among as u32) as usize
+                self.random.below(among as u32) as usize
             });
             preferred = preferred.saturating_sub(1);
             let Some(name) = binding.declaration.key.atom() else { continue };

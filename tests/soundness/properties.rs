@@ -22,7 +22,28 @@ fn progress_and_preservation_are_tested() {
 fn a_false_property_gets_a_shrunk_case() {
     let seen = test_property("∅ ⊢ e : bool    ⟨e, ∅⟩ ⇓ β\n--- Optimism\nβ = true");
     assert_eq!(seen.status, 1);
-    expect![[r#""#]].assert_eq(&(seen.out + &seen.err));
+    expect![[r#"
+        Optimism does not hold in my. Here is a case:
+
+            holds:  ∅ ⊢ false : bool
+            holds:  ⟨false, ∅⟩ ⇓ false
+            fails:  false = true
+
+        ──────────────── T-False
+        ∅ ⊢ false : bool
+
+        ────────────────── E-Value
+        ⟨false, ∅⟩ ⇓ false
+
+        Found after 50 programs and shrunk. To replay it, give `--seed 1 --tests 50`.
+
+        error[property]: Optimism does not hold
+         --> my.rules:6:5
+          |
+        6 | --- Optimism
+          |     ^^^^^^^^
+
+    "#]].assert_eq(&(seen.out + &seen.err));
 }
 
 #[test]
