@@ -11,13 +11,13 @@ use crate::language::Language;
 use crate::limits;
 use crate::print::Printer;
 use crate::rules::{Bindings, Entry, Primitives};
-use crate::term::{Names, Phrase, Term, Unknowns};
+use crate::term::{Names, Phrase, Phrases, Term, Unknowns};
 use crate::text::{Diagnostic, Severity, Source, Span, wording};
 
 /// The memory that syntax trees and derivations live in. Dropping it frees them all at once.
 #[derive(Default)]
 pub struct Arena<'a> {
-    phrases: typed_arena::Arena<Phrase<'a>>,
+    phrases: Phrases<'a>,
     nodes: typed_arena::Arena<Node<'a>>,
 }
 
@@ -93,7 +93,7 @@ impl<'a> Session<'a> {
     }
 
     /// Where its syntax trees live.
-    pub(crate) fn phrases(&self) -> &'a typed_arena::Arena<Phrase<'a>> {
+    pub(crate) fn phrases(&self) -> &'a Phrases<'a> {
         &self.arena.phrases
     }
 

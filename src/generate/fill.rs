@@ -142,7 +142,10 @@ impl<'a> Search<'_, 'a> {
                 Some(())
             })
         })?;
-        let children = self.session.phrases().alloc_extend(stack.drain(first..));
-        Some(Phrase::node(cell.head()?, children, Span::default()))
+        Some(self.session.phrases().node(
+            cell.head()?,
+            stack.drain(first..).as_slice(),
+            Span::default(),
+        ))
     }
 }

@@ -127,7 +127,7 @@ impl Generator {
         self.attempt(session, random, (None, size), |search, recipe| {
             let variables = search.start(recipe, size)?;
             let phrase = search.phrase(variables + program, UNRULED_HEIGHT, &mut Vec::new())?;
-            Some(&*search.session.phrases().alloc(phrase))
+            Some(search.session.phrases().alloc(phrase))
         })
     }
 

@@ -1,20 +1,18 @@
 //! Runs the parse table over the tokens and builds the syntax tree.
 
-use typed_arena::Arena;
-
 use super::Parser;
 use super::lalr::{Action, State};
 use super::lexer::{Lexer, Token};
 use super::plain::{Build, END, INVALID};
 use crate::grammar::{Grammar, Pattern, Role, Shape};
 use crate::limits;
-use crate::term::{Atom, Constructor, Phrase};
+use crate::term::{Atom, Constructor, Phrase, Phrases};
 use crate::text::Span;
 
 pub(super) struct Driver<'p, 'a> {
     parser: &'p Parser,
     grammar: &'p Grammar,
-    arena: &'a Arena<Phrase<'a>>,
+    arena: &'a Phrases<'a>,
     /// One for each symbol that is read and not yet reduced, above one for the start.
     frames: Vec<Frame>,
     /// One for each of those symbols that fills a slot.
@@ -37,7 +35,7 @@ struct Frame {
 }
 
 impl<'p, 'a> Driver<'p, 'a> {
-    pub fn new(parser: &'p Parser, grammar: &'p Grammar, arena: &'a Arena<Phrase<'a>>) -> Self {
+    pub fn new(parser: &'p Parser, grammar: &'p Grammar, arena: &'a Phrases<'a>) -> Self {
         let frames = vec![Frame { state: 0, span: Span::default() }];
         Self { parser, grammar, arena, frames, phrases: Vec::new() }
     }
@@ -67,7 +65,7 @@ impl<'p, 'a> Driver<'p, 'a> {
             }
             *previous = token;
         }
-        Ok((previous.terminal == END).then(|| &*self.arena.alloc(self.phrases[0])))
+        Ok((previous.terminal == END).then(|| self.arena.alloc(self.phrases[0])))
     }
 
     /// Reads `token` after the separator that may be left out behind a `}`.
@@ -156,9 +154,9 @@ impl<'p, 'a> Driver<'p, 'a> {
     #[inline(always)]
     fn node(&mut self, head: Constructor, slots: usize, span: Span) {
         let first = self.phrases.len() - slots;
-        let children = self.arena.alloc_extend(self.phrases[first..].iter().copied());
+        let node = self.arena.node(head, &self.phrases[first..], span);
         self.phrases.truncate(first);
-        self.phrases.push(Phrase::node(head, children, span));
+        self.phrases.push(node);
     }
 
     /// Pushes what a spelling means, whose slots' phrases start at `slots`.

@@ -13,11 +13,9 @@ mod repair;
 mod syntax_error;
 pub mod tokens;
 
-use typed_arena::Arena;
-
 use crate::grammar::{Grammar, Place, SortId};
 use crate::limits;
-use crate::term::{Names, Phrase};
+use crate::term::{Names, Phrase, Phrases};
 use crate::text::{Diagnostic, Source, wording};
 
 /// The parser of one language's programs.
@@ -54,7 +52,7 @@ impl Parser {
         &self,
         grammar: &Grammar,
         names: &mut Names,
-        arena: &'a Arena<Phrase<'a>>,
+        arena: &'a Phrases<'a>,
         source: &Source,
     ) -> Result<&'a Phrase<'a>, Vec<Diagnostic>> {
         let lexer = self.scanner.lexer(names, source.text());

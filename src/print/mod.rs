@@ -21,13 +21,15 @@ pub struct Printer<'p, 'a> {
     unknowns: &'p Unknowns<'a>,
     ascii: bool,
     letters: RefCell<FxHashMap<u64, usize>>,
-    scratch: RefCell<String>,
+    /// The leaf that was spelt out last, which is often the next line's context too.
+    scratch: RefCell<(Option<Atom>, String)>,
 }
 
 /// Where printed words go.
 trait Sink {
     fn word(&mut self, text: &str, face: Face);
 
+    #[inline(always)]
     fn gap(&mut self, _gap: Gap) {
         self.word(" ", Face::Plain);
     }
@@ -48,8 +50,12 @@ enum Gap {
 }
 
 impl Sink for String {
+    #[inline(always)]
     fn word(&mut self, text: &str, _: Face) {
-        self.push_str(text);
+        match *text.as_bytes() {
+            [byte] if byte.is_ascii() => self.push(char::from(byte)),
+            _ => self.push_str(text),
+        }
     }
 }
 

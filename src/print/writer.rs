@@ -45,8 +45,19 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self, text: &str, face: Face) {
+        match self.gap.take() {
+            Some(gap) if self.words > 0 => self.sink.gap(gap),
+            None if self.words > 0 && self.would_fuse(text) => self.sink.word(" ", Face::Plain),
+            _ => {}
+        }
+        self.sink.word(text, face);
+        self.last = text.chars().next_back();
+        self.words += 1;
+    }
+
+    fn would_fuse(&self, text: &str) -> bool {
         let fuses = |(last, first): (char, char)| match symbols::continues_word(last) {
             true => last != 'λ' && (symbols::continues_word(first) || first == '\''),
             false => {
@@ -55,16 +66,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                     && self.grammar.fuses(last as u8, first as u8)
             }
         };
-        match self.gap.take() {
-            Some(gap) if self.words > 0 => self.sink.gap(gap),
-            None if self.last.zip(text.chars().next()).is_some_and(fuses) => {
-                self.sink.word(" ", Face::Plain)
-            }
-            _ => {}
-        }
-        self.sink.word(text, face);
-        self.last = text.chars().next_back();
-        self.words += 1;
+        self.last.zip(text.chars().next()).is_some_and(fuses)
     }
 
     fn symbol(&mut self, symbol: &str) {
@@ -103,7 +105,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         let stands_bare = grammar
             .fits(grammar.edges(form, precedence, Edges::CLOSED, Edges::CLOSED), surroundings)
             && (slot.bare.contains(head.index()) || !slot.members.contains(head.index()))
-            && (surroundings.takes_sequence || *grammar.role(head) != Role::Sequence);
+            && (surroundings.takes_sequence || !matches!(grammar.role(head), Role::Sequence));
         if !stands_bare && !is_alone {
             return self.bracketed(term, surroundings.sort);
         }
@@ -189,7 +191,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     /// Whether a production joins items that get a line each when they do not fit on one.
     fn is_statements(&self, head: Constructor) -> bool {
         let production = self.grammar.production(head);
-        production.role == Role::Sequence
+        matches!(production.role, Role::Sequence)
             || production.is_chain() && production.separator().is_none()
     }
 
@@ -216,7 +218,14 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         if let Constructor::NAME | Constructor::TYPEVAR = atom.head {
             return self.word(name, Face::Name);
         }
-        let text = &mut self.printer.scratch.borrow_mut();
+        let (held, text) = &mut *self.printer.scratch.borrow_mut();
+        if atom.head == Constructor::ABBREVIATION && *held == Some(atom) {
+            return self.word(text, Face::Metavariable);
+        }
+        if let Some(value) = atom.as_integer() {
+            return self.word(itoa::Buffer::new().format(value), Face::Literal);
+        }
+        *held = Some(atom);
         text.clear();
         let face = match atom.head {
             Constructor::ERROR => return self.word("?", Face::Failure),
@@ -256,11 +265,10 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 text.extend(["\"", &name.replace('\n', "\\n"), "\""]);
                 Face::Literal
             }
-            Constructor::FLOAT => {
+            _ => {
                 text.push_str(&self.grammar.lexicon.float_text(f64::from_bits(atom.bits)));
                 Face::Literal
             }
-            _ => return self.word(itoa::Buffer::new().format(atom.bits as i64), Face::Literal),
         };
         self.word(text, face);
     }

@@ -106,9 +106,9 @@ fn phrase<'a>(session: &Session<'a>, pattern: &Pattern) -> Phrase<'a> {
         pattern.children().iter().map(|child| phrase(session, child)).collect();
     match pattern.shape {
         Shape::Atom(atom) => Phrase::leaf(atom, pattern.span),
-        _ => Phrase::node(
+        _ => session.arena.phrases.node(
             pattern.head().unwrap_or(Constructor::ERROR),
-            session.arena.phrases.alloc_extend(children),
+            &children,
             pattern.span,
         ),
     }

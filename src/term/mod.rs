@@ -14,6 +14,7 @@ use std::rc::Rc;
 pub use atom::{Atom, Constructor, Name, Names};
 pub use context::{Binding, Change, Context, Declaration};
 pub use phrase::Phrase;
+pub(crate) use phrase::Phrases;
 pub(crate) use unknowns::Mismatch;
 pub use unknowns::{TooLarge, Unknowns};
 

@@ -1,63 +1,133 @@
 //! The syntax tree of a program, which lives in an arena.
+//!
+//! A large check spends its time touching the tree, so a phrase is two words. Its children lie side
+//! by side, and a walk reads memory nearly in order.
+
+use typed_arena::Arena;
 
 use super::{Atom, Constructor};
 use crate::text::Span;
 
-/// A node of the syntax tree. Its children lie side by side, so a walk reads memory in order.
+/// A node of the syntax tree.
 #[derive(Clone, Copy, Debug)]
-pub struct Phrase<'a> {
-    head: Constructor,
-    span: Span,
-    body: Body<'a>,
+pub struct Phrase<'a>(Packed<'a>);
+
+/// Where phrases live.
+#[derive(Default)]
+pub(crate) struct Phrases<'a> {
+    packed: Arena<Phrase<'a>>,
+    wide: Arena<Wide<'a>>,
 }
 
+/// The first three fields are the span's length, the head, and the span's start. The variant holds
+/// the number of children, so that the pointer to them is one word.
 #[derive(Clone, Copy, Debug)]
-enum Body<'a> {
-    Leaf(u64),
-    Children(&'a [Phrase<'a>]),
+#[repr(u8)]
+enum Packed<'a> {
+    /// Has the span's end in place of its length, and then its bits.
+    Word(u8, Constructor, u32, (u32, u32)),
+    One(u8, Constructor, u32, &'a [Phrase<'a>; 1]),
+    Two(u8, Constructor, u32, &'a [Phrase<'a>; 2]),
+    Three(u8, Constructor, u32, &'a [Phrase<'a>; 3]),
+    Number(u8, Constructor, u32, u64),
+    Wide(u8, Constructor, u32, &'a Wide<'a>),
+}
+
+/// What does not fit in two words: a long span, or many children.
+#[derive(Debug)]
+struct Wide<'a> {
+    end: u32,
+    children: &'a [Phrase<'a>],
+}
+
+impl<'a> Phrases<'a> {
+    /// A production applied to phrases.
+    #[inline(always)]
+    pub fn node(&'a self, head: Constructor, children: &[Phrase<'a>], span: Span) -> Phrase<'a> {
+        if children.is_empty() {
+            return Phrase::leaf(Atom::constant(head), span);
+        }
+        let children: &[Phrase] = self.packed.alloc_extend(children.iter().copied());
+        let short =
+            u8::try_from(span.end - span.start).ok().and_then(|length| match children.len() {
+                1 => Some(Packed::One(length, head, span.start, children.first_chunk()?)),
+                2 => Some(Packed::Two(length, head, span.start, children.first_chunk()?)),
+                3 => Some(Packed::Three(length, head, span.start, children.first_chunk()?)),
+                _ => None,
+            });
+        let wide =
+            || Packed::Wide(0, head, span.start, self.wide.alloc(Wide { end: span.end, children }));
+        Phrase(short.unwrap_or_else(wide))
+    }
+
+    /// Keeps the root of a tree.
+    pub fn alloc(&'a self, phrase: Phrase<'a>) -> &'a Phrase<'a> {
+        self.packed.alloc(phrase)
+    }
 }
 
 impl<'a> Phrase<'a> {
-    /// A phrase without children.
+    /// A phrase without children. A large number that is spread over more than 255 bytes keeps only
+    /// its start.
     #[inline]
-    pub fn leaf(atom: Atom, span: Span) -> Self {
-        Self { head: atom.head, span, body: Body::Leaf(atom.bits) }
+    pub fn leaf(Atom { head, bits }: Atom, span: Span) -> Self {
+        Self(match u32::try_from(bits) {
+            Ok(bits) => Packed::Word(0, head, span.start, (span.end, bits)),
+            Err(_) => Packed::Number(
+                u8::try_from(span.end - span.start).unwrap_or(0),
+                head,
+                span.start,
+                bits,
+            ),
+        })
     }
 
-    /// A production applied to phrases.
-    #[inline]
-    pub fn node(head: Constructor, children: &'a [Phrase<'a>], span: Span) -> Self {
-        let body = if children.is_empty() { Body::Leaf(0) } else { Body::Children(children) };
-        Self { head, span, body }
+    #[inline(always)]
+    fn fields(&self) -> (u8, Constructor, u32) {
+        let (Packed::Word(length, head, start, _)
+        | Packed::One(length, head, start, _)
+        | Packed::Two(length, head, start, _)
+        | Packed::Three(length, head, start, _)
+        | Packed::Number(length, head, start, _)
+        | Packed::Wide(length, head, start, _)) = self.0;
+        (length, head, start)
     }
 
     /// The production or kind of leaf at the root.
-    #[inline]
+    #[inline(always)]
     pub fn head(&self) -> Constructor {
-        self.head
+        self.fields().1
     }
 
     /// Where it was written, without any brackets that only group it.
     #[inline]
     pub fn span(&self) -> Span {
-        self.span
+        let (length, _, start) = self.fields();
+        match self.0 {
+            Packed::Word(.., (end, _)) | Packed::Wide(.., &Wide { end, .. }) => Span { start, end },
+            _ => Span { start, end: start + u32::from(length) },
+        }
     }
 
     /// The phrase as a leaf, if it is one.
-    #[inline]
+    #[inline(always)]
     pub fn atom(&self) -> Option<Atom> {
-        match self.body {
-            Body::Leaf(bits) => Some(Atom { head: self.head, bits }),
-            Body::Children(_) => None,
+        match self.0 {
+            Packed::Word(_, head, _, (_, bits)) => Some(Atom { head, bits: u64::from(bits) }),
+            Packed::Number(_, head, _, bits) => Some(Atom { head, bits }),
+            _ => None,
         }
     }
 
     /// The phrases in its slots.
-    #[inline]
+    #[inline(always)]
     pub fn children(&self) -> &'a [Phrase<'a>] {
-        match self.body {
-            Body::Leaf(_) => &[],
-            Body::Children(children) => children,
+        match self.0 {
+            Packed::One(.., children) => children,
+            Packed::Two(.., children) => children,
+            Packed::Three(.., children) => children,
+            Packed::Wide(.., wide) => wide.children,
+            Packed::Word(..) | Packed::Number(..) => &[],
         }
     }
 
@@ -71,3 +141,5 @@ impl<'a> Phrase<'a> {
         })
     }
 }
+
+const _: () = assert!(size_of::<Phrase<'_>>() <= 16);

@@ -119,11 +119,9 @@ pub fn ascii_metavariable(word: &str) -> String {
 
 /// Appends `number` to `text`, as a subscript unless `ascii`.
 pub fn push_index(text: &mut String, number: u32, ascii: bool) {
-    if number >= 10 {
-        push_index(text, number / 10, ascii);
-    }
-    let digit = number % 10;
-    text.push(if ascii { char::from(b'0' + digit as u8) } else { SUBSCRIPTS[digit as usize] });
+    let subscript =
+        |digit: u8| if ascii { char::from(digit) } else { SUBSCRIPTS[usize::from(digit - b'0')] };
+    text.extend(itoa::Buffer::new().format(number).bytes().map(subscript));
 }
 
 /// The ASCII character that a word processor or a slide replaced with `character`.
