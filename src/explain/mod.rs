@@ -142,12 +142,9 @@ impl<'e, 'a> Explainer<'e, 'a> {
                 .and_then(|(whole, term)| locate(whole, term, pattern));
             within.or_else(|| failure.bindings.get(pattern.variable()?)?.span())
         };
-        // A phrase that the rule puts together reaches from its first part to its last.
         let of = |pattern: &Pattern| {
-            let parts = pattern.descendants().filter_map(written);
-            written(pattern).or_else(|| {
-                parts.reduce(|a, b| Span { start: a.start.min(b.start), end: a.end.max(b.end) })
-            })
+            written(pattern)
+                .or_else(|| self.joined(pattern.descendants().filter_map(written).collect()))
         };
         if let Some(at) = case.message().and_then(|message| message.at.as_ref()) {
             return of(at);
@@ -167,6 +164,20 @@ impl<'e, 'a> Explainer<'e, 'a> {
             subject.is_some_and(|whole| whole.descendants().any(|it| it == *pattern))
         };
         slot.map(|slot| &premise.slots[slot]).filter(is_written).and_then(of)
+    }
+
+    /// The place of a phrase that a rule puts together: its last part, and those that lead up to it
+    /// with no other word between. So in `int a, b`, the phrase `int b` is at `b`.
+    fn joined(&self, mut parts: Vec<Span>) -> Option<Span> {
+        parts.sort_by_key(|part| part.end);
+        let mut whole = parts.pop()?;
+        for part in parts.iter().rev() {
+            let between = Span { start: part.end.min(whole.start), end: whole.start };
+            if !self.source.slice(between).contains(char::is_alphanumeric) {
+                whole.start = whole.start.min(part.start);
+            }
+        }
+        Some(whole)
     }
 
     fn headline(&self, case: &Case<'_, 'a>) -> String {
