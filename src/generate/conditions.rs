@@ -109,18 +109,36 @@ impl Search<'_, '_> {
             _ => None,
         };
         let is_open = !self.is_ground(left) || wanted.is_none() && !self.is_ground(right);
+        let mut is_first = true;
         self.retry(if is_open { GUESSES } else { 1 }, |search| {
+            let is_first = std::mem::take(&mut is_first);
             let holds = if wanted.is_some() {
                 let context = search.context(right)?;
                 search.name_for(left, &context, condition == Condition::InScope(false));
                 search.is_member(condition, left, right) == wanted
             } else {
+                if search.random.percent(if is_first { 5 } else { 50 }) {
+                    search.beside(left, right).or_else(|| search.beside(right, left));
+                }
                 let (left, right) = (search.filled(left)?, search.filled(right)?);
                 search.session.primitives(Keep::Verdict).decide(condition, &left, &right)
                     == Truth::Yes
             };
             Some(holds && rest(search))
         })
+    }
+
+    /// Fills a hole with a numeral next to the one that it is compared with, where mistakes are.
+    fn beside(&mut self, hole: Id, bound: Id) -> Option<()> {
+        let Cell::Hole(_) = self.heap.cell(hole) else { return None };
+        let value = self
+            .heap
+            .atom(bound)?
+            .as_integer()?
+            .checked_add(i64::from(self.random.below(3)) - 1)?;
+        let is_numeral = value >= 0 && self.grammar.lexicon.integer_range().contains(&value);
+        self.forks += 1;
+        (is_numeral && self.settle(hole, Cell::leaf(Atom::integer(value)))).then_some(())
     }
 
     fn is_member(&self, condition: Condition, key: Id, map: Id) -> Option<bool> {

@@ -286,11 +286,13 @@ impl Heap {
         Some(())
     }
 
-    /// Whether a term already has a template's shape, whatever fills its holes.
+    /// Whether a term is sure to have a template's shape, whatever fills its holes.
     pub fn has_shape(&self, template: &Template, domains: &[Domain], id: Id) -> bool {
         let cell = self.cell(id);
         match template {
-            Template::Variable(index) | Template::First(index) => {
+            // Whether it equals its first occurrence is left to the checker.
+            Template::Variable(_) => false,
+            Template::First(index) => {
                 let fits = |head: &Constructor| self.domains.has(domains[*index as usize], *head);
                 match cell {
                     Cell::Hole(domain) => self.domains.members(domain).iter().all(fits),

@@ -268,17 +268,13 @@ const ITEMS_THAT_NEST: u32 = 35;
 /// How likely a rule is, for a goal of this size in a context with so many declarations.
 fn weight(temper: Temper, size: Size, declared: u32) -> u64 {
     let fit = match size.left {
-        _ if temper.is_demanded => {
-            if size.is_last {
-                4_096
-            } else {
-                1
-            }
-        }
+        _ if temper.is_demanded && size.is_last => 4_096,
+        _ if temper.is_demanded => 1,
         0 if temper.is_costly => 1,
         0 => 64,
         _ if temper.is_chain => 256 * u64::from(size.left).pow(if size.left > 32 { 2 } else { 1 }),
-        _ if temper.grows => 64,
+        // A leaf would throw the whole size away.
+        _ if temper.grows => 64 * u64::from(1 + size.left / 16),
         _ => 2,
     };
     // Declarations come first, and then statements use them.

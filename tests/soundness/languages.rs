@@ -67,7 +67,9 @@ fn the_example_languages_are_sound() {
 
 #[test]
 fn a_broken_rule_of_minic_is_found() {
-    ["minic-arguments", "minic-return", "minic-break"].into_iter().for_each(check_broken);
+    ["minic-arguments", "minic-array-size", "minic-return", "minic-break"]
+        .into_iter()
+        .for_each(check_broken);
 }
 
 #[test]
@@ -82,8 +84,8 @@ fn a_broken_rule_of_a_functional_language_is_found() {
 
 #[test]
 fn minic_programs_have_a_main_and_use_the_language() {
-    let programs = generated(&["--rules", "minic", "--count", "200", "--seed", "1"]);
-    assert_eq!(programs.iter().filter(|it| it.contains("int main(")).count(), 200);
+    let programs = generated(&["--rules", "minic", "--count", "500", "--seed", "1"]);
+    assert_eq!(programs.iter().filter(|it| it.contains("int main(")).count(), 500);
     for construct in ["getInt()", "putFloat(", "] = ", "while (", "for (", "break;", "return "] {
         assert!(programs.iter().any(|it| it.contains(construct)), "{construct}");
     }
@@ -121,4 +123,10 @@ fn repeat_is_checked_run_and_generated() {
     );
     let programs = generated(&["--rules", rules, "--count", "50", "--seed", "1"]);
     assert!(programs.iter().any(|it| it.contains("repeat ")));
+}
+
+#[test]
+fn a_flow_check_is_tested_like_a_type_system() {
+    check_sound("tests/soundness/flow.rules", 500);
+    check_broken("flow-one-branch");
 }

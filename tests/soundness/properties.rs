@@ -43,7 +43,8 @@ fn a_false_property_gets_a_shrunk_case() {
         6 | --- Optimism
           |     ^^^^^^^^
 
-    "#]].assert_eq(&(seen.out + &seen.err));
+    "#]]
+    .assert_eq(&(seen.out + &seen.err));
 }
 
 #[test]
