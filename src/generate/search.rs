@@ -96,7 +96,9 @@ impl<'s> Search<'s, '_> {
             if !derived {
                 self.heap.undo(mark);
                 has_failed = true;
-                size.left >>= u32::from(before - self.fuel > CHEAP);
+                // Work that was wasted counts against the size, so that the next try is easier.
+                let wasted = (before - self.fuel).saturating_sub(CHEAP);
+                size.left -= wasted.min(u64::from(size.left.div_ceil(2))) as u32;
             }
         }
         self.options.truncate(start);

@@ -82,12 +82,12 @@ fn a_seed_gives_the_same_programs() {
 
 #[test]
 fn a_large_size_is_kept_to() {
-    for (rules, end) in [("twhile", ";"), ("minic", ";"), ("twhile-plus", ";")] {
+    for rules in ["twhile", "minic", "twhile-plus"] {
         let programs =
             generated(&["--rules", rules, "--count", "2", "--size", "5000", "--seed", "1"]);
-        let counts: Vec<usize> = programs.iter().map(|it| it.matches(end).count()).collect();
+        let counts: Vec<usize> = programs.iter().map(|it| it.matches(';').count()).collect();
         assert!(
-            counts.len() == 2 && counts.iter().all(|it| (1500..15_000).contains(it)),
+            counts.len() == 2 && counts.iter().all(|it| (1000..10_000).contains(it)),
             "{rules}: {counts:?}"
         );
     }
