@@ -104,6 +104,11 @@ impl<'m, 'a> Machine<'m, 'a> {
     pub fn derive(mut self, code: &Code, goal: Goal<'a>) -> Outcome<'a> {
         let mode = Mode { recover: self.recover, record: self.recorder.is_some() };
         let subject = self.subject_among(goal.judgment, &goal.inputs).cloned();
+        if let Some((recorder, span)) =
+            self.recorder.as_mut().zip(subject.as_ref().and_then(Term::span))
+        {
+            recorder.expect(span.range().len());
+        }
         self.registers.extend(goal.inputs);
         let start = self.primitives.unknowns.mark();
         let ending = match code.get(self.rules, mode) {
@@ -179,7 +184,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                     if let Some(leaf) = &route.leaf
                         && self.answer(leaf, &call.inputs)?
                     {
-                        return Ok(Ok(instruction.next));
+                        return Ok(Ok(self.past_test(routines, instruction.next)));
                     }
                     start = route.address;
                 }
@@ -216,7 +221,8 @@ impl<'m, 'a> Machine<'m, 'a> {
                 }
                 self.last_rule = Some(instruction.site.rule);
                 self.count(instruction.site.rule);
-                self.leave()
+                let next = self.leave();
+                self.past_test(routines, next)
             }
             Action::Lookup(context, key) => branch(self.lookup(context, key)?),
             Action::Decide(condition, left, right) => branch(self.decide(*condition, left, right)?),
@@ -253,6 +259,19 @@ impl<'m, 'a> Machine<'m, 'a> {
             Action::NoRule(judgment) => return Ok(self.no_rule(routines, *judgment)),
             Action::Undecided => self.undecided(instruction.site),
         }))
+    }
+
+    /// Most calls are followed by a test of what they gave. Making it here saves a dispatch.
+    #[inline(always)]
+    fn past_test(&self, routines: &Routines, address: Address) -> Address {
+        match routines.instructions.get(address as usize) {
+            Some(Instruction {
+                action: Action::Is(Operand::Register(register), wanted),
+                next,
+                ..
+            }) if self.registers[self.base + *register as usize].head() == *wanted => *next,
+            _ => address,
+        }
     }
 
     #[inline(always)]

@@ -45,6 +45,11 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    /// Makes room for the derivation of a phrase of so many bytes, which saves moving it as it grows.
+    pub fn expect(&mut self, bytes: usize) {
+        self.terms.reserve(bytes.min(1 << 22) * 5 / 4);
+    }
+
     /// How many nodes have been made.
     pub fn count(&self) -> usize {
         self.count

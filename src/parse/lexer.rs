@@ -55,6 +55,8 @@ enum Meaning {
     Comment(Comment),
 }
 
+/// It has its cache lines to itself, since it may work beside the parser on another core.
+#[repr(align(128))]
 pub(super) struct Lexer<'l> {
     scanner: &'l Scanner,
     names: &'l mut Names,
@@ -188,10 +190,12 @@ impl Lexer<'_> {
     }
 
     /// The next token as it is written: only [`Lexer::fill`] drops a separator that is ignored.
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self) -> Token {
         let bytes = self.text.as_bytes();
         loop {
+            // Most tokens follow one blank or none, and which is hard to predict.
+            self.offset += usize::from(matches!(bytes.get(self.offset), Some(b' ' | b'\n')));
             let start = self.offset;
             let found = match bytes.get(start) {
                 None => Some((END, 0, 0)),
@@ -237,7 +241,7 @@ impl Lexer<'_> {
         (terminal, length, u64::from(name))
     }
 
-    #[inline]
+    #[inline(always)]
     fn numeral(&self) -> (Terminal, usize, u64) {
         let rest = &self.text[self.offset..];
         let (length, is_float) = Lexicon::numeral_length(rest.as_bytes(), self.scanner.floats);
@@ -251,7 +255,7 @@ impl Lexer<'_> {
     }
 
     /// The token that starts with `byte`, or nothing after skipping a comment or a blank.
-    #[inline]
+    #[inline(always)]
     fn symbol(&mut self, byte: u8) -> Option<(Terminal, usize, u64)> {
         let rest = &self.text.as_bytes()[self.offset..];
         if byte == b'.' && self.scanner.floats && rest.get(1).is_some_and(u8::is_ascii_digit) {

@@ -46,6 +46,8 @@ pub struct Options {
 /// The narrowest page; a smaller [`Options::width`] means this.
 pub const LEAST_WIDTH: usize = 20;
 
+const READ_AHEAD: usize = 256;
+
 /// The steps of a derivation that are shown, numbered as lines from 0, each before its premises.
 pub struct Proof<'p, 'a> {
     rules: &'a RuleSet,
@@ -105,8 +107,10 @@ impl<'p, 'a> Proof<'p, 'a> {
             .map_or(Ok(derivation.root()), |focus| focus.find(rules, derivation.root(), source))?;
         let options =
             Options { width: options.width.clamp(LEAST_WIDTH, 100_000), ..options.clone() };
-        let (printer, lines) =
-            (session.printer().ascii(options.ascii), select::lines(rules, root, &options));
+        let (printer, lines) = (
+            session.printer().ascii(options.ascii),
+            select::lines(rules, root, &options, derivation.terms.len() / 2),
+        );
         let naming = naming::Naming::new(session, derivation, options.width);
         let mut proof = Self { rules, source, derivation, printer, options, lines, naming };
         let gives_context = |judgment: &Judgment| {
@@ -196,6 +200,9 @@ impl<'p, 'a> Proof<'p, 'a> {
 
     /// A line's judgment or side condition, with its contexts and long terms by their names.
     pub fn judgment(&mut self, line: usize, long: Long) -> Term<'a> {
+        if line.is_multiple_of(READ_AHEAD) {
+            self.read_ahead(line);
+        }
         let step = self.step(line);
         let subject = self.rules.judgment(step.form()).and_then(|it| it.subject);
         let sorts = &self.rules.grammar.production(step.form()).slots;
@@ -206,6 +213,13 @@ impl<'p, 'a> Proof<'p, 'a> {
             Long::Named => self.naming.unfolded(&self.printer, term),
         });
         Term::build(step.form(), slots)
+    }
+
+    /// Brings the next lines into the cache. These loads overlap, where printing would wait for each.
+    fn read_ahead(&self, first: usize) {
+        let lines = first..self.lines.len().min(first + READ_AHEAD);
+        let heads = lines.flat_map(|line| self.step(line).slots()).map(|slot| slot.head().0);
+        std::hint::black_box(heads.fold(0, u16::wrapping_add));
     }
 
     /// What follows a failed premise: `✗`, and what was needed in its place.

@@ -10,7 +10,7 @@ use crate::print::{Printer, abbreviation};
 use crate::session::Session;
 use crate::stack::deep;
 use crate::term::{Change, Context, Names, Term};
-use crate::text::symbols;
+use crate::text::{Span, symbols};
 
 /// One line of a proof's `where`.
 #[derive(Clone, Debug)]
@@ -36,6 +36,8 @@ pub(super) struct Naming<'a> {
     last_named: (usize, Term<'a>),
     /// By the address of the term that is named, and the sort of its name.
     phrases: FxHashMap<(usize, SortId), Term<'a>>,
+    /// The phrase that was last found to fit. Its parts, which come next, need no measuring.
+    fitting: Span,
     /// For each sort, the last index that was given.
     indices: Vec<u32>,
     /// The sorts and indices that would be taken for a name in the program.
@@ -61,6 +63,7 @@ impl<'a> Naming<'a> {
             definitions: Vec::new(),
             names: FxHashMap::default(),
             last_named: (0, Term::ERROR),
+            fitting: Span::default(),
             phrases: FxHashMap::default(),
             indices: vec![0; grammar.sorts.len()],
             taken: taken(grammar, &session.names, session.language().rules().names.len()),
@@ -170,10 +173,21 @@ impl<'a> Naming<'a> {
         (self.width / 2).saturating_sub(4).clamp(12, 60)
     }
 
+    #[inline]
+    fn fits(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> bool {
+        let span = term.span().filter(|span| span.start < span.end);
+        if span.is_some_and(|span| self.fitting.contains(span)) {
+            return true;
+        }
+        let fits = printer.fits(term, self.room());
+        self.fitting = span.filter(|_| fits && term.arity() > 0).unwrap_or(self.fitting);
+        fits
+    }
+
     /// A type or a value: itself if it is short, and otherwise a name.
     pub fn value(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>, sort: SortId) -> Term<'a> {
         let term = printer.resolve(term);
-        if printer.fits(term, self.room()) {
+        if self.fits(printer, term) {
             return self.with_contexts_named(printer, term);
         }
         let head = self.grammar.production(term.head());
@@ -196,7 +210,7 @@ impl<'a> Naming<'a> {
     /// A term's own production, with a name for each long part.
     pub fn unfolded(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> Term<'a> {
         let term = printer.resolve(term);
-        if printer.fits(term, self.room()) {
+        if self.fits(printer, term) {
             return self.with_contexts_named(printer, term);
         }
         let sorts = &self.grammar.production(term.head()).slots;
@@ -217,6 +231,9 @@ impl<'a> Naming<'a> {
     /// sequence is shown on the next line anyway.
     pub fn shortened(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> Term<'a> {
         let is_chain = self.grammar.production(term.head()).is_chain();
+        if !is_chain && self.fits(printer, term) {
+            return self.with_contexts_named(printer, term);
+        }
         let room = match self.line {
             0 => self.room().max(self.width.saturating_sub(24)).min(100),
             _ if is_chain => self.room().min(36),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Line, Options};
 use crate::engine::Step;
-use crate::rules::RuleSet;
+use crate::rules::{RuleId, RuleSet};
 use crate::text::{Position, Source, Span};
 
 /// A place in the source, written `LINE` or `LINE:COLUMN`.
@@ -62,15 +62,25 @@ impl Focus {
 }
 
 fn goes_on(rules: &RuleSet, step: Step<'_, '_>) -> bool {
-    let last = step.premises().next_back().filter(|last| last.form() == step.form());
+    // Most steps are told by their rule, without a look at anything that is not in the cache.
+    let recurs = |rule: RuleId| {
+        rules.rule(rule).premises.last().is_some_and(|last| last.form == step.form())
+    };
+    let last = step.rule().filter(|&rule| recurs(rule)).and_then(|_| step.premises().next_back());
+    let last = last.filter(|last| last.form() == step.form());
     last.and_then(|last| step.subject(rules).zip(last.subject(rules))).is_some_and(|(own, next)| {
         rules.grammar.production(own.head()).is_chain()
             || own.address().is_some_and(|it| Some(it) == next.address())
     })
 }
 
-pub(super) fn lines<'a>(rules: &RuleSet, root: Step<'_, 'a>, options: &Options) -> Vec<Line<'a>> {
-    let (mut lines, mut open) = (Vec::<Line>::new(), Vec::new());
+pub(super) fn lines<'a>(
+    rules: &RuleSet,
+    root: Step<'_, 'a>,
+    options: &Options,
+    expected: usize,
+) -> Vec<Line<'a>> {
+    let (mut lines, mut open) = (Vec::<Line>::with_capacity(expected), Vec::new());
     let mut next = Some(root);
     loop {
         if let Some(step) = next {

@@ -15,7 +15,9 @@ pub struct Phrase<'a>(Packed<'a>);
 /// Where phrases live.
 #[derive(Default)]
 pub(crate) struct Phrases<'a> {
-    packed: Arena<Phrase<'a>>,
+    singles: Arena<Phrase<'a>>,
+    pairs: Arena<[Phrase<'a>; 2]>,
+    triples: Arena<[Phrase<'a>; 3]>,
     wide: Arena<Wide<'a>>,
 }
 
@@ -44,25 +46,26 @@ impl<'a> Phrases<'a> {
     /// A production applied to phrases.
     #[inline(always)]
     pub fn node(&'a self, head: Constructor, children: &[Phrase<'a>], span: Span) -> Phrase<'a> {
-        if children.is_empty() {
-            return Phrase::leaf(Atom::constant(head), span);
-        }
-        let children: &[Phrase] = self.packed.alloc_extend(children.iter().copied());
-        let short =
-            u8::try_from(span.end - span.start).ok().and_then(|length| match children.len() {
-                1 => Some(Packed::One(length, head, span.start, children.first_chunk()?)),
-                2 => Some(Packed::Two(length, head, span.start, children.first_chunk()?)),
-                3 => Some(Packed::Three(length, head, span.start, children.first_chunk()?)),
-                _ => None,
-            });
-        let wide =
-            || Packed::Wide(0, head, span.start, self.wide.alloc(Wide { end: span.end, children }));
-        Phrase(short.unwrap_or_else(wide))
+        let (length, start) = (u8::try_from(span.end - span.start), span.start);
+        Phrase(match (children, length) {
+            ([], _) => return Phrase::leaf(Atom::constant(head), span),
+            (&[a], Ok(length)) => {
+                Packed::One(length, head, start, std::array::from_ref(self.singles.alloc(a)))
+            }
+            (&[a, b], Ok(length)) => Packed::Two(length, head, start, self.pairs.alloc([a, b])),
+            (&[a, b, c], Ok(length)) => {
+                Packed::Three(length, head, start, self.triples.alloc([a, b, c]))
+            }
+            _ => {
+                let children = self.singles.alloc_extend(children.iter().copied());
+                Packed::Wide(0, head, start, self.wide.alloc(Wide { end: span.end, children }))
+            }
+        })
     }
 
     /// Keeps the root of a tree.
     pub fn alloc(&'a self, phrase: Phrase<'a>) -> &'a Phrase<'a> {
-        self.packed.alloc(phrase)
+        self.singles.alloc(phrase)
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Run {
 struct Terminal<'o> {
     words: std::vec::IntoIter<String>,
     out: Option<&'o mut dyn Write>,
+    /// Whether the program's output stops in the middle of a line.
+    line_is_open: bool,
 }
 
 impl Run {
@@ -75,6 +77,7 @@ impl Run {
         let keep = if self.derivation { Keep::Derivation } else { Keep::Verdict };
         let mut terminal = Terminal {
             words: Vec::new().into_iter(),
+            line_is_open: false,
             out: shows_results.then_some(&mut output.out),
         };
         let (ending, mut report) = session.run(
@@ -84,6 +87,9 @@ impl Run {
             keep,
             &mut terminal,
         );
+        if self.derivation && terminal.line_is_open {
+            terminal.write("\n");
+        }
         match (ending, report.diagnostics.last_mut()) {
             (Ending::Stopped { limit: Limit::OutputClosed, .. }, _) => return Ok(()),
             (Ending::Stopped { limit: Limit::Steps(_), .. }, Some(stop)) => {
@@ -127,6 +133,7 @@ impl Console for Terminal<'_> {
     }
 
     fn write(&mut self, text: &str) -> bool {
+        self.line_is_open = text.chars().next_back().map_or(self.line_is_open, |last| last != '\n');
         self.out.as_mut().is_none_or(|out| out.write_all(text.as_bytes()).is_ok())
     }
 }
