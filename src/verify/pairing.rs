@@ -175,5 +175,10 @@ fn agrees<'a>(
     {
         return true;
     }
-    phrases.term(terms, written).is_ok_and(|it| instance.expect(terms, own, &it).is_ok())
+    if phrases.term(terms, written).is_ok_and(|it| instance.expect(terms, own, &it).is_ok()) {
+        return true;
+    }
+    // In ASCII, `[[1 + 2]]` may have been read as a list of lists.
+    let written = written.quote(&|name| phrases.meaning(name).unwrap_or(Term::ERROR));
+    terms.reads_as(&written, &instance.bindings.quote(own))
 }

@@ -186,14 +186,19 @@ impl<'p, 'a> Phrases<'p, 'a> {
         matches!(self.meanings[index], Meaning::Read(_))
     }
 
+    /// What a name in a reading stands for.
+    pub fn meaning(&self, name: Variable) -> Option<Term<'a>> {
+        match &self.meanings[name.index()] {
+            Meaning::Read(term) => Some(term.clone()),
+            _ => None,
+        }
+    }
+
     /// The value of a part of a reading, or else the place of the operation that is undefined.
     pub fn term(&self, terms: &mut Terms<'_, 'a>, pattern: &Pattern) -> Result<Term<'a>, Span> {
         match &pattern.shape {
             Shape::Atom(atom) => Ok((*atom).into()),
-            Shape::Variable(name) => match &self.meanings[name.index()] {
-                Meaning::Read(term) => Ok(term.clone()),
-                _ => Err(pattern.span),
-            },
+            Shape::Variable(name) => self.meaning(*name).ok_or(pattern.span),
             Shape::Node(head, children) => {
                 let children = children.iter().map(|it| deep(|| self.term(terms, it)));
                 let children = children.collect::<Result<_, _>>()?;
