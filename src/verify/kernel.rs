@@ -389,7 +389,9 @@ impl<'k, 'a> Kernel<'k, 'a> {
         self.diagnostics.append(&mut self.phrases.faults);
         self.diagnostics.sort_by_key(Diagnostic::span);
         let grade = match self.diagnostics.iter().map(|it| it.severity).max() {
-            Some(Severity::Limit) => Grade::Unchecked,
+            Some(Severity::Limit) => {
+                return Marks { diagnostics: self.diagnostics, ..Marks::none(Grade::Unchecked) };
+            }
             Some(Severity::Error) => Grade::Wrong,
             _ if !wrong.is_empty() => Grade::Wrong,
             _ if !holes.is_empty() => Grade::Incomplete,

@@ -28,6 +28,8 @@ pub(super) struct Phrases<'p, 'a> {
     names: Abbreviations,
     meanings: Vec<Meaning<'a>>,
     recent: FxHashMap<&'p str, Rc<[Pattern]>>,
+    /// Whether a line has passed a limit.
+    is_stopped: bool,
     /// The name that the derivation gives a context, by its digest.
     pub context_names: FxHashMap<u64, &'p str>,
     /// Why lines and definitions cannot be read.
@@ -83,6 +85,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
             names: Abbreviations::default(),
             meanings: vec![Meaning::Unread; definitions.len()],
             recent: FxHashMap::default(),
+            is_stopped: false,
             context_names: FxHashMap::default(),
             faults: Vec::new(),
         };
@@ -140,9 +143,14 @@ impl<'p, 'a> Phrases<'p, 'a> {
         text: &Text<'_>,
         sort: SortId,
     ) -> Option<Vec<Pattern>> {
+        if self.is_stopped {
+            return None;
+        }
         let readings = match self.parse(terms, text, sort) {
             Ok(readings) => readings,
             Err(reason) => {
+                // One such line takes seconds, and after it there can be no answer anyway.
+                self.is_stopped = matches!(reason, Misreading::TooLong);
                 self.faults.push(self.misread(terms, text, sort, reason));
                 return None;
             }

@@ -29,8 +29,13 @@ impl<'a> Target<'a> {
             Err(faults) => {
                 let has = |text: &str| source.text().contains(text);
                 let is_notation = NOTATION.iter().any(|it| has(it.0)) || has("|-") || has("==>");
-                let blame = |own| if is_notation { own } else { faults };
-                return Self::judgment(session, source).map_err(blame);
+                if is_notation {
+                    return Self::judgment(session, source);
+                }
+                // A judgment need not have a symbol, but it is short.
+                let is_short = source.text().trim().lines().count() == 1;
+                let judgment = is_short.then(|| Self::judgment(session, source).ok());
+                return judgment.flatten().ok_or(faults);
             }
         };
         let goal = session.goal(entry, Term::Phrase(program), Keep::Derivation);

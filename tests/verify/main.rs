@@ -1,0 +1,59 @@
+//! `twhile verify`, and the JSON that it reads and writes.
+
+mod command;
+#[path = "../common/mod.rs"]
+mod common;
+mod corpus;
+mod faults;
+mod fuzz;
+mod inference;
+mod json;
+mod properties;
+mod reading;
+mod sizes;
+
+use expect_test::Expect;
+use twhile::proof::{Options, Proof};
+use twhile::verify::{Demands, Grade, Marks, Target, Written};
+use twhile::{Arena, Keep, Language, Session, Source};
+
+fn shipped(name: &str) -> Language {
+    Language::shipped(name).unwrap()
+}
+
+/// Checks a derivation, whose root must be the typing of `program` if that is given.
+fn marks(language: &Language, derivation: &str, program: Option<&str>, strict: bool) -> Marks {
+    let (arena, source) = (Arena::new(), Source::new("d", derivation));
+    let mut session = Session::new(language, &arena);
+    let target = program.map(|text| {
+        Target::read(&mut session, &language.rules().check, &Source::new("p", text)).unwrap()
+    });
+    Written::read(&source)
+        .map_or_else(Marks::refused, |it| it.verify(&mut session, &Demands { strict, target }))
+}
+
+/// The outline of a program's derivation, whole or partial.
+fn outline(language: &Language, program: &str, options: &Options) -> String {
+    let (arena, source) = (Arena::new(), Source::new("p", program));
+    let mut session = Session::new(language, &arena);
+    let report = session.check(&source, Keep::Derivation);
+    let derivation = report.derivation.unwrap_or_else(|| panic!("no derivation for {program}"));
+    Proof::new(&session, &derivation, &source, options).unwrap().outline()
+}
+
+fn messages(marks: &Marks) -> String {
+    marks.diagnostics.iter().map(|it| it.short() + "\n").collect()
+}
+
+#[track_caller]
+fn passes(language: &Language, derivation: &str) {
+    let marks = marks(language, derivation, None, false);
+    assert_eq!(marks.grade, Grade::Correct, "{}{derivation}", messages(&marks));
+}
+
+#[track_caller]
+fn graded(language: &Language, grade: Grade, derivation: &str, expected: Expect) {
+    let marks = marks(language, derivation, None, false);
+    assert_eq!(marks.grade, grade, "{}", messages(&marks));
+    expected.assert_eq(&messages(&marks));
+}

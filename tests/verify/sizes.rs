@@ -1,0 +1,69 @@
+//! Long and deep derivations, and short ones that stand for huge terms.
+//!
+//! The kernel refuses work that is not linear in the text, so passing shows that it is.
+
+use twhile::proof::Options;
+use twhile::verify::Grade;
+use twhile::{Arena, Keep, Session, Source};
+
+use crate::{marks, messages, outline, shipped};
+
+fn repeat(count: usize, part: impl Fn(usize) -> String) -> String {
+    (0..count).map(part).collect()
+}
+
+#[test]
+fn long_and_deep_programs_pass() {
+    for (language, program) in [
+        ("twhile", repeat(8_000, |it| format!("int x{it}; {{ bool y }}"))),
+        ("twhile", "{".repeat(20_000) + &"}".repeat(20_000)),
+        ("ml", repeat(5_000, |it| format!("fun y{it} -> let x{it} = fun z -> z in ")) + "1"),
+    ] {
+        let language = shipped(language);
+        let marks = marks(
+            &language,
+            &outline(&language, &program, &Options::default()),
+            Some(&program),
+            true,
+        );
+        assert_eq!(marks.grade, Grade::Correct, "{}", messages(&marks));
+    }
+}
+
+#[test]
+fn json_is_linear_in_the_program() {
+    let language = shipped("twhile");
+    let [short, long] = [1_000, 4_000].map(|count| {
+        let source = Source::new("p", repeat(count, |it| format!("int x{it}; x{it} := 1;\n")));
+        let (arena, mut json) = (Arena::new(), Vec::new());
+        let mut session = Session::new(&language, &arena);
+        let report = session.check(&source, Keep::Derivation);
+        twhile::json::write_report(&session, &report, &source, &Options::default(), &mut json)
+            .unwrap();
+        json.len()
+    });
+    assert!(long < 5 * short, "{short} bytes, then {long}");
+}
+
+/// Definitions of `root0` to `root99`, each of which is twice the next.
+fn doubling(root: &str, operator: &str, last: &str) -> String {
+    repeat(100, |it| format!("{root}{it} = {root}{0} {operator} {root}{0}\n", it + 1))
+        + &format!("{root}100 = {last}\n")
+}
+
+#[test]
+fn a_phrase_that_doubles_a_hundred_times_is_compared_and_quoted_at_once() {
+    let text = format!(
+        "|- !e0 : bool by T-Not\n  |- e1 : bool by ?\nwhere\n{}",
+        doubling("e", "&&", "true")
+    );
+    let marks = marks(&shipped("twhile"), &text, None, false);
+    assert_eq!(marks.wrong, [1]);
+    assert!(messages(&marks).len() < 500);
+}
+
+#[test]
+fn a_type_that_doubles_a_hundred_times_stops_at_the_limit() {
+    let text = format!("x : ∀'a. τ0 |- x : τ0 by T-Var\nwhere\n{}", doubling("τ", "*", "'a"));
+    assert_eq!(marks(&shipped("ml"), &text, None, false).grade, Grade::Unchecked);
+}
