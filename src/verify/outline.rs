@@ -32,6 +32,8 @@ pub(super) fn read(written: &mut Written<'_>) -> Result<(), Diagnostic> {
         let indent = &row[..row.len() - content.len()];
         match without_remarks(content) {
             "" => {}
+            // An outline may be pasted with its Markdown fence.
+            fence if fence.starts_with("```") => {}
             content => reader.row(indent, content)?,
         }
     }

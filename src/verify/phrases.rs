@@ -289,7 +289,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
 }
 
 /// How a type variable was written, without its `'`.
-pub(super) fn letter<'l>(letters: &'l Names, variable: Atom) -> Option<&'l str> {
+pub(super) fn letter(letters: &Names, variable: Atom) -> Option<&str> {
     let key: Name = Atom { head: Constructor::NAME, ..variable }.as_name()?;
     letters.try_resolve(&key)
 }

@@ -38,6 +38,7 @@ fn layout_is_free() {
     let twhile = shipped("twhile");
     for text in [
         "|- !true : bool by T-Not\n |- true : bool by T-True",
+        "```text\n|- !true : bool by T-Not\n |- true : bool by T-True\n```",
         "|- !true : bool by T-Not\r\n\t|- true : bool\tby\tT-True\r\n",
         "\u{FEFF}    ⊢ not true : bool BY t-not\n\n\u{A0}\u{A0}\u{A0}\u{A0}\u{A0}⊢ (true) : bool by (T-TRUE)  ",
         "# Ann\nformat 1\nlanguage TWhile\n|- !true : bool by T-Not # one\n// two\n  |- true : bool by T-True",
