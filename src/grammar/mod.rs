@@ -330,15 +330,16 @@ impl Grammar {
         spread(&mut self.sorts, &inclusions, |sort| &mut sort.bare);
 
         let mut groups = Vec::new();
+        let productions = || self.productions.iter().enumerate();
+        let spellings: Vec<_> =
+            productions().filter_map(|(index, it)| Some((index, it.spells()?))).collect();
+        let brackets: Vec<_> = productions().filter(|(_, it)| it.role == Role::Group).collect();
         for (index, sort) in self.sorts.iter_mut().enumerate() {
-            for (spelling, production) in self.productions.iter().enumerate() {
-                if production.spells().is_some_and(|head| sort.bare.contains(head.index())) {
-                    sort.bare.insert(spelling);
-                }
-                if production.role == Role::Group && sort.bare.contains(spelling) {
-                    groups.extend(production.slots.iter().map(|inner| (index, inner.index())));
-                }
+            for &(spelling, head) in &spellings {
+                sort.bare.set(spelling, sort.bare[spelling] || sort.bare[head.index()]);
             }
+            let own = brackets.iter().filter(|(group, _)| sort.bare[*group]);
+            groups.extend(own.map(|(_, group)| (index, group.slots[0].index())));
             sort.members = &sort.bare & &terms;
         }
         spread(&mut self.sorts, &groups, |sort| &mut sort.members);

@@ -53,10 +53,10 @@ pub(super) fn parent(source: &Source) -> Option<&str> {
     directives.find(|(word, _)| *word == "extends").map(|(_, name)| words::unquoted(name))
 }
 
-/// What follows the bar, if the line is a rule's bar.
-fn bar(line: &str) -> Option<&str> {
-    let label = line.trim_start_matches(['─', '-', '—', '━', '–', '―']);
-    (line[..line.len() - label.len()].chars().nth(2).is_some()).then(|| label.trim())
+const STROKES: [char; 6] = ['─', '-', '—', '━', '–', '―'];
+
+fn is_bar(line: &str) -> bool {
+    line.chars().take(3).filter(|it| STROKES.contains(it)).count() == 3
 }
 
 impl<'s> RuleFile<'s> {
@@ -100,12 +100,12 @@ impl<'s> RuleFile<'s> {
         mut lines: &[&'s str],
         section: &mut &'s str,
     ) -> Result<(), Diagnostic> {
-        let has_bar = lines.iter().any(|it| bar(it).is_some());
+        let has_bar = lines.iter().any(|it| is_bar(it));
         while let Some((&line, following)) = lines.split_first() {
             let (word, rest) = words::first(line);
             let is_directive = |line: &str| DIRECTIVES.contains(&words::first(line).0);
             let next_bar = (has_bar.then(|| lines.iter().take_while(|it| !is_directive(it))))
-                .and_then(|mut lines| lines.position(|it| bar(it).is_some()));
+                .and_then(|mut lines| lines.position(|it| is_bar(it)));
             // An operator of the language may be spelt like a directive, or a sort named like one.
             let is_entry = *section == "syntax" && line.contains("::=");
             lines = match next_bar {
@@ -181,11 +181,11 @@ impl<'s> RuleFile<'s> {
     ) -> Result<(), Diagnostic> {
         let refuse =
             |message, help| Err(fault(CODE, &self.place(bar_line), message).with_help(help));
-        let label = bar(bar_line).unwrap_or_default();
+        let label = bar_line.trim_start_matches(STROKES[0]).trim_start_matches(STROKES).trim();
         if label.is_empty() {
             return refuse("this rule has no name", "write one after the bar, such as `T-Name`");
         }
-        let Some(conclusion) = below.filter(|line| bar(line).is_none()) else {
+        let Some(conclusion) = below.filter(|line| !is_bar(line)) else {
             return refuse(
                 "this rule has no conclusion",
                 "write it on the line right below the bar",

@@ -358,8 +358,8 @@ fn add_production(
     let same = |it: &Production| {
         it.is_object()
             && !it.removed
-            && it.role == production.role
             && it.symbols().eq(production.symbols())
+            && it.role == production.role
     };
     let Some(known) =
         grammar.productions.iter().position(same).map(|index| Constructor(index as u16))

@@ -53,7 +53,7 @@ pub(super) fn unquoted(text: &str) -> &str {
 /// The parts of a line between occurrences of `separator` as a word of its own, outside quotes.
 pub(super) fn split<'s>(line: &'s str, separator: &str) -> Vec<&'s str> {
     let (mut parts, mut start) = (Vec::new(), 0);
-    for (at, _) in outside_quotes(line) {
+    for (at, _) in outside_quotes(if line.contains(separator) { line } else { "" }) {
         let stands_alone = |rest: &str| {
             rest.chars().next().is_none_or(is_blank)
                 && line[..at].chars().next_back().is_none_or(is_blank)

@@ -11,9 +11,11 @@ use crate::text::{Diagnostic, symbols};
 /// The words of a form, each keyboard spelling replaced by its symbol.
 pub(super) fn typeset(form: &str) -> Vec<Word<'_>> {
     let mut words = words::of_production(form);
-    for word in
-        words.iter_mut().filter(|word| !word.quoted && !word.text.starts_with(char::is_alphabetic))
-    {
+    for word in words.iter_mut().filter(|word| {
+        !word.quoted
+            && word.text.len() > 1
+            && word.text.starts_with(|it: char| it.is_ascii_punctuation())
+    }) {
         word.text = symbols::typeset(symbols::NOTATION, word.text);
     }
     // `<e, σ>` has angle brackets, which hug what they hold; `τ < τ` has none.

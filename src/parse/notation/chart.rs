@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::lattice::{Kind, Lattice};
-use super::{Corner, Misplaced, Misreading, Notation};
+use super::{AT_START, Corner, Misplaced, Misreading, Notation, token_bit};
 use crate::grammar::{
     Condition, Edges, Grammar, Operation, Pattern, Role, Shape, SortId, Surroundings, Symbol,
 };
@@ -29,6 +29,8 @@ pub(super) struct Chart<'c> {
     /// The children of the production that is being matched.
     matched: Vec<Child>,
     place: usize,
+    /// The [`token_bit`] of each token from that place on, and [`AT_START`] if it is the first.
+    ahead: u128,
     work: usize,
 }
 
@@ -111,11 +113,18 @@ impl<'c> Chart<'c> {
             children,
             matched,
             place: 0,
+            ahead: 0,
             work: 0,
         };
         for place in (0..lattice.end()).rev() {
             let first = chart.items.len();
             (chart.place, chart.starts[place]) = (place, first..first);
+            chart.ahead |= if place == 0 { AT_START } else { 0 };
+            for word in lattice.at(place) {
+                if let Kind::Token(token) = word.kind {
+                    chart.ahead |= token_bit(token);
+                }
+            }
             chart.seed();
             let mut next = first;
             while next < chart.items.len() {
@@ -162,6 +171,9 @@ impl<'c> Chart<'c> {
                         matches!(text, "⟦" | "ε") && word.span.range().len() != text.len();
                     let cost = if is_spelt && !self.lattice.is_rule { 5 * WORD } else { WORD };
                     for &corner in notation.by_token.get(&token).into_iter().flatten() {
+                        if !self.is_possible(corner.0) {
+                            continue;
+                        }
                         let progress = self.begin(corner, word.span);
                         self.advance(Progress {
                             part: corner.1 + 1,
@@ -241,6 +253,9 @@ impl<'c> Chart<'c> {
                 continue;
             }
             for &corner in corners {
+                if !self.is_possible(corner.0) {
+                    continue;
+                }
                 // Most productions fail at once, on the token after the slot.
                 let next = self
                     .grammar
@@ -257,6 +272,12 @@ impl<'c> Chart<'c> {
                 }
             }
         }
+    }
+
+    /// Whether a production could start here: all its tokens are still to come.
+    #[inline]
+    fn is_possible(&self, constructor: Constructor) -> bool {
+        self.notation.needs[constructor.index()] & !self.ahead == 0
     }
 
     fn begin(&mut self, (constructor, part): Corner, span: Span) -> Progress {

@@ -11,7 +11,9 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::grammar::{Grammar, Pattern, Role, Shape, SortId, Symbol, TokenId, Variable};
+use crate::grammar::{
+    Grammar, Pattern, Production, Role, Shape, SortId, Symbol, TokenId, Variable,
+};
 use crate::term::{Constructor, Names};
 use crate::text::{Span, symbols};
 
@@ -26,6 +28,8 @@ pub struct Notation {
     by_slot: Vec<(SortId, Vec<Corner>)>,
     /// For each constructor, then each sort: the entries of `by_slot` that take it.
     slots_for: Vec<OnceLock<Vec<usize>>>,
+    /// For each production, the [`token_bit`]s of its tokens, and [`AT_START`] for a premise.
+    needs: Vec<u128>,
     /// The phrase of each sort that is written as nothing.
     empty: Vec<Option<Pattern>>,
     /// Whether the first sort is a subsort of the second.
@@ -96,6 +100,7 @@ impl Notation {
             spellings,
             by_token: FxHashMap::default(),
             by_slot: Vec::new(),
+            needs: grammar.productions.iter().map(needs).collect(),
             slots_for: vec![OnceLock::new(); grammar.productions.len() + grammar.sorts.len()],
             empty: empty_phrases(grammar),
             subsorts: subsorts.collect(),
@@ -185,6 +190,24 @@ impl Notation {
         let lenient = chart::Chart::fill(self, grammar, lattice, true);
         Err(Misreading::Malformed(lenient.ok().and_then(|chart| chart.misplaced(sort))))
     }
+}
+
+const AT_START: u128 = 1 << 127;
+
+/// Tokens may share a bit, which only makes the chart try more.
+fn token_bit(token: TokenId) -> u128 {
+    1 << (token.0 % 127)
+}
+
+fn needs(production: &Production) -> u128 {
+    // A sequence's separator may be left out.
+    let tokens = production
+        .symbols()
+        .filter_map(Symbol::token)
+        .filter(|_| production.role != Role::Sequence);
+    tokens.fold(if production.sort == SortId::PREMISE { AT_START } else { 0 }, |all, token| {
+        all | token_bit(token)
+    })
 }
 
 /// For each sort, the phrase that `ε` or nothing at all stands for.
