@@ -3,7 +3,9 @@
 //! Invariant: a frame's registers start with its judgment's inputs. A return leaves the outputs in
 //! their place, which is where the caller's plan expects them.
 
+mod console;
 mod recovery;
+mod stopping;
 
 use typed_arena::Arena;
 
@@ -12,10 +14,10 @@ use super::entry::{Answer, Leaf};
 use super::operand::Operand;
 use super::record::Recorder;
 use super::{Budget, Console, Ending, Failure, Goal, Limit, Mode, Node, Outcome};
-use crate::grammar::{Condition, Grammar, SortId};
+use crate::grammar::Condition;
 use crate::limits;
 use crate::rules::{Primitives, RuleId, RuleSet, Truth, Undefined};
-use crate::term::{Atom, Constructor, Mismatch, Names, Term, Unknowns};
+use crate::term::{Constructor, Mismatch, Names, Term, Unknowns};
 use crate::text::Span;
 
 pub(crate) struct Machine<'m, 'a> {
@@ -418,42 +420,4 @@ impl<'m, 'a> Machine<'m, 'a> {
         let (left, right) = (self.term(left)?, self.term(right)?);
         Ok(self.primitives.decide(condition, &left, &right))
     }
-
-    fn read(&mut self, sort: SortId) -> bool {
-        let word = self.console.read_as(sort);
-        let value = word
-            .and_then(|word| read_value(&self.rules.grammar, self.primitives.names, sort, &word));
-        self.registers.extend(value.map(Term::from));
-        value.is_some()
-    }
-
-    fn write(&mut self, value: &Term<'a>) -> bool {
-        let Primitives { grammar, names, unknowns, .. } = &self.primitives;
-        match value.atom().filter(|atom| atom.head == Constructor::STRING).and_then(Atom::as_name) {
-            Some(text) => self.console.write(names.resolve(&text)),
-            None => self
-                .console
-                .write(&crate::print::Printer::new(grammar, names, unknowns).text(value)),
-        }
-    }
-}
-
-/// The value of `sort` that a word of input stands for.
-fn read_value(grammar: &Grammar, names: &mut Names, sort: SortId, word: &str) -> Option<Atom> {
-    let lexicon = &grammar.lexicon;
-    let parsed = grammar.members(sort).find_map(|head| match head {
-        Constructor::INTEGER => {
-            word.parse().ok().filter(|it| lexicon.integer_range().contains(it)).map(Atom::integer)
-        }
-        Constructor::FLOAT => {
-            lexicon.float_value(word).filter(|it| it.is_finite()).map(Atom::float)
-        }
-        _ => {
-            let production = grammar.production(head);
-            (production.is_object() && production.slots.is_empty() && grammar.shape(head) == word)
-                .then_some(Atom::constant(head))
-        }
-    });
-    let string = || Atom::interned(Constructor::STRING, names.get_or_intern(word));
-    parsed.or_else(|| grammar.has(sort, Constructor::STRING).then(string))
 }

@@ -3,7 +3,7 @@
 use crate::grammar::{Arithmetic, Grammar, Operation, Role};
 use crate::rules::plan::{Expression, Path};
 use crate::rules::{Primitives, Undefined};
-use crate::term::{Atom, Constructor, Term};
+use crate::term::{Atom, Change, Constructor, Term};
 
 #[derive(Debug)]
 #[repr(u8)]
@@ -113,6 +113,12 @@ impl Operand {
             }
             Self::Child(register, child) => registers[*register as usize].child(*child as usize),
             Self::Atom(atom) => (*atom).into(),
+            Self::Compute(step, operands) => {
+                return compute(*step, operands, registers, primitives);
+            }
+            Self::Apply(_, operation @ (Operation::Open | Operation::Close), operands) => {
+                return rescope(*operation, &operands[0], registers, primitives);
+            }
             _ => return self.compound(registers, primitives),
         })
     }
@@ -143,15 +149,6 @@ impl Operand {
                 }
                 primitives.apply(*head, *operation, [first, second, third])
             }
-            Self::Compute(step, operands) => {
-                let left = operands[0].atom(registers, primitives)?;
-                let right = if let [_, right] = &operands[..] {
-                    right.atom(registers, primitives)?
-                } else {
-                    left
-                };
-                Ok(primitives.compute(*step, left, right).ok_or(Undefined::Partial)?.into())
-            }
             _ => Ok(self.copy(registers)),
         }
     }
@@ -167,6 +164,34 @@ impl Operand {
             None => self.term(registers, primitives)?.atom(),
         }
         .ok_or(Undefined::Partial)
+    }
+}
+
+// Loops spend their time on these two, which are apart so that they do not pay for the others' frame.
+
+#[inline(never)]
+fn compute<'a>(
+    step: Arithmetic,
+    operands: &[Operand],
+    registers: &mut [Term<'a>],
+    primitives: &mut Primitives<'_, 'a>,
+) -> Result<Term<'a>, Undefined> {
+    let left = operands[0].atom(registers, primitives)?;
+    let right = if let [_, right] = operands { right.atom(registers, primitives)? } else { left };
+    Ok(primitives.compute(step, left, right).ok_or(Undefined::Partial)?.into())
+}
+
+#[inline(never)]
+fn rescope<'a>(
+    operation: Operation,
+    context: &Operand,
+    registers: &mut [Term<'a>],
+    primitives: &mut Primitives<'_, 'a>,
+) -> Result<Term<'a>, Undefined> {
+    let context = context.term(registers, primitives)?;
+    match operation {
+        Operation::Open => primitives.change(context, Change::Open),
+        _ => primitives.change(context, Change::Close),
     }
 }
 

@@ -125,7 +125,11 @@ impl<'a> Primitives<'_, 'a> {
     }
 
     #[inline(always)]
-    fn change(&mut self, context: Term<'a>, change: Change<'a>) -> Result<Term<'a>, Undefined> {
+    pub(crate) fn change(
+        &mut self,
+        context: Term<'a>,
+        change: Change<'a>,
+    ) -> Result<Term<'a>, Undefined> {
         let Term::Context(mut context) = context else { return Ok(Term::ERROR) };
         let binds = matches!(change, Change::Extend(..) | Change::Update(..));
         if !context.change(change, self.record) {

@@ -110,7 +110,7 @@ impl<'a> Term<'a> {
     }
 
     /// The child at `index`, or `?` if there is none: every part of `?` is `?`.
-    #[inline]
+    #[inline(always)]
     pub fn child(&self, index: usize) -> Term<'a> {
         match self {
             Term::Phrase(phrase) => phrase.children().get(index).map_or(Term::ERROR, Term::Phrase),

@@ -1,10 +1,10 @@
-//! What the machine does off its fast path: failing, going back, recording and stopping.
+//! What the machine does off its fast path: failing, going back and recording.
 
-use super::{DONE, Machine, Next, TRACED};
+use super::{DONE, Machine, Next};
 use crate::engine::code::{Address, Instruction, Routines, Site};
 use crate::engine::operand::descend;
 use crate::engine::record::Checkpoint;
-use crate::engine::{Cause, Ending, Failure, Limit};
+use crate::engine::{Cause, Ending, Failure};
 use crate::grammar::Variable;
 use crate::rules::{Bindings, Consequence, RuleId};
 use crate::term::Term;
@@ -72,7 +72,7 @@ impl<'a> Machine<'_, 'a> {
     }
 
     /// The phrase of the program that the current judgment speaks of, or else the nearest below it.
-    fn nearest_span(&self, routines: &Routines, judgment: usize) -> Option<Span> {
+    pub(super) fn nearest_span(&self, routines: &Routines, judgment: usize) -> Option<Span> {
         let waiting = self.frames.iter().rev().map(|frame| {
             (
                 self.rules.rule(routines.instructions[frame.call as usize].site.rule).judgment,
@@ -318,81 +318,6 @@ impl<'a> Machine<'_, 'a> {
         }
         let rejected = self.failures.iter().any(|failure| failure.consequence != Consequence::Warn);
         if rejected { Ending::Underivable } else { Ending::Derived }
-    }
-
-    /// Called on entering a judgment, whenever a limit may be near.
-    pub(super) fn watch_limits(
-        &mut self,
-        routines: &Routines,
-        judgment: usize,
-        site: Site,
-    ) -> Result<(), Box<Ending>> {
-        let limit = if self.fuel == 0 {
-            Limit::Steps(self.budget.steps)
-        } else if self.frames.len() > self.depth {
-            Limit::Depth(self.depth)
-        } else if self
-            .recorder
-            .as_ref()
-            .is_some_and(|it| it.count() + self.frames.len() > self.budget.nodes)
-        {
-            Limit::Nodes(self.budget.nodes)
-        } else {
-            if self.fuel <= TRACED {
-                let span =
-                    self.subject_among(judgment, &self.registers[self.base..]).and_then(Term::span);
-                self.last_calls.push((site, self.frames.len(), span));
-            }
-            return Ok(());
-        };
-        Err(self.stopped(routines, limit, judgment, site))
-    }
-
-    #[cold]
-    pub(super) fn stop(&self, routines: &Routines, limit: Limit, site: Site) -> Box<Ending> {
-        self.stopped(routines, limit, self.rules.rule(site.rule).judgment, site)
-    }
-
-    fn stopped(
-        &self,
-        routines: &Routines,
-        limit: Limit,
-        judgment: usize,
-        site: Site,
-    ) -> Box<Ending> {
-        let waiting = self.frames.iter().rev().take(TRACED as usize);
-        let mut rules: Vec<Site> = match limit {
-            Limit::Steps(_) => self.last_calls.iter().map(|call| call.0).collect(),
-            Limit::Depth(_) | Limit::Nodes(_) => {
-                waiting.map(|it| routines.instructions[it.call as usize].site).collect()
-            }
-            _ => Vec::new(),
-        };
-        rules.push(site);
-        rules.sort_unstable_by_key(|site| (site.rule, site.premise));
-        rules.dedup_by_key(|site| (site.rule, site.premise));
-        // A premise that rules share is asked before the choice, so it does not tell which was in use.
-        let is_chosen = |site: &Site| {
-            let (own, all) = (
-                self.rules.rule(site.rule),
-                &self.rules.judgments[self.rules.rule(site.rule).judgment].rules,
-            );
-            all.iter().all(|&it| {
-                it == site.rule
-                    || !self.rules.rule(it).plan.shares(&own.plan, site.premise as usize)
-            })
-        };
-        if rules.iter().any(is_chosen) {
-            rules.retain(is_chosen);
-        }
-        let mut rules: Vec<RuleId> = rules.iter().map(|site| site.rule).collect();
-        rules.dedup();
-        // The shallowest of the last calls is the loop itself.
-        let outermost =
-            self.last_calls.iter().rev().filter(|call| call.2.is_some()).min_by_key(|call| call.1);
-        let span =
-            outermost.and_then(|call| call.2).or_else(|| self.nearest_span(routines, judgment));
-        Box::new(Ending::Stopped { limit, span, rules })
     }
 }
 

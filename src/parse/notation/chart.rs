@@ -3,12 +3,15 @@
 //! Invariant: when a place is filled, all later ones are complete. So only a production's first
 //! written part needs a work list, and left recursion needs nothing more.
 
+mod readings;
+mod sorts;
+
 use std::ops::Range;
 
 use super::lattice::{Kind, Lattice};
 use super::{AT_START, Corner, Misplaced, Misreading, Notation, token_bit};
 use crate::grammar::{
-    Condition, Edges, Grammar, Operation, Pattern, Role, Shape, SortId, Surroundings, Symbol,
+    Condition, Edges, Grammar, Operation, Pattern, Role, SortId, Surroundings, Symbol,
 };
 use crate::limits;
 use crate::term::Constructor;
@@ -362,55 +365,6 @@ impl<'c> Chart<'c> {
         self.matched.pop();
     }
 
-    fn sort(&self, item: &Item) -> SortId {
-        match item.class {
-            Class::Sort(sort) => sort,
-            Class::Node(head) => self.grammar.production(head).sort,
-            Class::Computed => SortId::ANY,
-        }
-    }
-
-    fn accepts(&self, slot: SortId, item: &Item) -> bool {
-        let grammar = self.grammar;
-        match item.class {
-            Class::Sort(SortId::ARITHMETIC) => slot == SortId::ARITHMETIC,
-            Class::Node(head) if grammar.production(head).sort == SortId::PREMISE => {
-                slot == SortId::PREMISE
-            }
-            _ if slot == SortId::PREMISE => false,
-            Class::Node(Constructor::ERROR) => true,
-            Class::Node(head) if slot == SortId::ARITHMETIC => {
-                grammar.production(head).slots.is_empty()
-            }
-            Class::Node(head) if item.bracketed => grammar.has(slot, head),
-            Class::Node(head) => grammar.sort(slot).bare.contains(head.index()),
-            Class::Sort(sort) => {
-                slot == SortId::ARITHMETIC || self.notation.subsorts[sort.index()][slot.index()]
-            }
-            Class::Computed => {
-                let results =
-                    [Some(Constructor::INTEGER), Some(Constructor::FLOAT), grammar.truth(true)];
-                results.into_iter().flatten().any(|head| grammar.has(slot, head))
-            }
-        }
-    }
-
-    /// Whether two items can be the same term, as the sides of a comparison must.
-    fn overlap(&self, left: &Item, right: &Item) -> bool {
-        let members = |sort| &self.grammar.sort(sort).members;
-        match (left.class, right.class) {
-            (Class::Sort(left), Class::Sort(right)) => !members(left).is_disjoint(members(right)),
-            (Class::Sort(sort), _) => self.accepts(sort, &Item { bracketed: true, ..*right }),
-            (_, Class::Sort(_)) => self.overlap(right, left),
-            (Class::Node(left), Class::Node(right)) if left.min(right) != Constructor::ERROR => {
-                self.grammar
-                    .declared_sorts()
-                    .any(|sort| self.grammar.has(sort, left) && self.grammar.has(sort, right))
-            }
-            _ => true,
-        }
-    }
-
     fn finish(&mut self, progress: Progress) {
         let (grammar, constructor) = (self.grammar, progress.constructor);
         let production = grammar.production(constructor);
@@ -492,80 +446,6 @@ impl<'c> Chart<'c> {
             }
         }
         self.items.push(item);
-    }
-
-    fn whole(&self, sort: SortId) -> impl Iterator<Item = usize> {
-        self.starts[0].clone().filter(move |&index| {
-            let item = &self.items[index];
-            item.end == self.lattice.end() && !item.superseded && self.accepts(sort, item)
-        })
-    }
-
-    pub fn readings(&self, sort: SortId) -> Result<Vec<Pattern>, Misreading> {
-        let least = self.whole(sort).map(|index| self.items[index].cost).min();
-        let mut readings = Vec::new();
-        for index in self.whole(sort).filter(|&index| Some(self.items[index].cost) == least) {
-            let reading = self.pattern(index)?;
-            if !readings.contains(&reading) {
-                readings.push(reading);
-            }
-        }
-        Ok(readings)
-    }
-
-    pub fn alternatives(mut self, sort: SortId) -> Result<Vec<Pattern>, Misreading> {
-        self.items.iter_mut().for_each(|item| item.rival = None);
-        let mut whole: Vec<usize> = self.whole(sort).collect();
-        whole.sort_by_key(|&index| self.items[index].cost);
-        whole.into_iter().map(|index| self.pattern(index)).collect()
-    }
-
-    pub fn misplaced(&self, sort: SortId) -> Option<Misplaced> {
-        let blamed = self.whole(sort).filter_map(|index| self.items[index].misplaced);
-        blamed.min_by_key(|it| it.span.range().len())
-    }
-
-    fn pattern(&self, index: usize) -> Result<Pattern, Misreading> {
-        let item = &self.items[index];
-        let empty = |sort: SortId| {
-            let empty = self.notation.empty[sort.index()].clone();
-            Pattern {
-                span: item.span,
-                ..empty.unwrap_or_else(|| Shape::Node(Constructor::ERROR, Vec::new()).into())
-            }
-        };
-        let shaped = |shape| Pattern { shape, span: item.span };
-        let pattern = match item.body {
-            Body::Word(Kind::Variable(variable, _)) => shaped(Shape::Variable(variable)),
-            Body::Word(Kind::Atom(atom)) => shaped(Shape::Atom(atom)),
-            Body::Word(Kind::Token(_)) => empty(SortId::ANY),
-            Body::Empty(sort) => empty(sort),
-            Body::Parentheses(inner) => self.pattern(inner)?,
-            Body::Production(constructor, first) => {
-                let production = self.grammar.production(constructor);
-                let children =
-                    self.children[first..first + production.slots.len()].iter().map(|child| {
-                        match *child {
-                            Child::Item(index) => crate::stack::deep(|| self.pattern(index)),
-                            Child::Omitted(sort) => Ok(empty(sort)),
-                        }
-                    });
-                let mut children = children.collect::<Result<Vec<_>, _>>()?;
-                match &production.role {
-                    Role::Group => children.swap_remove(0),
-                    Role::Spelling(meaning) => {
-                        meaning.substitute(item.span, &|slot| children[slot.index()].clone())
-                    }
-                    _ => shaped(Shape::Node(constructor, children)),
-                }
-            }
-        };
-        match item.rival.map(|rival| self.pattern(rival)).transpose()? {
-            Some(rival) if rival != pattern => {
-                Err(Misreading::Ambiguous(Box::new([pattern, rival])))
-            }
-            _ => Ok(pattern),
-        }
     }
 }
 
