@@ -105,7 +105,7 @@ impl Language {
 
     fn from_chain(sources: Vec<Source>, extent: Extent) -> Result<Self, LoadError> {
         let load::Loaded { rules, notation, parser } = load::load(&sources, extent)?;
-        Ok(Self { rules, sources, notation, parser, code: Code::default() })
+        Ok(Self { code: Code::new(&rules), rules, sources, notation, parser })
     }
 
     /// Its name, such as `TWhile`.

@@ -140,17 +140,19 @@ fn peers() {
 
 fn soundness() {
     header(&["work", "twhile", "Redex", "times as fast"]);
+    let figure = |options: &str, field: &str| {
+        let report =
+            printed(&format!("twhile soundness --seed 1 --format json {options}")).unwrap();
+        serde_json::from_str::<serde_json::Value>(&report).unwrap()[field].as_f64().unwrap()
+    };
     let start = Instant::now();
-    let report = printed("twhile soundness --seconds 3 --seed 1 --format json").unwrap();
-    let statements =
-        serde_json::from_str::<serde_json::Value>(&report).unwrap()["statements"].as_f64();
-    let ours = statements.unwrap() / start.elapsed().as_secs_f64();
-    let hunt =
+    let ours = figure("--seconds 3", "statements") / start.elapsed().as_secs_f64();
+    let process =
         |bug| cost(&format!("twhile soundness --rules {bug}.rules --seed 1"), 1).unwrap().seconds;
-    let (hunted, loading) = (
-        BUGS.map(hunt).iter().sum::<f64>(),
-        cost("twhile rules -q if-cond.rules", 0).unwrap().seconds * 8.0,
-    );
+    let search = |bug| {
+        (0..5).map(|_| figure(&format!("--rules {bug}.rules"), "seconds")).fold(f64::MAX, f64::min)
+    };
+    let (processes, searches) = (BUGS.map(process).iter().sum(), BUGS.map(search).iter().sum());
     let Some(report) = printed("racket twhile.rkt --seconds 10 soundness") else {
         return println!("| statements a second | {ours:.0} | not installed | |");
     };
@@ -166,8 +168,8 @@ fn soundness() {
         .filter_map(|line| line.split('\t').nth(1)?.strip_suffix(" s")?.parse::<f64>().ok())
         .sum();
     for (work, ours) in [
-        ("eight bugs, whole processes", hunted),
-        ("eight bugs, less starting and loading", hunted - loading),
+        ("eight bugs found and shrunk", searches),
+        ("the same, as eight whole processes", processes),
     ] {
         println!("| {work} | {} | {} | {:.0} |", duration(ours), duration(theirs), theirs / ours);
     }

@@ -10,9 +10,9 @@ use crate::grammar::{Condition, SortId};
 use crate::rules::{RuleId, RuleSet};
 use crate::term::Constructor;
 
-/// A language's rules, compiled for each mode when it is first used.
-#[derive(Debug, Default)]
-pub(crate) struct Code([OnceLock<Option<Routines>>; 4]);
+/// For each judgment and mode, the rules that it can reach, compiled when it is first a goal.
+#[derive(Debug)]
+pub(crate) struct Code(Vec<[OnceLock<Option<Routines>>; 4]>);
 
 /// An instruction's place.
 pub(super) type Address = u32;
@@ -82,9 +82,13 @@ pub(super) struct Call {
 }
 
 impl Code {
-    /// The routines for a mode, unless they pass [`crate::limits::INSTRUCTIONS`].
-    pub(super) fn get(&self, rules: &RuleSet, mode: Mode) -> Option<&Routines> {
-        let slot = &self.0[usize::from(mode.recover) * 2 + usize::from(mode.record)];
-        slot.get_or_init(|| Compiler::compile(rules, mode)).as_ref()
+    pub fn new(rules: &RuleSet) -> Self {
+        Self(rules.judgments.iter().map(|_| Default::default()).collect())
+    }
+
+    /// The routines for a goal, unless they pass [`crate::limits::INSTRUCTIONS`].
+    pub(super) fn get(&self, rules: &RuleSet, root: usize, mode: Mode) -> Option<&Routines> {
+        let slot = &self.0[root][usize::from(mode.recover) * 2 + usize::from(mode.record)];
+        slot.get_or_init(|| Compiler::compile(rules, root, mode)).as_ref()
     }
 }

@@ -53,14 +53,15 @@ impl Progress {
 }
 
 impl<'r> Compiler<'r> {
-    pub fn compile(rules: &'r RuleSet, mode: Mode) -> Option<Routines> {
+    pub fn compile(rules: &'r RuleSet, root: usize, mode: Mode) -> Option<Routines> {
         let mut compiler =
             Self { rules, mode, instructions: Vec::new(), rests: FxHashMap::default() };
         let start = Progress { done: 0, attempting: false };
-        let mut entries = Vec::new();
+        let (mut entries, reachable) = (Vec::new(), rules.reachable(root));
         for (index, judgment) in rules.judgments.iter().enumerate() {
             let no_rule = compiler.emit(Action::NoRule(index), start.site(RuleId(0)), [0; 3]);
-            let address = compiler.choose(compiler.rows(&judgment.rules, 0), start, no_rule);
+            let needed = if reachable.contains(&index) { &judgment.rules[..] } else { &[] };
+            let address = compiler.choose(compiler.rows(needed, 0), start, no_rule);
             entries.push(Entry::new(
                 &compiler.instructions,
                 address,

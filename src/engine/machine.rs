@@ -113,7 +113,7 @@ impl<'m, 'a> Machine<'m, 'a> {
         }
         self.registers.extend(goal.inputs);
         let start = self.primitives.unknowns.mark();
-        let ending = match code.get(self.rules, mode) {
+        let ending = match code.get(self.rules, goal.judgment, mode) {
             Some(routines) => {
                 self.run(routines, routines.entries[goal.judgment].address).err().map(|it| *it)
             }

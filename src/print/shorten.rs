@@ -58,7 +58,7 @@ impl<'a> Printer<'_, 'a> {
         match (atom.as_name(), atom.as_integer()) {
             (Some(name), _) => {
                 let name = self.names.try_resolve(&name).unwrap_or_default();
-                if name.len() > 1_000 { name.len() } else { columns(name) }
+                if name.len() > 1_000 || name.is_ascii() { name.len() } else { columns(name) }
             }
             (_, Some(value)) => value.unsigned_abs().checked_ilog10().unwrap_or(0) as usize + 1,
             _ => NAME_WIDTH,

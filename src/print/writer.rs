@@ -69,11 +69,13 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         self.last.zip(text.chars().next()).is_some_and(fuses)
     }
 
+    #[inline(always)]
     fn symbol(&mut self, symbol: &str) {
         let ascii = self.printer.ascii.then(|| symbols::spelling(symbol)).flatten();
         self.word(ascii.unwrap_or(symbol), Face::Notation);
     }
 
+    #[inline(always)]
     fn token(&mut self, token: TokenId, is_object: bool) {
         let token = self.grammar.token(token);
         // The language's own way to print a token does not reach into the notation.
@@ -97,6 +99,9 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         if term.arity() == 0 {
             return self.parts(term, form, surroundings);
         }
+        if grammar.production(head).sort == SortId::PREMISE {
+            return self.premise(term);
+        }
         let precedence =
             grammar.precedence(grammar.production(form), |slot| Some(term.child(slot).head()));
         let slot = grammar.sort(surroundings.sort);
@@ -110,6 +115,20 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             return self.bracketed(term, surroundings.sort);
         }
         deep(|| self.parts(term, form, surroundings));
+    }
+
+    /// A judgment or a side condition, in whose slots every phrase stands alone.
+    fn premise(&mut self, term: &Term<'a>) {
+        let mut slots = term.children();
+        for part in &self.grammar.production(term.head()).parts {
+            self.gap = self.gap.max(part.spaced.then_some(Gap::Word));
+            match part.symbol {
+                Symbol::Token(token) => self.token(token, false),
+                Symbol::Slot(sort) => {
+                    self.visible(&slots.next().unwrap_or(Term::ERROR), Surroundings::alone(sort))
+                }
+            }
+        }
     }
 
     /// Prints a term inside its sort's group, or else inside parentheses.

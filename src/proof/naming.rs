@@ -38,6 +38,8 @@ pub(super) struct Naming<'a> {
     phrases: FxHashMap<(usize, SortId), Term<'a>>,
     /// The phrase that was last found to fit. Its parts, which come next, need no measuring.
     fitting: Span,
+    /// The addresses of some phrases that were named, and are about to be shown.
+    too_long: [usize; 61],
     /// For each sort, the last index that was given.
     indices: Vec<u32>,
     /// The sorts and indices that would be taken for a name in the program.
@@ -64,6 +66,7 @@ impl<'a> Naming<'a> {
             names: FxHashMap::default(),
             last_named: (0, Term::ERROR),
             fitting: Span::default(),
+            too_long: [0; 61],
             phrases: FxHashMap::default(),
             indices: vec![0; grammar.sorts.len()],
             taken: taken(grammar, &session.names, session.language().rules().names.len()),
@@ -163,8 +166,11 @@ impl<'a> Naming<'a> {
     ) -> Option<Definition<'a>> {
         let Definition { name, meaning, line } = self.definitions.get(index)?.clone();
         self.line = line;
-        let meaning =
-            if meaning.context().is_some() { meaning } else { self.unfolded(printer, &meaning) };
+        let meaning = if meaning.context().is_some() {
+            meaning
+        } else {
+            self.with_parts_named(printer, &meaning)
+        };
         Some(Definition { name, meaning, line })
     }
 
@@ -175,17 +181,33 @@ impl<'a> Naming<'a> {
 
     #[inline]
     fn fits(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> bool {
+        if term.arity() == 0 {
+            return true;
+        }
         let span = term.span().filter(|span| span.start < span.end);
         if span.is_some_and(|span| self.fitting.contains(span)) {
             return true;
         }
+        let (address, slot) = term
+            .span()
+            .and(term.address())
+            .map_or((0, 0), |it| (it, it / 16 % self.too_long.len()));
+        if address != 0 && self.too_long[slot] == address {
+            return false;
+        }
         let fits = printer.fits(term, self.room());
-        self.fitting = span.filter(|_| fits && term.arity() > 0).unwrap_or(self.fitting);
+        if !fits {
+            self.too_long[slot] = address;
+        }
+        self.fitting = span.filter(|_| fits).unwrap_or(self.fitting);
         fits
     }
 
     /// A type or a value: itself if it is short, and otherwise a name.
     pub fn value(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>, sort: SortId) -> Term<'a> {
+        if let Term::Context(context) = term {
+            return self.context(context);
+        }
         let term = printer.resolve(term);
         if self.fits(printer, term) {
             return self.with_contexts_named(printer, term);
@@ -213,6 +235,10 @@ impl<'a> Naming<'a> {
         if self.fits(printer, term) {
             return self.with_contexts_named(printer, term);
         }
+        self.with_parts_named(printer, term)
+    }
+
+    fn with_parts_named(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> Term<'a> {
         let sorts = &self.grammar.production(term.head()).slots;
         let children = term.children().zip(sorts).map(|(child, &sort)| {
             let keeps_brackets = printer.is_block(&child) && !printer.is_block(term);
@@ -242,6 +268,7 @@ impl<'a> Naming<'a> {
         self.with_contexts_named(printer, &printer.shortened(term, room))
     }
 
+    #[inline]
     fn with_contexts_named(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> Term<'a> {
         match printer.resolve(term) {
             Term::Context(context) => self.context(context),

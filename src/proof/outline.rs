@@ -4,9 +4,10 @@
 
 use std::io::{self, Write};
 
-use super::terminal::{pad, paint, paint_word};
+use super::terminal::{pad, paint, paint_word, where_margin};
 use super::{Long, Proof};
 use crate::Shipped;
+use crate::term::Term;
 use crate::text::Face;
 
 /// Past this depth, a proof goes on in a named subderivation.
@@ -15,7 +16,7 @@ const DEEPEST: usize = 20;
 /// The rest of a sequence does so sooner, which leaves room for its statements.
 const DEEPEST_STEP: usize = 10;
 
-impl Proof<'_, '_> {
+impl<'a> Proof<'_, 'a> {
     /// Writes the proof as an outline.
     pub fn write_outline(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let (mut pieces, mut pending, mut row) = (vec![0], Vec::new(), String::new());
@@ -34,7 +35,8 @@ impl Proof<'_, '_> {
                     && depth >= if continues { DEEPEST_STEP } else { DEEPEST };
                 row.clear();
                 pad(&mut row, 2 * depth);
-                self.outline_judgment(line, &mut row);
+                let judgment = self.judgment(line, Long::Named);
+                self.outline_term(&judgment, &mut row);
                 if is_cut {
                     row.push_str("   by ");
                     paint_word(
@@ -60,7 +62,13 @@ impl Proof<'_, '_> {
         }
         let mut index = 0;
         while let Some(definition) = self.definition(index) {
-            self.write_definition(&definition, index == 0, None, out)?;
+            row.clear();
+            row.push_str(where_margin(index == 0));
+            self.outline_term(&definition.name, &mut row);
+            row.push_str(" = ");
+            self.outline_term(&definition.meaning, &mut row);
+            row.push('\n');
+            out.write_all(row.as_bytes())?;
             index += 1;
         }
         Ok(())
@@ -74,12 +82,11 @@ impl Proof<'_, '_> {
             .unwrap_or_default()
     }
 
-    fn outline_judgment(&mut self, line: usize, row: &mut String) {
-        let judgment = self.judgment(line, Long::Named);
+    fn outline_term(&self, term: &Term<'a>, row: &mut String) {
         if self.options.color {
-            paint(row, &self.printer.styled(&judgment), true);
+            paint(row, &self.printer.styled(term), true);
         } else {
-            self.printer.append_text(&judgment, row);
+            self.printer.append_text(term, row);
         }
     }
 

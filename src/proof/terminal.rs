@@ -38,41 +38,43 @@ pub(super) fn pad(row: &mut String, count: usize) {
     row.push_str(&SPACES[..count % SPACES.len()]);
 }
 
+/// What stands before a definition.
+pub(super) fn where_margin(first: bool) -> &'static str {
+    if first { "\nwhere " } else { "      " }
+}
+
 impl<'a> Proof<'_, 'a> {
-    /// Writes one line of a `where`, broken to `width` if that is given.
+    /// Writes one line of a `where`, broken to `width`.
     pub(super) fn write_definition(
         &self,
         definition: &Definition<'a>,
         first: bool,
-        width: Option<usize>,
+        width: usize,
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let color = self.options.color;
-        let mut row = String::from(if first { "\nwhere " } else { "      " });
+        let mut row = String::from(where_margin(first));
         let name = self.printer.styled(&definition.name);
         let indent = columns("where ") + name.width() + columns(" = ");
         paint(&mut row, &name, color);
         row.push_str(" =");
         let meaning = self.printer.styled(&definition.meaning);
-        match width.filter(|&width| indent + meaning.width() > width) {
-            None => {
-                row.push(' ');
-                paint(&mut row, &meaning, color);
-            }
-            Some(width) => {
-                let hanging = indent * 2 <= width;
-                let indent = if hanging { indent } else { 8 };
-                for (index, part) in
-                    self.printer.wrapped(&definition.meaning, width - indent).iter().enumerate()
-                {
-                    if index == 0 && hanging {
-                        row.push(' ');
-                    } else {
-                        row.push('\n');
-                        pad(&mut row, indent);
-                    }
-                    paint(&mut row, part, color);
+        if indent + meaning.width() <= width {
+            row.push(' ');
+            paint(&mut row, &meaning, color);
+        } else {
+            let hanging = indent * 2 <= width;
+            let indent = if hanging { indent } else { 8 };
+            for (index, part) in
+                self.printer.wrapped(&definition.meaning, width - indent).iter().enumerate()
+            {
+                if index == 0 && hanging {
+                    row.push(' ');
+                } else {
+                    row.push('\n');
+                    pad(&mut row, indent);
                 }
+                paint(&mut row, part, color);
             }
         }
         row.push('\n');

@@ -84,12 +84,7 @@ impl<'a> Proof<'_, 'a> {
         for (piece, definitions) in definitions.iter().enumerate() {
             drawing.piece(piece, out)?;
             for (index, definition) in definitions.iter().enumerate() {
-                drawing.proof.write_definition(
-                    definition,
-                    index == 0,
-                    Some(page.width as usize),
-                    out,
-                )?;
+                drawing.proof.write_definition(definition, index == 0, page.width as usize, out)?;
             }
         }
         Ok(())

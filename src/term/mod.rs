@@ -175,6 +175,8 @@ impl PartialEq for Term<'_> {
 
 impl Drop for Built<'_> {
     fn drop(&mut self) {
-        deep(|| drop(std::mem::take(&mut self.children)));
+        if self.children.iter().any(|child| matches!(child, Term::Built(_) | Term::Context(_))) {
+            deep(|| drop(std::mem::take(&mut self.children)));
+        }
     }
 }
