@@ -11,6 +11,7 @@ pub struct Derivation<'a> {
     pub(crate) terms: Vec<Term<'a>>,
     /// The contexts whose innermost scope a side condition speaks of.
     pub(crate) asked_scope: Vec<Term<'a>>,
+    pub(super) size: usize,
 }
 
 /// A judgment or a side condition in a [`Derivation`], with everything above it.
@@ -45,6 +46,11 @@ impl<'a> Derivation<'a> {
     /// The judgment that was to be derived.
     pub fn root(&self) -> Step<'_, 'a> {
         self.step(self.root)
+    }
+
+    /// How many steps were recorded, those that were taken back included.
+    pub fn size(&self) -> usize {
+        self.size
     }
 
     pub(crate) fn step(&self, node: &'a Node<'a>) -> Step<'_, 'a> {

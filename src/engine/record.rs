@@ -47,7 +47,7 @@ impl<'a> Recorder<'a> {
 
     /// Makes room for the derivation of a phrase of so many bytes, which saves moving it as it grows.
     pub fn expect(&mut self, bytes: usize) {
-        self.terms.reserve(bytes.min(1 << 22) * 5 / 4);
+        self.terms.reserve(bytes.min(1 << 25) * 5 / 4);
     }
 
     /// How many nodes have been made.
@@ -74,6 +74,7 @@ impl<'a> Recorder<'a> {
             root: self.arena.alloc(self.derived.pop()?),
             terms: self.terms,
             asked_scope: self.asked_scope,
+            size: self.count,
         })
     }
 

@@ -20,9 +20,10 @@ pub(super) fn explain(
             format!("the derivation is more than {} judgments deep", number(depth as u64))
         }
         Limit::Nodes(nodes) => format!(
-            "the derivation has more than {} steps, which is too many to record",
+            "the derivation is too large to record: the limit is {} steps",
             number(nodes as u64)
         ),
+        Limit::Failures => format!("more than {} premises fail", number(limits::FAILURES as u64)),
         Limit::TypeSize => {
             format!("a type has more than {} constructors", number(limits::TYPE_SIZE as u64))
         }

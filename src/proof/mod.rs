@@ -109,7 +109,7 @@ impl<'p, 'a> Proof<'p, 'a> {
             Options { width: options.width.clamp(LEAST_WIDTH, 100_000), ..options.clone() };
         let (printer, lines) = (
             session.printer().ascii(options.ascii),
-            select::lines(rules, root, &options, derivation.terms.len() / 2),
+            select::lines(rules, root, &options, derivation.size()),
         );
         let naming = naming::Naming::new(session, derivation, options.width);
         let mut proof = Self { rules, source, derivation, printer, options, lines, naming };

@@ -14,10 +14,15 @@ const HEIGHT: u32 = 31;
 const GAP: u32 = 3;
 
 /// Every judgment's text, printed once. The rows of one are separated by line breaks.
-#[derive(Default)]
 struct Texts {
     text: String,
     ends: Vec<usize>,
+}
+
+impl Texts {
+    fn for_lines(count: usize) -> Self {
+        Self { text: String::with_capacity(40 * count), ends: Vec::with_capacity(count) }
+    }
 }
 
 /// Text that is placed in a piece.
@@ -44,7 +49,7 @@ struct Drawing<'d, 'a> {
 impl<'a> Proof<'_, 'a> {
     /// Writes the proof as a tree that never passes the width.
     pub fn write_tree(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let (mut texts, mut line_text) = (Texts::default(), Styled::default());
+        let (mut texts, mut line_text) = (Texts::for_lines(self.lines.len()), Styled::default());
         let mut extents = vec![Extent::default(); self.lines.len()];
         for line in self.lines() {
             let below = extents[line].label;

@@ -158,7 +158,8 @@ impl View {
         titled: bool,
         output: &mut Output,
     ) -> io::Result<()> {
-        if self.style.refuses(output) {
+        let is_streamed = matches!(self.style.format, Format::Tree | Format::Outline);
+        if self.style.refuses(output) || !is_streamed && !output.can_hold(report, source) {
             return Ok(());
         }
         let options = self.options(output);

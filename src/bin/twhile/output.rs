@@ -5,8 +5,9 @@ use std::io::{self, BufWriter, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
+use twhile::text::{Span, wording};
 use twhile::typeset::Document;
-use twhile::{Diagnostic, Verdict};
+use twhile::{Diagnostic, Report, Source, Verdict, limits};
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Messages {
@@ -96,6 +97,25 @@ impl Output {
         self.record(Verdict::Unknown);
         self.out.flush().ok();
         writeln!(io::stderr(), "error: {message}").ok();
+    }
+
+    /// Whether a report is small enough to be held whole as a document. If not, says so.
+    pub fn can_hold(&mut self, report: &Report<'_>, source: &Source) -> bool {
+        let most = limits::DOCUMENT_NODES;
+        let is_small = match (&report.derivation, report.program) {
+            (Some(derivation), _) => derivation.size() <= most,
+            (None, program) => program.is_none_or(|it| it.descendants().nth(most).is_none()),
+        };
+        if !is_small {
+            let message = format!(
+                "this output may have {} steps or phrases at most",
+                wording::number(most as u64)
+            );
+            self.report(&[Diagnostic::limit(source, Span::default(), message)
+                .with_help("a tree or an outline may be larger")]);
+            self.record(Verdict::Unknown);
+        }
+        is_small
     }
 
     /// Writes all that is still waiting.

@@ -4,8 +4,9 @@ use super::{DONE, Machine, Next};
 use crate::engine::code::{Address, Instruction, Routines, Site};
 use crate::engine::operand::descend;
 use crate::engine::record::Checkpoint;
-use crate::engine::{Cause, Ending, Failure};
+use crate::engine::{Cause, Ending, Failure, Limit};
 use crate::grammar::Variable;
+use crate::limits;
 use crate::rules::{Bindings, Consequence, RuleId};
 use crate::term::Term;
 use crate::text::Span;
@@ -101,6 +102,9 @@ impl<'a> Machine<'_, 'a> {
             (consequence == Consequence::Reject).then(|| self.go_back()).flatten()
         {
             return Ok(alternative);
+        }
+        if self.failures.len() >= limits::FAILURES {
+            return Err(self.stop(routines, Limit::Failures, site));
         }
         let height = self.registers.len() - self.base;
         let given =

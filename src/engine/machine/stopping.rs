@@ -3,8 +3,9 @@
 use super::{Machine, TRACED};
 use crate::engine::code::{Routines, Site};
 use crate::engine::{Ending, Limit};
+use crate::limits;
 use crate::rules::RuleId;
-use crate::term::Term;
+use crate::term::{Context, Term};
 
 impl Machine<'_, '_> {
     /// Called on entering a judgment, whenever a limit may be near.
@@ -14,6 +15,11 @@ impl Machine<'_, '_> {
         judgment: usize,
         site: Site,
     ) -> Result<(), Box<Ending>> {
+        let contexts = || {
+            let sizes =
+                self.registers[self.base..].iter().filter_map(Term::context).map(Context::size);
+            sizes.max().unwrap_or(0) as usize * limits::NODES_PER_DECLARATION
+        };
         let limit = if self.fuel == 0 {
             Limit::Steps(self.budget.steps)
         } else if self.frames.len() > self.depth {
@@ -21,7 +27,7 @@ impl Machine<'_, '_> {
         } else if self
             .recorder
             .as_ref()
-            .is_some_and(|it| it.count() + self.frames.len() > self.budget.nodes)
+            .is_some_and(|it| it.count() + self.frames.len() + contexts() > self.budget.nodes)
         {
             Limit::Nodes(self.budget.nodes)
         } else {

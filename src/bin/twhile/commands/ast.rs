@@ -32,6 +32,9 @@ impl Ast {
             } else {
                 session.parse(source).map_or_else(Report::refused, |it| accepted(Some(it)))
             };
+            if !output.can_hold(&report, source) {
+                return Ok(());
+            }
             let tree = report.program.map(|program| {
                 Tree::new(&session, (program, source), report.derivation.as_ref(), self.ascii)
             });

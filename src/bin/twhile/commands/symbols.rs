@@ -27,6 +27,9 @@ impl Symbols {
             let arena = Arena::new();
             let mut session = Session::new(language, &arena);
             let report = session.check(source, Keep::Derivation);
+            if !output.can_hold(&report, source) {
+                return Ok(());
+            }
             let tables = (report.derivation.as_ref())
                 .map(|derivation| views::Symbols::new(&session, derivation, source, self.ascii));
             if self.trace {
