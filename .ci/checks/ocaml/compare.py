@@ -1,6 +1,7 @@
 """Compares twhile's ML with OCaml. Usage: compare.py TWHILE [SEED]"""
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,8 @@ import programs
 LEAST = 1000
 # OCaml has triples and sequences, and ML refuses them with these hints.
 NOT_IN_ML = ("does not chain", "needs parentheses")
+# To OCaml these are constructors, so applying one to two arguments is already a syntax error.
+APPLIED_CONSTANT = re.compile(r"(\btrue|\bfalse|\[\]) +(?!(then|else|in|with)\b)[\w(\[]")
 
 
 def answers(twhile: str, paths: list[Path]) -> list[str | None]:
@@ -46,6 +49,8 @@ def compare(twhile: str, source: str, texts: list[str], least: int) -> bool:
     for text, ours, theirs in sorted(results, key=lambda result: len(result[0])):
         if ours is None:
             counts["outside ML"] += 1
+        elif (ours, theirs) == (oracle.TYPE_ERROR, oracle.SYNTAX_ERROR) and APPLIED_CONSTANT.search(text):
+            counts["rejected by both, by OCaml's parser"] += 1
         elif ours != theirs:
             counts["DISAGREE"] += 1
             if counts["DISAGREE"] <= 10:
