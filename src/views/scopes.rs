@@ -237,7 +237,8 @@ impl<'a> Replay<'_, 'a> {
     fn unused_declaration(&mut self, step: Step<'_, 'a>, scope: Option<usize>) {
         let parts = step.subject(self.rules).and_then(|it| self.conventions.declared_by(it));
         let (Some((name, meaning)), Some(scope)) = (parts, scope) else { return };
-        if name.address().is_some_and(|it| !self.found.declared.contains_key(&it)) {
+        let is_new = name.address().is_some_and(|it| !self.found.declared.contains_key(&it));
+        if is_new && self.is_name(&name) {
             let context = step.slots().iter().find_map(Term::context);
             let hidden = context.zip(name.atom()).and_then(|(context, key)| context.get(key));
             self.enter(scope, &name, &meaning, hidden);

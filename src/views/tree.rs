@@ -173,7 +173,7 @@ impl<'a> Builder<'_, 'a> {
         let production = self.grammar.production(head);
         let text = |phrase| Some(self.printer.text(&Term::Phrase(phrase)));
         let (label, sort) = (production.label.clone(), &self.grammar.sort(production.sort).name);
-        let (kind, text) = match (self.rest(head), production.operator) {
+        let (kind, text) = match (self.rest(head), self.operator(head)) {
             (Some(rest), _) => {
                 children = self.items(phrase, rest);
                 (self.chain_kind(rest), None)
@@ -193,6 +193,22 @@ impl<'a> Builder<'_, 'a> {
             },
         };
         (Node { text, ..self.node(kind, phrase) }, children)
+    }
+
+    /// The slot that holds the operator, as in `e ⊕ e` and `⊖e`.
+    fn operator(&self, head: Constructor) -> Option<usize> {
+        let (grammar, production) = (self.grammar, self.grammar.production(head));
+        let is_token = |it| {
+            let production = grammar.production(it);
+            production.parts.len() == 1 && production.slots.is_empty()
+        };
+        let is_prefix = match (&production.slots[..], production.parts.len()) {
+            (&[first, operand], 2) => {
+                grammar.has(operand, head) && grammar.members(first).all(is_token)
+            }
+            _ => false,
+        };
+        production.operator.or(is_prefix.then_some(0))
     }
 
     /// The sort of the rest, if a production puts one item before more and is no operator.

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::common::{files, twhile, twhile_with};
+use crate::common::{files, twhile, twhile_in, twhile_with};
 use crate::{check_cases, places, short};
 
 fn check_twhile(cases: &str) {
@@ -125,6 +125,25 @@ fn the_examples_of_twhile_plus_are_clean() {
     let names = paths.iter().map(|it| it.to_str().unwrap());
     let seen = twhile(&["lint"].into_iter().chain(names).collect::<Vec<_>>());
     assert_eq!((seen.status, seen.out.as_str(), seen.err.as_str()), (0, "", ""));
+}
+
+#[test]
+fn the_lint_rules_cover_every_generated_program() {
+    for language in ["twhile", "twhile-classic", "twhile-plus"] {
+        let folder = tempfile::tempdir().unwrap();
+        let run = |arguments: &[&str]| {
+            twhile_in(folder.path(), &[arguments, &["--rules", language]].concat(), b"")
+        };
+        assert_eq!(run(&["generate", "--count", "300", "--seed", "1", "--out", "."]).status, 0);
+        let names = folder.path().read_dir().unwrap().map(|it| it.unwrap().file_name());
+        let names = names.map(|it| it.into_string().unwrap());
+        let names: Vec<String> = names.filter(|it| it.contains(".tw")).collect();
+        assert_eq!(names.len(), 300);
+        let command = ["lint", "--message-format", "short"].into_iter();
+        let seen = run(&command.chain(names.iter().map(String::as_str)).collect::<Vec<_>>());
+        assert_eq!(seen.status, 1);
+        assert_eq!(seen.err.lines().find(|line| !line.contains("warning[L-")), None);
+    }
 }
 
 #[test]

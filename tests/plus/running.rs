@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::common::{files, twhile};
+use crate::common::{files, root, twhile, twhile_in};
 use crate::{check_cases, short};
 
 fn check_gives(program: &str, variables: &str) {
@@ -42,6 +42,20 @@ fn arrays_and_structs_are_values() {
         "struct P { int x := 3; bool b }; struct P p; struct P q := p; q.x := 1",
         "p = {x ↦ 3, b ↦ false}; q = {x ↦ 1, b ↦ false}",
     );
+}
+
+#[test]
+fn an_array_may_have_very_many_dimensions() {
+    let (sizes, place) = ("[1]".repeat(50_000), "[0]".repeat(50_000));
+    let program = format!("int x; {{ int a{sizes}; a{place} := 7; x := a{place} }}");
+    let seen = twhile_in(root(), &["run", "--rules", "twhile-plus", "-"], program.as_bytes());
+    assert_eq!((seen.status, seen.out.as_str(), seen.err.as_str()), (0, "x = 7\n", ""));
+}
+
+#[test]
+fn a_huge_array_is_not_printed() {
+    let program = "int a[3000][3000][3000]; a[1][2][3] := 7; int x := a[1][2][3]";
+    check_gives(program, "a = (too large to print); x = 7");
 }
 
 #[test]

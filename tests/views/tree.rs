@@ -121,6 +121,23 @@ fn a_coercion_wraps_the_phrase_that_it_converts() {
 }
 
 #[test]
+fn an_operator_is_part_of_its_node() {
+    check(
+        "ast --rules minic-snippet",
+        "-a - b;",
+        0,
+        expect![[r#"
+        Program
+        └── ExpressionStatement
+            └── Binary -
+                ├── Unary -
+                │   └── Name a
+                └── Name b
+    "#]],
+    );
+}
+
+#[test]
 fn widening_is_shown_and_a_refused_narrowing_is_not() {
     check(
         "ast --typed --rules twhile-plus",

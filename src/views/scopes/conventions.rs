@@ -19,7 +19,10 @@ impl Conventions {
     pub fn new(rules: &RuleSet) -> Self {
         let (grammar, reachable) = (&rules.grammar, rules.reachable(rules.check.judgment));
         let judgments = || reachable.iter().map(|&index| &rules.judgments[index]);
-        let has_names = |sort: &&SortId| matches!(grammar.sort(**sort).kind, SortKind::Map { key, .. } if grammar.has(key, Constructor::NAME));
+        let has_names = |sort: &&SortId| match grammar.sort(**sort).kind {
+            SortKind::Map { key, .. } => grammar.has(key, Constructor::NAME),
+            _ => false,
+        };
         let sort = judgments().flat_map(|it| &grammar.production(it.form).slots).find(has_names);
         let operation = |operation| grammar.find(*sort?, &Role::Operation(operation));
         let (open, extend) = (operation(Operation::Open), operation(Operation::Extend));
