@@ -8,6 +8,7 @@ if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
 fi
-PATH=$PATH:/opt/typst/bin
-command -v typst >/dev/null || micromamba create -q -y -p /opt/typst -c conda-forge typst
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/twhile/typst
+PATH=$PATH:$tools/bin
+command -v typst >/dev/null || micromamba create -q -y -p "$tools" -c conda-forge typst
 python3 -B .ci/checks/typeset/compile.py
