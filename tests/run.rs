@@ -134,8 +134,8 @@ fn recording_an_endless_loop_stops_at_a_limit() {
         "while true do skip",
         2,
         expect![[r#"
-        <text>:1:1: error[limit]: the derivation has more than 2,000,000 steps, which is too many to record
-    "#]],
+            <text>:1:1: error[limit]: the derivation is too large to record: the limit is 2,000,000 steps
+        "#]],
     );
 }
 
