@@ -2,7 +2,10 @@
 //!
 //! Invariant: changing a context never changes its clones. One that has no clone is changed in place.
 
+use std::cell::RefCell;
 use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
 
 use super::table::Table;
 use super::{Atom, Constructor, Term};
@@ -266,12 +269,28 @@ impl<'a> Declaration<'a> {
     }
 }
 
+thread_local! {
+    /// The pairs of contexts met in the comparison under way. Contexts that hold contexts share
+    /// them, so comparing each pair every time would take exponential time.
+    static COMPARED: RefCell<FxHashSet<(usize, usize)>> = RefCell::default();
+}
+
 /// Contexts are equal when their visible bindings are.
 impl<'a> PartialEq for Context<'a> {
     fn eq(&self, other: &Self) -> bool {
+        let pair = (self.address(), other.address());
+        let is_outermost = COMPARED.with_borrow(FxHashSet::is_empty);
+        // A pair that differs ends the whole comparison, so one that is met again is equal.
+        if !COMPARED.with_borrow_mut(|compared| compared.insert(pair)) {
+            return true;
+        }
         let (left, right) = (&self.0.visible, &other.0.visible);
         let mut unlike = left.unlike(right, |own, it| deep(|| own.value == it.value));
-        unlike.next().is_none() && right.unlike(left, |_, _| true).next().is_none()
+        let equal = unlike.next().is_none() && right.unlike(left, |_, _| true).next().is_none();
+        if is_outermost {
+            COMPARED.take();
+        }
+        equal
     }
 }
 

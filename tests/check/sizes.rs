@@ -61,6 +61,24 @@ fn many_variables_and_many_errors_are_all_seen() {
 }
 
 #[test]
+fn types_that_double_at_each_level_are_compared_once() {
+    let structs = |base: &str| {
+        let level =
+            |it: usize| format!("struct A{} {{ struct A{it} a; struct A{it} b }}; ", it + 1);
+        format!("struct A0 {{ {base} x }}; {}", (0..60).map(level).collect::<String>())
+    };
+    let status = |inner| {
+        let program = format!(
+            "{} struct A60 p; {{ {} struct A60 q; q := p }}",
+            structs("int"),
+            structs(inner)
+        );
+        crate::common::twhile(&["check", "-q", "--rules", "twhile-plus", "-e", &program]).status
+    };
+    assert_eq!((status("int"), status("bool")), (0, 1));
+}
+
+#[test]
 fn proofs_grow_linearly() {
     for shape in [sequence, sum, blocks, declarations] {
         for (small, large) in printed(shape(1_000)).into_iter().zip(printed(shape(10_000))) {
