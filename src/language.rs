@@ -45,21 +45,20 @@ impl Shipped {
 
     /// The first shipped language whose programs have this extension, given without its dot.
     pub fn for_extension(extension: &str) -> Option<Shipped> {
-        Self::ALL.iter().copied().find(|it| {
-            let declaration = it.text.lines().find(|line| line.starts_with("language "));
-            declaration
-                .and_then(|line| line.rsplit_once(" ."))
-                .is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
-        })
+        let claims =
+            |it: &Shipped| it.declared().1.is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        Self::ALL.iter().copied().find(claims)
     }
 
     /// The shipped language whose `language` line gives this name, in any letter case.
     pub fn for_language(name: &str) -> Option<Shipped> {
-        Self::ALL.iter().copied().find(|it| {
-            let declared = it.text.lines().find_map(|line| line.strip_prefix("language "));
-            let own = declared.map(|line| line.rsplit_once(" .").map_or(line, |(own, _)| own));
-            own.is_some_and(|own| own.trim().eq_ignore_ascii_case(name))
-        })
+        Self::ALL.iter().copied().find(|it| it.declared().0.eq_ignore_ascii_case(name))
+    }
+
+    /// The name and the extension on its `language` line.
+    fn declared(self) -> (&'static str, Option<&'static str>) {
+        let line = self.text.lines().find_map(|line| line.strip_prefix("language "));
+        load::name_and_extension(line.unwrap_or(self.name))
     }
 
     /// Loads only what [`crate::Session::check`] needs, which starts a small check much sooner.

@@ -53,6 +53,12 @@ pub(super) fn parent(source: &Source) -> Option<&str> {
     directives.find(|(word, _)| *word == "extends").map(|(_, name)| words::unquoted(name))
 }
 
+/// The two parts of what follows `language`.
+pub(crate) fn name_and_extension(line: &str) -> (&str, Option<&str>) {
+    let (name, extension) = line.rsplit_once(" .").unzip();
+    (name.unwrap_or(line).trim(), extension)
+}
+
 const STROKES: [char; 6] = ['─', '-', '—', '━', '–', '―'];
 
 fn is_bar(line: &str) -> bool {

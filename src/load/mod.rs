@@ -29,6 +29,7 @@ use crate::text::{Diagnostic, Source, Span, wording};
 
 pub(crate) use claims::misreading;
 pub(crate) use extent::Extent;
+pub(crate) use file::name_and_extension;
 
 /// Why a rule file is refused: one diagnostic or more.
 #[derive(Clone, Debug)]

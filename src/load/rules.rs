@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::claims::Reader;
 use super::entries::Entries;
 use super::extent::{Extent, Wanted};
-use super::file::{RuleFile, RuleText};
+use super::file::{RuleFile, RuleText, name_and_extension};
 use super::{LoadError, fault, modes, spellings, suggest, syntax, words};
 use crate::grammar::{Condition, Grammar, Pattern, SortKind};
 use crate::parse::notation::Notation;
@@ -129,10 +129,6 @@ pub(super) fn read(
 
 /// `language TWhile .tw`. A file without that line is named after itself.
 fn language(files: &[RuleFile<'_>]) -> (String, Option<String>) {
-    let split = |line: &str| match line.rsplit_once(" .") {
-        Some((name, extension)) => (name.trim().to_owned(), Some(extension.to_owned())),
-        None => (line.to_owned(), None),
-    };
     let last = &files[files.len() - 1];
     let stem = || {
         std::path::Path::new(last.source.name())
@@ -141,10 +137,17 @@ fn language(files: &[RuleFile<'_>]) -> (String, Option<String>) {
             .to_string_lossy()
             .into_owned()
     };
-    let name = last.lines("language").next().map_or_else(stem, |line| split(line).0);
+    let name = last
+        .lines("language")
+        .next()
+        .map_or_else(stem, |line| name_and_extension(line).0.to_owned());
     (
         name,
-        files.iter().rev().flat_map(|file| file.lines("language")).find_map(|line| split(line).1),
+        files
+            .iter()
+            .rev()
+            .flat_map(|file| file.lines("language"))
+            .find_map(|line| name_and_extension(line).1.map(str::to_owned)),
     )
 }
 
