@@ -284,7 +284,7 @@ impl Grammar {
         slots: &[SortId],
         role: Role,
     ) -> Constructor {
-        let (mut rest, mut slots, mut parts) = (form, slots.iter(), Vec::new());
+        let (mut rest, mut slots, mut parts) = (form, slots.iter(), Vec::with_capacity(8));
         while let Some(first) = rest.trim_start().chars().next() {
             let spaced = rest.starts_with(' ');
             rest = rest.trim_start();

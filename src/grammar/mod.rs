@@ -10,7 +10,7 @@ mod placement;
 mod production;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use builtin::{Arithmetic, Comparison, Condition, Operation};
 pub use lexicon::{Comment, Lexicon};
@@ -20,6 +20,9 @@ pub use production::{Associativity, Part, Precedence, Production, Role, Symbol};
 
 use crate::term::Constructor;
 use crate::text::{Source, Span, symbols};
+
+/// Room for a small language, so that its tables are not moved as they are read.
+const USUAL_TOKENS: usize = 72;
 
 /// The sorts, productions and tokens of a language.
 #[derive(Debug)]
@@ -97,6 +100,8 @@ pub struct Token {
     pub aliases: Vec<String>,
     /// How it is printed, then how it is printed in ASCII.
     pub printed: [String; 2],
+    /// Its keyboard spelling in the notation.
+    pub(crate) spelt: Option<&'static str>,
 }
 
 /// Where something stands in a rule file.
@@ -144,7 +149,7 @@ impl Place {
 /// `FILE:LINE`
 impl std::fmt::Display for Place {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{}:{}", self.source.name(), self.source.position(self.span.start).line)
+        write!(formatter, "{}:{}", self.source.name(), self.source.line_number(self.span.start))
     }
 }
 
@@ -152,13 +157,15 @@ impl Grammar {
     /// A grammar with only the kinds of leaf and the notation's own sorts.
     pub(crate) fn new(lexicon: Lexicon) -> Self {
         let leaf = |_| Production::new(SortId::ANY, Vec::new(), Role::Leaf);
+        let mut productions = Vec::with_capacity(2 * USUAL_TOKENS);
+        productions.extend((0..Constructor::LEAVES).map(leaf));
         let mut grammar = Self {
             sorts: Vec::new(),
-            productions: (0..Constructor::LEAVES).map(leaf).collect(),
-            tokens: Vec::new(),
+            productions,
+            tokens: Vec::with_capacity(USUAL_TOKENS),
             lexicon,
-            token_ids: FxHashMap::default(),
-            roots: FxHashMap::default(),
+            token_ids: FxHashMap::with_capacity_and_hasher(USUAL_TOKENS, FxBuildHasher),
+            roots: FxHashMap::with_capacity_and_hasher(USUAL_TOKENS / 2, FxBuildHasher),
             truth: [None; 2],
             fusing: FxHashSet::default(),
         };
@@ -293,8 +300,9 @@ impl Grammar {
     pub(crate) fn add_token(&mut self, text: &str) -> TokenId {
         self.find_token(text).unwrap_or_else(|| {
             let token = TokenId(self.tokens.len() as u16);
-            let printed = [text.to_owned(), symbols::spelling(text).unwrap_or(text).to_owned()];
-            self.tokens.push(Token { text: text.to_owned(), aliases: Vec::new(), printed });
+            let spelt = symbols::spelling(text);
+            let printed = [text.to_owned(), spelt.unwrap_or(text).to_owned()];
+            self.tokens.push(Token { text: text.to_owned(), aliases: Vec::new(), printed, spelt });
             self.token_ids.insert(text.to_owned(), token);
             token
         })

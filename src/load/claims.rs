@@ -5,7 +5,7 @@ use crate::grammar::{Condition, Grammar, Pattern, Place, Shape, SortId, Variable
 use crate::parse::notation::{Misreading, Notation, Vocabulary};
 use crate::print::Printer;
 use crate::rules::{Claim, Consequence, Fragment, Message, Metavariable};
-use crate::term::{Atom, Constructor, Names, Term, Unknowns};
+use crate::term::{Constructor, Names, Term, Unknowns};
 use crate::text::Diagnostic;
 use crate::text::wording::{self, quoted};
 
@@ -92,13 +92,12 @@ impl<'r> Reader<'r> {
                     && a.children().iter().any(|it| it.variable().is_none())
             });
             let first = readings.swap_remove(0);
-            readings.pop().map_or(Ok(first.clone()), |second| {
-                Err(Misreading::Ambiguous(Box::new([first, second])))
-            })
+            match readings.pop() {
+                Some(second) => Err(Misreading::Ambiguous(Box::new([first, second]))),
+                None => Ok(first),
+            }
         });
-        let metavariable = |it: Variable| {
-            Atom::interned(Constructor::METAVARIABLE, self.metavariables[it.index()].name).into()
-        };
+        let metavariable = |it: Variable| self.metavariables[it.index()].term();
         let pattern = only
             .map_err(|it| misreading(self.grammar, self.names, place, sort, it, &metavariable))?;
         let hole = pattern

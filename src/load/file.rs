@@ -3,7 +3,7 @@
 use super::{fault, suggest, words};
 use crate::grammar::Place;
 use crate::limits;
-use crate::text::{Diagnostic, Source, Span, symbols};
+use crate::text::{Diagnostic, Source, Span};
 
 /// The version of the format that this release reads.
 const FORMAT: &str = "1";
@@ -48,7 +48,8 @@ pub(super) struct RuleText<'s> {
 
 /// The name after `extends`, if the file has that line.
 pub(super) fn parent(source: &Source) -> Option<&str> {
-    let lines = source.text().lines().filter(|line| line.trim_start().starts_with("extends"));
+    let text = Some(source.text()).filter(|text| text.contains("extends"))?;
+    let lines = text.lines().filter(|line| line.trim_start().starts_with("extends"));
     let mut directives = lines.map(|line| words::first(words::without_comment(line)));
     directives.find(|(word, _)| *word == "extends").map(|(_, name)| words::unquoted(name))
 }
@@ -65,16 +66,20 @@ fn is_bar(line: &str) -> bool {
     line.chars().take(3).filter(|it| STROKES.contains(it)).count() == 3
 }
 
+fn is_directive(line: &str) -> bool {
+    line.starts_with(|first: char| first.is_ascii_lowercase())
+        && DIRECTIVES.contains(&words::first(line).0)
+}
+
 impl<'s> RuleFile<'s> {
     pub fn read(source: &'s Source) -> Result<Self, Diagnostic> {
         let mut file = Self { source, lines: Vec::new(), rules: Vec::new(), judgments: 0 };
-        let lines = source
-            .text()
-            .lines()
-            .filter(|line| !line.trim_start_matches(symbols::is_blank).starts_with('#'));
+        let lines =
+            source.text().split('\n').map(words::trim).filter(|line| !line.starts_with('#'));
         let lines: Vec<&str> = lines.map(words::without_comment).collect();
-        if let Some(line) =
-            lines.iter().find(|line| line.contains('\0') || line.contains('\u{FFFD}'))
+        let is_binary = |text: &str| text.contains('\0') || text.contains("\u{FFFD}");
+        if is_binary(source.text())
+            && let Some(line) = lines.iter().find(|line| is_binary(line))
         {
             return Err(fault(CODE, &file.place(line), "these bytes are not UTF-8 text")
                 .with_help("save the file as UTF-8"));
@@ -108,14 +113,13 @@ impl<'s> RuleFile<'s> {
     ) -> Result<(), Diagnostic> {
         let has_bar = lines.iter().any(|it| is_bar(it));
         while let Some((&line, following)) = lines.split_first() {
-            let (word, rest) = words::first(line);
-            let is_directive = |line: &str| DIRECTIVES.contains(&words::first(line).0);
             let next_bar = (has_bar.then(|| lines.iter().take_while(|it| !is_directive(it))))
                 .and_then(|mut lines| lines.position(|it| is_bar(it)));
             // An operator of the language may be spelt like a directive, or a sort named like one.
-            let is_entry = *section == "syntax" && line.contains("::=");
+            let is_entry = || *section == "syntax" && line.contains("::=");
             lines = match next_bar {
-                _ if is_directive(line) && !is_entry => {
+                _ if is_directive(line) && !is_entry() => {
+                    let (word, rest) = words::first(line);
                     self.directive(word, rest)?;
                     *section = word;
                     following
@@ -137,7 +141,7 @@ impl<'s> RuleFile<'s> {
                 None => {
                     let error = fault(CODE, &self.place(line), "this line is neither a directive nor part of a rule")
                         .with_note("a rule is its premises, a bar such as `------ T-Name`, and its conclusion, with no blank line between");
-                    return Err(suggest(error, word, DIRECTIVES));
+                    return Err(suggest(error, words::first(line).0, DIRECTIVES));
                 }
             };
         }

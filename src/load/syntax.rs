@@ -342,7 +342,8 @@ fn add_alternative(
                 place: Some(place.clone()),
                 ..Production::new(sort, parts(grammar, &words, place)?, Role::Node)
             };
-            let may_be_empty = siblings.iter().any(|it| matches!(words::first(it).0, "ε" | "eps"));
+            let may_be_empty =
+                || siblings.iter().any(|it| matches!(words::first(it).0, "ε" | "eps"));
             let production = marks.apply(grammar, production, &words, may_be_empty)?;
             add_production(grammar, production, place)
         }

@@ -37,13 +37,17 @@ pub(super) fn without_comment(line: &str) -> &str {
             && line[at + 1..].chars().next().is_none_or(is_blank)
     };
     let comment = line.contains('#').then(|| outside_quotes(line).find(starts_comment)).flatten();
-    line[..comment.map_or(line.len(), |(at, _)| at)].trim_matches(is_blank)
+    trim(&line[..comment.map_or(line.len(), |(at, _)| at)])
+}
+
+pub(super) fn trim(text: &str) -> &str {
+    text.trim_ascii().trim_matches(is_blank)
 }
 
 /// The first word of a line, and the rest.
 pub(super) fn first(line: &str) -> (&str, &str) {
     let (word, rest) = line.split_at(line.find(is_blank).unwrap_or(line.len()));
-    (word, rest.trim_matches(is_blank))
+    (word, trim(rest))
 }
 
 pub(super) fn unquoted(text: &str) -> &str {
@@ -53,17 +57,18 @@ pub(super) fn unquoted(text: &str) -> &str {
 /// The parts of a line between occurrences of `separator` as a word of its own, outside quotes.
 pub(super) fn split<'s>(line: &'s str, separator: &str) -> Vec<&'s str> {
     let (mut parts, mut start) = (Vec::new(), 0);
-    for (at, _) in outside_quotes(if line.contains(separator) { line } else { "" }) {
+    let first = separator.chars().next();
+    for (at, _) in outside_quotes(line).filter(|it| Some(it.1) == first) {
         let stands_alone = |rest: &str| {
             rest.chars().next().is_none_or(is_blank)
                 && line[..at].chars().next_back().is_none_or(is_blank)
         };
         if line[at..].strip_prefix(separator).is_some_and(stands_alone) {
-            parts.push(line[start..at].trim_matches(is_blank));
+            parts.push(trim(&line[start..at]));
             start = at + separator.len();
         }
     }
-    parts.push(line[start..].trim_matches(is_blank));
+    parts.push(trim(&line[start..]));
     parts
 }
 
@@ -74,11 +79,11 @@ pub(super) fn columns(line: &str) -> Vec<&str> {
         if character == '\t'
             || is_blank(character) && line[at + character.len_utf8()..].starts_with(is_blank)
         {
-            parts.push(line[start..at].trim_matches(is_blank));
+            parts.push(trim(&line[start..at]));
             start = at;
         }
     }
-    parts.push(line[start..].trim_matches(is_blank));
+    parts.push(trim(&line[start..]));
     parts.retain(|part| !part.is_empty());
     parts
 }
@@ -87,9 +92,8 @@ pub(super) fn columns(line: &str) -> Vec<&str> {
 pub(super) fn premises(line: &str) -> Vec<(&str, Option<&str>)> {
     let is_message =
         |rest: &str| matches!(first(rest).0, "fault" | "warn") || rest.starts_with(['"', '“']);
-    let mut elses = line
-        .match_indices("else")
-        .map(|(at, word)| (&line[..at], line[at + word.len()..].trim_matches(is_blank)));
+    let mut elses =
+        line.match_indices("else").map(|(at, word)| (&line[..at], trim(&line[at + word.len()..])));
     let found = elses
         .find(|(before, rest)| is_message(rest) && before.chars().next_back().is_none_or(is_blank));
     let mut premises: Vec<_> =

@@ -4,7 +4,7 @@
 //! `else` to the nearest open phrase. Any other is an error.
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::ambiguity::Conflict;
 use super::plain::{END, Element, PlainGrammar, Rule, Terminal};
@@ -90,13 +90,15 @@ impl Table {
 impl<'p> Builder<'p> {
     fn new(plain: &'p PlainGrammar) -> Self {
         let count = plain.nonterminals.len();
+        // A grammar has about twice as many states as rules.
+        let states = 2 * plain.rules.len();
         let mut builder = Self {
             plain,
             rules_of: vec![Vec::new(); count],
             first: vec![FixedBitSet::with_capacity(plain.terminals()); count],
             nullable: vec![false; count],
-            nodes: Vec::new(),
-            by_kernel: FxHashMap::default(),
+            nodes: Vec::with_capacity(states),
+            by_kernel: FxHashMap::with_capacity_and_hasher(states, FxBuildHasher),
             lookaheads: Vec::new(),
             flows: Vec::new(),
         };
@@ -154,10 +156,10 @@ impl<'p> Builder<'p> {
     /// Finds a state's closure and its moves. The items of one nonterminal share a lookahead set.
     fn expand(&mut self, state: usize) {
         let node = &self.nodes[state];
-        let mut items: Vec<(Item, usize)> =
-            node.kernel.iter().copied().zip(node.first_set..).collect();
+        let mut items = Vec::with_capacity(self.plain.rules.len().min(64));
+        items.extend(node.kernel.iter().copied().zip(node.first_set..));
         let mut set_of = vec![None; self.rules_of.len()];
-        let mut advanced = Vec::new();
+        let mut advanced = Vec::with_capacity(items.capacity());
         let mut next = 0;
         while let Some(&(item, set)) = items.get(next) {
             next += 1;
@@ -182,7 +184,8 @@ impl<'p> Builder<'p> {
             self.lookaheads[inner] = lookahead;
         }
         advanced.sort_unstable();
-        let mut kernel = Vec::new();
+        let mut kernel = Vec::with_capacity(advanced.len());
+        self.nodes[state].moves.reserve(advanced.len());
         for group in advanced.chunk_by(|a, b| a.0 == b.0) {
             kernel.clear();
             kernel.extend(group.iter().map(|it| it.1));

@@ -39,7 +39,7 @@ pub(super) fn diagnose(
     source: &Source,
     mut tokens: Vec<Token>,
 ) -> Vec<Diagnostic> {
-    let line = |token: &Token| source.position(token.span.start).line;
+    let line = |token: &Token| source.line_number(token.span.start);
     let (mut diagnostics, mut last_line) = (Vec::new(), 0);
     while diagnostics.len() < limits::SYNTAX_ERRORS {
         let at = Recognizer::new(parser).read_all(tokens.iter().map(|token| token.terminal));
@@ -71,7 +71,7 @@ pub(super) fn diagnose(
         };
         let repair = best.filter(is_convincing).map(|best| best.1);
         let diagnostic = error.diagnostic(repair.as_ref());
-        last_line = source.position(diagnostic.span().start).line;
+        last_line = source.line_number(diagnostic.span().start);
         diagnostics.push(diagnostic);
         let Some(edit) = repair.filter(|_| !error.is_binary()) else { break };
         let span = tokens[edit.at].span;

@@ -163,7 +163,7 @@ impl Diagnostic {
     ) -> (Snippet<'a, Annotation<'a>>, u32) {
         let source = &self.source;
         let text = source.text();
-        let line_at = |offset| source.line(source.position(offset).line).unwrap_or_default();
+        let line_at = |offset| source.line(source.line_number(offset)).unwrap_or_default();
         let clipped = |label: &Label| {
             let end = label.span.end.min(label.span.start + EXCERPT_BYTES);
             Span::new(label.span.start as usize, text.floor_char_boundary(end as usize))
@@ -183,7 +183,7 @@ impl Diagnostic {
             kind.span(span.start - start..span.end - start).label(remark)
         });
         let snippet = Snippet::source(&text[start..end])
-            .line_start(source.position(lines.start).line)
+            .line_start(source.line_number(lines.start))
             .annotations(annotations);
         (snippet.path(source.name()), start as u32)
     }

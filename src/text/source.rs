@@ -39,9 +39,11 @@ struct Index {
     line_starts: Vec<u32>,
     /// Characters before each block, so that a column on a huge line is found at once.
     characters: Vec<u32>,
+    /// Lines that start before each block, which keeps the search for a line in the cache.
+    lines: Vec<u32>,
 }
 
-const BLOCK: usize = 512;
+const BLOCK: usize = 256;
 
 impl Source {
     /// A source that messages call `name`.
@@ -82,10 +84,24 @@ impl Source {
 
     /// The line and column of a byte offset.
     pub fn position(&self, offset: u32) -> Position {
-        let starts = &self.index().line_starts;
-        let line = starts.partition_point(|&start| start <= offset);
-        let column = self.characters_before(offset) - self.characters_before(starts[line - 1]) + 1;
-        Position { line, column }
+        let line = self.line_number(offset);
+        let start = self.index().line_starts[line - 1];
+        let before = match &self.text().as_bytes()[start as usize..offset as usize] {
+            short if short.len() <= BLOCK => count_characters(short) as usize,
+            _ => self.characters_before(offset) - self.characters_before(start),
+        };
+        Position { line, column: before + 1 }
+    }
+
+    /// The line of a byte offset, counted from 1.
+    pub fn line_number(&self, offset: u32) -> usize {
+        let Index { line_starts, lines, .. } = self.index();
+        let block = offset as usize / BLOCK;
+        let (first, end) = (
+            lines[block] as usize,
+            lines.get(block + 1).map_or(line_starts.len(), |&it| it as usize),
+        );
+        first + line_starts[first..end].partition_point(|&start| start <= offset)
     }
 
     /// The span of a line, counted from 1, without its line break.
@@ -118,17 +134,23 @@ impl Source {
         self.0.index.get_or_init(|| {
             let bytes = self.text().as_bytes();
             let mut line_starts = vec![0];
-            line_starts.extend(memchr::memchr_iter(b'\n', bytes).map(|end| end as u32 + 1));
+            line_starts.extend(self.text().match_indices('\n').map(|(end, _)| end as u32 + 1));
             let mut characters = vec![0];
             for block in bytes.chunks(BLOCK) {
                 characters.push(characters[characters.len() - 1] + count_characters(block));
             }
-            Index { line_starts, characters }
+            let before =
+                |block| line_starts.partition_point(|&it| (it as usize) < block * BLOCK) as u32;
+            let lines = (0..characters.len()).map(before).collect();
+            Index { line_starts, characters, lines }
         })
     }
 }
 
 fn count_characters(bytes: &[u8]) -> u32 {
+    if bytes.is_ascii() {
+        return bytes.len() as u32;
+    }
     bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u32
 }
 

@@ -108,16 +108,15 @@ impl Styled {
 /// Columns that `text` takes on a terminal.
 pub fn columns(text: &str) -> usize {
     // Proofs are ASCII, Greek, subscripts, arrows and mathematical operators, but for a few names.
-    let narrow = |c: char| matches!(c, ' '..='~' | 'Α'..='ω' | '₀'..='₉' | '←'..='⋿' | '…');
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
-        return text.len();
-    }
-    let mut count = 0;
-    for character in text.chars() {
-        if !narrow(character) {
+    let narrow = |c: char| matches!(c, 'Α'..='ω' | '₀'..='₉' | '←'..='⋿' | '…' | '𝒟');
+    let (mut rest, mut count) = (text, 0);
+    loop {
+        let plain = rest.bytes().position(|byte| !matches!(byte, b' '..=b'~'));
+        let Some(plain) = plain else { return count + rest.len() };
+        let mut characters = rest[plain..].chars();
+        if !characters.next().is_some_and(narrow) {
             return text.width();
         }
-        count += 1;
+        (rest, count) = (characters.as_str(), count + plain + 1);
     }
-    count
 }

@@ -27,6 +27,11 @@ pub fn number(value: u64) -> String {
     }
 }
 
+/// `1 program`, `2 programs`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
+
 /// The text in backticks, cut short if it is too long to quote.
 pub fn quoted(text: &str) -> String {
     format!("`{}`", clip(text, 60, "…"))

@@ -37,7 +37,7 @@ enum Page {
     Slide,
 }
 
-/// How proofs and rule sheets look.
+// How proofs and rule sheets look.
 #[derive(clap::Args)]
 pub struct Style {
     /// The form of the output
@@ -57,7 +57,7 @@ pub struct Style {
     fragment: bool,
 }
 
-/// What to show of a derivation, and how.
+// What to show of a derivation, and how.
 #[derive(clap::Args)]
 pub struct View {
     #[command(flatten)]

@@ -9,7 +9,7 @@ use twhile::{Language, Shipped, Source, Verdict, limits};
 
 use crate::output::Output;
 
-/// The programs that a command works on.
+// The programs that a command works on.
 #[derive(clap::Args)]
 pub struct Programs {
     /// The programs; `-` is standard input
@@ -22,7 +22,7 @@ pub struct Programs {
     pub rules: Rules,
 }
 
-/// The choice of language.
+// The choice of language.
 #[derive(clap::Args)]
 pub struct Rules {
     /// A shipped language or a rule file [default: by the file's extension, else twhile]

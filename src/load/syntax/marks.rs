@@ -94,7 +94,7 @@ impl<'p> Marks<'p> {
         grammar: &mut Grammar,
         mut production: Production,
         words: &[Word<'_>],
-        may_be_empty: bool,
+        may_be_empty: impl FnOnce() -> bool,
     ) -> Result<Production, Diagnostic> {
         let (own, symbols) =
             (Symbol::Slot(production.sort), production.symbols().collect::<Vec<_>>());
@@ -129,7 +129,7 @@ impl<'p> Marks<'p> {
                 place: production.place.clone(),
                 ..Production::new(production.sort, Vec::new(), Role::Nil)
             });
-            production.role = Role::Cons { nil, may_be_empty };
+            production.role = Role::Cons { nil, may_be_empty: may_be_empty() };
         }
         (production.label, production.internal) = (self.label(), self.has("@internal"));
 

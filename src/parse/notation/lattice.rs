@@ -40,14 +40,18 @@ impl Lattice {
         text: &str,
         offset: u32,
     ) -> Result<Self, Misreading> {
-        let skip =
-            |from: usize| text.len() - text[from..].trim_start_matches(symbols::is_blank).len();
+        let skip = |from: usize| {
+            text.len() - text[from..].trim_ascii_start().trim_start_matches(symbols::is_blank).len()
+        };
         let span =
             |start: usize, end: usize| Span::new(offset as usize + start, offset as usize + end);
         let mut place_at = vec![None; text.len() + 1];
         place_at[skip(0)] = Some(0);
-        let mut lattice =
-            Self { words: Vec::new(), places: Vec::new(), is_rule: vocabulary.is_rule() };
+        let mut lattice = Self {
+            words: Vec::with_capacity(32),
+            places: Vec::with_capacity(32),
+            is_rule: vocabulary.is_rule(),
+        };
         let mut furthest = 0;
         for start in 0..=text.len() {
             let Some(place) = &mut place_at[start] else { continue };
@@ -122,6 +126,11 @@ fn words(
     text: &str,
     found: &mut impl FnMut(Kind, usize),
 ) {
+    if text.starts_with(|first: char| {
+        first.is_ascii_punctuation() && !matches!(first, '_' | '`' | '\'')
+    }) {
+        return;
+    }
     let length = word_length(text);
     if let Some((variable, sort)) =
         (length > 0).then(|| vocabulary.variable(&text[..length])).flatten()

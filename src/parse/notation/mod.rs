@@ -32,8 +32,8 @@ pub struct Notation {
     needs: Vec<u128>,
     /// The phrase of each sort that is written as nothing.
     empty: Vec<Option<Pattern>>,
-    /// Whether the first sort is a subsort of the second.
-    subsorts: Vec<Vec<bool>>,
+    /// For each sort, whether it is a subsort of each other.
+    supersorts: Vec<OnceLock<Vec<bool>>>,
 }
 
 /// A production, and a part of it before which nothing need be written.
@@ -86,16 +86,12 @@ impl Notation {
     pub(crate) fn new(grammar: &Grammar) -> Self {
         let mut spellings = vec![Vec::new(); 256];
         for (token, id) in grammar.tokens.iter().zip((0..).map(TokenId)) {
-            let texts = token.aliases.iter().chain([&token.text]);
-            for text in
-                texts.flat_map(|text| [Some(text.as_str()), symbols::spelling(text)]).flatten()
-            {
+            let aliases =
+                token.aliases.iter().flat_map(|it| [Some(it.as_str()), symbols::spelling(it)]);
+            for text in aliases.chain([Some(token.text.as_str()), token.spelt]).flatten() {
                 spellings[usize::from(text.as_bytes()[0])].push((text.to_owned(), id));
             }
         }
-        let sorts = || (0..grammar.sorts.len() as u16).map(SortId);
-        let subsorts =
-            sorts().map(|inner| sorts().map(|outer| grammar.is_subsort(inner, outer)).collect());
         let mut notation = Self {
             spellings,
             by_token: FxHashMap::default(),
@@ -103,7 +99,7 @@ impl Notation {
             needs: grammar.productions.iter().map(needs).collect(),
             slots_for: vec![OnceLock::new(); grammar.productions.len() + grammar.sorts.len()],
             empty: empty_phrases(grammar),
-            subsorts: subsorts.collect(),
+            supersorts: vec![OnceLock::new(); grammar.sorts.len()],
         };
         for constructor in grammar.constructors() {
             notation.add_corners(grammar, constructor);
@@ -129,6 +125,13 @@ impl Notation {
                 return;
             }
         }
+    }
+
+    #[inline]
+    fn is_subsort(&self, grammar: &Grammar, inner: SortId, outer: SortId) -> bool {
+        let sorts = (0..grammar.sorts.len() as u16).map(SortId);
+        let row = || sorts.map(|outer| grammar.is_subsort(inner, outer)).collect();
+        self.supersorts[inner.index()].get_or_init(row)[outer.index()]
     }
 
     /// What a part stands for when nothing is written for it, if it may be left out.

@@ -8,7 +8,6 @@ use twhile::{Arena, Keep, Report, Session};
 use super::phase::{Phase, accepted};
 use crate::output::Output;
 
-/// Draw a program's syntax tree
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile ast --typed examples/factorial.tw")]
 pub struct Ast {

@@ -9,7 +9,6 @@ use crate::format::View;
 use crate::input::Programs;
 use crate::output::Output;
 
-/// Type-check programs, and print each derivation
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile check examples/factorial.tw --width 80")]
 pub struct Check {

@@ -6,7 +6,6 @@ use clap::CommandFactory;
 
 use crate::output::Output;
 
-/// Print the script that completes twhile's commands in a shell
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  twhile completions bash > ~/.local/share/bash-completion/completions/twhile"

@@ -8,7 +8,6 @@ use crate::format::View;
 use crate::input::{self, Rules};
 use crate::output::Output;
 
-/// Derive one judgment, and fill in its outputs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile derive 'x:int |- x + 1 : ?'")]
 pub struct Derive {

@@ -10,7 +10,6 @@ use twhile::{Language, Verdict};
 use crate::input::Rules;
 use crate::output::Output;
 
-/// Print random programs, derived from the typing rules
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile generate --count 3 --size 6 --seed 1")]
 pub struct Generate {
@@ -32,7 +31,7 @@ pub struct Generate {
     out: Option<PathBuf>,
 }
 
-/// Which random programs.
+// Which random programs.
 #[derive(clap::Args)]
 pub struct Draw {
     /// About how many statements a program has (operators, in a language without statements)

@@ -10,7 +10,6 @@ use crate::format::View;
 use crate::input::Programs;
 use crate::output::Output;
 
-/// Check programs, then warn of likely mistakes
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile lint examples/lint/unassigned.tw")]
 pub struct Lint {

@@ -19,19 +19,34 @@ use std::io;
 
 use crate::output::Output;
 
+// Only the chosen command's options are built. A doc comment on a struct of options would then
+// replace the command's own in its help.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Type-check programs, and print each derivation
     Check(check::Check),
+    /// Derive one judgment, and fill in its outputs
     Derive(derive::Derive),
+    /// Check a program, then evaluate it by the rules
     Run(run::Run),
+    /// Print random programs, derived from the typing rules
     Generate(generate::Generate),
+    /// Hunt for a well-typed program that gets stuck, and test the rule file's properties
     Soundness(soundness::Soundness),
+    /// Check written derivations, step by step
     Verify(verify::Verify),
+    /// Check programs, then warn of likely mistakes
     Lint(lint::Lint),
+    /// List a program's tokens
     Tokens(tokens::Tokens),
+    /// Draw a program's syntax tree
     Ast(ast::Ast),
+    /// Show the symbol table of each scope
     Symbols(symbols::Symbols),
+    /// Check a rule file, and print its grammar and rules
     Rules(rules::Rules),
+    /// Print the script that completes twhile's commands in a shell
     Completions(completions::Completions),
 }
 

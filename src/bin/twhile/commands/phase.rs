@@ -11,7 +11,7 @@ use super::hints;
 use crate::input::Programs;
 use crate::output::Output;
 
-/// The programs to show a phase of, and the form to show it in.
+// The programs to show a phase of, and the form to show it in.
 #[derive(clap::Args)]
 pub struct Phase {
     #[command(flatten)]

@@ -7,7 +7,6 @@ use crate::format::Style;
 use crate::input;
 use crate::output::Output;
 
-/// Check a rule file, and print its grammar and rules
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = "Example:\n  twhile rules --source > my.rules")]

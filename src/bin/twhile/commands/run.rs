@@ -10,7 +10,6 @@ use crate::format::{Format, View};
 use crate::input::Programs;
 use crate::output::Output;
 
-/// Check a program, then evaluate it by the rules
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile run examples/factorial.tw")]
 pub struct Run {

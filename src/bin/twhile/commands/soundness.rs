@@ -1,13 +1,13 @@
 //! `twhile soundness`
 
 mod mutants;
+mod progress;
 mod report;
 
 use std::io;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 use twhile::json::Document;
 use twhile::soundness::{Settings, Tester};
@@ -17,9 +17,9 @@ use twhile::{Language, Verdict};
 use super::generate::Draw;
 use crate::input::Rules;
 use crate::output::Output;
+use progress::Progress;
 use report::Report;
 
-/// Hunt for a well-typed program that gets stuck, and test the rule file's properties
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  twhile soundness --rules examples/languages/repeat.rules --seconds 1"
@@ -65,12 +65,6 @@ fn write_json(kind: &str, language: &Language, body: Value, output: &mut Output)
     Document::new(kind, language, file, &[], body).write(&mut output.out)
 }
 
-/// A bar on standard error, which is drawn only if that is a terminal.
-fn progress(length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {msg}");
-    ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
 impl Soundness {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
         let Some(language) = self.rules.load(output).map(Rc::new) else { return Ok(()) };
@@ -89,9 +83,8 @@ impl Soundness {
             fuel: self.fuel,
             findings: 1,
         };
-        let (start, bar) = (Instant::now(), progress(1_000));
-        let tester = self.search(&language, settings, &bar);
-        bar.finish_and_clear();
+        let start = Instant::now();
+        let tester = self.search(&language, settings, Progress::on_terminal());
         let report = Report::new(&language, settings, &tester, start.elapsed());
         output.record(report.verdict());
         let printed = match self.format {
@@ -106,7 +99,12 @@ impl Soundness {
         printed
     }
 
-    fn search(&self, language: &Rc<Language>, settings: Settings, bar: &ProgressBar) -> Tester {
+    fn search(
+        &self,
+        language: &Rc<Language>,
+        settings: Settings,
+        mut progress: Progress,
+    ) -> Tester {
         let (start, mut tester) = (Instant::now(), Tester::new(language.clone(), settings));
         loop {
             if self.seconds.is_some_and(|limit| start.elapsed() >= limit) {
@@ -115,13 +113,12 @@ impl Soundness {
             if !tester.step() {
                 return tester;
             }
-            if !bar.is_hidden() {
+            progress.show(|| {
                 let tests = tester.tally().tests;
                 let by_count = tests as f64 / self.tests as f64;
                 let done = self.seconds.map_or(by_count, |it| start.elapsed().div_duration_f64(it));
-                bar.set_message(format!("{} programs", wording::number(tests)));
-                bar.set_position((done * 1_000.0) as u64);
-            }
+                (done, wording::counted(tests, "program"))
+            });
         }
     }
 

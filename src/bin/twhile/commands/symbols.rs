@@ -7,7 +7,6 @@ use twhile::{Arena, Keep, Session, views};
 use super::phase::Phase;
 use crate::output::Output;
 
-/// Show the symbol table of each scope
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile symbols examples/scopes.tw")]
 pub struct Symbols {

@@ -9,7 +9,6 @@ use twhile::{Arena, Diagnostic, Report, Session, limits, views};
 use super::phase::{Phase, accepted};
 use crate::output::Output;
 
-/// List a program's tokens
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile tokens -e 'int x; x := x + 1'")]
 pub struct Tokens {

@@ -12,7 +12,6 @@ use twhile::{Arena, Language, Session, Shipped, Source};
 use crate::input;
 use crate::output::Output;
 
-/// Check written derivations, step by step
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  twhile verify examples/derivations/wrong.txt --against 'int x; x := x + 1'"

@@ -28,7 +28,7 @@ impl Chart<'_> {
             Class::Node(head) if item.bracketed => grammar.has(slot, head),
             Class::Node(head) => grammar.sort(slot).bare.contains(head.index()),
             Class::Sort(sort) => {
-                slot == SortId::ARITHMETIC || self.notation.subsorts[sort.index()][slot.index()]
+                slot == SortId::ARITHMETIC || self.notation.is_subsort(grammar, sort, slot)
             }
             Class::Computed => {
                 let results =

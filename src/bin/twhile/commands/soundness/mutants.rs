@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::rc::Rc;
 
-use indicatif::ProgressBar;
 use serde_json::{Value, json};
 use twhile::Language;
 use twhile::soundness::{Mutant, Settings, mutants};
+use twhile::text::wording::counted;
 
-use super::report::counted;
-use super::{Format, Soundness, progress, write_json};
+use super::progress::Progress;
+use super::{Format, Soundness, write_json};
 use crate::output::Output;
 
 enum Fate {
@@ -34,19 +34,18 @@ pub fn test(
 ) -> io::Result<()> {
     let (mutants, settings) =
         (mutants(language.rules()), Settings { findings: FINDINGS, ..settings });
-    let (bar, mut fates) = (progress(mutants.len() as u64), Vec::new());
-    for mutant in bar.wrap_iter(mutants.iter()) {
-        bar.set_message(mutant.rule.clone());
+    let (mut progress, mut fates) = (Progress::on_terminal(), Vec::new());
+    for mutant in &mutants {
+        progress.show(|| (fates.len() as f64 / mutants.len() as f64, mutant.rule.clone()));
         let fate = Fate::of(mutant, command, language, settings);
         if command.format == Format::Text {
-            bar.suspend(|| {
-                writeln!(output.out, "{} {}\n    {}", mutant.rule, mutant.change, fate.text())?;
-                output.out.flush()
-            })?;
+            progress.clear();
+            writeln!(output.out, "{} {}\n    {}", mutant.rule, mutant.change, fate.text())?;
+            output.out.flush()?;
         }
         fates.push(fate);
     }
-    bar.finish_and_clear();
+    progress.clear();
     if command.format == Format::Json {
         let entries: Value = fates.iter().zip(&mutants).map(|(fate, it)| fate.json(it)).collect();
         return write_json(
@@ -70,7 +69,7 @@ impl Fate {
                 return Self::Refused(faults.0.into_iter().take(1).map(|it| it.message).collect());
             }
         };
-        let tester = command.search(&broken, settings, &ProgressBar::hidden());
+        let tester = command.search(&broken, settings, Progress::default());
         let tally = tester.tally();
         let mut uses = broken.rules().rules.iter().zip(tally.uses);
         match tester.counterexample() {

@@ -8,7 +8,7 @@ use twhile::engine::Budget;
 use twhile::proof::{Options, Proof};
 use twhile::rules::RuleId;
 use twhile::soundness::{Counterexample, Script, Settings, Tally, Tester, tested_rules};
-use twhile::text::wording::{self, number};
+use twhile::text::wording::{self, counted, number};
 use twhile::{Arena, Diagnostic, Keep, Language, Session, Source, Verdict};
 
 use crate::output::Output;
@@ -230,7 +230,6 @@ impl<'l> Report<'l> {
             None => (None, Vec::new()),
         };
         json!({
-
             "seed": self.settings.seed,
             "passed": self.verdict() == Verdict::Accepted,
             "tests": tally.tests,
@@ -252,8 +251,4 @@ impl<'l> Report<'l> {
 fn width() -> usize {
     let terminal = terminal_size::terminal_size_of(io::stdout());
     terminal.map_or(Options::default().width, |(width, _)| usize::from(width.0))
-}
-
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }
