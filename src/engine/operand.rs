@@ -1,8 +1,8 @@
 //! The terms that instructions work on, and how each is fetched or built.
 
-use crate::grammar::{Arithmetic, Grammar, Operation, Role};
+use crate::grammar::{Arithmetic, Grammar, Operation, Pattern, Role, Variable};
 use crate::rules::plan::{Expression, Path};
-use crate::rules::{Primitives, Undefined};
+use crate::rules::{Bindings, Primitives, Rule, Undefined};
 use crate::term::{Atom, Change, Constructor, Term};
 
 #[derive(Debug)]
@@ -195,6 +195,38 @@ fn rescope<'a>(
     }
 }
 
-pub(super) fn descend<'a>(term: &Term<'a>, steps: &[usize]) -> Term<'a> {
+/// The values of a rule's metavariables, as far as they are in its registers.
+#[derive(Clone, Copy)]
+pub(super) struct Values<'v, 'a> {
+    pub rule: &'a Rule,
+    pub registers: &'v [Term<'a>],
+}
+
+impl<'a> Values<'_, 'a> {
+    #[inline(always)]
+    fn get(self, variable: Variable) -> Option<Term<'a>> {
+        let path = self.rule.plan.paths[variable.index()].as_ref()?;
+        Some(descend(self.registers.get(path.register)?, &path.steps))
+    }
+
+    /// See [`Bindings::quote`].
+    #[inline(always)]
+    pub fn quote(self, pattern: &Pattern) -> Term<'a> {
+        let name = |it: Variable| self.rule.metavariables[it.index()].term();
+        let value = pattern.variable().and_then(|it| self.get(it));
+        value.unwrap_or_else(|| pattern.quote(&|it| self.get(it).unwrap_or_else(|| name(it))))
+    }
+
+    pub fn bindings(self) -> Bindings<'a> {
+        let mut bindings = Bindings::new(&self.rule.metavariables);
+        for variable in (0..self.rule.metavariables.len() as u32).map(Variable) {
+            bindings.set(variable, self.get(variable));
+        }
+        bindings
+    }
+}
+
+#[inline]
+fn descend<'a>(term: &Term<'a>, steps: &[usize]) -> Term<'a> {
     steps.iter().fold(term.clone(), |term, &child| term.child(child))
 }

@@ -7,8 +7,9 @@ use typed_arena::Arena;
 
 use super::code::Site;
 use super::derivation::{Derivation, Node, Status};
+use super::operand::Values;
 use crate::grammar::Condition;
-use crate::rules::{Bindings, Claim, RuleSet};
+use crate::rules::{Claim, RuleSet};
 use crate::term::{Constructor, Term};
 
 pub(super) struct Recorder<'a> {
@@ -78,6 +79,7 @@ impl<'a> Recorder<'a> {
         })
     }
 
+    #[inline(always)]
     fn leaf(&mut self, form: Constructor, slots: impl Iterator<Item = Term<'a>>) -> Node<'a> {
         let first = self.terms.len();
         self.terms.extend(slots);
@@ -94,15 +96,17 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn quoted(&mut self, claim: &Claim, bindings: &Bindings<'a>) -> Node<'a> {
-        self.leaf(claim.form, claim.slots.iter().map(|slot| bindings.quote(slot)))
+    fn quoted(&mut self, claim: &Claim, values: Values<'_, 'a>) -> Node<'a> {
+        self.leaf(claim.form, claim.slots.iter().map(|slot| values.quote(slot)))
     }
 
     fn judgment(&mut self, judgment: usize, inputs: &[Term<'a>], outputs: &[Term<'a>]) -> Node<'a> {
         let judgment = &self.rules.judgments[judgment];
-        let (mut inputs, mut outputs) = (inputs.iter(), outputs.iter());
-        let slots = (0..judgment.slots.len()).filter_map(|slot| {
-            if judgment.outputs.contains(&slot) { outputs.next() } else { inputs.next() }.cloned()
+        let mut given = 0;
+        let slots = (0..judgment.slots.len()).map(|slot| {
+            let is_output = judgment.outputs.get(given) == Some(&slot);
+            given += usize::from(is_output);
+            if is_output { &outputs[given - 1] } else { &inputs[slot - given] }.clone()
         });
         self.leaf(judgment.form, slots)
     }
@@ -112,11 +116,11 @@ impl<'a> Recorder<'a> {
         &mut self,
         depth: usize,
         site: Site,
-        bindings: &Bindings<'a>,
-        inputs: &[Term<'a>],
+        registers: &[Term<'a>],
         outputs: &[Term<'a>],
     ) {
         let rule = self.rules.rule(site.rule);
+        let values = Values { rule, registers };
         let mut tainted = false;
         for (index, premise) in rule.premises.iter().enumerate().take(site.premise as usize).rev() {
             let node = match self.rules.grammar.condition(premise.form) {
@@ -125,11 +129,11 @@ impl<'a> Recorder<'a> {
                 Some(Condition::Fresh) => None,
                 Some(condition) => {
                     if let Condition::InScope(_) = condition {
-                        self.asked_scope.push(bindings.quote(&premise.slots[1]));
+                        self.asked_scope.push(values.quote(&premise.slots[1]));
                     }
                     let failed = self.failed.pop_if(|it| *it == (depth, index as u32)).is_some();
                     let status = if failed { Status::Failed } else { Status::Holds };
-                    Some(Node { status, ..self.quoted(premise, bindings) })
+                    Some(Node { status, ..self.quoted(premise, values) })
                 }
             };
             tainted |= node.is_some_and(|node| node.status != Status::Holds);
@@ -140,8 +144,13 @@ impl<'a> Recorder<'a> {
             None if tainted => Status::Tainted,
             None => Status::Holds,
         };
-        let premises = self.arena.alloc_extend(self.premises.drain(..).rev());
-        let node = self.judgment(rule.judgment, inputs, outputs);
+        let premises: &[Node] = match self.premises[..] {
+            [] => &[],
+            [only] => std::slice::from_ref(self.arena.alloc(only)),
+            _ => self.arena.alloc_extend(self.premises.iter().rev().copied()),
+        };
+        self.premises.clear();
+        let node = self.judgment(rule.judgment, registers, outputs);
         self.derived.push(Node { rule: site.rule.0 + 1, status, premises, ..node });
     }
 
@@ -151,7 +160,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Marks a premise. If it is a judgment, it was either `underived` or gave the wrong output.
-    pub fn fail(&mut self, depth: usize, site: Site, known: &Bindings<'a>, underived: bool) {
+    pub fn fail(&mut self, depth: usize, site: Site, known: Values<'_, 'a>, underived: bool) {
         let premises = &self.rules.rule(site.rule).premises;
         match premises
             .get(site.premise as usize)

@@ -23,6 +23,7 @@ struct Builder<'d> {
     open: Vec<Vec<Document<'d>>>,
     /// A block that has ended. The line break before its closing bracket belongs to its group.
     closed: Option<Document<'d>>,
+    last: Option<char>,
 }
 
 struct Rows {
@@ -39,7 +40,8 @@ impl<'a> Printer<'_, 'a> {
     /// The term as a program's text: indented, and broken at spaces to fit `width` where it can be.
     pub fn laid_out(&self, term: &Term<'a>, width: usize) -> Vec<Styled> {
         let arena = Arena::new();
-        let mut builder = Builder { arena: &arena, open: vec![Vec::new()], closed: None };
+        let mut builder =
+            Builder { arena: &arena, open: vec![Vec::new()], closed: None, last: None };
         Writer::new(self, &mut builder).whole(term);
         builder.flush(None);
         let document = arena.concat(builder.open.into_iter().flatten()).group();
@@ -69,6 +71,11 @@ impl Sink for Builder<'_> {
     fn word(&mut self, text: &str, face: Face) {
         self.flush(None);
         self.push(self.arena.text(text.to_owned()).annotate(face));
+        self.last = text.chars().next_back();
+    }
+
+    fn last(&self) -> Option<char> {
+        self.last
     }
 
     fn gap(&mut self, gap: Gap) {

@@ -3,6 +3,7 @@
 //! Invariant: a printed phrase parses back to the term that it came from.
 
 mod layout;
+mod leaves;
 mod shorten;
 mod writer;
 
@@ -21,13 +22,17 @@ pub struct Printer<'p, 'a> {
     unknowns: &'p Unknowns<'a>,
     ascii: bool,
     letters: RefCell<FxHashMap<u64, usize>>,
-    /// The leaf that was spelt out last, which is often the next line's context too.
-    scratch: RefCell<(Option<Atom>, String)>,
+    /// The context's name that was spelt out last, which is usually the next line's too.
+    context_name: RefCell<(Option<Atom>, String)>,
+    scratch: RefCell<String>,
 }
 
 /// Where printed words go.
-trait Sink {
+pub(crate) trait Sink {
     fn word(&mut self, text: &str, face: Face);
+
+    /// The last word's last character.
+    fn last(&self) -> Option<char>;
 
     #[inline(always)]
     fn gap(&mut self, _gap: Gap) {
@@ -42,7 +47,7 @@ trait Sink {
 
 /// A space, at which a long phrase may break.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Gap {
+pub(crate) enum Gap {
     /// Breaks if the next word does not fit.
     Word,
     /// Between statements: all in one block break, or none.
@@ -57,11 +62,20 @@ impl Sink for String {
             _ => self.push_str(text),
         }
     }
+
+    fn last(&self) -> Option<char> {
+        self.chars().next_back()
+    }
 }
 
 impl Sink for Styled {
+    #[inline]
     fn word(&mut self, text: &str, face: Face) {
         self.push(text, face);
+    }
+
+    fn last(&self) -> Option<char> {
+        self.text().chars().next_back()
     }
 }
 
@@ -74,6 +88,7 @@ impl<'p, 'a> Printer<'p, 'a> {
             unknowns,
             ascii: false,
             letters: RefCell::default(),
+            context_name: RefCell::default(),
             scratch: RefCell::default(),
         }
     }
@@ -93,6 +108,11 @@ impl<'p, 'a> Printer<'p, 'a> {
     /// Appends the term to a line.
     pub fn append_text(&self, term: &Term<'a>, line: &mut String) {
         writer::Writer::new(self, line).whole(term);
+    }
+
+    /// Appends a judgment or a side condition, which need not be built first.
+    pub(crate) fn append_claim(&self, form: Constructor, slots: &[Term<'a>], line: &mut impl Sink) {
+        writer::Writer::new(self, line).claim(form, slots.iter());
     }
 
     /// The term on one line, with a face for each word.

@@ -4,7 +4,7 @@
 //! a proof linear in its program.
 
 use super::Printer;
-use crate::term::{Constructor, Phrase, Term};
+use crate::term::{Atom, Constructor, Phrase, Term};
 use crate::text::{columns, wording};
 
 /// The least room in which part of a phrase says more than `…` does.
@@ -22,7 +22,9 @@ impl<'a> Printer<'_, 'a> {
     /// About how many columns a term takes, with each context as a name, unless that passes `limit`.
     pub fn width_within(&self, term: &Term<'a>, limit: usize) -> Option<usize> {
         let term = self.resolve(term);
-        if let Term::Phrase(phrase) = term {
+        if let Term::Phrase(phrase) = term
+            && phrase.atom().is_none()
+        {
             return self.room_after(phrase, limit).map(|room| limit - room);
         }
         let mut width = self.own_width(term);
@@ -34,12 +36,13 @@ impl<'a> Printer<'_, 'a> {
     }
 
     fn room_after(&self, phrase: &'a Phrase<'a>, room: usize) -> Option<usize> {
-        let children = phrase.children();
-        let own = match children {
-            [] => self.own_width(&Term::Phrase(phrase)),
-            _ => self.grammar.production(phrase.head()).layout.width.max(1),
-        };
-        children.iter().try_fold(room.checked_sub(own)?, |room, child| self.room_after(child, room))
+        let own = self.grammar.production(phrase.head()).layout.width.max(1);
+        phrase.children().iter().try_fold(room.checked_sub(own)?, |room, child| {
+            match child.atom() {
+                Some(atom) => room.checked_sub(self.atom_width(atom)),
+                None => self.room_after(child, room),
+            }
+        })
     }
 
     /// Whether a term takes at most about `limit` columns.
@@ -51,17 +54,23 @@ impl<'a> Printer<'_, 'a> {
     /// The columns of a term's own tokens and spaces.
     #[inline]
     fn own_width(&self, term: &Term<'a>) -> usize {
-        let Some(atom) = term.atom().filter(|atom| atom.head.index() < Constructor::LEAVES) else {
-            let own = self.grammar.production(term.head()).layout.width;
-            return if term.context().is_some() { NAME_WIDTH } else { own };
-        };
+        match term.atom() {
+            Some(atom) => self.atom_width(atom),
+            None if term.context().is_some() => NAME_WIDTH,
+            None => self.grammar.production(term.head()).layout.width,
+        }
+    }
+
+    #[inline(always)]
+    fn atom_width(&self, atom: Atom) -> usize {
         match (atom.as_name(), atom.as_integer()) {
-            (Some(name), _) => {
-                let name = self.names.try_resolve(&name).unwrap_or_default();
-                if name.len() > 1_000 || name.is_ascii() { name.len() } else { columns(name) }
-            }
+            (Some(_), _) => match self.name(atom) {
+                name if name.len() > 1_000 || name.bytes().all(|it| it.is_ascii()) => name.len(),
+                name => columns(name),
+            },
             (_, Some(value)) => value.unsigned_abs().checked_ilog10().unwrap_or(0) as usize + 1,
-            _ => NAME_WIDTH,
+            _ if atom.head.index() < Constructor::LEAVES => NAME_WIDTH,
+            _ => self.grammar.production(atom.head).layout.width,
         }
     }
 

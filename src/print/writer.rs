@@ -1,42 +1,54 @@
 //! Walks a term and hands its words to a sink.
 
+use std::borrow::Borrow;
+
 use super::{Gap, Printer, Sink};
-use crate::grammar::{Edges, Grammar, Role, SortId, Surroundings, Symbol, TokenId};
+use crate::grammar::{
+    Edges, Grammar, Part, Precedence, Role, SortId, Surroundings, Symbol, TokenId,
+};
 use crate::stack::deep;
 use crate::term::{Atom, Constructor, Context, Term};
 use crate::text::{Face, symbols};
 
 pub(super) struct Writer<'w, 'a, S> {
-    printer: &'w Printer<'w, 'a>,
+    pub printer: &'w Printer<'w, 'a>,
     grammar: &'w Grammar,
     sink: &'w mut S,
     /// The space that is owed before the next word. A phrase that prints nothing takes it back.
     gap: Option<Gap>,
-    /// The last word's last character.
-    last: Option<char>,
-    words: usize,
+    pub words: usize,
     /// How many words there were after the last `…`.
-    last_ellipsis: Option<usize>,
+    pub last_ellipsis: Option<usize>,
 }
 
 impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     pub fn new(printer: &'w Printer<'w, 'a>, sink: &'w mut S) -> Self {
-        Self {
-            printer,
-            grammar: printer.grammar,
-            sink,
-            gap: None,
-            last: None,
-            words: 0,
-            last_ellipsis: None,
-        }
+        Self { printer, grammar: printer.grammar, sink, gap: None, words: 0, last_ellipsis: None }
     }
 
     pub fn whole(&mut self, term: &Term<'a>) {
         self.visible(term, Surroundings::alone(SortId::ANY));
     }
 
+    /// A judgment or a side condition, in whose slots every phrase stands alone.
+    pub fn claim(&mut self, form: Constructor, mut slots: impl Iterator<Item: Borrow<Term<'a>>>) {
+        for part in &self.grammar.production(form).parts {
+            self.owe(part.spaced, Gap::Word);
+            match part.symbol {
+                Symbol::Token(token) => self.token(token, false),
+                Symbol::Slot(sort) => {
+                    let slot = slots.next();
+                    self.visible(
+                        slot.as_ref().map_or(&Term::ERROR, Borrow::borrow),
+                        Surroundings::alone(sort),
+                    );
+                }
+            }
+        }
+    }
+
     /// Prints a term, or `ε` if it is written as nothing.
+    #[inline(always)]
     fn visible(&mut self, term: &Term<'a>, surroundings: Surroundings) {
         let before = self.words;
         self.term(term, surroundings);
@@ -46,14 +58,21 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     }
 
     #[inline(always)]
-    fn word(&mut self, text: &str, face: Face) {
+    fn owe(&mut self, spaced: bool, gap: Gap) {
+        if spaced && self.gap != Some(Gap::Line) {
+            self.gap = Some(gap);
+        }
+    }
+
+    #[inline(always)]
+    pub fn word(&mut self, text: &str, face: Face) {
         match self.gap.take() {
-            Some(gap) if self.words > 0 => self.sink.gap(gap),
-            None if self.words > 0 && self.would_fuse(text) => self.sink.word(" ", Face::Plain),
-            _ => {}
+            _ if self.words == 0 => {}
+            Some(gap) => self.sink.gap(gap),
+            None if self.would_fuse(text) => self.sink.word(" ", Face::Plain),
+            None => {}
         }
         self.sink.word(text, face);
-        self.last = text.chars().next_back();
         self.words += 1;
     }
 
@@ -66,69 +85,73 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                     && self.grammar.fuses(last as u8, first as u8)
             }
         };
-        self.last.zip(text.chars().next()).is_some_and(fuses)
+        self.sink.last().zip(text.chars().next()).is_some_and(fuses)
     }
 
-    #[inline(always)]
-    fn symbol(&mut self, symbol: &str) {
+    #[cold]
+    pub fn symbol(&mut self, symbol: &str) {
         let ascii = self.printer.ascii.then(|| symbols::spelling(symbol)).flatten();
         self.word(ascii.unwrap_or(symbol), Face::Notation);
     }
 
     #[inline(always)]
     fn token(&mut self, token: TokenId, is_object: bool) {
-        let token = self.grammar.token(token);
+        let (token, ascii) = (self.grammar.token(token), self.printer.ascii);
         // The language's own way to print a token does not reach into the notation.
-        if !is_object {
-            return self.symbol(&token.text);
-        }
-        let text = &token.printed[usize::from(self.printer.ascii)];
-        self.word(text, Face::of_token(text));
+        let text = match is_object {
+            true => &token.printed[usize::from(ascii)],
+            false => token.spelt.filter(|_| ascii).unwrap_or(&token.text),
+        };
+        self.word(text, if is_object { Face::of_token(text) } else { Face::Notation });
     }
 
+    #[inline(always)]
     fn term(&mut self, term: &Term<'a>, surroundings: Surroundings) {
-        let (grammar, term) = (self.grammar, self.printer.resolve(term));
-        let head = term.head();
+        let term = self.printer.resolve(term);
+        if !term.atom().is_some_and(|atom| self.atom(atom)) {
+            self.compound(term, surroundings);
+        }
+    }
+
+    /// Prints a leaf or a lone token, to which its surroundings mean nothing, if this is one.
+    fn atom(&mut self, atom: Atom) -> bool {
+        if atom.head.index() < Constructor::LEAVES {
+            self.leaf(atom);
+            return true;
+        }
+        let production = self.grammar.production(atom.head);
+        let (&[Part { symbol: Symbol::Token(token), spaced }], None) =
+            (&production.parts[..], production.printed_as)
+        else {
+            return false;
+        };
+        self.owe(spaced, Gap::Word);
+        self.token(token, production.is_object());
+        true
+    }
+
+    fn compound(&mut self, term: &Term<'a>, surroundings: Surroundings) {
+        let (grammar, head) = (self.grammar, term.head());
+        let own = grammar.production(head);
         if let Term::Context(context) = term {
             return self.context(context);
         }
-        if let Some(atom) = term.atom().filter(|_| head.index() < Constructor::LEAVES) {
-            return self.leaf(atom);
+        if own.sort == SortId::PREMISE {
+            return self.claim(head, term.children());
         }
-        let form = grammar.production(head).printed_as.unwrap_or(head);
-        if term.arity() == 0 {
-            return self.parts(term, form, surroundings);
-        }
-        if grammar.production(head).sort == SortId::PREMISE {
-            return self.premise(term);
-        }
+        let form = own.printed_as.unwrap_or(head);
         let precedence =
             grammar.precedence(grammar.production(form), |slot| Some(term.child(slot).head()));
         let slot = grammar.sort(surroundings.sort);
-        let is_alone =
-            matches!(grammar.role(head), Role::Cons { .. }) && term.child(1).arity() == 0;
+        let is_alone = || matches!(own.role, Role::Cons { .. }) && term.child(1).arity() == 0;
         let stands_bare = grammar
             .fits(grammar.edges(form, precedence, Edges::CLOSED, Edges::CLOSED), surroundings)
             && (slot.bare.contains(head.index()) || !slot.members.contains(head.index()))
-            && (surroundings.takes_sequence || !matches!(grammar.role(head), Role::Sequence));
-        if !stands_bare && !is_alone {
+            && (surroundings.takes_sequence || !matches!(own.role, Role::Sequence));
+        if !stands_bare && term.arity() > 0 && !is_alone() {
             return self.bracketed(term, surroundings.sort);
         }
-        deep(|| self.parts(term, form, surroundings));
-    }
-
-    /// A judgment or a side condition, in whose slots every phrase stands alone.
-    fn premise(&mut self, term: &Term<'a>) {
-        let mut slots = term.children();
-        for part in &self.grammar.production(term.head()).parts {
-            self.gap = self.gap.max(part.spaced.then_some(Gap::Word));
-            match part.symbol {
-                Symbol::Token(token) => self.token(token, false),
-                Symbol::Slot(sort) => {
-                    self.visible(&slots.next().unwrap_or(Term::ERROR), Surroundings::alone(sort))
-                }
-            }
-        }
+        deep(|| self.parts(term, form, precedence, surroundings));
     }
 
     /// Prints a term inside its sort's group, or else inside parentheses.
@@ -137,7 +160,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         let mut productions =
             grammar.sort(sort).bare.ones().map(|index| &grammar.productions[index]);
         let group = productions.find(|it| {
-            it.role == Role::Group
+            matches!(it.role, Role::Group)
                 && !it.internal
                 && !it.removed
                 && grammar.has(it.slots[0], term.head())
@@ -148,7 +171,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             return self.word(")", Face::Symbol);
         };
         for part in &group.parts {
-            self.gap = self.gap.max(part.spaced.then_some(Gap::Word));
+            self.owe(part.spaced, Gap::Word);
             match part.symbol {
                 Symbol::Token(token) => self.token(token, true),
                 Symbol::Slot(_) => self.term(term, Surroundings::alone(SortId::ANY)),
@@ -157,22 +180,28 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     }
 
     /// Prints a term by the production `form`, which is its own or a spelling of it.
-    fn parts(&mut self, term: &Term<'a>, form: Constructor, surroundings: Surroundings) {
+    #[inline(always)]
+    fn parts(
+        &mut self,
+        term: &Term<'a>,
+        form: Constructor,
+        precedence: Option<Precedence>,
+        surroundings: Surroundings,
+    ) {
         let grammar = self.grammar;
         let production = grammar.production(form);
-        let precedence = grammar.precedence(production, |slot| Some(term.child(slot).head()));
         let ends_list =
             matches!(production.role, Role::Cons { nil, .. } if term.child(1).head() == nil);
         let parts = if ends_list { &production.parts[..1] } else { &production.parts[..] };
+        let (is_object, is_statements) = (production.is_object(), self.is_statements(form));
         let (mut slot, mut after_block) = (0, false);
         for (index, part) in parts.iter().enumerate() {
             let (owed, before) = (self.gap, self.words);
-            let breaks_line = std::mem::take(&mut after_block)
-                || production.is_chain() && index + 1 == parts.len() && self.is_statements(form);
-            self.gap =
-                owed.max(part.spaced.then_some(if breaks_line { Gap::Line } else { Gap::Word }));
+            let breaks_line =
+                std::mem::take(&mut after_block) || is_statements && index + 1 == parts.len();
+            self.owe(part.spaced, if breaks_line { Gap::Line } else { Gap::Word });
             if let Symbol::Token(token) = part.symbol {
-                self.token(token, production.is_object());
+                self.token(token, is_object);
                 continue;
             }
             let child = term.child(match &production.role {
@@ -184,22 +213,29 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 _ => slot,
             });
             slot += 1;
+            let child = self.printer.resolve(&child);
+            if child
+                .atom()
+                .is_some_and(|atom| atom.head != Constructor::ELLIPSIS && self.atom(atom))
+            {
+                continue;
+            }
             let mut inside = grammar.inside(form, precedence, index, surroundings);
             if ends_list {
                 (inside.right, inside.next) = (0, surroundings.next);
             }
-            if !production.is_object() {
-                self.visible(&child, inside);
+            if !is_object {
+                self.visible(child, inside);
                 continue;
             }
             if part.spaced && index + 1 < parts.len() && self.is_statements(child.head()) {
                 self.sink.open();
                 self.gap = Some(Gap::Line);
-                self.term(&child, inside);
+                self.term(child, inside);
                 self.sink.close();
                 after_block = true;
             } else {
-                self.term(&child, inside);
+                self.term(child, inside);
             }
             if self.words == before {
                 self.gap = owed;
@@ -229,66 +265,5 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             deep(|| self.whole(&binding.value));
         }
         self.word("}", Face::Notation);
-    }
-
-    fn leaf(&mut self, atom: Atom) {
-        let Printer { names, ascii, .. } = *self.printer;
-        let name = atom.as_name().and_then(|name| names.try_resolve(&name)).unwrap_or_default();
-        if let Constructor::NAME | Constructor::TYPEVAR = atom.head {
-            return self.word(name, Face::Name);
-        }
-        let (held, text) = &mut *self.printer.scratch.borrow_mut();
-        if atom.head == Constructor::ABBREVIATION && *held == Some(atom) {
-            return self.word(text, Face::Metavariable);
-        }
-        if let Some(value) = atom.as_integer() {
-            return self.word(itoa::Buffer::new().format(value), Face::Literal);
-        }
-        *held = Some(atom);
-        text.clear();
-        let face = match atom.head {
-            Constructor::ERROR => return self.word("?", Face::Failure),
-            // Two parts that are left out side by side are one gap.
-            Constructor::ELLIPSIS if self.last_ellipsis == Some(self.words) => return,
-            Constructor::ELLIPSIS => {
-                self.symbol("…");
-                self.last_ellipsis = Some(self.words);
-                return;
-            }
-            Constructor::METAVARIABLE if !ascii => return self.word(name, Face::Metavariable),
-            Constructor::METAVARIABLE => {
-                text.push_str(&symbols::ascii_metavariable(name));
-                Face::Metavariable
-            }
-            Constructor::ABBREVIATION => {
-                let root = &self.grammar.sort(SortId((atom.bits >> 32) as u16)).roots[0];
-                if ascii {
-                    text.push_str(&symbols::ascii_metavariable(root))
-                } else {
-                    text.push_str(root)
-                }
-                symbols::push_index(text, atom.bits as u32, ascii);
-                Face::Metavariable
-            }
-            Constructor::UNKNOWN => {
-                let mut letters = self.printer.letters.borrow_mut();
-                let count = letters.len();
-                let index = *letters.entry(atom.bits).or_insert(count);
-                text.extend(['\'', char::from(b'a' + (index % 26) as u8)]);
-                if index >= 26 {
-                    symbols::push_index(text, (index / 26) as u32, true);
-                }
-                Face::Name
-            }
-            Constructor::STRING => {
-                text.extend(["\"", &name.replace('\n', "\\n"), "\""]);
-                Face::Literal
-            }
-            _ => {
-                text.push_str(&self.grammar.lexicon.float_text(f64::from_bits(atom.bits)));
-                Face::Literal
-            }
-        };
-        self.word(text, face);
     }
 }

@@ -11,18 +11,26 @@ pub(super) struct Contour {
 }
 
 /// Where the parts of one inference go, relative to the bottom left of its conclusion.
-#[derive(Clone, Debug, Default)]
+/// One is used over and over, which spares most allocations.
+#[derive(Debug, Default)]
 pub(super) struct Inference {
     pub contour: Contour,
     pub bar: (i32, i32),
     /// The column and the row of each premise.
     pub premises: Vec<(i32, u32)>,
+    /// The premises side by side.
+    above: Contour,
 }
 
 impl Contour {
     /// A rectangle.
     pub fn block(width: u32, rows: u32) -> Self {
         Self { rows: vec![(0, width as i32); rows as usize], left: 0, right: width as i32 }
+    }
+
+    fn clear(&mut self) {
+        self.rows.clear();
+        (self.left, self.right) = (0, 0);
     }
 
     pub fn width(&self) -> u32 {
@@ -41,12 +49,13 @@ impl Contour {
 
     /// Lays `other` over this one, moved right by `column` and up by `row`.
     fn overlay(&mut self, other: &Contour, column: i32, row: usize) {
-        for (index, &(left, right)) in other.rows.iter().enumerate() {
-            match self.rows.get_mut(row + index) {
-                Some(own) => *own = (own.0.min(left + column), own.1.max(right + column)),
-                None => self.rows.push((left + column, right + column)),
-            }
+        let moved = |&(left, right): &(i32, i32)| (left + column, right + column);
+        let shared = &mut self.rows[row..];
+        let higher = other.rows.get(shared.len()..).unwrap_or_default();
+        for (own, (left, right)) in shared.iter_mut().zip(other.rows.iter().map(moved)) {
+            *own = (own.0.min(left), own.1.max(right));
         }
+        self.rows.extend(higher.iter().map(moved));
         (self.left, self.right) =
             (self.left.min(other.left + column), self.right.max(other.right + column));
     }
@@ -58,33 +67,35 @@ impl Contour {
             return self.right + gap - next.left;
         }
         // Text right above or below another tree's bar would seem to belong to it.
-        let mut least = i32::MIN;
-        for (row, &(left, _)) in next.rows.iter().enumerate().take(self.rows.len() + 1) {
-            for near in row.saturating_sub(1)..self.rows.len().min(row + 2) {
-                least = least.max(self.rows[near].1 + if near == row { gap } else { 1 } - left);
-            }
-        }
-        least
+        let least = |own: &[(i32, i32)], next: &[(i32, i32)], gap: i32| {
+            own.iter().zip(next).map(|(own, next)| own.1 + gap - next.0).fold(i32::MIN, i32::max)
+        };
+        let (own, next) = (&self.rows, &next.rows);
+        least(own, next, gap).max(least(&own[1..], next, 1)).max(least(own, &next[1..], 1))
     }
 }
 
 impl Inference {
-    /// A conclusion below premises that stand side by side, or else one above the other.
-    pub fn new<'c>(
+    /// Sets a conclusion below premises that stand side by side, or else one above the other.
+    pub fn lay_out<'c>(
+        &mut self,
         extent: Extent,
         premises: impl Iterator<Item = &'c Contour>,
         stacked: bool,
         page: &Page,
-    ) -> Self {
-        let mut contour = Contour::block(extent.width, extent.rows);
-        let Some(label) = extent.label else { return Self { contour, ..Self::default() } };
-        let (mut above, mut places) = (Contour::default(), Vec::new());
-        let mut span = (0, 0);
+    ) {
+        let Self { contour, bar, premises: places, above } = self;
+        let (width, mut span) = (extent.width as i32, 0);
+        contour.clear();
+        above.clear();
+        places.clear();
+        (0..extent.rows).for_each(|_| contour.push((0, width)));
+        let Some(label) = extent.label else { return *bar = (0, 0) };
         if stacked {
             let premises: Vec<&Contour> = premises.collect();
-            span.1 = premises.iter().map(|it| it.width() as i32).max().unwrap_or(0);
+            span = premises.iter().map(|it| it.width() as i32).max().unwrap_or(0);
             for premise in premises.iter().rev() {
-                let place = ((span.1 - premise.width() as i32) / 2 - premise.left, above.height());
+                let place = ((span - premise.width() as i32) / 2 - premise.left, above.height());
                 above.overlay(premise, place.0, place.1 as usize);
                 places.insert(0, place);
             }
@@ -93,18 +104,16 @@ impl Inference {
                 let column = if places.is_empty() { 0 } else { above.clearance(premise, page) };
                 above.overlay(premise, column, 0);
                 places.push((column, 0));
-                span.1 = column + premise.rows[0].1;
+                span = column + premise.rows[0].1;
             }
         }
-        let width = extent.width as i32;
-        let length = width.max(span.1 - span.0);
-        let bar = ((width - length) / 2, (width - length) / 2 + length);
-        let (shift, row) = (bar.0 + (length - span.1) / 2, extent.rows + 1);
+        let length = width.max(span);
+        *bar = ((width - length) / 2, (width - length) / 2 + length);
+        let (shift, row) = (bar.0 + (length - span) / 2, extent.rows + 1);
         contour.push((bar.0, bar.1 + label as i32));
         if !places.is_empty() {
-            contour.overlay(&above, shift, row as usize);
+            contour.overlay(above, shift, row as usize);
         }
         places.iter_mut().for_each(|place| *place = (place.0 + shift, place.1 + row));
-        Self { contour, bar, premises: places }
     }
 }

@@ -81,7 +81,11 @@ struct Cutter<'c, 'a> {
     placements: Vec<Placement>,
     /// The outline of each subtree whose parent is not yet laid out.
     contours: Vec<Contour>,
+    /// Outlines that are no longer needed, to be drawn over.
+    spare: Vec<Contour>,
     name: Contour,
+    /// The inference that was tried last.
+    inference: Inference,
 }
 
 /// Cuts a proof, given the extent of each of its lines.
@@ -94,7 +98,9 @@ pub fn cut(proof: &Proof<'_, '_>, page: Page, extents: &[Extent]) -> Cuts {
         extents,
         placements,
         contours,
+        spare: Vec::new(),
         name: Contour::block(page.reference, 1),
+        inference: Inference::default(),
     };
     let mut continues = vec![false; extents.len()];
     proof
@@ -142,50 +148,51 @@ impl Cuts {
 }
 
 impl Cutter<'_, '_> {
-    fn fits(&self, contour: &Contour) -> bool {
-        contour.width() <= self.page.width && contour.height() <= self.page.height
-    }
-
     /// Whether cutting a premise off saves anything.
     fn is_tree(&self, line: usize) -> bool {
         self.proof.end(line) > line + 1
     }
 
-    fn infer(&self, line: usize) -> Inference {
-        let extent = self.extents[line];
+    /// Tries a line over its premises as they now appear, and says whether it fits.
+    fn infer(&mut self, line: usize) -> bool {
+        let (extent, stacked) = (self.extents[line], self.placements[line].stacked);
         if self.proof.is_elided(line) {
-            return Inference::new(
-                extent,
-                [Contour::block(self.page.dots, 1)].iter(),
-                false,
-                &self.page,
-            );
-        }
-        let premises =
-            self.proof.premises(line).map(|premise| match self.placements[premise].appearance {
-                Appearance::Name => &self.name,
-                _ => &self.contours[premise],
+            let dots = Contour::block(self.page.dots, 1);
+            self.inference.lay_out(extent, [dots].iter(), false, &self.page);
+        } else {
+            let premises = self.proof.premises(line).map(|premise| {
+                match self.placements[premise].appearance {
+                    Appearance::Name => &self.name,
+                    _ => &self.contours[premise],
+                }
             });
-        Inference::new(extent, premises, self.placements[line].stacked, &self.page)
+            self.inference.lay_out(extent, premises, stacked, &self.page);
+        }
+        let contour = &self.inference.contour;
+        contour.width() <= self.page.width && contour.height() <= self.page.height
     }
 
-    /// Lays a line out over its premises as they now appear.
-    fn place(&mut self, line: usize, inference: Inference) {
-        for (premise, (column, row)) in self.proof.premises(line).zip(inference.premises) {
+    /// Keeps what was tried last, which was `line`.
+    fn place(&mut self, line: usize) {
+        for (premise, &(column, row)) in self.proof.premises(line).zip(&self.inference.premises) {
             (self.placements[premise].column, self.placements[premise].row) = (column, row);
         }
-        (self.placements[line].bar, self.contours[line]) = (inference.bar, inference.contour);
+        self.placements[line].bar = self.inference.bar;
+        std::mem::swap(&mut self.contours[line], &mut self.inference.contour);
+        if self.inference.contour.height() == 0 {
+            self.inference.contour = self.spare.pop().unwrap_or_default();
+        }
     }
 
     fn release(&mut self, line: usize) {
-        self.proof.premises(line).for_each(|premise| self.contours[premise] = Contour::default());
+        self.spare
+            .extend(self.proof.premises(line).map(|it| std::mem::take(&mut self.contours[it])));
     }
 
     /// Cuts premises off a line until it fits.
     fn fit(&mut self, line: usize) {
-        let mut inference = self.infer(line);
-        while !self.fits(&inference.contour) {
-            let too_tall = inference.contour.width() <= self.page.width;
+        while !self.infer(line) {
+            let too_tall = self.inference.contour.width() <= self.page.width;
             let size = |&it: &usize| {
                 if too_tall { self.contours[it].height() } else { self.contours[it].width() }
             };
@@ -216,9 +223,8 @@ impl Cutter<'_, '_> {
                 _ if !self.placements[line].stacked => self.placements[line].stacked = true,
                 _ => break,
             }
-            inference = self.infer(line);
         }
-        self.place(line, inference);
+        self.place(line);
         self.release(line);
     }
 
@@ -252,8 +258,9 @@ impl Cutter<'_, '_> {
     /// Lays out steps that go on from each other, and says whether they fit.
     fn spine(&mut self, steps: &[usize]) -> bool {
         steps.iter().rev().all(|&step| {
-            self.place(step, self.infer(step));
-            self.fits(&self.contours[step])
+            let fits = self.infer(step);
+            self.place(step);
+            fits
         })
     }
 

@@ -18,10 +18,10 @@ pub use naming::Definition;
 pub use select::{Focus, NothingThere};
 
 use crate::engine::{Derivation, Node, Step};
-use crate::print::Printer;
+use crate::print::{Printer, Sink};
 use crate::rules::{Judgment, RuleSet};
 use crate::session::Session;
-use crate::term::Term;
+use crate::term::{Constructor, Term};
 use crate::text::{Face, Source, Styled};
 
 /// What to show of a derivation, and how.
@@ -57,6 +57,8 @@ pub struct Proof<'p, 'a> {
     options: Options,
     lines: Vec<Line<'a>>,
     naming: naming::Naming<'a>,
+    /// The slots of the line that is being printed.
+    slots: Vec<Term<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -112,7 +114,8 @@ impl<'p, 'a> Proof<'p, 'a> {
             select::lines(rules, root, &options, derivation.size()),
         );
         let naming = naming::Naming::new(session, derivation, options.width);
-        let mut proof = Self { rules, source, derivation, printer, options, lines, naming };
+        let mut proof =
+            Self { rules, source, derivation, printer, options, lines, naming, slots: Vec::new() };
         let gives_context = |judgment: &Judgment| {
             let sorts = &rules.grammar.production(judgment.form).slots;
             judgment.outputs.iter().any(|&slot| rules.grammar.is_map(sorts[slot]))
@@ -190,7 +193,7 @@ impl<'p, 'a> Proof<'p, 'a> {
         let second = self.source.line(2)?.range();
         let span =
             self.subject(line)?.span().filter(|_| second.start < self.source.text().len())?;
-        Some(self.source.position(span.start).line)
+        Some(self.source.line_number(span.start))
     }
 
     /// The premise that goes on with a sequence or a loop, which should not drift to the right.
@@ -200,6 +203,28 @@ impl<'p, 'a> Proof<'p, 'a> {
 
     /// A line's judgment or side condition, with its contexts and long terms by their names.
     pub fn judgment(&mut self, line: usize, long: Long) -> Term<'a> {
+        let form = self.name_slots(line, long);
+        Term::build(form, self.slots.drain(..))
+    }
+
+    /// Appends [`Proof::judgment`] to a row.
+    pub(crate) fn append_judgment(&mut self, line: usize, long: Long, row: &mut impl Sink) {
+        let form = self.name_slots(line, long);
+        self.printer.append_claim(form, &self.slots, row);
+    }
+
+    /// Makes `text` a line's shortened judgment, with any mark after `gap`.
+    pub(crate) fn marked_judgment(&mut self, line: usize, gap: &str, text: &mut Styled) {
+        text.clear();
+        self.append_judgment(line, Long::Shortened, text);
+        if let Some(mark) = self.mark(line) {
+            text.push(gap, Face::Plain);
+            text.append(&mark);
+        }
+    }
+
+    /// Fills `slots` for a line, and gives its form.
+    fn name_slots(&mut self, line: usize, long: Long) -> Constructor {
         if line.is_multiple_of(READ_AHEAD) {
             self.read_ahead(line);
         }
@@ -207,12 +232,15 @@ impl<'p, 'a> Proof<'p, 'a> {
         let subject = self.rules.judgment(step.form()).and_then(|it| it.subject);
         let sorts = &self.rules.grammar.production(step.form()).slots;
         self.naming.line = line;
-        let slots = step.slots().iter().enumerate().map(|(slot, term)| match long {
-            _ if Some(slot) != subject => self.naming.value(&self.printer, term, sorts[slot]),
-            Long::Shortened => self.naming.shortened(&self.printer, term),
-            Long::Named => self.naming.unfolded(&self.printer, term),
-        });
-        Term::build(step.form(), slots)
+        self.slots.clear();
+        for (slot, term) in step.slots().iter().enumerate() {
+            self.slots.push(match long {
+                _ if Some(slot) != subject => self.naming.value(&self.printer, term, sorts[slot]),
+                Long::Shortened => self.naming.shortened(&self.printer, term),
+                Long::Named => self.naming.unfolded(&self.printer, term),
+            });
+        }
+        step.form()
     }
 
     /// Brings the next lines into the cache. These loads overlap, where printing would wait for each.

@@ -106,6 +106,7 @@ impl<'a> Naming<'a> {
     }
 
     /// The name of a context, or `∅`.
+    #[inline]
     pub fn context(&mut self, context: &Context<'a>) -> Term<'a> {
         if self.last_named.0 != context.address() {
             let known = self.names.get(&context.address()).cloned();
@@ -204,11 +205,16 @@ impl<'a> Naming<'a> {
     }
 
     /// A type or a value: itself if it is short, and otherwise a name.
+    #[inline(always)]
     pub fn value(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>, sort: SortId) -> Term<'a> {
-        if let Term::Context(context) = term {
-            return self.context(context);
+        match printer.resolve(term) {
+            Term::Context(context) => self.context(context),
+            leaf if leaf.arity() == 0 => leaf.clone(),
+            term => self.compound(printer, term, sort),
         }
-        let term = printer.resolve(term);
+    }
+
+    fn compound(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>, sort: SortId) -> Term<'a> {
         if self.fits(printer, term) {
             return self.with_contexts_named(printer, term);
         }

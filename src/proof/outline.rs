@@ -19,7 +19,7 @@ const DEEPEST_STEP: usize = 10;
 impl<'a> Proof<'_, 'a> {
     /// Writes the proof as an outline.
     pub fn write_outline(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let (mut pieces, mut pending, mut row) = (vec![0], Vec::new(), String::new());
+        let (mut pieces, mut pending, mut text) = (vec![0], Vec::new(), String::new());
         // `verify` takes an outline without this line to be in the default language.
         if !self.rules.name.eq_ignore_ascii_case(Shipped::ALL[0].name) {
             writeln!(out, "language {}\n", self.rules.name)?;
@@ -27,27 +27,30 @@ impl<'a> Proof<'_, 'a> {
         let mut piece = 0;
         while let Some(&root) = pieces.get(piece) {
             if piece > 0 {
-                writeln!(out, "\n{}:", self.reference(piece))?;
+                text.extend(["\n", &self.reference(piece), ":\n"]);
             }
             pending.push((root, 0, false));
             while let Some((line, depth, continues)) = pending.pop() {
                 let is_cut = self.end(line) > line + 1
                     && depth >= if continues { DEEPEST_STEP } else { DEEPEST };
-                row.clear();
-                pad(&mut row, 2 * depth);
-                let judgment = self.judgment(line, Long::Named);
-                self.outline_term(&judgment, &mut row);
+                pad(&mut text, 2 * depth);
+                if self.options.color {
+                    let judgment = self.judgment(line, Long::Named);
+                    self.outline_term(&judgment, &mut text);
+                } else {
+                    self.append_judgment(line, Long::Named, &mut text);
+                }
                 if is_cut {
-                    row.push_str("   by ");
+                    text.push_str("   by ");
                     paint_word(
-                        &mut row,
+                        &mut text,
                         &self.reference(pieces.len()),
                         Face::Metavariable,
                         self.options.color,
                     );
                     pieces.push(line);
                 } else {
-                    self.outline_reason(line, &mut row);
+                    self.outline_reason(line, &mut text);
                     let (first, continuation) = (pending.len(), self.continuation(line));
                     pending.extend(
                         self.premises(line)
@@ -55,23 +58,20 @@ impl<'a> Proof<'_, 'a> {
                     );
                     pending[first..].reverse();
                 }
-                row.push('\n');
-                out.write_all(row.as_bytes())?;
+                end_row(&mut text, out)?;
             }
             piece += 1;
         }
         let mut index = 0;
         while let Some(definition) = self.definition(index) {
-            row.clear();
-            row.push_str(where_margin(index == 0));
-            self.outline_term(&definition.name, &mut row);
-            row.push_str(" = ");
-            self.outline_term(&definition.meaning, &mut row);
-            row.push('\n');
-            out.write_all(row.as_bytes())?;
+            text.push_str(where_margin(index == 0));
+            self.outline_term(&definition.name, &mut text);
+            text.push_str(" = ");
+            self.outline_term(&definition.meaning, &mut text);
+            end_row(&mut text, out)?;
             index += 1;
         }
-        Ok(())
+        out.write_all(text.as_bytes())
     }
 
     /// The outline as a string.
@@ -82,25 +82,35 @@ impl<'a> Proof<'_, 'a> {
             .unwrap_or_default()
     }
 
-    fn outline_term(&self, term: &Term<'a>, row: &mut String) {
+    fn outline_term(&self, term: &Term<'a>, text: &mut String) {
         if self.options.color {
-            paint(row, &self.printer.styled(term), true);
+            paint(text, &self.printer.styled(term), true);
         } else {
-            self.printer.append_text(term, row);
+            self.printer.append_text(term, text);
         }
     }
 
-    fn outline_reason(&mut self, line: usize, row: &mut String) {
+    fn outline_reason(&mut self, line: usize, text: &mut String) {
         if let Some(name) = self.rule_name(line) {
-            row.push_str("   by ");
-            paint_word(row, name, Face::Rule, self.options.color);
+            text.push_str("   by ");
+            paint_word(text, name, Face::Rule, self.options.color);
         }
         if self.is_elided(line) {
-            row.push_str(if self.options.ascii { " ..." } else { " …" });
+            text.push_str(if self.options.ascii { " ..." } else { " …" });
         }
         if let Some(mark) = self.mark(line) {
-            row.push_str("   ");
-            paint(row, &mark, self.options.color);
+            text.push_str("   ");
+            paint(text, &mark, self.options.color);
         }
     }
+}
+
+/// Ends a row of `text`, and writes the rows once they are many.
+fn end_row(text: &mut String, out: &mut dyn Write) -> io::Result<()> {
+    text.push('\n');
+    if text.len() >= 1 << 16 {
+        out.write_all(text.as_bytes())?;
+        text.clear();
+    }
+    Ok(())
 }

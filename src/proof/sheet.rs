@@ -63,11 +63,9 @@ impl Sheet {
         let (rules, unknowns) = (language.rules(), Unknowns::default());
         let printer = Printer::new(&rules.grammar, &rules.names, &unknowns).ascii(ascii);
         let claim = |claim: &Claim, metavariables: &[Metavariable]| {
-            let name = |it: crate::grammar::Variable| {
-                Atom::interned(Constructor::METAVARIABLE, metavariables[it.index()].name).into()
-            };
-            printer
-                .styled(&Term::build(claim.form, claim.slots.iter().map(|slot| slot.quote(&name))))
+            let slots =
+                claim.slots.iter().map(|slot| slot.quote(&|it| metavariables[it.index()].term()));
+            printer.styled(&Term::build(claim.form, slots))
         };
         let mut sections = Vec::new();
         for judgment in

@@ -124,17 +124,18 @@ impl<'a> Proof<'_, 'a> {
             self.options.width - label.or(below.map(|it| it as usize)).unwrap_or(0),
             self.options.color,
         );
-        let (judgment, mark) = (self.judgment(line, Long::Shortened), self.mark(line));
-        text.clear();
-        self.printer.append(&judgment, text);
-        if let Some(mark) = &mark {
-            text.push(" ", Face::Plain);
-            text.append(mark);
-        }
-        let (mut width, mut count) = (text.width(), 1);
-        if width <= room {
+        let (start, mut count) = (texts.text.len(), 1);
+        let mut width = if color || self.step(line).failed() {
+            self.marked_judgment(line, " ", text);
             paint(&mut texts.text, text, color);
+            text.width()
         } else {
+            self.append_judgment(line, Long::Shortened, &mut texts.text);
+            columns(&texts.text[start..])
+        };
+        if width > room {
+            texts.text.truncate(start);
+            let (judgment, mark) = (self.judgment(line, Long::Shortened), self.mark(line));
             let mut rows = self.printer.wrapped(&judgment, room);
             rows.extend(mark.iter().flat_map(|mark| mark.chop(room)));
             (width, count) = (rows.iter().map(Styled::width).max().unwrap_or(0), rows.len());
@@ -156,7 +157,7 @@ impl Drawing<'_, '_> {
         self.fragments.clear();
         self.scratch.clear();
         self.inference(root, 0, 0);
-        self.fragments.sort_unstable_by_key(|it| (std::cmp::Reverse(it.row), it.column));
+        self.fragments.sort_unstable_by_key(|it| i64::from(it.column) - (i64::from(it.row) << 32));
         let left = self.fragments.iter().map(|it| it.column).min().unwrap_or(0);
 
         let text = &mut self.drawn;
@@ -200,17 +201,14 @@ impl Drawing<'_, '_> {
     fn judgment(&mut self, line: usize, column: i32, row: u32) {
         let first = line.checked_sub(1).map_or(0, |previous| self.texts.ends[previous]);
         let rows = self.extents[line].rows as usize;
-        for (text, row) in
-            self.texts.text[first..self.texts.ends[line]].rsplitn(rows, '\n').zip(row..)
-        {
-            let start = self.scratch.len();
+        let mut place = |text: &str, row: u32| {
+            let (start, width) = (self.scratch.len(), self.extents[line].width as usize);
             self.scratch.push_str(text);
-            self.fragments.push(Fragment {
-                row,
-                column,
-                width: self.extents[line].width as usize,
-                text: start..self.scratch.len(),
-            });
+            self.fragments.push(Fragment { row, column, width, text: start..self.scratch.len() });
+        };
+        match &self.texts.text[first..self.texts.ends[line]] {
+            text if rows == 1 => place(text, row),
+            text => text.rsplitn(rows, '\n').zip(row..).for_each(|(text, row)| place(text, row)),
         }
     }
 
@@ -218,7 +216,9 @@ impl Drawing<'_, '_> {
     fn inference(&mut self, line: usize, column: i32, row: u32) {
         let (proof, bar) = (self.proof, self.cuts.placements[line].bar);
         self.judgment(line, column, row);
-        let Some(label) = self.extents[line].label.and_then(|_| proof.label(line)) else { return };
+        let Some((overhang, label)) = self.extents[line].label.zip(proof.label(line)) else {
+            return;
+        };
         let (start, length, bar_row) =
             (self.scratch.len(), (bar.1 - bar.0) as usize, row + self.extents[line].rows);
         self.scratch.push_str(
@@ -227,7 +227,7 @@ impl Drawing<'_, '_> {
         );
         self.scratch.push(' ');
         paint_word(&mut self.scratch, &label, Face::Rule, proof.options.color);
-        self.place(start, column + bar.0, bar_row, length + 1 + columns(&label));
+        self.place(start, column + bar.0, bar_row, length + overhang as usize);
         if proof.is_elided(line) {
             self.center(
                 if proof.options.ascii { "..." } else { "⋮" },

@@ -2,7 +2,7 @@
 
 use super::{Claim, Metavariable};
 use crate::grammar::{Pattern, Variable};
-use crate::term::{Atom, Constructor, Term};
+use crate::term::Term;
 
 /// What each metavariable of one rule stands for, as far as is known.
 #[derive(Clone, Debug)]
@@ -40,8 +40,6 @@ impl<'a> Bindings<'a> {
 
     /// The value of a metavariable, or else the metavariable itself.
     pub fn value_or_name(&self, variable: Variable) -> Term<'a> {
-        let name =
-            || Atom::interned(Constructor::METAVARIABLE, self.metavariables[variable.index()].name);
-        self.get(variable).cloned().unwrap_or_else(|| name().into())
+        self.get(variable).cloned().unwrap_or_else(|| self.metavariables[variable.index()].term())
     }
 }

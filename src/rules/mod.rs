@@ -12,7 +12,7 @@ pub use bindings::Bindings;
 pub use primitives::{Primitives, Truth, Undefined};
 
 use crate::grammar::{Condition, Grammar, Pattern, Place, Role, SortId, Variable};
-use crate::term::{Constructor, Name, Names};
+use crate::term::{Atom, Constructor, Name, Names, Term};
 
 /// Everything that a rule file defines.
 #[derive(Debug)]
@@ -230,6 +230,13 @@ impl Grammar {
             Role::Condition(condition) => Some(*condition),
             _ => None,
         }
+    }
+}
+
+impl Metavariable {
+    /// The term that prints as its name.
+    pub fn term<'a>(self) -> Term<'a> {
+        Atom::interned(Constructor::METAVARIABLE, self.name).into()
     }
 }
 

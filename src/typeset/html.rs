@@ -65,7 +65,7 @@ impl Html {
     ) {
         let offsets = Offsets::new(source.text());
         let messages = report.diagnostics.iter().map(|it| Message {
-            text: format!("line {}: {}", it.source.position(it.span().start).line, it.message),
+            text: format!("line {}: {}", it.source.line_number(it.span().start), it.message),
             span: it.source.is(source).then(|| offsets.of(it.span())),
             warning: it.severity == Severity::Warning,
         });

@@ -264,7 +264,7 @@ impl<'a> Wording<'_, '_, 'a> {
     /// Another line, as a message calls it. JSON may have all its nodes on one.
     fn place(&self, line: usize) -> String {
         let number = |line: usize| {
-            self.written.source.position(self.written.lines[line].claim.span.start).line
+            self.written.source.line_number(self.written.lines[line].claim.span.start)
         };
         match number(line) {
             same if same == number(self.line) => format!("node {line}"),

@@ -382,7 +382,7 @@ impl<'k, 'a> Kernel<'k, 'a> {
         let lines = |mark| {
             let marked =
                 self.written.lines.iter().zip(&self.marks).filter(|it| *it.1 == Some(mark));
-            marked.map(|(line, _)| source.position(line.claim.span.start).line).collect::<Vec<_>>()
+            marked.map(|(line, _)| source.line_number(line.claim.span.start)).collect::<Vec<_>>()
         };
         let (wrong, holes) = (lines(Mark::Wrong), lines(Mark::Hole));
         let right = self.marks.iter().filter(|it| **it == Some(Mark::Right)).count();

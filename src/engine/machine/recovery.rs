@@ -2,10 +2,9 @@
 
 use super::{DONE, Machine, Next};
 use crate::engine::code::{Address, Instruction, Routines, Site};
-use crate::engine::operand::descend;
+use crate::engine::operand::Values;
 use crate::engine::record::Checkpoint;
 use crate::engine::{Cause, Ending, Failure, Limit};
-use crate::grammar::Variable;
 use crate::limits;
 use crate::rules::{Bindings, Consequence, RuleId};
 use crate::term::Term;
@@ -52,15 +51,7 @@ impl<'a> Machine<'_, 'a> {
 
     /// The values of a rule's metavariables that are in the registers from `base` up to `end`.
     fn bindings(&self, rule: RuleId, base: usize, end: usize) -> Bindings<'a> {
-        let rule = self.rules.rule(rule);
-        let mut bindings = Bindings::new(&rule.metavariables);
-        for (path, variable) in rule.plan.paths.iter().zip((0..).map(Variable)) {
-            let value = path.as_ref().and_then(|it| {
-                Some(descend(self.registers[base..end].get(it.register)?, &it.steps))
-            });
-            bindings.set(variable, value);
-        }
-        bindings
+        Values { rule: self.rules.rule(rule), registers: &self.registers[base..end] }.bindings()
     }
 
     pub(super) fn subject_among<'t>(
@@ -126,9 +117,9 @@ impl<'a> Machine<'_, 'a> {
             cause,
             consequence,
         };
-        let known = self.bindings(id, self.base, first);
+        let known = Values { rule, registers: &self.registers[self.base..first] };
         if let Some(recorder) = &mut self.recorder {
-            recorder.fail(self.frames.len(), site, &known, matches!(failure.cause, Cause::False));
+            recorder.fail(self.frames.len(), site, known, matches!(failure.cause, Cause::False));
         }
         if !self.primitives.unknowns.repeats_a_clash() || self.failures.is_empty() {
             self.failures.push(failure);
@@ -256,24 +247,9 @@ impl<'a> Machine<'_, 'a> {
                 }
             }
         }
-        if self.recorder.is_some() {
-            let rule = self.rules.rule(site.rule);
-            let has_conditions =
-                rule.premises.iter().any(|it| self.rules.grammar.condition(it.form).is_some());
-            let bindings = if has_conditions {
-                self.bindings(site.rule, self.base, first)
-            } else {
-                Bindings::new(&[])
-            };
-            if let Some(recorder) = &mut self.recorder {
-                recorder.conclude(
-                    self.frames.len(),
-                    site,
-                    &bindings,
-                    &self.registers[self.base..first],
-                    &self.registers[first..],
-                );
-            }
+        if let Some(recorder) = &mut self.recorder {
+            let (registers, outputs) = self.registers[self.base..].split_at(first - self.base);
+            recorder.conclude(self.frames.len(), site, registers, outputs);
         }
         self.keep_from(first);
     }
