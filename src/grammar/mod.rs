@@ -238,8 +238,8 @@ impl Grammar {
     /// The sort of a metavariable such as `τ₁` or `tau1`, with its typeset name.
     pub fn metavariable(&self, word: &str) -> Option<(SortId, String)> {
         let sort = self.sort_of(word)?;
-        let (root, suffix) = symbols::split_metavariable(word);
-        Some((sort, [root, &suffix].concat()))
+        let (root, suffix) = symbols::typeset_metavariable(word);
+        Some((sort, root.chars().chain(suffix).collect()))
     }
 
     /// The sort of a metavariable.

@@ -2,9 +2,10 @@
 //!
 //! Invariant: the nodes say what the outline's lines say, so the output is linear and loses nothing.
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{Document, Region};
 use crate::proof::{Long, Options, Proof};
@@ -15,13 +16,18 @@ use crate::{Report, Session, Source, Verdict};
 pub(crate) const KIND: &str = "derivation";
 
 #[derive(Serialize)]
-struct Body<'a> {
+struct Body<'b, 'p, 'a> {
     accepted: bool,
     verdict: &'static str,
     outputs: Vec<String>,
-    nodes: Vec<Node<'a>>,
-    definitions: Vec<Definition>,
+    #[serde(serialize_with = "nodes")]
+    nodes: &'b Shared<'p, 'a>,
+    #[serde(serialize_with = "definitions")]
+    definitions: &'b Shared<'p, 'a>,
 }
+
+/// Its nodes are written as they are made. That gives the names which the definitions then define.
+type Shared<'p, 'a> = RefCell<Option<Proof<'p, 'a>>>;
 
 #[derive(Serialize)]
 struct Node<'a> {
@@ -51,7 +57,11 @@ pub fn write_report<'a>(
 ) -> io::Result<()> {
     let (accepted, printer) =
         (report.verdict == Verdict::Accepted, session.printer().ascii(options.ascii));
-    let mut body = Body {
+    // What gets a name must not depend on the terminal that the command ran in.
+    let options = Options { width: Options::default().width, ..options.clone() };
+    let proof = report.derivation.as_ref().map(|it| Proof::new(session, it, source, &options));
+    let proof = RefCell::new(proof.transpose().map_err(io::Error::other)?);
+    let body = Body {
         accepted,
         verdict: match report.verdict {
             Verdict::Accepted => "accepted",
@@ -59,25 +69,28 @@ pub fn write_report<'a>(
             Verdict::Unknown => "unknown",
         },
         outputs: report.outputs.iter().filter(|_| accepted).map(|it| printer.text(it)).collect(),
-        nodes: Vec::new(),
-        definitions: Vec::new(),
+        nodes: &proof,
+        definitions: &proof,
     };
-    if let Some(derivation) = &report.derivation {
-        // What gets a name must not depend on the terminal that the command ran in.
-        let options = Options { width: Options::default().width, ..options.clone() };
-        let mut proof =
-            Proof::new(session, derivation, source, &options).map_err(io::Error::other)?;
-        body.nodes = proof.lines().map(|line| node(&mut proof, line)).collect();
-        body.definitions = (0..).map_while(|index| definition(&mut proof, index)).collect();
-    }
     Document::new(KIND, session.language(), source.name(), &report.diagnostics, body).write(out)
 }
 
+fn nodes<S: Serializer>(proof: &Shared<'_, '_>, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut proof = proof.borrow_mut();
+    serializer.collect_seq(proof.iter_mut().flat_map(|it| it.lines().map(|line| node(it, line))))
+}
+
+fn definitions<S: Serializer>(proof: &Shared<'_, '_>, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut proof = proof.borrow_mut();
+    serializer.collect_seq((0..).map_while(|index| definition(proof.as_mut()?, index)))
+}
+
 fn node<'a>(proof: &mut Proof<'_, 'a>, line: usize) -> Node<'a> {
-    let judgment = proof.judgment(line, Long::Named);
+    let mut judgment = String::with_capacity(128);
+    proof.append_judgment(line, Long::Named, &mut judgment);
     Node {
         rule: proof.rule_name(line),
-        judgment: proof.printer().text(&judgment),
+        judgment,
         span: proof.subject(line).and_then(Term::span).map(|it| Region::new(proof.source(), it)),
         premises: proof.premises(line).collect(),
         failed: proof.step(line).failed(),

@@ -6,8 +6,8 @@ use crate::parse::notation::{Misreading, Notation, Vocabulary};
 use crate::print::Printer;
 use crate::rules::{Claim, Consequence, Fragment, Message, Metavariable};
 use crate::term::{Constructor, Names, Term, Unknowns};
-use crate::text::Diagnostic;
 use crate::text::wording::{self, quoted};
+use crate::text::{Diagnostic, symbols};
 
 /// Reads phrases that share their metavariables.
 pub(super) struct Reader<'r> {
@@ -136,7 +136,7 @@ impl<'r> Reader<'r> {
     /// `fault "the sum overflows" at e help "…"`
     fn message(&mut self, place: &Place) -> Result<Message, Diagnostic> {
         let part = |text| Place::of(&place.source, text);
-        let (consequence, rest) = match words::first(place.text()) {
+        let (consequence, rest) = match symbols::first_word(place.text()) {
             ("fault", rest) => (Consequence::Fault, rest),
             ("warn", rest) => (Consequence::Warn, rest),
             _ => (Consequence::Reject, place.text()),

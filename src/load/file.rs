@@ -3,7 +3,7 @@
 use super::{fault, suggest, words};
 use crate::grammar::Place;
 use crate::limits;
-use crate::text::{Diagnostic, Source, Span};
+use crate::text::{Diagnostic, Source, Span, symbols};
 
 /// The version of the format that this release reads.
 const FORMAT: &str = "1";
@@ -50,7 +50,7 @@ pub(super) struct RuleText<'s> {
 pub(super) fn parent(source: &Source) -> Option<&str> {
     let text = Some(source.text()).filter(|text| text.contains("extends"))?;
     let lines = text.lines().filter(|line| line.trim_start().starts_with("extends"));
-    let mut directives = lines.map(|line| words::first(words::without_comment(line)));
+    let mut directives = lines.map(|line| symbols::first_word(words::without_comment(line)));
     directives.find(|(word, _)| *word == "extends").map(|(_, name)| words::unquoted(name))
 }
 
@@ -68,14 +68,14 @@ fn is_bar(line: &str) -> bool {
 
 fn is_directive(line: &str) -> bool {
     line.starts_with(|first: char| first.is_ascii_lowercase())
-        && DIRECTIVES.contains(&words::first(line).0)
+        && DIRECTIVES.contains(&symbols::first_word(line).0)
 }
 
 impl<'s> RuleFile<'s> {
     pub fn read(source: &'s Source) -> Result<Self, Diagnostic> {
         let mut file = Self { source, lines: Vec::new(), rules: Vec::new(), judgments: 0 };
         let lines =
-            source.text().split('\n').map(words::trim).filter(|line| !line.starts_with('#'));
+            source.text().split('\n').map(symbols::trim).filter(|line| !line.starts_with('#'));
         let lines: Vec<&str> = lines.map(words::without_comment).collect();
         let is_binary = |text: &str| text.contains('\0') || text.contains("\u{FFFD}");
         if is_binary(source.text())
@@ -119,7 +119,7 @@ impl<'s> RuleFile<'s> {
             let is_entry = || *section == "syntax" && line.contains("::=");
             lines = match next_bar {
                 _ if is_directive(line) && !is_entry() => {
-                    let (word, rest) = words::first(line);
+                    let (word, rest) = symbols::first_word(line);
                     self.directive(word, rest)?;
                     *section = word;
                     following
@@ -141,7 +141,7 @@ impl<'s> RuleFile<'s> {
                 None => {
                     let error = fault(CODE, &self.place(line), "this line is neither a directive nor part of a rule")
                         .with_note("a rule is its premises, a bar such as `------ T-Name`, and its conclusion, with no blank line between");
-                    return Err(suggest(error, words::first(line).0, DIRECTIVES));
+                    return Err(suggest(error, symbols::first_word(line).0, DIRECTIVES));
                 }
             };
         }

@@ -4,7 +4,7 @@ use super::file::RuleFile;
 use super::{fault, words};
 use crate::grammar::{Associativity, Grammar, Precedence, Role, SortId, Symbol};
 use crate::term::Constructor;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, symbols};
 
 const CODE: &str = "precedence";
 
@@ -95,7 +95,7 @@ fn operators(grammar: &Grammar, symbol: Symbol) -> Vec<&str> {
 fn read<'s>(grammar: &Grammar, file: &RuleFile<'s>) -> Result<Vec<Level<'s>>, Diagnostic> {
     let mut levels: Vec<Level> = Vec::new();
     for line in file.lines("precedence") {
-        let (word, rest) = words::first(line);
+        let (word, rest) = symbols::first_word(line);
         let Some(&(_, associativity)) = Associativity::WORDS.iter().find(|(it, _)| *it == word)
         else {
             let error = fault(

@@ -12,7 +12,7 @@ use crate::parse::notation::Notation;
 use crate::rules::plan::Plan;
 use crate::rules::{Claim, Judgment, Metavariable, Property, Rule, RuleId, RuleSet};
 use crate::term::{Constructor, Names};
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, symbols};
 
 const CODE: &str = "rule";
 
@@ -198,7 +198,7 @@ fn merge<'w, 's>(
 
 impl<'w, 's> Written<'w, 's> {
     fn new(file: &'w RuleFile<'s>, text: &'w RuleText<'s>) -> Result<Self, Diagnostic> {
-        let (name, rest) = words::first(text.label);
+        let (name, rest) = symbols::first_word(text.label);
         let name = [['(', ')'], ['[', ']']]
             .iter()
             .find_map(|it| name.strip_prefix(it[0])?.strip_suffix(it[1]))
@@ -252,7 +252,10 @@ impl<'w, 's> Written<'w, 's> {
         let mut found = Vec::new();
         for &(_, name) in self.options.iter().filter(|it| it.0 == keyword) {
             let existed = || {
-                files.iter().flat_map(|file| &file.rules).any(|it| words::first(it.label).0 == name)
+                files
+                    .iter()
+                    .flat_map(|file| &file.rules)
+                    .any(|it| symbols::first_word(it.label).0 == name)
             };
             match ids.get(name) {
                 Some(&id) => found.push(id),

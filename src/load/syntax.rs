@@ -121,7 +121,7 @@ fn remove(grammar: &mut Grammar, removal: &str) {
 
 /// The productions and judgments that a `remove` line names.
 pub(super) fn removed_by(grammar: &Grammar, removal: &str) -> Vec<Constructor> {
-    let (is_judgment, text) = match words::first(removal) {
+    let (is_judgment, text) = match symbols::first_word(removal) {
         ("judgment", form) => (true, words::split(form, "gives")[0]),
         _ => (false, removal),
     };
@@ -343,7 +343,7 @@ fn add_alternative(
                 ..Production::new(sort, parts(grammar, &words, place)?, Role::Node)
             };
             let may_be_empty =
-                || siblings.iter().any(|it| matches!(words::first(it).0, "ε" | "eps"));
+                || siblings.iter().any(|it| matches!(symbols::first_word(it).0, "ε" | "eps"));
             let production = marks.apply(grammar, production, &words, may_be_empty)?;
             add_production(grammar, production, place)
         }

@@ -1,6 +1,6 @@
 //! Splits the lines of a rule file into words.
 
-use crate::text::symbols::{self, is_blank};
+use crate::text::symbols::{self, first_word, is_blank, trim};
 
 /// A word of a production.
 #[derive(Clone, Copy, Debug)]
@@ -38,16 +38,6 @@ pub(super) fn without_comment(line: &str) -> &str {
     };
     let comment = line.contains('#').then(|| outside_quotes(line).find(starts_comment)).flatten();
     trim(&line[..comment.map_or(line.len(), |(at, _)| at)])
-}
-
-pub(super) fn trim(text: &str) -> &str {
-    text.trim_ascii().trim_matches(is_blank)
-}
-
-/// The first word of a line, and the rest.
-pub(super) fn first(line: &str) -> (&str, &str) {
-    let (word, rest) = line.split_at(line.find(is_blank).unwrap_or(line.len()));
-    (word, trim(rest))
 }
 
 pub(super) fn unquoted(text: &str) -> &str {
@@ -91,7 +81,7 @@ pub(super) fn columns(line: &str) -> Vec<&str> {
 /// The premises on a line, and the text after the `else` that gives the last a message.
 pub(super) fn premises(line: &str) -> Vec<(&str, Option<&str>)> {
     let is_message =
-        |rest: &str| matches!(first(rest).0, "fault" | "warn") || rest.starts_with(['"', '“']);
+        |rest: &str| matches!(first_word(rest).0, "fault" | "warn") || rest.starts_with(['"', '“']);
     let mut elses =
         line.match_indices("else").map(|(at, word)| (&line[..at], trim(&line[at + word.len()..])));
     let found = elses

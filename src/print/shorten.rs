@@ -110,8 +110,17 @@ impl<'a> Printer<'_, 'a> {
 
     /// The term as text of about `width` columns, for a message or a table.
     pub fn brief(&self, term: &Term<'a>, width: usize) -> String {
-        let short = self.without_inner_contexts(&self.shortened(term, width));
-        wording::clip(&self.text(&short), 2 * width, if self.ascii { "..." } else { "…" })
+        let text = self.text(&self.abridged(term, width));
+        if text.len() <= 2 * width {
+            text
+        } else {
+            wording::clip(&text, 2 * width, if self.ascii { "..." } else { "…" })
+        }
+    }
+
+    /// [`Printer::shortened`], with `…` for each context inside it too.
+    pub(crate) fn abridged(&self, term: &Term<'a>, width: usize) -> Term<'a> {
+        self.without_inner_contexts(&self.shortened(term, width))
     }
 
     /// A type may hold a context whose types hold contexts, and so double in size at each level.

@@ -21,7 +21,7 @@ use crate::engine::{Derivation, Node, Step};
 use crate::print::{Printer, Sink};
 use crate::rules::{Judgment, RuleSet};
 use crate::session::Session;
-use crate::term::{Constructor, Term};
+use crate::term::{Constructor, Context, Term};
 use crate::text::{Face, Source, Styled};
 
 /// What to show of a derivation, and how.
@@ -266,6 +266,11 @@ impl<'p, 'a> Proof<'p, 'a> {
     /// definitions are asked for, so ask for all the lines first and then count up from 0.
     pub fn definition(&mut self, index: usize) -> Option<Definition<'a>> {
         self.naming.definition(&self.printer, index)
+    }
+
+    /// What the lines that were printed call a context.
+    pub(crate) fn context_name(&mut self, context: &Context<'a>) -> Term<'a> {
+        self.naming.context(context)
     }
 
     /// The name of a subderivation, such as `𝒟₃`.

@@ -2,14 +2,12 @@
 //!
 //! A scope in which nothing is declared changes no binding, so it keeps its parent's name.
 
-use rustc_hash::FxHashMap;
-
 use crate::engine::Derivation;
 use crate::grammar::{Grammar, Operation, Role, SortId};
 use crate::print::{Printer, abbreviation};
 use crate::session::Session;
 use crate::stack::deep;
-use crate::term::{Change, Context, Names, Term};
+use crate::term::{ByAddress, Change, Context, Names, Term};
 use crate::text::{Span, symbols};
 
 /// One line of a proof's `where`.
@@ -31,11 +29,11 @@ pub(super) struct Naming<'a> {
     /// Each name, with a meaning whose own long parts are not yet named.
     definitions: Vec<Definition<'a>>,
     /// By the address of the context that is named.
-    names: FxHashMap<usize, Term<'a>>,
+    names: ByAddress<Term<'a>>,
     /// The context that was asked for last, which is usually asked for next.
     last_named: (usize, Term<'a>),
-    /// By the address of the term that is named, and the sort of its name.
-    phrases: FxHashMap<(usize, SortId), Term<'a>>,
+    /// For each sort, the names of that sort, by the address of the term that is named.
+    phrases: Vec<ByAddress<Term<'a>>>,
     /// The phrase that was last found to fit. Its parts, which come next, need no measuring.
     fitting: Span,
     /// The addresses of some phrases that were named, and are about to be shown.
@@ -45,7 +43,7 @@ pub(super) struct Naming<'a> {
     /// The sorts and indices that would be taken for a name in the program.
     taken: Vec<(SortId, u32)>,
     /// The innermost scope of each context, by its address.
-    scope_of: FxHashMap<usize, usize>,
+    scope_of: ByAddress<usize>,
     scopes: Vec<Scope>,
 }
 
@@ -63,14 +61,14 @@ impl<'a> Naming<'a> {
             line: 0,
             width,
             definitions: Vec::new(),
-            names: FxHashMap::default(),
+            names: ByAddress::default(),
             last_named: (0, Term::ERROR),
             fitting: Span::default(),
             too_long: [0; 61],
-            phrases: FxHashMap::default(),
+            phrases: vec![ByAddress::default(); grammar.sorts.len()],
             indices: vec![0; grammar.sorts.len()],
             taken: taken(grammar, &session.names, session.language().rules().names.len()),
-            scope_of: FxHashMap::default(),
+            scope_of: ByAddress::default(),
             scopes: vec![Scope::default()],
         };
         let mut last = 0;
@@ -226,12 +224,12 @@ impl<'a> Naming<'a> {
         let own = head.sort;
         let fits = own > SortId::PREMISE
             && (sort <= SortId::PREMISE || self.grammar.is_subsort(own, sort));
-        let key = (term.address().unwrap_or_default(), if fits { own } else { sort });
-        if let Some(name) = self.phrases.get(&key) {
+        let (address, sort) = (term.address().unwrap_or_default(), if fits { own } else { sort });
+        if let Some(name) = self.phrases[sort.index()].get(&address) {
             return name.clone();
         }
-        let name = self.define(key.1, term.clone());
-        self.phrases.insert(key, name.clone());
+        let name = self.define(sort, term.clone());
+        self.phrases[sort.index()].insert(address, name.clone());
         name
     }
 

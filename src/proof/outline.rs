@@ -4,11 +4,11 @@
 
 use std::io::{self, Write};
 
-use super::terminal::{pad, paint, paint_word, where_margin};
+use super::terminal::{paint, paint_word, where_margin};
 use super::{Long, Proof};
 use crate::Shipped;
 use crate::term::Term;
-use crate::text::Face;
+use crate::text::{Face, pad};
 
 /// Past this depth, a proof goes on in a named subderivation.
 const DEEPEST: usize = 20;

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
-use super::terminal::{pad, paint};
+use super::terminal::paint;
 use super::{LEAST_WIDTH, Options};
 use crate::grammar::{Lexicon, Role, SortId, SortKind, Symbol};
 use crate::language::Language;
 use crate::print::Printer;
 use crate::rules::{Claim, Metavariable, RuleSet};
 use crate::term::{Atom, Constructor, Term, Unknowns};
-use crate::text::{Face, Styled, columns, symbols};
+use crate::text::{Face, Styled, columns, pad, symbols};
 
 /// Everything on a rule sheet, with a face for each word.
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::{Definition, Proof};
-use crate::text::{Face, Styled, columns};
+use crate::text::{Face, Styled, columns, pad};
 
 /// Appends styled text to a row, in ANSI colours if `color`.
 pub(super) fn paint(row: &mut String, text: &Styled, color: bool) {
@@ -30,12 +30,6 @@ pub(super) fn paint_word(row: &mut String, word: &str, face: Face, color: bool) 
         Some(style) => row.push_str(&format!("{style}{word}{style:#}")),
         None => row.push_str(word),
     }
-}
-
-pub(super) fn pad(row: &mut String, count: usize) {
-    const SPACES: &str = "                                                                ";
-    (0..count / SPACES.len()).for_each(|_| row.push_str(SPACES));
-    row.push_str(&SPACES[..count % SPACES.len()]);
 }
 
 /// What stands before a definition.

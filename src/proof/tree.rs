@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use super::cut::{self, Appearance, Cuts, Extent, Page};
-use super::terminal::{pad, paint, paint_word};
+use super::terminal::{paint, paint_word};
 use super::{Long, Proof};
-use crate::text::{Face, Styled, columns, wording};
+use crate::text::{Face, Styled, columns, pad, wording};
 
 /// About a screen.
 const HEIGHT: u32 = 31;

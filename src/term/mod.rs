@@ -3,6 +3,7 @@
 //! Invariant: a term means the same however it is stored. Code outside this module looks at one
 //! through [`Term::head`], [`Term::atom`] and [`Term::child`].
 
+mod address;
 mod atom;
 mod context;
 mod phrase;
@@ -11,6 +12,7 @@ mod unknowns;
 
 use std::rc::Rc;
 
+pub(crate) use address::ByAddress;
 pub use atom::{Atom, Constructor, Name, Names};
 pub use context::{Binding, Change, Context, Declaration};
 pub use phrase::Phrase;

@@ -8,4 +8,5 @@ pub mod wording;
 
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use source::{Position, Source, Span};
+pub(crate) use styled::pad;
 pub use styled::{Face, Styled, columns};

@@ -1,5 +1,7 @@
 //! Text in which each word knows its typeface.
 
+use std::ops::Range;
+
 use unicode_width::UnicodeWidthStr;
 
 /// What a word is, which decides how each format sets it.
@@ -80,8 +82,13 @@ impl Styled {
 
     /// The longest stretches that have one face.
     pub fn runs(&self) -> impl Iterator<Item = (&str, Face)> {
-        let mut start = 0;
-        self.faces.chunk_by(|a, b| a == b).map(move |run| {
+        self.runs_in(0..self.text.len())
+    }
+
+    /// The same for some of its bytes.
+    pub(crate) fn runs_in(&self, bytes: Range<usize>) -> impl Iterator<Item = (&str, Face)> {
+        let mut start = bytes.start;
+        self.faces[bytes].chunk_by(|a, b| a == b).map(move |run| {
             start += run.len();
             (&self.text[start - run.len()..start], run[0])
         })
@@ -119,4 +126,11 @@ pub fn columns(text: &str) -> usize {
         }
         (rest, count) = (characters.as_str(), count + plain + 1);
     }
+}
+
+/// Appends spaces.
+pub(crate) fn pad(row: &mut String, count: usize) {
+    const SPACES: &str = "                                                                ";
+    (0..count / SPACES.len()).for_each(|_| row.push_str(SPACES));
+    row.push_str(&SPACES[..count % SPACES.len()]);
 }

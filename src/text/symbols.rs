@@ -1,5 +1,7 @@
 //! The keyboard spelling of each symbol, in both directions.
 
+use std::iter::repeat_n;
+
 /// Symbols of the notation. A judgment that is declared with the spelling prints as the symbol.
 pub const NOTATION: &[(&str, &str)] = &[
     ("⊢", "|-"),
@@ -82,20 +84,23 @@ pub fn is_suffix(character: char) -> bool {
 
 /// A metavariable's root and suffix in typeset form: `tau1'` is `τ` and `₁′`.
 pub fn split_metavariable(word: &str) -> (&str, String) {
+    let (root, suffix) = typeset_metavariable(word);
+    (root, suffix.collect())
+}
+
+/// The same, with the suffix as its characters.
+pub(crate) fn typeset_metavariable(word: &str) -> (&str, impl Iterator<Item = char> + Clone) {
     let root = word.trim_end_matches(is_suffix);
-    let mut suffix = String::new();
-    for character in word[root.len()..].chars() {
-        match character {
-            '0'..='9' => suffix.push(SUBSCRIPTS[character as usize - '0' as usize]),
-            '\'' | '’' => suffix.push('′'),
-            '″' => suffix.push_str("′′"),
-            '_' => {}
-            _ => suffix.push(character),
-        }
-    }
+    let suffix = word[root.len()..].chars().flat_map(|character| match character {
+        '0'..='9' => repeat_n(SUBSCRIPTS[character as usize - '0' as usize], 1),
+        '\'' | '’' => repeat_n('′', 1),
+        '″' => repeat_n('′', 2),
+        _ => repeat_n(character, usize::from(character != '_')),
+    });
     let letters = match root {
         "oplus" | "ominus" | "otimes" | "odot" | "ell" => LOOKALIKES,
-        _ => GREEK,
+        _ if root.len() > 1 && root.is_ascii() => GREEK,
+        _ => &[],
     };
     (typeset(letters, root), suffix)
 }
@@ -119,9 +124,9 @@ pub fn ascii_metavariable(word: &str) -> String {
 
 /// Appends `number` to `text`, as a subscript unless `ascii`.
 pub fn push_index(text: &mut String, number: u32, ascii: bool) {
-    let subscript =
-        |digit: u8| if ascii { char::from(digit) } else { SUBSCRIPTS[usize::from(digit - b'0')] };
-    text.extend(itoa::Buffer::new().format(number).bytes().map(subscript));
+    for digit in itoa::Buffer::new().format(number).bytes() {
+        text.push(if ascii { char::from(digit) } else { SUBSCRIPTS[usize::from(digit - b'0')] });
+    }
 }
 
 /// The ASCII character that a word processor or a slide replaced with `character`.
@@ -144,6 +149,17 @@ pub fn is_blank(character: char) -> bool {
         return matches!(character, ' ' | '\t'..='\r');
     }
     character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}')
+}
+
+/// The text without the blanks around it.
+pub(crate) fn trim(text: &str) -> &str {
+    text.trim_ascii().trim_matches(is_blank)
+}
+
+/// The first word of a line, and the rest.
+pub(crate) fn first_word(line: &str) -> (&str, &str) {
+    let (word, rest) = line.split_at(line.find(is_blank).unwrap_or(line.len()));
+    (word, trim(rest))
 }
 
 /// Whether a name can start with `character`.

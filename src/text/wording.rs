@@ -1,5 +1,7 @@
 //! Small pieces of English that messages share.
 
+use std::borrow::Cow;
+
 use unicode_width::UnicodeWidthChar;
 
 /// `a`, `a or b`, `a, b or c`, with `conjunction` for "or".
@@ -35,6 +37,16 @@ pub fn counted(count: u64, noun: &str) -> String {
 /// The text in backticks, cut short if it is too long to quote.
 pub fn quoted(text: &str) -> String {
     format!("`{}`", clip(text, 60, "…"))
+}
+
+/// The text on one line, with nothing in it that a terminal or a typesetter would act on.
+pub(crate) fn visible(text: &str) -> Cow<'_, str> {
+    let acts = |it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}');
+    if !text.contains(acts) {
+        return text.into();
+    }
+    let shown = |it: char| if acts(it) { it.escape_default().to_string() } else { it.to_string() };
+    text.chars().map(shown).collect()
 }
 
 /// The text in at most `width` columns, ending in `ellipsis` if it was cut.

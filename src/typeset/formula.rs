@@ -3,10 +3,11 @@
 //! Invariant: a formula has the spacing of the text that it came from, and its width is no less than
 //! what Computer Modern makes of it.
 
+use compact_str::{CompactString, ToCompactString};
 use unicode_width::UnicodeWidthChar;
 
 use super::signs::Sign;
-use crate::text::{Face, Styled, symbols};
+use crate::text::{Face, Styled, symbols, wording};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Formula(pub Vec<Atom>);
@@ -14,10 +15,10 @@ pub(super) struct Formula(pub Vec<Atom>);
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Atom {
     Space,
-    Word(String, Font),
+    Word(CompactString, Font),
     Sign(&'static Sign),
     /// The digits and the number of primes after a metavariable.
-    Suffix(String, usize),
+    Suffix(CompactString, u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,16 @@ const ROMAN: [u8; 95] = [
 ];
 
 impl Font {
+    /// Whether mathematics sets the text in this font unasked.
+    pub fn needs_no_markup(self, text: &str) -> bool {
+        match self {
+            Font::Roman => text.bytes().all(|it| it.is_ascii_digit()),
+            Font::Metavariable => matches!(text.as_bytes(), [it] if it.is_ascii_alphabetic()),
+            _ => false,
+        }
+    }
+
+    #[inline]
     fn width(self, character: char) -> u32 {
         let roman = |it: char| ROMAN.get((it as usize).wrapping_sub(32)).map(|&it| u32::from(it));
         let Some(width) = roman(character) else {
@@ -72,9 +83,9 @@ impl Atom {
                 text.chars().fold(0, |sum: u32, it| sum.saturating_add(font.width(it)))
             }
             // With the thin space after it, which TeX makes a little wider than half a space.
-            Atom::Sign(sign) if ",;".contains(sign.character) => sign.width + 6,
+            Atom::Sign(sign) if sign.is_punctuation() => sign.width + 6,
             Atom::Sign(sign) => sign.width,
-            Atom::Suffix(digits, primes) => 6 + (46 * digits.len()).max(32 * primes) as u32,
+            Atom::Suffix(digits, primes) => 6 + (46 * digits.len() as u32).max(32 * primes),
         }
     }
 
@@ -85,8 +96,20 @@ impl Atom {
 
 impl From<&Styled> for Formula {
     fn from(text: &Styled) -> Self {
-        let mut formula = Self::default();
-        for (run, face) in text.runs() {
+        Self::of_runs(text.runs(), text.text().len())
+    }
+}
+
+impl Formula {
+    /// A text in one face.
+    pub fn new(text: &str, face: Face) -> Self {
+        Self::of_runs([(text, face)].into_iter().filter(|_| !text.is_empty()), text.len())
+    }
+
+    /// The formula of runs that have so many bytes in all.
+    pub fn of_runs<'t>(runs: impl Iterator<Item = (&'t str, Face)>, bytes: usize) -> Self {
+        let mut formula = Self(Vec::with_capacity(bytes.min(64)));
+        for (run, face) in runs {
             match face {
                 Face::Keyword => formula.word(run, Font::Keyword),
                 Face::Literal if !run.starts_with('"') => formula.notation(run),
@@ -99,13 +122,6 @@ impl From<&Styled> for Formula {
             }
         }
         formula
-    }
-}
-
-impl Formula {
-    /// A text in one face.
-    pub fn new(text: &str, face: Face) -> Self {
-        Self::from(&Styled::new(text, face))
     }
 
     pub fn width(&self) -> u32 {
@@ -155,7 +171,7 @@ impl Formula {
 
     /// Whether the atom at `index` is a comma or a semicolon before a space, half of which it brings.
     pub fn is_punctuation(&self, index: usize) -> bool {
-        matches!(self.0.get(index..), Some([Atom::Sign(sign), Atom::Space, ..]) if ",;".contains(sign.character))
+        matches!(self.0.get(index..), Some([Atom::Sign(sign), Atom::Space, ..]) if sign.is_punctuation())
     }
 
     fn push(&mut self, atom: Atom) {
@@ -168,17 +184,11 @@ impl Formula {
     }
 
     fn word(&mut self, text: &str, font: Font) {
-        let mut visible = String::with_capacity(text.len());
-        for character in text.chars() {
-            match character.is_control() || matches!(character, '\u{2028}' | '\u{2029}') {
-                true => visible.extend(character.escape_default()),
-                false => visible.push(character),
-            }
-        }
-        self.push(Atom::Word(visible, font));
+        self.push(Atom::Word(CompactString::new(wording::visible(text)), font));
     }
 
     /// A sign if there is one, and otherwise a letter of `font`.
+    #[inline]
     fn character(&mut self, character: char, font: Font) {
         match Sign::of(character) {
             _ if character == ' ' => self.0.push(Atom::Space),
@@ -188,9 +198,11 @@ impl Formula {
     }
 
     fn notation(&mut self, text: &str) {
-        for (index, part) in text.split(":=").enumerate() {
-            self.0.extend((index > 0).then_some(Atom::Sign(&Sign::ASSIGN)));
-            for character in part.chars() {
+        let mut characters = text.chars().peekable();
+        while let Some(character) = characters.next() {
+            if character == ':' && characters.next_if_eq(&'=').is_some() {
+                self.0.push(Atom::Sign(&Sign::ASSIGN));
+            } else {
                 let is_code = character.is_ascii_punctuation();
                 self.character(character, if is_code { Font::Code } else { Font::Roman });
             }
@@ -198,25 +210,35 @@ impl Formula {
     }
 
     /// An operator such as `<=` or `->` is no row of mathematical signs, so it is set as code.
-    fn symbols(&mut self, text: &str) {
-        let joins = |it: char| it.is_ascii() && !"()[]{},; ".contains(it);
-        let characters: Vec<char> = text.chars().collect();
-        for token in characters.chunk_by(|&a, &b| joins(a) && joins(b)) {
-            match String::from_iter(token) {
+    fn symbols(&mut self, mut text: &str) {
+        let joins = |it: char| {
+            it.is_ascii() && !matches!(it, '(' | ')' | '[' | ']' | '{' | '}' | ',' | ';' | ' ')
+        };
+        while let Some(first) = text.chars().next() {
+            let length = text.find(|it| !joins(it)).unwrap_or(text.len()).max(first.len_utf8());
+            match &text[..length] {
                 // A language's own bar must differ from the grammar's.
-                text if token.len() == 1 && text != "|" || text == ":=" => self.notation(&text),
-                text => self.word(&text, Font::Code),
+                token if length == first.len_utf8() && token != "|" || token == ":=" => {
+                    self.notation(token)
+                }
+                token => self.word(token, Font::Code),
             }
+            text = &text[length..];
         }
     }
 
     fn metavariable(&mut self, text: &str) {
-        let (root, suffix) = symbols::split_metavariable(text);
+        let (root, suffix) = symbols::typeset_metavariable(text);
         root.chars().for_each(|character| self.character(character, Font::Metavariable));
-        let digit = |it: char| char::from_digit((it as u32).checked_sub('₀' as u32)?, 10);
-        if !suffix.is_empty() {
-            let digits = suffix.chars().filter_map(digit).collect();
-            self.0.push(Atom::Suffix(digits, suffix.matches('′').count()));
+        let (mut digits, mut primes) = (CompactString::default(), 0);
+        suffix.for_each(|character| {
+            match char::from_digit((character as u32).wrapping_sub('₀' as u32), 10) {
+                Some(digit) => digits.push(digit),
+                None => primes += 1,
+            }
+        });
+        if primes > 0 || !digits.is_empty() {
+            self.0.push(Atom::Suffix(digits, primes));
         }
     }
 }
@@ -224,7 +246,9 @@ impl Formula {
 /// The places at which an atom can be broken.
 fn letters(atom: &Atom) -> Vec<Atom> {
     match atom {
-        Atom::Word(text, font) => text.chars().map(|it| Atom::Word(it.into(), *font)).collect(),
+        Atom::Word(text, font) => {
+            text.chars().map(|it| Atom::Word(it.to_compact_string(), *font)).collect()
+        }
         _ => vec![atom.clone()],
     }
 }

@@ -7,6 +7,7 @@ mod steps;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
 use super::blocks::{Block, Tree};
@@ -29,8 +30,8 @@ pub(super) struct Html {
 #[derive(Default)]
 struct Part {
     about: About,
-    /// Each as JSON, which is far smaller than the block.
-    blocks: Vec<String>,
+    /// Each as JSON after a comma, which is far smaller than the block.
+    blocks: Vec<u8>,
 }
 
 #[derive(Default, Serialize)]
@@ -82,7 +83,7 @@ impl Html {
         };
         let mut part = Part { about, blocks: Vec::new() };
         if let Some(mut proof) = proof {
-            pieces::cut(&mut proof, room, |block| part.blocks.push(json(&block)));
+            pieces::cut(&mut proof, room, |block| part.add(&block));
             part.about.steps = Steps::new(&mut proof, &offsets);
             let sheet = Sheet::new(language, false);
             let figures = sheet.sections.iter().flat_map(|section| &section.rules);
@@ -102,7 +103,7 @@ impl Html {
     /// Adds a block to the last part.
     pub fn add(&mut self, block: &Block) {
         if let Some(part) = self.parts.last_mut() {
-            part.blocks.push(json(block));
+            part.add(block);
         }
     }
 
@@ -113,8 +114,9 @@ impl Html {
         write!(out, "{}", include_str!("html/page.html"))?;
         writeln!(out, "<style>\n{}</style>", include_str!("html/page.css"))?;
         for Part { about, blocks } in &self.parts {
-            write!(out, "<script type=\"application/json\">[{}", json(about))?;
-            blocks.iter().try_for_each(|block| write!(out, ",\n{block}"))?;
+            write!(out, "<script type=\"application/json\">[")?;
+            write_json(about, io::BufWriter::new(&mut *out))?;
+            out.write_all(blocks)?;
             writeln!(out, "]</script>")?;
         }
         let scripts = [include_str!("html/draw.js"), include_str!("html/explore.js")];
@@ -122,36 +124,72 @@ impl Html {
     }
 }
 
-fn json(value: &impl Serialize) -> String {
-    let text = serde_json::to_string(value).expect("every key is a string");
-    text.replace('<', "\\u003c")
+impl Part {
+    fn add(&mut self, block: &Block) {
+        self.blocks.extend(b",\n");
+        write_json(block, &mut self.blocks)
+            .expect("memory takes any bytes, and every key is a string");
+    }
+}
+
+fn write_json(value: &impl Serialize, mut out: impl Write) -> io::Result<()> {
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Inert))?;
+    out.flush()
+}
+
+/// Writes JSON that cannot end its `<script>`.
+struct Inert;
+
+impl serde_json::ser::Formatter for Inert {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        for (index, part) in text.as_bytes().split(|&byte| byte == b'<').enumerate() {
+            if index > 0 {
+                out.write_all(b"\\u003c")?;
+            }
+            out.write_all(part)?;
+        }
+        Ok(())
+    }
 }
 
 /// A formula is a list of runs, each a letter for its font and then its text.
 impl Serialize for Formula {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut runs: Vec<String> = Vec::new();
-        let mut push = |font: char, text: &str| match runs.last_mut() {
-            Some(run) if run.starts_with(font) => run.push_str(text),
-            _ if text.is_empty() => {}
-            _ => runs.push(format!("{font}{text}")),
+        let (mut runs, mut run) = (serializer.serialize_seq(None)?, String::with_capacity(32));
+        let mut push = |font: char, text: &str| {
+            if !run.starts_with(font) && !text.is_empty() {
+                if !run.is_empty() {
+                    runs.serialize_element(&run)?;
+                }
+                run.clear();
+                run.push(font);
+            }
+            run.push_str(text);
+            Ok(())
         };
         for atom in &self.0 {
             match atom {
-                Atom::Space => push('r', " "),
-                Atom::Word(text, font) => push(letter(*font), text),
-                Atom::Sign(sign) if **sign == Sign::ASSIGN => push('r', ":="),
+                Atom::Space => push('r', " ")?,
+                Atom::Word(text, font) => push(letter(*font), text)?,
+                Atom::Sign(sign) if sign.character == Sign::ASSIGN.character => push('r', ":=")?,
                 Atom::Sign(sign) => {
                     let font = if sign.character.is_lowercase() { 'm' } else { 'r' };
-                    push(font, sign.character.encode_utf8(&mut [0; 4]));
+                    push(font, sign.character.encode_utf8(&mut [0; 4]))?;
                 }
                 Atom::Suffix(digits, primes) => {
-                    push('r', &"′".repeat(*primes));
-                    push('s', digits);
+                    (0..*primes).try_for_each(|_| push('r', "′"))?;
+                    push('s', digits)?;
                 }
             }
         }
-        runs.serialize(serializer)
+        if !run.is_empty() {
+            runs.serialize_element(&run)?;
+        }
+        runs.end()
     }
 }
 

@@ -10,6 +10,8 @@ use super::blocks::{Block, Tree};
 use super::formula::{Atom, Font, Formula};
 use super::layout::{Dimensions, Layout};
 use super::signs::Sign;
+use super::writing::Writing;
+use crate::text::pad;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Package {
@@ -121,20 +123,22 @@ impl Latex {
                 1
             }
         };
-        self.put(&"  ".repeat(depth));
+        pad(&mut self.body, 2 * depth);
         if self.package == Package::Ebproof {
-            self.within(&format!(r"\infer{count}[{{"), "}]", |it| it.formula(label));
+            self.body.extend([r"\infer", itoa::Buffer::new().format(count)]);
+            self.within("[{", "}]", |it| it.formula(label));
             return self.within("{", "}\n", |it| it.conclusion(tree));
         }
         self.put(if count == 0 { r"\AxiomC{}" } else { "" });
         self.put(&r"\twJoin".repeat(count.saturating_sub(INFERENCES.len())));
         self.command(r"\RightLabel", |it| it.formula(label));
         let inference = INFERENCES[count.clamp(1, INFERENCES.len()) - 1];
-        self.within(&format!(r"\{inference}InfC{{$"), "$}\n", |it| it.conclusion(tree));
+        self.body.extend(["\\", inference]);
+        self.within("InfC{$", "$}\n", |it| it.conclusion(tree));
     }
 
     fn hypothesis(&mut self, depth: usize, inside: impl FnOnce(&mut Self)) {
-        self.put(&"  ".repeat(depth));
+        pad(&mut self.body, 2 * depth);
         match self.package {
             Package::Ebproof => self.within(r"\hypo{", "}\n", inside),
             Package::Bussproofs => self.within(r"\AxiomC{$", "$}\n", inside),
@@ -182,12 +186,15 @@ impl Latex {
                     self.put(sign.latex)
                 }
                 // Braces take away the space that TeX would add.
-                Atom::Sign(sign) if sign.is_operator || ",;!?…".contains(sign.character) => {
+                Atom::Sign(sign)
+                    if sign.is_operator
+                        || matches!(sign.character, ',' | ';' | '!' | '?' | '…') =>
+                {
                     self.command("", |it| it.put(sign.latex));
                 }
                 Atom::Sign(sign) => self.put(sign.latex),
                 Atom::Suffix(digits, primes) => {
-                    self.put(&"'".repeat(*primes));
+                    (0..*primes).for_each(|_| self.put("'"));
                     if !digits.is_empty() {
                         self.command("_", |it| it.put(digits));
                     }
@@ -197,11 +204,7 @@ impl Latex {
     }
 
     fn word(&mut self, text: &str, font: Font) {
-        let is_bare = match font {
-            Font::Roman => text.bytes().all(|it| it.is_ascii_digit()),
-            Font::Metavariable => matches!(text.as_bytes(), [it] if it.is_ascii_alphabetic()),
-            _ => false,
-        };
+        let is_bare = font.needs_no_markup(text);
         let (open, close) = match font {
             // It must not run into the name of a command.
             _ if is_bare && self.body.ends_with(char::is_alphabetic) => (" ", ""),
@@ -218,6 +221,9 @@ impl Latex {
 
     /// Writes any text so that it prints as itself.
     fn text(&mut self, text: &str) {
+        if text.is_ascii() {
+            return text.chars().for_each(|character| self.character(character));
+        }
         let characters: Vec<char> = text.chars().collect();
         // A run of one script stays together, to be shaped as a whole in one font.
         let same_script = |&a: &char, &b: &char| {
@@ -262,26 +268,15 @@ impl Latex {
         self.body.extend([r"\text", name, "{}"]);
     }
 
-    fn put(&mut self, latex: &str) {
-        self.body.push_str(latex);
-    }
-
-    fn within(&mut self, open: &str, close: &str, inside: impl FnOnce(&mut Self)) {
-        self.put(open);
-        inside(self);
-        self.put(close);
-    }
-
     fn command(&mut self, name: &str, argument: impl FnOnce(&mut Self)) {
         self.put(name);
         self.within("{", "}", argument);
     }
+}
 
-    fn separated<T>(&mut self, items: &[T], separator: &str, each: impl Fn(&mut Self, &T)) {
-        for (index, item) in items.iter().enumerate() {
-            self.put(if index > 0 { separator } else { "" });
-            each(self, item);
-        }
+impl Writing for Latex {
+    fn body(&mut self) -> &mut String {
+        &mut self.body
     }
 }
 

@@ -32,6 +32,7 @@ mod layout;
 mod pieces;
 mod signs;
 mod typst;
+mod writing;
 
 pub use layout::{Layout, Paper};
 

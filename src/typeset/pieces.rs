@@ -1,10 +1,12 @@
 //! Measures a proof in Computer Modern, and turns its cut pieces into blocks.
 
+use rustc_hash::FxHashMap;
+
 use super::blocks::{self, Block, Tree};
 use super::formula::{Formula, widest};
 use super::layout::{GAP, LINE, Room};
 use crate::proof::cut::{self, Appearance, Cuts, Extent, Page};
-use crate::proof::{Definition, Long, Proof};
+use crate::proof::{Definition, Proof};
 use crate::text::{Face, Styled};
 
 /// A bar with the space around it is about half a line, so the cutter counts in half lines.
@@ -22,20 +24,33 @@ const WHERE: u32 = 320;
 struct Pieces<'c, 'a> {
     proof: &'c Proof<'c, 'a>,
     room: Room,
-    /// Each line's judgment with its mark.
-    texts: Vec<Styled>,
+    texts: &'c Texts,
     /// The width that each line's label leaves it, or else that of the line below.
-    widths: Vec<u32>,
+    widths: &'c [u32],
+}
+
+/// What a proof's lines say.
+#[derive(Default)]
+struct Texts {
+    /// Each line's judgment with its mark, one after the other.
+    judgments: Styled,
+    starts: Vec<usize>,
+    /// What stands beside each rule's bar and how far it overhangs, by the rule's name.
+    labels: FxHashMap<String, (Formula, u32)>,
 }
 
 /// Hands over each piece of a proof, and after it the names that it is the first to need.
 pub(super) fn cut(proof: &mut Proof<'_, '_>, room: Room, mut add: impl FnMut(Block)) {
-    let texts = proof.lines().map(|line| text(proof, line)).collect();
-    let mut pieces = Pieces { proof, room, texts, widths: vec![room.width; proof.lines().len()] };
-    proof.lines().for_each(|line| pieces.leave_room_for_label(line));
+    let texts = &Texts::new(proof, room);
+    let widths = &mut vec![room.width; proof.lines().len()];
+    for line in proof.lines() {
+        if let Some((_, overhang)) = texts.label(proof, line) {
+            proof.premises(line).chain([line]).for_each(|it| widths[it] = room.width - overhang);
+        }
+    }
+    let pieces = Pieces { proof, room, texts, widths };
     let extents: Vec<Extent> = proof.lines().map(|line| pieces.extent(line)).collect();
     let cuts = cut::cut(proof, pieces.page(), &extents);
-    let Pieces { texts, widths, .. } = pieces;
     let definitions = cuts.definitions(proof);
     let pieces = Pieces { proof, room, texts, widths };
     for (number, (&root, definitions)) in cuts.pieces.iter().zip(definitions).enumerate() {
@@ -46,14 +61,30 @@ pub(super) fn cut(proof: &mut Proof<'_, '_>, room: Room, mut add: impl FnMut(Blo
     }
 }
 
-fn text(proof: &mut Proof<'_, '_>, line: usize) -> Styled {
-    let judgment = proof.judgment(line, Long::Shortened);
-    let mut text = proof.printer().styled(&judgment);
-    if let Some(mark) = proof.mark(line) {
-        text.push("  ", Face::Plain);
-        text.append(&mark);
+impl Texts {
+    fn new(proof: &mut Proof<'_, '_>, room: Room) -> Self {
+        let (mut texts, mut judgment) =
+            (Self { starts: vec![0], ..Self::default() }, Styled::default());
+        for line in proof.lines() {
+            proof.marked_judgment(line, "  ", &mut judgment);
+            texts.judgments.append(&judgment);
+            texts.starts.push(texts.judgments.text().len());
+            if let Some(name) = proof.rule_name(line).filter(|&it| !texts.labels.contains_key(it)) {
+                let label = blocks::label(name, room);
+                texts.labels.insert(name.to_owned(), (label.clone(), blocks::overhang(&label)));
+            }
+        }
+        texts
     }
-    text
+
+    fn judgment(&self, line: usize) -> Formula {
+        let bytes = self.starts[line]..self.starts[line + 1];
+        Formula::of_runs(self.judgments.runs_in(bytes.clone()), bytes.len())
+    }
+
+    fn label(&self, proof: &Proof<'_, '_>, line: usize) -> Option<&(Formula, u32)> {
+        self.labels.get(proof.rule_name(line)?)
+    }
 }
 
 impl<'a> Pieces<'_, 'a> {
@@ -66,20 +97,9 @@ impl<'a> Pieces<'_, 'a> {
             width: self.room.width,
             height: self.lines() * ROWS_PER_LINE,
             gap: GAP,
-            reference: self.reference(self.texts.len()).width(),
+            reference: self.reference(self.widths.len()).width(),
             dots: dots().width(),
             tucks: false,
-        }
-    }
-
-    fn label(&self, line: usize) -> Option<Formula> {
-        self.proof.rule_name(line).map(|name| blocks::label(name, self.room))
-    }
-
-    fn leave_room_for_label(&mut self, line: usize) {
-        let Some(label) = self.label(line) else { return };
-        for line in self.proof.premises(line).chain([line]) {
-            self.widths[line] = self.room.width - blocks::overhang(&label);
         }
     }
 
@@ -89,7 +109,7 @@ impl<'a> Pieces<'_, 'a> {
 
     /// Only a huge name or string takes many rows. Its middle is left out.
     fn rows(&self, line: usize) -> Vec<Formula> {
-        let mut rows = Formula::from(&self.texts[line]).wrapped(self.widths[line]);
+        let mut rows = self.texts.judgment(line).wrapped(self.widths[line]);
         let most = self.lines() as usize / 3;
         if rows.len() > most {
             rows.splice(most - 2..rows.len() - 1, [Formula::new("…", Face::Notation)]);
@@ -102,7 +122,7 @@ impl<'a> Pieces<'_, 'a> {
         Extent {
             width: widest(&rows),
             rows: rows.len() as u32 * ROWS_PER_LINE,
-            label: self.label(line).as_ref().map(blocks::overhang),
+            label: self.texts.label(self.proof, line).map(|it| it.1),
         }
     }
 
@@ -128,7 +148,7 @@ impl<'a> Pieces<'_, 'a> {
         };
         Tree {
             conclusion: self.rows(line),
-            label: self.label(line),
+            label: self.texts.label(self.proof, line).map(|it| it.0.clone()),
             premises,
             line: Some(line),
             refers: false,

@@ -75,7 +75,16 @@ impl Sign {
     /// The two characters `:=`, which are set as one.
     pub const ASSIGN: Sign = Sign { character: '≔', latex: ":=", width: 106, is_operator: true };
 
+    #[inline]
     pub fn of(character: char) -> Option<&'static Sign> {
-        SIGNS.get(&character)
+        if character == ' ' || character.is_ascii_alphanumeric() {
+            None
+        } else {
+            SIGNS.get(&character)
+        }
+    }
+
+    pub fn is_punctuation(&self) -> bool {
+        matches!(self.character, ',' | ';')
     }
 }

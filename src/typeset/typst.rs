@@ -7,6 +7,8 @@ use std::io::{self, Write};
 use super::blocks::{Block, Tree};
 use super::formula::{Atom, Font, Formula};
 use super::layout::{Dimensions, Layout};
+use super::writing::Writing;
+use crate::text::pad;
 
 #[derive(Default)]
 pub(super) struct Typst {
@@ -34,100 +36,131 @@ impl Typst {
     }
 
     pub fn add(&mut self, block: &Block) {
-        let call = match block {
-            Block::Title { rows: title } => format!("title({})", rows(title)),
-            Block::Heading { rows: heading } => format!("heading({})", rows(heading)),
-            Block::Piece { caption, tree: root } => {
-                format!("piece({},{}\n)", formula(caption), tree(root, 1))
+        self.put("\n#tw-");
+        match block {
+            Block::Title { rows } => self.within("title(", ")", |it| it.rows(rows)),
+            Block::Heading { rows } => self.within("heading(", ")", |it| it.rows(rows)),
+            Block::Piece { caption, tree } => {
+                self.within("piece(", ",", |it| it.formula(caption));
+                self.tree(tree, 1);
+                self.put("\n)");
             }
             Block::Rules { trees } => {
-                format!("rules({}\n)", trees.iter().map(|it| tree(it, 1)).collect::<String>())
+                self.within("rules(", "\n)", |it| trees.iter().for_each(|tree| it.tree(tree, 1)));
             }
             Block::Flow { margin, left, right, spread, items } => {
                 let (margin, spread) = (f64::from(*margin) / 100.0, f64::from(*spread) / 100.0);
-                let items: String =
-                    items.iter().map(|it| format!("\n  {},", formula(it))).collect();
-                let (left, right) = (formula(left), formula(right));
-                format!("flow({margin}em, {spread}em, {left}, {right},{items}\n)")
+                self.within(&format!("flow({margin}em, {spread}em, "), ",", |it| it.formula(left));
+                self.within(" ", ",", |it| it.formula(right));
+                items.iter().for_each(|item| self.within("\n  ", ",", |it| it.formula(item)));
+                self.put("\n)");
             }
-        };
-        self.body.extend(["\n#tw-", &call, "\n"]);
-    }
-}
-
-/// A tree as an argument, on lines of its own.
-fn tree(root: &Tree, depth: usize) -> String {
-    let indent = "  ".repeat(depth);
-    let conclusion = match &root.conclusion[..] {
-        all if root.failed => format!("tw-fail({})", rows(all)),
-        [row] => formula(row),
-        all => rows(all),
-    };
-    let Some(label) = &root.label else { return format!("\n{indent}{conclusion},") };
-    let mut text = format!("\n{indent}tw-infer({}, {conclusion}", formula(label));
-    for row in &root.premises {
-        text.push_str(", (");
-        text.extend(row.iter().map(|premise| tree(premise, depth + 1)));
-        text.extend(["\n", &indent, ")"]);
-    }
-    text + "),"
-}
-
-fn rows(rows: &[Formula]) -> String {
-    format!("tw-rows({})", rows.iter().map(formula).collect::<Vec<_>>().join(", "))
-}
-
-fn formula(formula: &Formula) -> String {
-    if formula.0.is_empty() {
-        return "none".to_owned();
-    }
-    let mut text = String::from("$");
-    for (index, atom) in formula.0.iter().enumerate() {
-        let next = match atom {
-            Atom::Space if formula.is_implied(index) => " ".to_owned(),
-            Atom::Space => " thick ".to_owned(),
-            Atom::Word(own, font) => word(own, *font),
-            Atom::Sign(sign) if sign.character.is_alphabetic() => sign.character.to_string(),
-            Atom::Sign(sign) if formula.is_infix(index) || formula.is_punctuation(index) => {
-                sign_itself(sign.character)
-            }
-            Atom::Sign(sign) if "()[]{}⟨⟩∅".contains(sign.character) => {
-                format!("\\{}", sign.character)
-            }
-            Atom::Sign(sign) => format!("#tw-sign(${}$)", sign_itself(sign.character)),
-            Atom::Suffix(digits, primes) if digits.is_empty() => "'".repeat(*primes),
-            Atom::Suffix(digits, primes) => format!("{}_({digits})", "'".repeat(*primes)),
-        };
-        // Letters side by side would be read as one name, and a script needs something to hang on.
-        if text.ends_with(char::is_alphanumeric) && next.starts_with(char::is_alphanumeric) {
-            text.push(' ');
-        } else if matches!(atom, Atom::Suffix(..)) && text.ends_with(['$', ' ']) {
-            text.push_str("\"\"");
         }
-        text.push_str(&next);
+        self.put("\n");
     }
-    // Spaces at both ends would make it a displayed equation.
-    text.trim_end().to_owned() + "$"
-}
 
-/// The keyboard's minus and star stand for the mathematical ones, as they do in TeX.
-fn sign_itself(character: char) -> String {
-    let is_syntax = character.is_ascii() && !"+-*=<>:".contains(character);
-    if is_syntax { format!("\\{character}") } else { character.to_string() }
-}
-
-fn word(text: &str, font: Font) -> String {
-    let string = format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
-    match font {
-        Font::Roman if text.bytes().all(|it| it.is_ascii_digit()) => text.to_owned(),
-        Font::Metavariable if matches!(text.as_bytes(), [it] if it.is_ascii_alphabetic()) => {
-            text.to_owned()
+    /// A tree as an argument, on lines of its own.
+    fn tree(&mut self, tree: &Tree, depth: usize) {
+        self.new_line(depth);
+        let Some(label) = &tree.label else {
+            return self.within("", ",", |it| it.conclusion(tree));
+        };
+        self.within("tw-infer(", ", ", |it| it.formula(label));
+        self.conclusion(tree);
+        for row in &tree.premises {
+            self.put(", (");
+            row.iter().for_each(|premise| self.tree(premise, depth + 1));
+            self.new_line(depth);
+            self.put(")");
         }
-        Font::Roman => format!("#tw-text({string})"),
-        Font::Keyword => format!("#tw-key({string})"),
-        Font::Code => format!("#tw-code({string})"),
-        Font::Metavariable => format!("#tw-meta({string})"),
-        Font::Rule => format!("#tw-rule({string})"),
-        Font::Failure => format!("#tw-fail(tw-text({string}))"),
+        self.put("),");
+    }
+
+    fn conclusion(&mut self, tree: &Tree) {
+        match &tree.conclusion[..] {
+            rows if tree.failed => self.within("tw-fail(", ")", |it| it.rows(rows)),
+            [row] => self.formula(row),
+            rows => self.rows(rows),
+        }
+    }
+
+    fn rows(&mut self, rows: &[Formula]) {
+        self.within("tw-rows(", ")", |it| it.separated(rows, ", ", Self::formula));
+    }
+
+    fn formula(&mut self, formula: &Formula) {
+        if formula.0.is_empty() {
+            return self.put("none");
+        }
+        self.put("$");
+        for (index, atom) in formula.0.iter().enumerate() {
+            match atom {
+                Atom::Space if formula.is_implied(index) => self.put(" "),
+                Atom::Space => self.put(" thick "),
+                Atom::Word(text, font) => self.word(text, *font),
+                Atom::Sign(sign) => self
+                    .sign(sign.character, formula.is_infix(index) || formula.is_punctuation(index)),
+                Atom::Suffix(digits, primes) => {
+                    // A script needs something to hang on.
+                    self.put(if self.body.ends_with(['$', ' ']) { "\"\"" } else { "" });
+                    (0..*primes).for_each(|_| self.put("'"));
+                    if !digits.is_empty() {
+                        self.within("_(", ")", |it| it.put(digits));
+                    }
+                }
+            }
+        }
+        // Spaces at both ends would make it a displayed equation.
+        self.body.truncate(self.body.trim_end().len());
+        self.put("$");
+    }
+
+    /// A sign that is not `spaced` as Typst would have it is set in a box of its own.
+    fn sign(&mut self, character: char, spaced: bool) {
+        // The keyboard's minus and star stand for the mathematical ones, as they do in TeX.
+        let is_syntax =
+            character.is_ascii() && !matches!(character, '+' | '-' | '*' | '=' | '<' | '>' | ':');
+        let (open, close) = match character {
+            _ if character.is_alphabetic() => return self.bare(character.encode_utf8(&mut [0; 4])),
+            _ if spaced => (if is_syntax { "\\" } else { "" }, ""),
+            '(' | ')' | '[' | ']' | '{' | '}' | '⟨' | '⟩' | '∅' => ("\\", ""),
+            _ => (if is_syntax { "#tw-sign($\\" } else { "#tw-sign($" }, "$)"),
+        };
+        self.within(open, close, |it| it.body.push(character));
+    }
+
+    fn word(&mut self, text: &str, font: Font) {
+        let (open, close) = match font {
+            _ if font.needs_no_markup(text) => return self.bare(text),
+            Font::Roman => ("#tw-text(\"", "\")"),
+            Font::Keyword => ("#tw-key(\"", "\")"),
+            Font::Code => ("#tw-code(\"", "\")"),
+            Font::Metavariable => ("#tw-meta(\"", "\")"),
+            Font::Rule => ("#tw-rule(\"", "\")"),
+            Font::Failure => ("#tw-fail(tw-text(\"", "\"))"),
+        };
+        self.within(open, close, |it| {
+            for character in text.chars() {
+                it.body.extend(matches!(character, '\\' | '"').then_some('\\'));
+                it.body.push(character);
+            }
+        });
+    }
+
+    /// Letters side by side would be read as one name.
+    fn bare(&mut self, text: &str) {
+        self.put(if self.body.ends_with(char::is_alphanumeric) { " " } else { "" });
+        self.put(text);
+    }
+
+    fn new_line(&mut self, depth: usize) {
+        self.put("\n");
+        pad(&mut self.body, 2 * depth);
+    }
+}
+
+impl Writing for Typst {
+    fn body(&mut self) -> &mut String {
+        &mut self.body
     }
 }

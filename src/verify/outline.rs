@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::written::{Definition, Line, Reason, Text, Written};
-use crate::text::symbols::{self, is_blank};
+use crate::text::symbols::{self, first_word, is_blank, trim};
 use crate::text::wording::quoted;
 use crate::text::{Diagnostic, Span};
 
@@ -163,8 +163,9 @@ impl<'s> Reader<'_, 's> {
         for index in 0..self.written.lines.len() {
             let line = &mut self.written.lines[index];
             let Reason::Rule(name) = &line.reason else { continue };
-            let found = self.subderivations.get(&key(&name.words));
-            let Some(&(_, first)) = found.filter(|_| line.premises.is_empty()) else { continue };
+            let found =
+                line.premises.is_empty().then(|| self.subderivations.get(&key(&name.words)));
+            let Some(&(_, first)) = found.flatten() else { continue };
             let span = name.span;
             (line.reason, line.premises) = (Reason::Subderivation(span), vec![first]);
             if let Some(other) = cited.insert(first, span) {
@@ -183,16 +184,8 @@ impl<'s> Reader<'_, 's> {
     }
 }
 
-fn trim(text: &str) -> &str {
-    text.trim_matches(is_blank)
-}
-
 fn width(indent: &str) -> usize {
     indent.chars().filter(|it| it.is_whitespace()).count()
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(is_blank).map_or((text, &text[text.len()..]), |(word, rest)| (word, trim(rest)))
 }
 
 fn last_word(text: &str) -> Option<(&str, &str)> {
@@ -213,6 +206,9 @@ fn key(name: &str) -> String {
 
 /// A row without its comment, and without the mark that `check` puts after a failed premise.
 fn without_remarks(row: &str) -> &str {
+    if !row.bytes().any(|it| matches!(it, b'#' | b'/' | b'F')) && !row.contains("✗") {
+        return trim(row);
+    }
     let mut is_quoted = false;
     for (offset, character) in row.char_indices() {
         is_quoted ^= character == '"';

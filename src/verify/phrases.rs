@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::terms::Terms;
@@ -37,7 +38,7 @@ pub(super) struct Phrases<'p, 'a> {
 }
 
 /// The number and sort of each definition, by its name.
-type Abbreviations = FxHashMap<String, (Variable, SortId)>;
+type Abbreviations = FxHashMap<CompactString, (Variable, SortId)>;
 
 #[derive(Clone)]
 enum Meaning<'a> {
@@ -68,9 +69,14 @@ impl Vocabulary for Words<'_> {
 }
 
 /// What the ways to write one name share: `Gamma1` is `Γ₁`. A program's `e_1` is never `e₁`.
-fn key(word: &str) -> String {
-    let (root, suffix) = symbols::split_metavariable(word);
-    if word.contains('_') { word.to_owned() } else { format!("{root}{suffix}") }
+fn key(word: &str) -> CompactString {
+    if word.bytes().any(|it| it == b'_') {
+        return word.into();
+    }
+    let (root, suffix) = symbols::typeset_metavariable(word);
+    let mut key = CompactString::new(root);
+    suffix.for_each(|character| key.push(character));
+    key
 }
 
 impl<'p, 'a> Phrases<'p, 'a> {

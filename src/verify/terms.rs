@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::grammar::{Arithmetic, Condition, Grammar, Operation, Role};
 use crate::rules::Truth;
 use crate::stack::deep;
-use crate::term::{Atom, Change, Constructor, Context, Names, Term};
+use crate::term::{Atom, ByAddress, Change, Constructor, Context, Names, Term};
 use crate::{Keep, Session, limits};
 
 /// Terms up to this size are compared by how they print, if all else fails.
@@ -24,10 +24,10 @@ pub(super) struct Terms<'t, 'a> {
     /// The type variables, such as `'a`. Each stands for one unknown type, and is never solved.
     pub letters: Names,
     /// What [`super::schemes`] knows of each context, by its address.
-    pub tallies: FxHashMap<usize, Context<'a>>,
+    pub tallies: ByAddress<Context<'a>>,
     keys: RandomState,
     /// By address. The term is kept, so that its address is not used again.
-    summaries: FxHashMap<usize, (Term<'a>, Summary)>,
+    summaries: ByAddress<(Term<'a>, Summary)>,
     /// Slow comparisons, by the two digests and whether printing counted.
     compared: FxHashMap<(u64, u64, bool), bool>,
     /// The contexts of wrong steps and holes, whose bindings are known but whose scopes are not.
@@ -74,9 +74,9 @@ impl<'t, 'a> Terms<'t, 'a> {
             grammar: session.language().grammar(),
             session,
             letters: Names::with_hasher(Default::default()),
-            tallies: FxHashMap::default(),
+            tallies: ByAddress::default(),
             keys: RandomState::new(),
-            summaries: FxHashMap::default(),
+            summaries: ByAddress::default(),
             compared: FxHashMap::default(),
             loose: FxHashSet::default(),
             work: limits::VERIFY_WORK + limits::STEPS_PER_BYTE * bytes as u64,

@@ -2,14 +2,16 @@
 
 use std::io::{self, Write};
 
-use crate::text::columns;
+use compact_str::CompactString;
+
+use crate::text::{columns, pad};
 
 /// A wider cell pushes the rest of its own row along, so that it does not widen every row.
 const WIDEST: usize = 40;
 
 /// Writes each row after `indent`. The rows are read twice, so they need not be stored.
 pub(super) fn write<const N: usize>(
-    rows: impl Iterator<Item = [String; N]> + Clone,
+    rows: impl Iterator<Item = [CompactString; N]> + Clone,
     indent: &str,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -21,12 +23,15 @@ pub(super) fn write<const N: usize>(
     }
     let mut line = String::new();
     for row in rows {
-        line.replace_range(.., indent);
+        line.clear();
+        line.push_str(indent);
         for (width, cell) in widths.iter().zip(&row) {
             line.push_str(cell);
-            line.extend(std::iter::repeat_n(' ', width.saturating_sub(columns(cell)) + 2));
+            pad(&mut line, width.saturating_sub(columns(cell)) + 2);
         }
-        writeln!(out, "{}", line.trim_end_matches(' '))?;
+        line.truncate(line.trim_end_matches(' ').len());
+        line.push('\n');
+        out.write_all(line.as_bytes())?;
     }
     Ok(())
 }

@@ -27,6 +27,7 @@ mod types;
 
 use std::io::{self, Write};
 
+use compact_str::CompactString;
 use serde::Serialize;
 
 pub use symbols::{Event, Scope, Symbol, Symbols, Trace};
@@ -48,6 +49,8 @@ pub trait View: Serialize {
 const TYPE_WIDTH: usize = 80;
 
 /// Where a region starts, as `LINE:COLUMN`.
-fn start(region: Region) -> String {
-    format!("{}:{}", region.line, region.column)
+fn start(region: Region) -> CompactString {
+    let mut text = CompactString::new(itoa::Buffer::new().format(region.line));
+    text.push(':');
+    text + itoa::Buffer::new().format(region.column)
 }

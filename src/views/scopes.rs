@@ -16,7 +16,7 @@ use crate::print::Printer;
 use crate::rules::RuleSet;
 use crate::session::Session;
 use crate::stack::deep;
-use crate::term::{Binding, Change, Constructor, Context, Declaration, Term};
+use crate::term::{Binding, ByAddress, Change, Constructor, Context, Declaration, Term};
 use crate::text::Span;
 
 /// The scopes and names of one derivation. Each is known by its place in its list.
@@ -28,9 +28,9 @@ pub(super) struct Scopes<'a> {
     /// What happened, in order.
     pub events: Vec<Event<'a>>,
     /// The entry that a name in the program declares, by the name's address.
-    pub declared: FxHashMap<usize, usize>,
+    pub declared: ByAddress<usize>,
     /// The entry that a name in the program stands for, or none if it is not declared.
-    pub used: FxHashMap<usize, Option<usize>>,
+    pub used: ByAddress<Option<usize>>,
 }
 
 pub(super) struct Scope {
@@ -63,7 +63,7 @@ struct Replay<'r, 'a> {
     conventions: Conventions,
     found: Scopes<'a>,
     /// The innermost scope of each context, by its address.
-    scope_of: FxHashMap<usize, usize>,
+    scope_of: ByAddress<usize>,
     entry_of: FxHashMap<*const Declaration<'a>, usize>,
 }
 
@@ -87,7 +87,7 @@ impl<'a> Scopes<'a> {
             printer: session.printer(),
             conventions: Conventions::new(rules),
             found: Self::default(),
-            scope_of: FxHashMap::default(),
+            scope_of: ByAddress::default(),
             entry_of: FxHashMap::default(),
         };
         let outside = Outside { scope: None, subject: None, is_last: true, branch: None };

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use compact_str::{CompactString, CompactStringExt};
 use serde::Serialize;
 
 use super::scopes::{self, Scopes};
@@ -171,19 +172,16 @@ impl Symbols {
         symbol.declared.map_or(BUILT_IN.to_owned(), written)
     }
 
-    fn row(&self, symbol: usize) -> [String; 6] {
+    fn row(&self, symbol: usize) -> [CompactString; 6] {
         let Symbol { name, kind, r#type, declared, uses, hides, .. } = &self.symbols[symbol];
-        let uses: Vec<String> = uses.iter().copied().map(start).collect();
-        let hides = hides.map_or_else(|| "-".to_owned(), |it| self.place(it));
-        let uses = if uses.is_empty() { "-".to_owned() } else { uses.join(" ") };
-        [
-            name.clone(),
-            kind.clone(),
-            r#type.clone(),
-            declared.map_or(BUILT_IN.to_owned(), start),
-            hides,
-            uses,
-        ]
+        let declared = declared.map_or(BUILT_IN.into(), start);
+        let hides = hides.map_or("-".into(), |it| self.place(it).into());
+        let uses = if uses.is_empty() {
+            "-".into()
+        } else {
+            uses.iter().copied().map(start).join_compact(" ")
+        };
+        [name.into(), kind.into(), r#type.into(), declared, hides, uses]
     }
 }
 
@@ -194,7 +192,7 @@ impl View for Symbols {
         if self.scopes.is_empty() {
             return writeln!(out, "no scopes: the typing rules keep no context of names");
         }
-        let heading = ["name", "kind", "type", "declared", "hides", "uses"].map(str::to_owned);
+        let heading = ["name", "kind", "type", "declared", "hides", "uses"].map(CompactString::new);
         for (index, scope) in self.scopes.iter().enumerate() {
             let (gap, title) = (if index == 0 { "" } else { "\n" }, self.title(index));
             if scope.symbols.is_empty() {

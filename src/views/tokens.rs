@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{View, columns, start};
 use crate::json::Region;
 use crate::parse::tokens::{self, Kind};
+use crate::text::wording::visible;
 use crate::{Language, Source};
 
 /// The tokens of a text, whether or not it parses.
@@ -49,21 +50,12 @@ impl View for Tokens<'_> {
 
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let row = |token: &Token<'_>| {
-            [start(token.span), <&str>::from(token.kind).to_owned(), visible(token.text)]
+            [
+                start(token.span),
+                <&str>::from(token.kind).into(),
+                visible(token.text).as_ref().into(),
+            ]
         };
         columns::write(self.tokens.iter().map(row), "", out)
     }
-}
-
-/// The text on one line, with nothing in it that a terminal would act on.
-pub(super) fn visible(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
 }

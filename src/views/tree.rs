@@ -2,12 +2,12 @@
 //!
 //! Invariant: no line is indented past [`DEEPEST`] levels. What lies deeper is drawn afterwards.
 
+use std::fmt;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
 use super::scopes::Scopes;
-use super::tokens::visible;
 use super::types::{Types, kind_and_type};
 use super::{TYPE_WIDTH, View, start};
 use crate::engine::Derivation;
@@ -16,6 +16,7 @@ use crate::json::Region;
 use crate::print::Printer;
 use crate::stack::deep;
 use crate::term::{Constructor, Phrase, Term};
+use crate::text::wording::visible;
 use crate::{Session, Source};
 
 /// A program's tree.
@@ -80,7 +81,7 @@ impl Tree {
             source,
             types: derivation.map(|it| Types::new(rules, it)).unwrap_or_default(),
             scopes: derivation.map(|it| Scopes::new(session, it)).unwrap_or_default(),
-            nodes: Vec::new(),
+            nodes: Vec::with_capacity(program.descendants().count()),
         };
         builder.phrase(program);
         Self { nodes: builder.nodes, ascii }
@@ -90,7 +91,7 @@ impl Tree {
     fn draw(
         &self,
         node: &Node,
-        margin: &mut Vec<&str>,
+        (margin, depth): (&mut String, usize),
         deferred: &mut Vec<usize>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
@@ -99,18 +100,22 @@ impl Tree {
         } else {
             ["├── ", "└── ", "│   "]
         };
+        let length = margin.len();
         for (index, &place) in node.children.iter().enumerate() {
             let (child, is_last) = (&self.nodes[place], index + 1 == node.children.len());
-            write!(out, "{}{}{child}", margin.concat(), if is_last { end } else { fork })?;
-            if margin.len() + 1 == DEEPEST && !child.children.is_empty() {
+            margin.push_str(if is_last { end } else { fork });
+            child.describe(margin).map_err(io::Error::other)?;
+            if depth == DEEPEST && !child.children.is_empty() {
                 deferred.push(place);
-                writeln!(out, ", continued at [{}]", deferred.len())?;
-                continue;
+                writeln!(out, "{margin}, continued at [{}]", deferred.len())?;
+            } else {
+                margin.push('\n');
+                out.write_all(margin.as_bytes())?;
+                margin.truncate(length);
+                margin.push_str(if is_last { "    " } else { trunk });
+                self.draw(child, (margin, depth + 1), deferred, out)?;
             }
-            writeln!(out)?;
-            margin.push(if is_last { "    " } else { trunk });
-            self.draw(child, margin, deferred, out)?;
-            margin.pop();
+            margin.truncate(length);
         }
         Ok(())
     }
@@ -122,31 +127,38 @@ impl View for Tree {
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut deferred = Vec::new();
         writeln!(out, "{}", self.nodes[0])?;
-        self.draw(&self.nodes[0], &mut Vec::new(), &mut deferred, out)?;
+        self.draw(&self.nodes[0], (&mut String::new(), 1), &mut deferred, out)?;
         let mut drawn = 0;
         while let Some(node) = deferred.get(drawn).map(|&place| &self.nodes[place]) {
             drawn += 1;
             writeln!(out, "\n[{drawn}] {node}")?;
-            self.draw(node, &mut Vec::new(), &mut deferred, out)?;
+            self.draw(node, (&mut String::new(), 1), &mut deferred, out)?;
         }
         Ok(())
     }
 }
 
-impl std::fmt::Display for Node {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&self.kind)?;
+impl Node {
+    fn describe(&self, out: &mut impl fmt::Write) -> fmt::Result {
+        let mut write = |parts: &[&str]| parts.iter().try_for_each(|part| out.write_str(part));
+        write(&[&self.kind])?;
         if let Some(text) = &self.text {
-            write!(formatter, " {}", visible(text))?;
+            write(&[" ", &visible(text)])?;
         }
         if let Some(r#type) = &self.r#type {
-            write!(formatter, " : {type}")?;
+            write(&[" : ", r#type])?;
         }
         match (self.declaration, self.binding) {
-            (Some(place), _) => write!(formatter, "  (declared at {})", start(place)),
-            (None, Some(binding)) => write!(formatter, "  ({binding})"),
+            (Some(place), _) => write(&["  (declared at ", &start(place), ")"]),
+            (None, Some(binding)) => write(&["  (", binding, ")"]),
             (None, None) => Ok(()),
         }
+    }
+}
+
+impl fmt::Display for Node {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.describe(formatter)
     }
 }
 
@@ -282,9 +294,10 @@ impl<'a> Builder<'_, 'a> {
 
 /// `integer type` as `IntegerType`.
 fn capitalized(name: &str) -> String {
-    let word = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-    };
-    name.split(' ').map(word).collect()
+    let mut joined = String::with_capacity(name.len());
+    for mut letters in name.split(' ').map(str::chars) {
+        joined.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+        joined.push_str(letters.as_str());
+    }
+    joined
 }

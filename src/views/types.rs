@@ -1,18 +1,16 @@
 //! What a derivation says of each phrase: its type, and the nodes that rules put around it.
 
-use rustc_hash::FxHashMap;
-
 use crate::engine::{Derivation, Step};
 use crate::grammar::Grammar;
 use crate::rules::{Claim, Judgment, RuleSet};
-use crate::term::Term;
+use crate::term::{ByAddress, Term};
 
 /// Phrases are known by their addresses.
 #[derive(Default)]
 pub(super) struct Types<'a> {
-    pub types: FxHashMap<usize, Term<'a>>,
+    pub types: ByAddress<Term<'a>>,
     /// What each `inserts` names and the type that it converts to, the outermost first.
-    pub inserted: FxHashMap<usize, Vec<(&'a str, Option<Term<'a>>)>>,
+    pub inserted: ByAddress<Vec<(&'a str, Option<Term<'a>>)>>,
 }
 
 impl<'a> Types<'a> {

@@ -1,8 +1,8 @@
 // Ties the proof to the source, the pointer and the keys. A piece is drawn when it is first needed.
 
 /** @typedef {[number, number]} Span */
-/** @typedef {{end: number, span?: Span, rule?: number, contexts?: [Formula, number][], fails?: boolean}} Step */
-/** @typedef {{parent: number | null, change: string, bindings: [Formula, Formula][]}} Context */
+/** @typedef {{end: number, span?: Span, rule?: number, contexts?: number[], fails?: boolean}} Step */
+/** @typedef {{name?: Formula, parent: number | null, change: string, bindings: [Formula, Formula][]}} Context */
 /** @typedef {{name: string, verdict: string, source: string | null, steps: Step[], contexts: Context[],
  *    rules: Record<string, Tree>, ruleNames: string[],
  *    messages: {text: string, span: Span | null, warning: boolean}[]}} About */
@@ -176,7 +176,8 @@ function describe(line) {
   if (isKnown) drawTree(about.rules[name], element("rule").appendChild(box("tree")));
 
   element("contexts").replaceChildren();
-  for (const [name, index] of nearest(line, (it) => it.contexts)?.contexts ?? []) {
+  for (const index of nearest(line, (it) => it.contexts)?.contexts ?? []) {
+    const name = view.about.contexts[index].name ?? [];
     const list = element("contexts").appendChild(document.createElement("section"));
     list.appendChild(document.createElement("h2")).append(formula(name));
     bindings(index).forEach(([key, value]) => list.append(formula([...key, "r ↦ ", ...value])));

@@ -2,13 +2,12 @@
 //!
 //! Invariant: a context is one change to an earlier one, so the page is linear in the proof.
 
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::print::Printer;
-use crate::proof::{Long, Proof};
+use crate::proof::Proof;
 use crate::stack::deep;
-use crate::term::{Change, Constructor, Context, Term};
+use crate::term::{ByAddress, Change, Constructor, Context, Term};
 use crate::text::Span;
 use crate::typeset::formula::Formula;
 
@@ -20,7 +19,7 @@ pub(super) struct Steps {
     rule_names: Vec<String>,
     /// The place in `contexts`, by address.
     #[serde(skip)]
-    known: FxHashMap<usize, usize>,
+    known: ByAddress<usize>,
 }
 
 #[derive(Serialize)]
@@ -31,9 +30,9 @@ struct Step {
     span: Option<[u32; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<usize>,
-    /// Each by its name and its place in `contexts`.
+    /// Their places in `contexts`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    contexts: Vec<(Formula, usize)>,
+    contexts: Vec<usize>,
     /// Whether it failed, or something that is left out above it did.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     fails: bool,
@@ -41,6 +40,9 @@ struct Step {
 
 #[derive(Serialize)]
 struct Entry {
+    /// What the proof calls it, if a step has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<Formula>,
     parent: Option<usize>,
     change: &'static str,
     bindings: Vec<[Formula; 2]>,
@@ -71,13 +73,16 @@ impl Steps {
     pub fn new(proof: &mut Proof<'_, '_>, offsets: &Offsets) -> Self {
         let mut all = Self::default();
         for line in proof.lines() {
-            let (named, step) = (proof.judgment(line, Long::Shortened), proof.step(line));
-            let printer = proof.printer();
-            let contexts = step.slots().iter().zip(named.children()).filter_map(|(slot, name)| {
-                Some((formula(printer, &name), all.context(printer, slot.context()?)))
-            });
-            let mut contexts: Vec<_> = contexts.collect();
-            contexts.dedup_by(|a, b| a.0 == b.0);
+            let (step, mut contexts) = (proof.step(line), Vec::new());
+            for context in step.slots().iter().filter_map(Term::context) {
+                let index = all.context(proof.printer(), context);
+                all.contexts[index].name.get_or_insert_with(|| {
+                    let name = proof.context_name(context);
+                    formula(proof.printer(), &name)
+                });
+                contexts.push(index);
+            }
+            contexts.dedup_by_key(|index| &all.contexts[*index].name);
             // A step without a phrase of its own takes its conclusion's, on the page.
             let span = proof.subject(line).and_then(Term::span);
             let rule = proof.rule_name(line).map(|name| all.rule(name));
@@ -124,23 +129,19 @@ impl Steps {
         };
         let parent = parent.map(|parent| deep(|| self.context(printer, parent)));
         self.known.insert(context.address(), self.contexts.len());
-        self.contexts.push(Entry { parent, change, bindings });
+        self.contexts.push(Entry { name: None, parent, change, bindings });
         self.contexts.len() - 1
     }
 }
 
 fn formula<'a>(printer: &Printer<'_, 'a>, term: &Term<'a>) -> Formula {
-    let short = without_contexts(printer, &printer.shortened(term, VALUE_WIDTH));
-    Formula::from(&printer.styled(&short))
-}
-
-/// A closure's context would print whole, with those of the closures in it.
-fn without_contexts<'a>(printer: &Printer<'_, 'a>, term: &Term<'a>) -> Term<'a> {
-    match printer.resolve(term) {
-        Term::Context(context) if context.size() > 0 => Term::constant(Constructor::ELLIPSIS),
-        built @ Term::Built(_) => {
-            Term::build(built.head(), built.children().map(|it| without_contexts(printer, &it)))
-        }
-        plain => plain.clone(),
-    }
+    let is_context = term.context().is_some_and(|it| it.size() > 0);
+    let short = if is_context {
+        Term::constant(Constructor::ELLIPSIS)
+    } else {
+        printer.abridged(term, VALUE_WIDTH)
+    };
+    let mut formula = Formula::from(&printer.styled(&short));
+    formula.0.shrink_to_fit();
+    formula
 }
