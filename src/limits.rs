@@ -5,6 +5,9 @@
 /// Bytes in one program.
 pub const SOURCE_BYTES: usize = 128 << 20;
 
+/// A longer program is given a second thread, where there are threads.
+pub(crate) const BYTES_FOR_ONE_THREAD: usize = 1 << 18;
+
 /// Tokens in one program.
 pub const TOKENS: usize = 25_000_000;
 

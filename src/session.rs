@@ -1,5 +1,6 @@
 //! Checking programs and deriving goals: the library's front door.
 
+mod halves;
 mod run;
 mod written;
 
@@ -141,6 +142,12 @@ impl<'a> Session<'a> {
         source: &Source,
         keep: Keep,
     ) -> Report<'a> {
+        let budget = Budget::for_checking(source.text().len());
+        if keep == Keep::Verdict
+            && let Some(outcome) = self.in_halves(entry, program, budget)
+        {
+            return self.report(outcome, Some(program), source);
+        }
         let goal = self.goal(entry, Term::Phrase(program), keep);
         self.decide(goal, Some(program), source, keep)
     }
@@ -192,9 +199,18 @@ impl<'a> Session<'a> {
         budget: Budget,
         console: &mut dyn Console,
     ) -> Outcome<'a> {
+        let code = &self.language.code;
+        self.machine(mode, budget, console).derive(code, goal)
+    }
+
+    fn machine<'m>(
+        &'m mut self,
+        mode: Mode,
+        budget: Budget,
+        console: &'m mut dyn Console,
+    ) -> Machine<'m, 'a> {
         let terms = (&mut self.names, &mut self.unknowns, &mut self.uses[..]);
         Machine::new(self.language.rules(), terms, &self.arena.nodes, console, mode, budget)
-            .derive(&self.language.code, goal)
     }
 
     /// Words an outcome whose phrases were read from `source`.

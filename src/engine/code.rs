@@ -10,9 +10,9 @@ use crate::grammar::{Condition, SortId};
 use crate::rules::{RuleId, RuleSet};
 use crate::term::Constructor;
 
-/// For each judgment and mode, the rules that it can reach, compiled when it is first a goal.
+/// For each judgment and mode, shared or not, the rules that it can reach, compiled when it is first a goal.
 #[derive(Debug)]
-pub(crate) struct Code(Vec<[OnceLock<Option<Routines>>; 4]>);
+pub(crate) struct Code(Vec<[OnceLock<Option<Routines>>; 8]>);
 
 /// An instruction's place.
 pub(super) type Address = u32;
@@ -65,6 +65,11 @@ pub(super) enum Action {
     /// From here to the `Commit`, a failure at any depth goes back to `otherwise`.
     Attempt,
     Commit,
+    /// Before a call about this phrase: goes to `next` if that is the other machine's, to `unsure`
+    /// if it is this one's alone, and else to `otherwise`. See [`super::Share`].
+    Split(Operand),
+    /// After a call that was this machine's alone.
+    Rejoin,
     /// The site's premise failed.
     Fail,
     /// No conclusion of this judgment matches.
@@ -73,7 +78,7 @@ pub(super) enum Action {
     Undecided,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Call {
     pub judgment: usize,
     pub inputs: Box<[Operand]>,
@@ -87,8 +92,18 @@ impl Code {
     }
 
     /// The routines for a goal, unless they pass [`crate::limits::INSTRUCTIONS`].
-    pub(super) fn get(&self, rules: &RuleSet, root: usize, mode: Mode) -> Option<&Routines> {
-        let slot = &self.0[root][usize::from(mode.recover) * 2 + usize::from(mode.record)];
-        slot.get_or_init(|| Compiler::compile(rules, root, mode)).as_ref()
+    pub(super) fn get(
+        &self,
+        rules: &RuleSet,
+        root: usize,
+        mode: Mode,
+        is_shared: bool,
+    ) -> Option<&Routines> {
+        let variant = [mode.recover, mode.record, is_shared]
+            .iter()
+            .fold(0, |bits, &it| bits * 2 + usize::from(it));
+        self.0[root][variant]
+            .get_or_init(|| Compiler::compile(rules, root, mode, is_shared))
+            .as_ref()
     }
 }

@@ -12,6 +12,7 @@ use super::Mode;
 use super::code::{Action, Address, Call, Instruction, Routines, Site};
 use super::entry::Entry;
 use super::operand::Operand;
+use super::share::is_separable;
 use crate::grammar::{Comparison, Condition};
 use crate::limits;
 use crate::rules::plan::{Expression, Heads, Path, Plan, Test};
@@ -22,6 +23,8 @@ use crate::term::Constructor;
 pub(super) struct Compiler<'r> {
     rules: &'r RuleSet,
     mode: Mode,
+    /// Whether two machines split the work.
+    is_shared: bool,
     instructions: Vec<Instruction>,
     /// The code for the rest of a chosen rule, which every way of choosing it shares.
     rests: FxHashMap<(RuleId, Progress), Address>,
@@ -53,9 +56,14 @@ impl Progress {
 }
 
 impl<'r> Compiler<'r> {
-    pub fn compile(rules: &'r RuleSet, root: usize, mode: Mode) -> Option<Routines> {
+    pub fn compile(
+        rules: &'r RuleSet,
+        root: usize,
+        mode: Mode,
+        is_shared: bool,
+    ) -> Option<Routines> {
         let mut compiler =
-            Self { rules, mode, instructions: Vec::new(), rests: FxHashMap::default() };
+            Self { rules, mode, is_shared, instructions: Vec::new(), rests: FxHashMap::default() };
         let start = Progress { done: 0, attempting: false };
         let (mut entries, reachable) = (Vec::new(), rules.reachable(root));
         for (index, judgment) in rules.judgments.iter().enumerate() {
@@ -356,8 +364,18 @@ impl<'r> Compiler<'r> {
             && stage.tests.is_empty()
             && passed_on.eq(plan.outputs.iter().cloned())
             && !(self.mode.record || progress.attempting || speaks);
-        let action = if is_tail { Action::TailCall(call) } else { Action::Call(call) };
-        self.emit(action, site, [next, otherwise, next])
+        let action = if is_tail { Action::TailCall } else { Action::Call };
+        let judgment = &self.rules.judgments[callee];
+        let subject = judgment.subject.filter(|_| self.is_shared && is_separable(judgment));
+        let Some(subject) =
+            subject.map(|it| self.operand(&stage.inputs[it])).filter(Operand::is_stored)
+        else {
+            return self.emit(action(call), site, [next, otherwise, next]);
+        };
+        let rejoin = self.emit(Action::Rejoin, site, [next; 3]);
+        let alone = self.emit(Action::Call(call.clone()), site, [rejoin, otherwise, rejoin]);
+        let together = self.emit(action(call), site, [next, otherwise, next]);
+        self.emit(Action::Split(subject), site, [next, together, alone])
     }
 
     /// The operands of the next premise or of the conclusion, with contexts moved at their last use.

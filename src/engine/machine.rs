@@ -13,6 +13,7 @@ use super::code::{Action, Address, Call, Code, Instruction, Routines, Site};
 use super::entry::{Answer, Leaf};
 use super::operand::Operand;
 use super::record::Recorder;
+use super::share::{Owner, Share};
 use super::{Budget, Console, Ending, Failure, Goal, Limit, Mode, Node, Outcome};
 use crate::grammar::Condition;
 use crate::limits;
@@ -28,6 +29,7 @@ pub(crate) struct Machine<'m, 'a> {
     uses: &'m mut [u64],
     recover: bool,
     recorder: Option<Recorder<'a>>,
+    share: Option<&'m mut Share>,
     budget: Budget,
     fuel: u64,
     /// How many frames there may be.
@@ -87,6 +89,7 @@ impl<'m, 'a> Machine<'m, 'a> {
             uses,
             recover: mode.recover,
             recorder: mode.record.then(|| Recorder::new(rules, nodes)),
+            share: None,
             budget,
             fuel: budget.steps,
             depth: if mode.recover { limits::DEPTH } else { limits::RUN_DEPTH },
@@ -103,6 +106,11 @@ impl<'m, 'a> Machine<'m, 'a> {
         }
     }
 
+    /// Leaves half of the work to another machine.
+    pub fn sharing(self, share: &'m mut Share) -> Self {
+        Self { share: Some(share), ..self }
+    }
+
     pub fn derive(mut self, code: &Code, goal: Goal<'a>) -> Outcome<'a> {
         let mode = Mode { recover: self.recover, record: self.recorder.is_some() };
         let subject = self.subject_among(goal.judgment, &goal.inputs).cloned();
@@ -113,7 +121,7 @@ impl<'m, 'a> Machine<'m, 'a> {
         }
         self.registers.extend(goal.inputs);
         let start = self.primitives.unknowns.mark();
-        let ending = match code.get(self.rules, goal.judgment, mode) {
+        let ending = match code.get(self.rules, goal.judgment, mode, self.share.is_some()) {
             Some(routines) => {
                 self.run(routines, routines.entries[goal.judgment].address).err().map(|it| *it)
             }
@@ -255,6 +263,21 @@ impl<'m, 'a> Machine<'m, 'a> {
             }
             Action::Commit => {
                 self.choices.pop();
+                instruction.next
+            }
+            Action::Split(subject) => match &mut self.share {
+                // Within an attempt, a failure is no fault but a choice, which both must make.
+                Some(share) if !share.is_alone && self.choices.is_empty() => {
+                    match share.assign(subject.copy(&self.registers[self.base..]).span()) {
+                        Owner::Other => instruction.next,
+                        Owner::Both => instruction.otherwise,
+                        Owner::This => instruction.unsure,
+                    }
+                }
+                _ => instruction.otherwise,
+            },
+            Action::Rejoin => {
+                self.share.iter_mut().for_each(|share| share.is_alone = false);
                 instruction.next
             }
             Action::Fail => return Ok(self.fail(routines, instruction)),

@@ -11,12 +11,14 @@ mod failure;
 mod machine;
 mod operand;
 mod record;
+mod share;
 
 pub(crate) use code::Code;
 pub(crate) use derivation::Node;
 pub use derivation::{Derivation, Step};
 pub use failure::{Cause, Ending, Failure, Limit, Outcome};
 pub(crate) use machine::Machine;
+pub(crate) use share::Share;
 
 use crate::grammar::SortId;
 use crate::term::Term;

@@ -5,7 +5,7 @@ use crate::rules::plan::{Expression, Path};
 use crate::rules::{Bindings, Primitives, Rule, Undefined};
 use crate::term::{Atom, Change, Constructor, Term};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[repr(u8)]
 pub(super) enum Operand {
     Register(u32),

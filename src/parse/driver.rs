@@ -3,7 +3,7 @@
 use super::Parser;
 use super::lalr::{Action, State};
 use super::lexer::{Lexer, Token};
-use super::plain::{Build, END, INVALID};
+use super::plain::{Build, END, INTEGER, INVALID};
 use crate::grammar::{Grammar, Pattern, Role, Shape};
 use crate::limits;
 use crate::term::{Atom, Constructor, Phrase, Phrases};
@@ -17,6 +17,9 @@ pub(super) struct Driver<'p, 'a> {
     frames: Vec<Frame>,
     /// One for each of those symbols that fills a slot.
     phrases: Vec<Phrase<'a>>,
+    greatest_integer: u64,
+    /// The first numeral that is out of range, unless a sign before it is about to mend that.
+    too_large: Option<Span>,
 }
 
 /// Why there is no tree. Saying more is left to a slower pass.
@@ -37,10 +40,23 @@ struct Frame {
 impl<'p, 'a> Driver<'p, 'a> {
     pub fn new(parser: &'p Parser, grammar: &'p Grammar, arena: &'a Phrases<'a>) -> Self {
         let frames = vec![Frame { state: 0, span: Span::default() }];
-        Self { parser, grammar, arena, frames, phrases: Vec::new() }
+        let greatest_integer = grammar.lexicon.integer_range().end().unsigned_abs();
+        Self {
+            parser,
+            grammar,
+            arena,
+            frames,
+            phrases: Vec::new(),
+            greatest_integer,
+            too_large: None,
+        }
     }
 
     pub fn run(mut self, lexer: Lexer<'_>) -> Result<&'a Phrase<'a>, Stop> {
+        // A sequence waits on the stacks until it ends. Room that is never touched costs nothing.
+        let waiting = (lexer.length() / 16).min(1 << 20);
+        self.frames.reserve(2 * waiting);
+        self.phrases.reserve(waiting);
         let mut previous = Token { terminal: END, span: Span::default(), bits: 0 };
         let mut count = 0;
         let answer = lexer.feed(|tokens| {
@@ -48,36 +64,40 @@ impl<'p, 'a> Driver<'p, 'a> {
             if count > limits::TOKENS {
                 return Some(Err(Stop::TooLong(previous.span)));
             }
-            self.read_all(tokens, &mut previous).transpose()
+            let answer = self.read_all(previous, tokens).transpose();
+            previous = tokens[tokens.len() - 1];
+            answer
         });
-        answer.unwrap_or(Err(Stop::Unexpected))
+        self.too_large
+            .map_or(answer.unwrap_or(Err(Stop::Unexpected)), |it| Err(Stop::OutOfRange(it)))
     }
 
     /// The tree, if these tokens end the program.
     fn read_all(
         &mut self,
+        before: Token,
         tokens: &[Token],
-        previous: &mut Token,
     ) -> Result<Option<&'a Phrase<'a>>, Stop> {
-        for &token in tokens {
-            if !self.read(token, previous.span.end)? {
-                self.supply_separator(*previous, token)?;
+        let mut previous = &before;
+        for token in tokens {
+            if !self.read(token, previous.span.end) {
+                self.supply_separator(previous, token)?;
             }
-            *previous = token;
+            previous = token;
         }
         Ok((previous.terminal == END).then(|| self.arena.alloc(self.phrases[0])))
     }
 
     /// Reads `token` after the separator that may be left out behind a `}`.
     #[inline(never)]
-    fn supply_separator(&mut self, previous: Token, token: Token) -> Result<(), Stop> {
+    fn supply_separator(&mut self, previous: &Token, token: &Token) -> Result<(), Stop> {
         let (plain, end) = (&self.parser.plain, previous.span.end);
         let terminal = plain
             .separator
             .filter(|_| plain.brace == Some(previous.terminal))
             .ok_or(Stop::Unexpected)?;
-        for token in [Token { terminal, span: Span { start: end, end }, bits: 0 }, token] {
-            if !self.read(token, end)? {
+        for token in [&Token { terminal, span: Span { start: end, end }, bits: 0 }, token] {
+            if !self.read(token, end) {
                 return Err(Stop::Unexpected);
             }
         }
@@ -86,28 +106,31 @@ impl<'p, 'a> Driver<'p, 'a> {
 
     /// Reduces as far as `token` allows and shifts it, unless it cannot come next.
     #[inline(always)]
-    fn read(&mut self, token: Token, end: u32) -> Result<bool, Stop> {
+    fn read(&mut self, token: &Token, end: u32) -> bool {
         let Parser { table, plain, .. } = self.parser;
         let mut state = self.frames[self.frames.len() - 1].state;
         loop {
             match table.action(state, token.terminal) {
-                Action::Error => return Ok(false),
+                Action::Error => return false,
                 Action::Shift(state) => {
                     self.frames.push(Frame { state, span: token.span });
                     if token.terminal < INVALID {
                         let atom = Atom { head: Constructor(token.terminal), bits: token.bits };
                         self.phrases.push(Phrase::leaf(atom, token.span));
+                        if token.bits > self.greatest_integer && token.terminal == INTEGER {
+                            self.too_large.get_or_insert(token.span);
+                        }
                     }
-                    return Ok(true);
+                    return true;
                 }
-                Action::Reduce(0) => return Ok(true),
+                Action::Reduce(0) => return true,
                 Action::Reduce(rule) => {
                     let rule = &plain.rules[rule];
                     let base = self.frames.len() - rule.right.len();
                     let start =
                         self.frames.get(base).map_or(token.span.start, |first| first.span.start);
                     let span = Span { start, end: end.max(start) };
-                    self.build(rule.build, base, span)?;
+                    self.build(rule.build, base, span);
                     state = table.goto(self.frames[base - 1].state, rule.left);
                     self.frames.truncate(base);
                     self.frames.push(Frame { state, span });
@@ -117,17 +140,18 @@ impl<'p, 'a> Driver<'p, 'a> {
     }
 
     #[inline(always)]
-    fn build(&mut self, build: Build, base: usize, span: Span) -> Result<(), Stop> {
+    fn build(&mut self, build: Build, base: usize, span: Span) {
         match build {
             Build::Accept | Build::Same => {}
             Build::Node { head, slots } => self.node(head, usize::from(slots), span),
-            Build::Integer { negative } => {
+            Build::Negative => {
                 let top = self.phrases.len() - 1;
-                let magnitude = i128::from(self.phrases[top].atom().map_or(0, |atom| atom.bits));
-                let value = i64::try_from(if negative { -magnitude } else { magnitude }).ok();
-                let value = value.filter(|it| self.grammar.lexicon.integer_range().contains(it));
+                let magnitude = self.phrases[top].atom().map_or(0, |atom| atom.bits);
+                if self.too_large == Some(self.frames[base + 1].span) {
+                    self.too_large = (magnitude > self.greatest_integer + 1).then_some(span);
+                }
                 self.phrases[top] =
-                    Phrase::leaf(Atom::integer(value.ok_or(Stop::OutOfRange(span))?), span);
+                    Phrase::leaf(Atom::integer((magnitude as i64).wrapping_neg()), span);
             }
             Build::Infix { head, operator } => {
                 let operator = Phrase::leaf(Atom::constant(operator), self.frames[base + 1].span);
@@ -148,7 +172,6 @@ impl<'p, 'a> Driver<'p, 'a> {
                 }
             }
         }
-        Ok(())
     }
 
     #[inline(always)]

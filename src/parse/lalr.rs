@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::ambiguity::Conflict;
-use super::plain::{END, Element, PlainGrammar, Rule, Terminal};
+use super::plain::{Build, END, Element, PlainGrammar, Rule, Terminal};
 
 /// A row's offset in the table.
 pub(super) type State = u32;
@@ -219,7 +219,7 @@ impl<'p> Builder<'p> {
                     Element::Terminal(terminal) => usize::from(terminal),
                     Element::Nonterminal(nonterminal) => terminals + usize::from(nonterminal),
                 };
-                row[column] = (target * width) as i32;
+                row[column] = (self.past_unit_rules(node, target) * width) as i32;
             }
             for &(rule, set) in &node.reductions {
                 let finished = &self.plain.rules[rule as usize];
@@ -248,6 +248,19 @@ impl<'p> Builder<'p> {
             }
         }
         Ok(Table { cells, terminals, first: self.first })
+    }
+
+    /// Where a move from `from` leads once the rules that build nothing, such as `e ::= x`, are
+    /// reduced. If nothing else can happen on the way, the parser need not take those steps.
+    fn past_unit_rules(&self, from: &Node, mut target: usize) -> usize {
+        while let [item] = self.nodes[target].kernel[..]
+            && let rule @ Rule { build: Build::Same, .. } = self.rule(item)
+            && rule.right.len() == 1
+            && let Some(next) = from.moves.iter().find(|it| it.0 == Element::Nonterminal(rule.left))
+        {
+            target = next.1;
+        }
+        target
     }
 
     /// Chooses between finishing a rule and reading `terminal`.

@@ -70,9 +70,17 @@ pub(super) struct Lexer<'l> {
 /// Tokens are made in batches that stay in the cache.
 const BATCH: usize = 4096;
 
-const WORTH_A_THREAD: usize = 1 << 18;
-
 const RECENT: usize = 512;
+
+/// A table, since whether a digit or a letter comes next is hard to predict.
+const ALPHANUMERIC: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric();
+        byte += 1;
+    }
+    table
+};
 
 impl Scanner {
     pub fn new(grammar: &Grammar, plain: &PlainGrammar, names: &mut Names) -> Self {
@@ -130,6 +138,11 @@ impl Scanner {
 }
 
 impl Lexer<'_> {
+    /// The bytes of the whole text.
+    pub fn length(&self) -> usize {
+        self.text.len()
+    }
+
     /// Appends the next batch of tokens. The last batch ends with `END`.
     fn fill(&mut self, tokens: &mut Vec<Token>) {
         let (separator, full) = (self.scanner.separator, tokens.len() + BATCH);
@@ -151,7 +164,7 @@ impl Lexer<'_> {
     /// Hands each batch to `read` until it has an answer, which it must have by `END`.
     /// A large text is cut into tokens on another thread meanwhile, where there are threads.
     pub fn feed<T>(mut self, mut read: impl FnMut(&[Token]) -> Option<T>) -> Option<T> {
-        if self.text.len() > WORTH_A_THREAD {
+        if self.text.len() > limits::BYTES_FOR_ONE_THREAD {
             let (sender, batches) = mpsc::sync_channel(32);
             let lexer = &mut self;
             let produce = move || {
@@ -217,7 +230,7 @@ impl Lexer<'_> {
     #[inline(always)]
     fn word(&mut self) -> (Terminal, usize, u64) {
         let rest = &self.text[self.offset..];
-        let mut length = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let mut length = rest.bytes().take_while(|&byte| ALPHANUMERIC[usize::from(byte)]).count();
         if matches!(rest.as_bytes().get(length), Some(b'_' | b'\'' | 0x80..)) {
             length = self.scanner.lexicon.name_length(rest);
         }

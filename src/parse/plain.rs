@@ -68,9 +68,8 @@ pub(super) enum Build {
     Accept,
     /// The one phrase, as it is.
     Same,
-    Integer {
-        negative: bool,
-    },
+    /// A numeral after its sign.
+    Negative,
     Node {
         head: Constructor,
         slots: u16,
@@ -215,13 +214,12 @@ impl Builder<'_> {
 
     fn leaf(&mut self, left: u16, head: Constructor) {
         let leaf = Element::Terminal(head.0);
-        if head != Constructor::INTEGER {
-            return self.rule(left, vec![leaf], Build::Same, head);
-        }
-        self.rule(left, vec![leaf], Build::Integer { negative: false }, head);
-        if let Some(minus) = self.grammar.find_token("-").filter(|_| self.signed) {
+        self.rule(left, vec![leaf], Build::Same, head);
+        if let Some(minus) =
+            self.grammar.find_token("-").filter(|_| self.signed && head == Constructor::INTEGER)
+        {
             let right = vec![self.terminal(minus), leaf];
-            self.rule(left, right, Build::Integer { negative: true }, head);
+            self.rule(left, right, Build::Negative, head);
         }
     }
 

@@ -1,0 +1,56 @@
+//! Checks the two halves of a large program side by side, where there are threads.
+
+use std::thread;
+
+use super::{Arena, Keep, Session};
+use crate::engine::{Budget, Ending, Mode, Outcome, Share, Silent};
+use crate::limits;
+use crate::rules::Entry;
+use crate::term::{Phrase, Term};
+
+/// Both threads build every outer context. With more names than this, that costs what it saves.
+const MOST_NAMES: usize = 50_000;
+
+impl<'a> Session<'a> {
+    /// What one machine would find, unless splitting cannot help or the second half has a failure.
+    pub(super) fn in_halves(
+        &mut self,
+        entry: &'a Entry,
+        program: &'a Phrase<'a>,
+        budget: Budget,
+    ) -> Option<Outcome<'a>> {
+        let is_large = program.span().range().len() > limits::BYTES_FOR_ONE_THREAD;
+        if !is_large || self.names.len() > MOST_NAMES || !self.uses.is_empty() {
+            return None;
+        }
+        let (language, names) = (self.language, self.names.clone());
+        let [mut first, mut second] =
+            Share::halves(language.rules(), entry.judgment, program.span())?;
+        let second_holds = move || {
+            let arena = Arena::new();
+            let mut session = Session { names, ..Session::new(language, &arena) };
+            let outcome = session.half(entry, program, &mut second, false, budget);
+            outcome.ending == Ending::Derived && outcome.failures.is_empty()
+        };
+        thread::scope(|scope| {
+            let second_holds = thread::Builder::new().spawn_scoped(scope, second_holds).ok()?;
+            let outcome = self.half(entry, program, &mut first, true, budget);
+            (!first.relies_on_other || second_holds.join().ok()?).then_some(outcome)
+        })
+    }
+
+    fn half(
+        &mut self,
+        entry: &'a Entry,
+        program: &'a Phrase<'a>,
+        share: &mut Share,
+        recover: bool,
+        budget: Budget,
+    ) -> Outcome<'a> {
+        let (goal, code) =
+            (self.goal(entry, Term::Phrase(program), Keep::Verdict), &self.language.code);
+        self.machine(Mode { recover, record: false }, budget, &mut Silent)
+            .sharing(share)
+            .derive(code, goal)
+    }
+}
