@@ -16,7 +16,7 @@ pub struct Cost {
 
 /// A command is run again until it has had this long, and at least [`LEAST_RUNS`] times if it is quick.
 const PATIENCE: Duration = Duration::from_secs(1);
-const LEAST_RUNS: usize = 3;
+const LEAST_RUNS: usize = 7;
 
 fn command(line: &str) -> Command {
     let mut words = line.split(' ');

@@ -2,12 +2,19 @@
 //!
 //! Invariant: a key's entry in `recent` hides its entry in `settled`.
 //! Changing an `im` map that has a clone copies kilobytes, and most scopes add only a few names to
-//! a context that lives on. So those wait in a short list.
+//! a context that lives on. So those wait in a short list. Names that are declared in a row have
+//! keys in a row, so the map holds pages of neighbours, and a list of them changes few of its nodes.
 
 use std::hash::{BuildHasherDefault, Hasher};
 use std::rc::Rc;
 
-type Map<V> = im::HashMap<u64, V, BuildHasherDefault<Identity>>;
+/// The entries whose keys differ only in their lowest bits, by the other bits.
+#[derive(Clone, Debug)]
+struct Pages<V>(im::HashMap<u64, Rc<Page<V>>, BuildHasherDefault<Identity>>);
+
+type Page<V> = [Option<V>; PAGE as usize];
+
+const PAGE: u64 = 16;
 
 /// The most entries that wait.
 const RECENT: usize = 12;
@@ -15,7 +22,7 @@ const RECENT: usize = 12;
 /// Cloning is cheap, and a change never shows in a clone.
 #[derive(Clone, Debug)]
 pub(super) struct Table<V: Clone> {
-    settled: Rc<Map<V>>,
+    settled: Rc<Pages<V>>,
     recent: Vec<(u64, V)>,
 }
 
@@ -25,13 +32,13 @@ struct Identity(u64);
 
 impl<V: Clone> Table<V> {
     pub fn new() -> Self {
-        Self { settled: Rc::default(), recent: Vec::new() }
+        Self { settled: Rc::new(Pages(im::HashMap::default())), recent: Vec::new() }
     }
 
     #[inline]
     pub fn get(&self, key: u64) -> Option<&V> {
         let recent = self.recent.iter().find(|entry| entry.0 == key);
-        recent.map(|entry| &entry.1).or_else(|| self.settled.get(&key))
+        recent.map(|entry| &entry.1).or_else(|| self.settled.get(key))
     }
 
     #[inline]
@@ -40,9 +47,9 @@ impl<V: Clone> Table<V> {
             return Some(&mut self.recent[index].1);
         }
         if !self.should_wait() {
-            return self.settle().get_mut(&key);
+            return self.settle().get_mut(key);
         }
-        self.recent.push((key, self.settled.get(&key)?.clone()));
+        self.recent.push((key, self.settled.get(key)?.clone()));
         self.recent.last_mut().map(|entry| &mut entry.1)
     }
 
@@ -57,8 +64,8 @@ impl<V: Clone> Table<V> {
 
     pub fn remove(&mut self, key: u64) {
         self.recent.retain(|entry| entry.0 != key);
-        if Rc::strong_count(&self.settled) == 1 || self.settled.contains_key(&key) {
-            Rc::make_mut(&mut self.settled).remove(&key);
+        if Rc::strong_count(&self.settled) == 1 || self.settled.get(key).is_some() {
+            Rc::make_mut(&mut self.settled).remove(key);
         }
     }
 
@@ -69,7 +76,7 @@ impl<V: Clone> Table<V> {
         agree: impl Fn(&V, &V) -> bool + 't,
     ) -> impl Iterator<Item = u64> + 't {
         let is_shared = Rc::ptr_eq(&self.settled, &other.settled);
-        let settled = (!is_shared).then(|| self.settled.keys().copied()).into_iter().flatten();
+        let settled = (!is_shared).then(|| self.settled.keys()).into_iter().flatten();
         let recent = self.recent.iter().chain(&other.recent).map(|entry| entry.0);
         recent.chain(settled).filter(move |&key| {
             self.get(key).is_some_and(|own| !other.get(key).is_some_and(|it| agree(own, it)))
@@ -82,12 +89,51 @@ impl<V: Clone> Table<V> {
     }
 
     #[inline]
-    fn settle(&mut self) -> &mut Map<V> {
+    fn settle(&mut self) -> &mut Pages<V> {
         let settled = Rc::make_mut(&mut self.settled);
         while let Some((key, value)) = self.recent.pop() {
             settled.insert(key, value);
         }
         settled
+    }
+}
+
+impl<V: Clone> Pages<V> {
+    #[inline]
+    fn get(&self, key: u64) -> Option<&V> {
+        self.0.get(&(key / PAGE))?[(key % PAGE) as usize].as_ref()
+    }
+
+    #[inline]
+    fn place(&mut self, key: u64) -> Option<&mut Option<V>> {
+        Some(&mut Rc::make_mut(self.0.get_mut(&(key / PAGE))?)[(key % PAGE) as usize])
+    }
+
+    #[inline]
+    fn get_mut(&mut self, key: u64) -> Option<&mut V> {
+        self.place(key)?.as_mut()
+    }
+
+    fn insert(&mut self, key: u64, value: V) {
+        if let Some(place) = self.place(key) {
+            return *place = Some(value);
+        }
+        let mut page = Page::default();
+        page[(key % PAGE) as usize] = Some(value);
+        self.0.insert(key / PAGE, Rc::new(page));
+    }
+
+    /// An empty page stays, since a loop's next turn fills it again.
+    fn remove(&mut self, key: u64) {
+        self.place(key).map(Option::take);
+    }
+
+    fn keys(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().flat_map(|(number, page)| {
+            (0..PAGE)
+                .filter(|&place| page[place as usize].is_some())
+                .map(move |place| number * PAGE + place)
+        })
     }
 }
 

@@ -91,7 +91,7 @@ impl<'a> Scopes<'a> {
             entry_of: FxHashMap::default(),
         };
         let outside = Outside { scope: None, subject: None, is_last: true, branch: None };
-        replay.step(derivation.root(), outside);
+        replay.walk(derivation.root(), outside);
         replay.found.finish()
     }
 
@@ -128,9 +128,32 @@ impl Scope {
 }
 
 impl<'a> Replay<'_, 'a> {
-    fn step<'d>(&mut self, step: Step<'d, 'a>, outside: Outside<'d, 'a>) {
+    fn walk<'d>(&mut self, root: Step<'d, 'a>, outside: Outside<'d, 'a>) {
+        let (mut open, mut next) = (Vec::new(), Some((root, outside)));
+        loop {
+            if let Some((step, outside)) = next {
+                open.extend(
+                    self.begin(step, outside).map(|inside| (step, inside, step.premises())),
+                );
+            }
+            let Some((step, inside, premises)) = open.last_mut() else { return };
+            next = premises.next().zip(Some(*inside));
+            if next.is_none() {
+                self.end(*step, *inside);
+                open.pop();
+            }
+        }
+    }
+
+    /// Replays what comes before a step's premises. A side condition has none to hand anything to.
+    fn begin<'d>(
+        &mut self,
+        step: Step<'d, 'a>,
+        outside: Outside<'d, 'a>,
+    ) -> Option<Outside<'d, 'a>> {
         let Some(judgment) = self.rules.judgment(step.form()) else {
-            return self.condition(step, outside);
+            self.condition(step, outside);
+            return None;
         };
         let subject = step.subject(self.rules);
         let is_last = outside.is_last && ends_with(outside.subject, subject);
@@ -152,24 +175,23 @@ impl<'a> Replay<'_, 'a> {
         if let Some(scope) = scope.filter(|_| is_new && is_block(outside.subject)) {
             self.found.scopes[scope].cover(outside.subject.and_then(Term::span));
         }
-        let inside = Outside { scope, subject, is_last: is_last || is_new, branch };
-        for premise in step.premises() {
-            deep(|| self.step(premise, inside));
-        }
+        Some(Outside { scope, subject, is_last: is_last || is_new, branch })
+    }
 
+    fn end(&mut self, step: Step<'_, 'a>, inside: Outside<'_, 'a>) {
         for term in step.slots() {
             let outside = Outside { is_last: true, branch: None, ..inside };
             if let Some(scope) = self.scope_in(term, outside) {
                 self.found.scopes[scope].last = self.found.events.len();
             }
         }
-        self.unused_declaration(step, scope);
+        self.unused_declaration(step, inside.scope);
     }
 
     fn condition(&mut self, step: Step<'_, 'a>, outside: Outside<'_, 'a>) {
         let slots = step.slots();
         // A lookup keeps no scope open: a struct's fields are asked for long after its braces.
-        let scopes: Vec<_> = slots.iter().map(|term| self.scope_in(term, outside)).collect();
+        let scopes: [_; 3] = std::array::from_fn(|slot| self.scope_in(slots.get(slot)?, outside));
         let (context, name) = match self.rules.grammar.condition(step.form()) {
             Some(Condition::Lookup) => (0, &slots[1]),
             Some(Condition::InDomain(_)) => (1, &slots[0]),

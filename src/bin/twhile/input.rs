@@ -36,6 +36,13 @@ impl Programs {
         self.files.len() + usize::from(self.text.is_some()) > 1
     }
 
+    /// Frees what one program took, unless the process is about to end, which frees it at once.
+    pub fn discard<T>(&self, leftovers: T) {
+        if !self.are_several() {
+            std::mem::forget(leftovers);
+        }
+    }
+
     /// Handles each program in its language. One that cannot be read is reported, and the rest go on.
     pub fn each(
         &self,

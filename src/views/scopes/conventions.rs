@@ -66,8 +66,11 @@ fn declaration(phrase: &Pattern, extension: &Pattern) -> Option<(Constructor, (u
 
 /// A subject itself, or if a rule built it, the phrase of the program that it ends in.
 pub(super) fn last_phrase<'a>(subject: &Term<'a>) -> Option<Term<'a>> {
-    let mut ends = std::iter::successors(Some(subject.clone()), |it| it.children().next_back());
-    ends.find(|it| it.span().is_some())
+    let mut end = subject.clone();
+    while end.span().is_none() {
+        end = end.child(end.arity().checked_sub(1)?);
+    }
+    Some(end)
 }
 
 /// Whether a premise speaks of the end of its rule's subject.

@@ -39,10 +39,7 @@ impl Check {
                 self.view.print(&session, &report, source, several, output)
             };
             output.report(&report.diagnostics);
-            if !several {
-                // The process is about to end, which frees a large derivation at once.
-                std::mem::forget(report);
-            }
+            self.programs.discard((report, session));
             // A closed pipe takes no more proofs, but the other files still get their verdicts.
             printed.or_else(|error| {
                 if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }

@@ -42,16 +42,17 @@ impl Phase {
         hints::add(language, source, &mut report);
         output.record(report.verdict);
         let (out, diagnostics) = (&mut output.out, &report.diagnostics);
-        let printed = match (self.format, view) {
+        let printed = match (self.format, &view) {
             (Format::Json, view) => {
                 Document::new(V::KIND, language, source.name(), diagnostics, view).write(out)
             }
             (Format::Text, Some(view)) => {
-                self.write_text(&view, source, diagnostics.is_empty(), out)
+                self.write_text(view, source, diagnostics.is_empty(), out)
             }
             (Format::Text, None) => Ok(()),
         };
         output.report(diagnostics);
+        self.programs.discard((view, report));
         printed
     }
 

@@ -113,6 +113,7 @@ impl Run {
             }
         }
         output.report(&report.diagnostics);
+        self.programs.discard((report, session));
         Ok(())
     }
 }
