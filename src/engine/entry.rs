@@ -28,8 +28,8 @@ pub(super) struct Route {
 #[derive(Debug)]
 pub(super) struct Leaf {
     pub rule: RuleId,
-    /// The inputs that are the context and the key. What is found is the first output.
-    pub lookup: Option<(usize, usize)>,
+    /// The input in which the subject is looked up. What is found is the first output.
+    pub lookup: Option<usize>,
     /// The other outputs.
     pub outputs: Box<[Answer]>,
 }
@@ -37,6 +37,8 @@ pub(super) struct Leaf {
 #[derive(Debug, PartialEq)]
 pub(super) enum Answer {
     Atom(Atom),
+    /// The input that the judgment switches on.
+    Subject,
     Input(usize),
 }
 
@@ -53,19 +55,26 @@ impl Entry {
         else {
             return Self { address, input: 0, routes: Box::default() };
         };
-        let leaf =
-            |address| Leaf::at(instructions, address, inputs).filter(|_| !record).map(Box::new);
+        let leaf = |address| {
+            Leaf::at(instructions, address, inputs, *input).filter(|_| !record).map(Box::new)
+        };
         let routes = table.iter().map(|&address| Route { address, leaf: leaf(address) }).collect();
         Self { address, input: *input as usize, routes }
     }
 }
 
 impl Leaf {
-    fn at(instructions: &[Instruction], address: Address, inputs: usize) -> Option<Self> {
+    fn at(
+        instructions: &[Instruction],
+        address: Address,
+        inputs: usize,
+        subject: u32,
+    ) -> Option<Self> {
         let (mut last, mut lookup) = (&instructions[address as usize], None);
-        if let Action::Lookup(Operand::Register(context), Operand::Register(key)) = last.action {
-            (last, lookup) =
-                (&instructions[last.next as usize], Some((context as usize, key as usize)));
+        if let Action::Lookup(Operand::Register(context), Operand::Register(key)) = last.action
+            && key == subject
+        {
+            (last, lookup) = (&instructions[last.next as usize], Some(context as usize));
         }
         let outputs = match (&last.action, lookup) {
             (Action::Return(outputs), None) => &outputs[..],
@@ -77,6 +86,7 @@ impl Leaf {
         };
         let answer = |output: &Operand| match *output {
             Operand::Atom(atom) => Some(Answer::Atom(atom)),
+            Operand::Register(input) if input == subject => Some(Answer::Subject),
             Operand::Register(input) | Operand::Take(input) if (input as usize) < inputs => {
                 Some(Answer::Input(input as usize))
             }

@@ -189,10 +189,10 @@ impl<'m, 'a> Machine<'m, 'a> {
                 let entry = &routines.entries[call.judgment];
                 let mut start = entry.address;
                 if call.is_plain && !entry.routes.is_empty() {
-                    let route = &entry.routes
-                        [call.inputs[entry.input].head(&self.registers[self.base..]).index()];
+                    let subject = call.inputs[entry.input].copy(&self.registers[self.base..]);
+                    let route = &entry.routes[subject.head().index()];
                     if let Some(leaf) = &route.leaf
-                        && self.answer(leaf, &call.inputs)?
+                        && self.answer(leaf, &call.inputs, subject)?
                     {
                         return Ok(Ok(self.past_test(routines, instruction.next)));
                     }
@@ -348,15 +348,19 @@ impl<'m, 'a> Machine<'m, 'a> {
 
     /// Gives a leaf's outputs, unless its lookup fails or the fuel is nearly gone.
     #[inline(always)]
-    fn answer(&mut self, leaf: &Leaf, inputs: &[Operand]) -> Result<bool, Undefined> {
+    fn answer(
+        &mut self,
+        leaf: &Leaf,
+        inputs: &[Operand],
+        subject: Term<'a>,
+    ) -> Result<bool, Undefined> {
         if self.fuel <= TRACED {
             return Ok(false);
         }
-        if let Some((context, key)) = leaf.lookup {
-            let registers = &self.registers[self.base..];
-            let context = inputs[context].borrow(registers).and_then(Term::context);
-            let key =
-                inputs[key].copy(registers).atom().filter(|key| key.head != Constructor::ERROR);
+        if let Some(context) = leaf.lookup {
+            let context =
+                inputs[context].borrow(&self.registers[self.base..]).and_then(Term::context);
+            let key = subject.atom().filter(|key| key.head != Constructor::ERROR);
             let Some(found) = context.zip(key).and_then(|(context, key)| context.get(key)) else {
                 return Ok(false);
             };
@@ -365,6 +369,7 @@ impl<'m, 'a> Machine<'m, 'a> {
         for output in &leaf.outputs {
             let output = match *output {
                 Answer::Atom(atom) => atom.into(),
+                Answer::Subject => subject.clone(),
                 Answer::Input(input) => self.term(&inputs[input])?,
             };
             self.registers.push(output);

@@ -115,7 +115,7 @@ impl<'a> Term<'a> {
     #[inline(always)]
     pub fn child(&self, index: usize) -> Term<'a> {
         match self {
-            Term::Phrase(phrase) => phrase.children().get(index).map_or(Term::ERROR, Term::Phrase),
+            Term::Phrase(phrase) => phrase.child(index).map_or(Term::ERROR, Term::Phrase),
             Term::Built(built) => built.children.get(index).map_or(Term::ERROR, Term::clone),
             _ => Term::ERROR,
         }

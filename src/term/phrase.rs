@@ -134,6 +134,20 @@ impl<'a> Phrase<'a> {
         }
     }
 
+    /// The phrase in one slot. Most phrases have two, and asking that first saves a computed jump.
+    #[inline(always)]
+    pub(super) fn child(&self, index: usize) -> Option<&'a Phrase<'a>> {
+        #[inline(never)]
+        fn other<'a>(phrase: &Phrase<'a>, index: usize) -> Option<&'a Phrase<'a>> {
+            phrase.children().get(index)
+        }
+        if let Packed::Two(.., children) = self.0 {
+            children.get(index)
+        } else {
+            other(self, index)
+        }
+    }
+
     /// This phrase and all inside it, parents first.
     pub fn descendants(&'a self) -> impl Iterator<Item = &'a Phrase<'a>> {
         let mut pending = vec![self];

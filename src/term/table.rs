@@ -88,7 +88,7 @@ impl<V: Clone> Table<V> {
         Rc::strong_count(&self.settled) > 1 && self.recent.len() < RECENT
     }
 
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self) -> &mut Pages<V> {
         let settled = Rc::make_mut(&mut self.settled);
         while let Some((key, value)) = self.recent.pop() {
@@ -104,7 +104,7 @@ impl<V: Clone> Pages<V> {
         self.0.get(&(key / PAGE))?[(key % PAGE) as usize].as_ref()
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, key: u64) -> Option<&mut Option<V>> {
         Some(&mut Rc::make_mut(self.0.get_mut(&(key / PAGE))?)[(key % PAGE) as usize])
     }
