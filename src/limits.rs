@@ -53,17 +53,19 @@ pub const CHECK_NODES: usize = 10_000_000;
 /// The same for a run.
 pub const RUN_NODES: usize = 2_000_000;
 
-/// How many of those each declaration in force counts for, since the derivation keeps its context.
-pub const NODES_PER_DECLARATION: usize = 10;
+/// Bytes, roughly, in the values and contexts that one derivation holds at a time.
+pub const VALUE_BYTES: usize = 1 << 30;
 
-/// Steps in a derivation, or phrases in a tree, that is held whole to be typeset, written as JSON
-/// or shown as a phase.
-pub const DOCUMENT_NODES: usize = 3_000_000;
+/// Steps in a derivation, or phrases in a tree, that is held whole to be typeset or shown as a phase.
+pub const DOCUMENT_NODES: usize = 1_500_000;
+
+/// Steps and definitions in a written derivation.
+pub const WRITTEN_LINES: usize = 3_000_000;
 
 /// Tokens that are listed.
 pub const LISTED_TOKENS: usize = 10_000_000;
 
-/// Failed premises in one derivation.
+/// Failed premises in one derivation, or faults in a written one.
 pub const FAILURES: usize = 1_000_000;
 
 /// Constructors in one inferred type.

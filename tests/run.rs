@@ -173,3 +173,11 @@ fn the_derivation_is_printed_in_every_format() {
         assert!(seen.status == 0 && seen.out.contains("AssignInt"), "{format}: {seen:?}");
     }
 }
+
+#[test]
+fn a_value_that_grows_without_end_stops_at_a_limit() {
+    let program = "let rec f g = f (fun x -> g x) in f (fun x -> x)";
+    let seen = twhile(&["run", "--rules", "ml", "--message-format", "short", "-e", program]);
+    assert_eq!(seen.status, 2);
+    assert!(seen.err.ends_with("error[limit]: values and contexts take more than 1,024 MiB\n"));
+}

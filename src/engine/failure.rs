@@ -49,6 +49,8 @@ pub enum Limit {
     Depth(usize),
     /// This many recorded nodes.
     Nodes(usize),
+    /// [`crate::limits::VALUE_BYTES`]
+    Values,
     /// [`crate::limits::FAILURES`]
     Failures,
     /// [`crate::limits::TYPE_SIZE`]

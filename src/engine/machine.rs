@@ -18,7 +18,7 @@ use super::{Budget, Console, Ending, Failure, Goal, Limit, Mode, Node, Outcome};
 use crate::grammar::Condition;
 use crate::limits;
 use crate::rules::{Primitives, RuleId, RuleSet, Truth, Undefined};
-use crate::term::{Constructor, Mismatch, Names, Term, Unknowns};
+use crate::term::{Constructor, Mismatch, Names, Term, Unknowns, bytes_in_use};
 use crate::text::Span;
 
 pub(crate) struct Machine<'m, 'a> {
@@ -32,6 +32,10 @@ pub(crate) struct Machine<'m, 'a> {
     share: Option<&'m mut Share>,
     budget: Budget,
     fuel: u64,
+    /// The fuel at which to look at the limits again.
+    next_watch: u64,
+    /// What [`bytes_in_use`] may reach.
+    most_bytes: usize,
     /// How many frames there may be.
     depth: usize,
     registers: Vec<Term<'a>>,
@@ -92,6 +96,8 @@ impl<'m, 'a> Machine<'m, 'a> {
             share: None,
             budget,
             fuel: budget.steps,
+            next_watch: budget.steps,
+            most_bytes: bytes_in_use() + limits::VALUE_BYTES,
             depth: if mode.recover { limits::DEPTH } else { limits::RUN_DEPTH },
             registers: Vec::with_capacity(128),
             base: 0,
@@ -392,7 +398,7 @@ impl<'m, 'a> Machine<'m, 'a> {
     #[inline(always)]
     fn enter(&mut self, routines: &Routines, call: &Call, site: Site) -> Result<(), Box<Ending>> {
         self.last_call = Some(site);
-        if self.fuel <= TRACED || self.frames.len() > self.depth || self.recorder.is_some() {
+        if self.fuel <= self.next_watch {
             self.watch_limits(routines, call.judgment, site)?;
         }
         self.fuel -= 1;

@@ -23,6 +23,10 @@ pub(super) fn explain(
             "the derivation is too large to record: the limit is {} steps",
             number(nodes as u64)
         ),
+        Limit::Values => format!(
+            "values and contexts take more than {} MiB",
+            number(limits::VALUE_BYTES as u64 >> 20)
+        ),
         Limit::Failures => format!("more than {} premises fail", number(limits::FAILURES as u64)),
         Limit::TypeSize => {
             format!("a type has more than {} constructors", number(limits::TYPE_SIZE as u64))

@@ -81,6 +81,8 @@ impl<'p, 'a> Driver<'p, 'a> {
         let mut previous = &before;
         for token in tokens {
             if !self.read(token, previous.span.end) {
+                // The numeral that was read last may have a sign that is not yet applied.
+                self.too_large.take_if(|span| *span == previous.span);
                 self.supply_separator(previous, token)?;
             }
             previous = token;

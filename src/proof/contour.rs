@@ -10,6 +10,14 @@ pub(super) struct Contour {
     pub right: i32,
 }
 
+/// The outline of each subtree whose parent is not yet laid out, by its line.
+pub(super) struct Contours {
+    /// For each line, its place in the pool, or 0, where the empty outline is.
+    places: Vec<u32>,
+    pool: Vec<Contour>,
+    free: Vec<u32>,
+}
+
 /// Where the parts of one inference go, relative to the bottom left of its conclusion.
 /// One is used over and over, which spares most allocations.
 #[derive(Debug, Default)]
@@ -28,9 +36,11 @@ impl Contour {
         Self { rows: vec![(0, width as i32); rows as usize], left: 0, right: width as i32 }
     }
 
-    fn clear(&mut self) {
+    /// Makes this a rectangle.
+    pub fn reset(&mut self, width: u32, rows: u32) {
         self.rows.clear();
-        (self.left, self.right) = (0, 0);
+        self.rows.resize(rows as usize, (0, width as i32));
+        (self.left, self.right) = (0, width as i32);
     }
 
     pub fn width(&self) -> u32 {
@@ -75,6 +85,35 @@ impl Contour {
     }
 }
 
+impl Contours {
+    pub fn for_lines(count: usize) -> Self {
+        Self { places: vec![0; count], pool: vec![Contour::default()], free: Vec::new() }
+    }
+
+    /// A line's outline, to be drawn over.
+    pub fn of(&mut self, line: usize) -> &mut Contour {
+        if self.places[line] == 0 {
+            self.places[line] = self.free.pop().unwrap_or_else(|| {
+                self.pool.push(Contour::default());
+                self.pool.len() as u32 - 1
+            });
+        }
+        &mut self.pool[self.places[line] as usize]
+    }
+
+    pub fn release(&mut self, line: usize) {
+        self.free.extend(Some(std::mem::take(&mut self.places[line])).filter(|&place| place > 0));
+    }
+}
+
+impl std::ops::Index<usize> for Contours {
+    type Output = Contour;
+
+    fn index(&self, line: usize) -> &Contour {
+        &self.pool[self.places[line] as usize]
+    }
+}
+
 impl Inference {
     /// Sets a conclusion below premises that stand side by side, or else one above the other.
     pub fn lay_out<'c>(
@@ -86,10 +125,9 @@ impl Inference {
     ) {
         let Self { contour, bar, premises: places, above } = self;
         let (width, mut span) = (extent.width as i32, 0);
-        contour.clear();
-        above.clear();
+        contour.reset(extent.width, extent.rows);
+        above.reset(0, 0);
         places.clear();
-        (0..extent.rows).for_each(|_| contour.push((0, width)));
         let Some(label) = extent.label else { return *bar = (0, 0) };
         if stacked {
             let premises: Vec<&Contour> = premises.collect();

@@ -4,7 +4,7 @@
 //! sequence is filled from its start instead: a spine of its steps, with each statement beside it if
 //! there is room and by name if not. So the pieces read in program order.
 
-use super::contour::{Contour, Inference};
+use super::contour::{Contour, Contours, Inference};
 use super::{Definition, Proof};
 
 /// The room for one piece.
@@ -79,10 +79,7 @@ struct Cutter<'c, 'a> {
     page: Page,
     extents: &'c [Extent],
     placements: Vec<Placement>,
-    /// The outline of each subtree whose parent is not yet laid out.
-    contours: Vec<Contour>,
-    /// Outlines that are no longer needed, to be drawn over.
-    spare: Vec<Contour>,
+    contours: Contours,
     name: Contour,
     /// The inference that was tried last.
     inference: Inference,
@@ -91,14 +88,14 @@ struct Cutter<'c, 'a> {
 /// Cuts a proof, given the extent of each of its lines.
 pub fn cut(proof: &Proof<'_, '_>, page: Page, extents: &[Extent]) -> Cuts {
     let (placements, contours) =
-        (vec![Placement::default(); extents.len()], vec![Contour::default(); extents.len()]);
+        (vec![Placement::default(); extents.len()], Contours::for_lines(extents.len()));
     let mut cutter = Cutter {
         proof,
         page,
         extents,
         placements,
         contours,
-        spare: Vec::new(),
+
         name: Contour::block(page.reference, 1),
         inference: Inference::default(),
     };
@@ -178,15 +175,11 @@ impl Cutter<'_, '_> {
             (self.placements[premise].column, self.placements[premise].row) = (column, row);
         }
         self.placements[line].bar = self.inference.bar;
-        std::mem::swap(&mut self.contours[line], &mut self.inference.contour);
-        if self.inference.contour.height() == 0 {
-            self.inference.contour = self.spare.pop().unwrap_or_default();
-        }
+        std::mem::swap(self.contours.of(line), &mut self.inference.contour);
     }
 
     fn release(&mut self, line: usize) {
-        self.spare
-            .extend(self.proof.premises(line).map(|it| std::mem::take(&mut self.contours[it])));
+        self.proof.premises(line).for_each(|premise| self.contours.release(premise));
     }
 
     /// Cuts premises off a line until it fits.
@@ -230,10 +223,11 @@ impl Cutter<'_, '_> {
 
     fn summarize(&mut self, line: usize) {
         let Extent { width, rows, .. } = self.extents[line];
-        let (mut contour, left) =
-            (Contour::block(width, rows), (width as i32 - self.page.reference as i32) / 2);
+        let (contour, left) =
+            (self.contours.of(line), (width as i32 - self.page.reference as i32) / 2);
+        contour.reset(width, rows);
         contour.push((left, left + self.page.reference as i32));
-        (self.placements[line].appearance, self.contours[line]) = (Appearance::Summary, contour);
+        self.placements[line].appearance = Appearance::Summary;
     }
 
     /// Lays out the steps of a sequence, piece by piece.

@@ -15,13 +15,18 @@ const GAP: u32 = 3;
 
 /// Every judgment's text, printed once. The rows of one are separated by line breaks.
 struct Texts {
-    text: String,
+    /// The texts of [`BATCH`] lines each, so that none is ever moved to make room.
+    batches: Vec<String>,
+    /// Where each line's text ends in its batch.
     ends: Vec<usize>,
 }
 
+const BATCH: usize = 1024;
+
 impl Texts {
-    fn for_lines(count: usize) -> Self {
-        Self { text: String::with_capacity(40 * count), ends: Vec::with_capacity(count) }
+    fn of(&self, line: usize) -> &str {
+        let start = if line.is_multiple_of(BATCH) { 0 } else { self.ends[line - 1] };
+        &self.batches[line / BATCH][start..self.ends[line]]
     }
 }
 
@@ -49,11 +54,17 @@ struct Drawing<'d, 'a> {
 impl<'a> Proof<'_, 'a> {
     /// Writes the proof as a tree that never passes the width.
     pub fn write_tree(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let (mut texts, mut line_text) = (Texts::for_lines(self.lines.len()), Styled::default());
+        let mut texts = Texts { batches: Vec::new(), ends: Vec::with_capacity(self.lines.len()) };
+        let (mut batch, mut line_text) = (String::new(), Styled::default());
         let mut extents = vec![Extent::default(); self.lines.len()];
         for line in self.lines() {
             let below = extents[line].label;
-            extents[line] = self.measure(line, below, &mut texts, &mut line_text);
+            extents[line] = self.measure(line, below, &mut batch, &mut line_text);
+            texts.ends.push(batch.len());
+            if (line + 1).is_multiple_of(BATCH) || line + 1 == extents.len() {
+                texts.batches.push(batch.clone());
+                batch.clear();
+            }
             // Until it is measured, each premise holds the label that it must fit beside.
             let label = extents[line].label;
             self.premises(line).for_each(|premise| extents[premise].label = label);
@@ -116,7 +127,7 @@ impl<'a> Proof<'_, 'a> {
         &mut self,
         line: usize,
         below: Option<u32>,
-        texts: &mut Texts,
+        texts: &mut String,
         text: &mut Styled,
     ) -> Extent {
         let label = self.label(line).map(|name| 1 + columns(&name));
@@ -124,29 +135,28 @@ impl<'a> Proof<'_, 'a> {
             self.options.width - label.or(below.map(|it| it as usize)).unwrap_or(0),
             self.options.color,
         );
-        let (start, mut count) = (texts.text.len(), 1);
+        let (start, mut count) = (texts.len(), 1);
         let mut width = if color || self.step(line).failed() {
             self.marked_judgment(line, " ", text);
-            paint(&mut texts.text, text, color);
+            paint(texts, text, color);
             text.width()
         } else {
-            self.append_judgment(line, Long::Shortened, &mut texts.text);
-            columns(&texts.text[start..])
+            self.append_judgment(line, Long::Shortened, texts);
+            columns(&texts[start..])
         };
         if width > room {
-            texts.text.truncate(start);
+            texts.truncate(start);
             let (judgment, mark) = (self.judgment(line, Long::Shortened), self.mark(line));
             let mut rows = self.printer.wrapped(&judgment, room);
             rows.extend(mark.iter().flat_map(|mark| mark.chop(room)));
             (width, count) = (rows.iter().map(Styled::width).max().unwrap_or(0), rows.len());
             for row in &rows {
-                paint(&mut texts.text, row, color);
-                pad(&mut texts.text, width - row.width());
-                texts.text.push('\n');
+                paint(texts, row, color);
+                pad(texts, width - row.width());
+                texts.push('\n');
             }
-            texts.text.pop();
+            texts.pop();
         }
-        texts.ends.push(texts.text.len());
         Extent { width: width as u32, rows: count as u32, label: label.map(|it| it as u32) }
     }
 }
@@ -199,14 +209,13 @@ impl Drawing<'_, '_> {
     }
 
     fn judgment(&mut self, line: usize, column: i32, row: u32) {
-        let first = line.checked_sub(1).map_or(0, |previous| self.texts.ends[previous]);
         let rows = self.extents[line].rows as usize;
         let mut place = |text: &str, row: u32| {
             let (start, width) = (self.scratch.len(), self.extents[line].width as usize);
             self.scratch.push_str(text);
             self.fragments.push(Fragment { row, column, width, text: start..self.scratch.len() });
         };
-        match &self.texts.text[first..self.texts.ends[line]] {
+        match self.texts.of(line) {
             text if rows == 1 => place(text, row),
             text => text.rsplitn(rows, '\n').zip(row..).for_each(|(text, row)| place(text, row)),
         }

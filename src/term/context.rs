@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use super::census::Counted;
 use super::table::Table;
 use super::{Atom, Constructor, Term};
 use crate::stack::deep;
@@ -36,6 +37,8 @@ pub struct Declaration<'a> {
     previous: Log<'a>,
     /// How many come before it.
     depth: u32,
+    /// With its binding.
+    _size: Counted<128>,
 }
 
 /// A list of keys, the newest first, that a context shares with those that it came from.
@@ -71,6 +74,8 @@ struct Scopes<'a> {
     /// Whether a binding was ever changed in a way that neither log shows.
     edited: bool,
     history: Option<Rc<History<'a>>>,
+    /// With its history and its short list.
+    _size: Counted<384>,
 }
 
 #[derive(Debug)]
@@ -96,6 +101,7 @@ impl<'a> Context<'a> {
             dropped: None,
             edited: false,
             history: None,
+            _size: Counted::default(),
         }))
     }
 
@@ -265,7 +271,7 @@ impl<'a> Declaration<'a> {
         hidden: Option<Binding<'a>>,
     ) -> Rc<Self> {
         let depth = previous.as_ref().map_or(0, |it| it.depth + 1);
-        Rc::new(Self { key, level, hidden, previous, depth })
+        Rc::new(Self { key, level, hidden, previous, depth, _size: Counted::default() })
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod address;
 mod atom;
+mod census;
 mod context;
 mod phrase;
 mod table;
@@ -14,12 +15,14 @@ use std::rc::Rc;
 
 pub(crate) use address::ByAddress;
 pub use atom::{Atom, Constructor, Name, Names};
+pub(crate) use census::bytes_in_use;
 pub use context::{Binding, Change, Context, Declaration};
 pub use phrase::Phrase;
 pub(crate) use phrase::Phrases;
 pub(crate) use unknowns::Mismatch;
 pub use unknowns::{TooLarge, Unknowns};
 
+use self::census::Counted;
 use crate::stack::deep;
 use crate::text::Span;
 
@@ -47,6 +50,7 @@ pub enum Term<'a> {
 pub struct Built<'a> {
     head: Constructor,
     children: Box<[Term<'a>]>,
+    _size: Counted<96>,
 }
 
 impl<'a> Term<'a> {
@@ -64,7 +68,7 @@ impl<'a> Term<'a> {
         if children.is_empty() {
             return Term::constant(head);
         }
-        Term::Built(Rc::new(Built { head, children }))
+        Term::Built(Rc::new(Built { head, children, _size: Counted::default() }))
     }
 
     /// The production or kind of leaf at the root. A context's is that of its sort's `∅`.
@@ -177,8 +181,16 @@ impl PartialEq for Term<'_> {
 
 impl Drop for Built<'_> {
     fn drop(&mut self) {
-        if self.children.iter().any(|child| matches!(child, Term::Built(_) | Term::Context(_))) {
-            deep(|| drop(std::mem::take(&mut self.children)));
+        // A list is let go of cell by cell, where recursion would take as much memory again.
+        while self.children.iter().any(|child| matches!(child, Term::Built(_) | Term::Context(_))) {
+            let rest = match self.children.last_mut() {
+                Some(Term::Built(last)) => {
+                    Rc::get_mut(last).map(|it| std::mem::take(&mut it.children))
+                }
+                _ => None,
+            };
+            let cell = std::mem::replace(&mut self.children, rest.unwrap_or_default());
+            deep(|| drop(cell));
         }
     }
 }

@@ -8,11 +8,18 @@
 use std::hash::{BuildHasherDefault, Hasher};
 use std::rc::Rc;
 
+use super::census::Counted;
+
 /// The entries whose keys differ only in their lowest bits, by the other bits.
 #[derive(Clone, Debug)]
-struct Pages<V>(im::HashMap<u64, Rc<Page<V>>, BuildHasherDefault<Identity>>);
+struct Pages<V> {
+    map: im::HashMap<u64, Rc<Page<V>>, BuildHasherDefault<Identity>>,
+    /// With the nodes that a change to a shared map copies.
+    _size: Counted<2048>,
+}
 
-type Page<V> = [Option<V>; PAGE as usize];
+#[derive(Clone, Debug)]
+struct Page<V>([Option<V>; PAGE as usize], Counted<192>);
 
 const PAGE: u64 = 16;
 
@@ -32,7 +39,10 @@ struct Identity(u64);
 
 impl<V: Clone> Table<V> {
     pub fn new() -> Self {
-        Self { settled: Rc::new(Pages(im::HashMap::default())), recent: Vec::new() }
+        Self {
+            settled: Rc::new(Pages { map: im::HashMap::default(), _size: Counted::default() }),
+            recent: Vec::new(),
+        }
     }
 
     #[inline]
@@ -101,12 +111,12 @@ impl<V: Clone> Table<V> {
 impl<V: Clone> Pages<V> {
     #[inline]
     fn get(&self, key: u64) -> Option<&V> {
-        self.0.get(&(key / PAGE))?[(key % PAGE) as usize].as_ref()
+        self.map.get(&(key / PAGE))?.0[(key % PAGE) as usize].as_ref()
     }
 
     #[inline(always)]
     fn place(&mut self, key: u64) -> Option<&mut Option<V>> {
-        Some(&mut Rc::make_mut(self.0.get_mut(&(key / PAGE))?)[(key % PAGE) as usize])
+        Some(&mut Rc::make_mut(self.map.get_mut(&(key / PAGE))?).0[(key % PAGE) as usize])
     }
 
     #[inline]
@@ -118,9 +128,9 @@ impl<V: Clone> Pages<V> {
         if let Some(place) = self.place(key) {
             return *place = Some(value);
         }
-        let mut page = Page::default();
-        page[(key % PAGE) as usize] = Some(value);
-        self.0.insert(key / PAGE, Rc::new(page));
+        let mut page = Page(Default::default(), Counted::default());
+        page.0[(key % PAGE) as usize] = Some(value);
+        self.map.insert(key / PAGE, Rc::new(page));
     }
 
     /// An empty page stays, since a loop's next turn fills it again.
@@ -129,9 +139,9 @@ impl<V: Clone> Pages<V> {
     }
 
     fn keys(&self) -> impl Iterator<Item = u64> {
-        self.0.iter().flat_map(|(number, page)| {
+        self.map.iter().flat_map(|(number, page)| {
             (0..PAGE)
-                .filter(|&place| page[place as usize].is_some())
+                .filter(|&place| page.0[place as usize].is_some())
                 .map(move |place| number * PAGE + place)
         })
     }

@@ -61,6 +61,7 @@ pub(super) fn read(written: &mut Written<'_>) -> Result<(), Diagnostic> {
         return Err(written.malformed(Span::default(), message));
     }
     let document: Document = parse(written)?;
+    written.within_limit(document.nodes.len() + document.definitions.len(), Span::default())?;
     written.language = document.language.map(Cow::Owned);
     for Node { rule, judgment, premises, elided } in document.nodes {
         let reason = match rule.map(|rule| text(written, rule)).transpose()? {

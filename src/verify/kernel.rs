@@ -12,12 +12,12 @@ use super::phrases::Phrases;
 use super::terms::Terms;
 use super::written::{Reason, Written};
 use super::{Demands, Grade, Marks, Target};
-use crate::Session;
 use crate::grammar::{Condition, Pattern};
 use crate::rules::{Claim, Consequence, Rule, RuleSet};
 use crate::stack::deep;
 use crate::term::{Constructor, Term};
-use crate::text::{Diagnostic, Severity, Span};
+use crate::text::{Diagnostic, Severity, Span, wording};
+use crate::{Session, limits};
 
 struct Kernel<'k, 'a> {
     written: &'k Written<'k>,
@@ -309,7 +309,8 @@ impl<'k, 'a> Kernel<'k, 'a> {
     }
 
     fn read(&mut self, line: usize) -> Premise<'a> {
-        let content = self.content(line).unwrap_or_else(|| {
+        let content = (!self.has_too_many_faults()).then(|| self.content(line));
+        let content = content.flatten().unwrap_or_else(|| {
             self.mark(line, Mark::Wrong);
             Content::Unreadable
         });
@@ -372,10 +373,20 @@ impl<'k, 'a> Kernel<'k, 'a> {
         }
     }
 
+    fn has_too_many_faults(&self) -> bool {
+        self.diagnostics.len() + self.phrases.faults.len() > limits::FAILURES
+    }
+
     fn finish(mut self) -> Marks {
         let source = self.written.source;
-        if self.terms.is_exhausted() {
-            let message = "checking this derivation takes too much work";
+        if self.terms.is_exhausted() || self.has_too_many_faults() {
+            let message = match self.terms.is_exhausted() {
+                true => "checking this derivation takes too much work".to_owned(),
+                false => format!(
+                    "this derivation has more than {} faults",
+                    wording::number(limits::FAILURES as u64)
+                ),
+            };
             let refusal = Diagnostic::limit(source, self.written.lines[0].claim.span, message);
             return Marks::refused(refusal);
         }

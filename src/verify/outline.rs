@@ -36,6 +36,8 @@ pub(super) fn read(written: &mut Written<'_>) -> Result<(), Diagnostic> {
             fence if fence.starts_with("```") => {}
             content => reader.row(indent, content)?,
         }
+        let Written { lines, definitions, source, .. } = &*reader.written;
+        reader.written.within_limit(lines.len() + definitions.len(), source.span_of(content))?;
     }
     reader.refuse_bare_heading()?;
     if reader.written.lines.is_empty() {

@@ -6,7 +6,8 @@
 use std::borrow::Cow;
 
 use super::{json, outline};
-use crate::text::{Diagnostic, Severity, Source, Span, symbols};
+use crate::limits;
+use crate::text::{Diagnostic, Severity, Source, Span, symbols, wording};
 
 /// A derivation whose layout is sound, and whose steps are yet to be checked.
 #[derive(Debug)]
@@ -84,7 +85,20 @@ impl<'s> Written<'s> {
         self.malformed(span, message).with_severity(Severity::Limit).with_help("update twhile")
     }
 
+    /// Refuses a derivation that has so many steps and definitions by `span`, if they are too many.
+    pub(super) fn within_limit(&self, count: usize, span: Span) -> Result<(), Diagnostic> {
+        if count <= limits::WRITTEN_LINES {
+            return Ok(());
+        }
+        let most = wording::number(limits::WRITTEN_LINES as u64);
+        let message = format!("a derivation may have {most} steps and definitions at most");
+        Err(Diagnostic::limit(self.source, span, message))
+    }
+
     pub(super) fn warn_unused(&mut self, span: Span) {
+        if self.warnings.len() > limits::FAILURES {
+            return;
+        }
         let warning = self.malformed(span, "no step rests on this, so it is not checked");
         self.warnings.push(warning.with_severity(Severity::Warning));
     }

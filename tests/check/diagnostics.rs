@@ -289,3 +289,28 @@ fn control_characters_never_reach_the_terminal() {
         assert_eq!((seen.status, seen.err.contains('\u{1b}')), (1, false));
     }
 }
+
+#[test]
+fn only_a_numeral_out_of_range_is_called_so() {
+    for (value, message) in [
+        ("-9223372036854775808", ""),
+        ("-9223372036854775808 $", "1:34: error[syntax]: expected an operator"),
+        ("-9223372036854775809", "1:13: error[syntax]: this numeral does not fit"),
+        (
+            "9223372036854775808 + -9223372036854775808",
+            "1:13: error[syntax]: this numeral does not fit",
+        ),
+        (
+            "-9223372036854775808 -9223372036854775808",
+            "1:35: error[syntax]: this numeral does not fit",
+        ),
+    ] {
+        let program = format!("int x; x := {value}");
+        let seen =
+            crate::common::twhile(&["check", "-q", "--message-format", "short", "-e", &program]);
+        assert!(
+            seen.err.contains(message) && seen.err.is_empty() == message.is_empty(),
+            "{seen:?}"
+        );
+    }
+}

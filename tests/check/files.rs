@@ -82,3 +82,17 @@ fn a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn each_command_has_its_summary_and_an_example_in_its_help() {
+    let help = twhile(&["--help"]).out;
+    let commands = help.lines().skip_while(|it| *it != "Commands:").skip(1);
+    let commands: Vec<_> =
+        commands.map_while(|it| it.trim().split_once(' ')).filter(|it| it.0 != "help").collect();
+    assert_eq!(commands.len(), 12);
+    for (command, summary) in commands {
+        let own = twhile(&[command, "--help"]).out;
+        assert!(own.starts_with(summary.trim()), "{own}");
+        assert!(own.contains(&format!("Example:\n  twhile {command} ")), "{own}");
+    }
+}

@@ -4,6 +4,7 @@
 mod common;
 mod diagnostics;
 mod files;
+mod halves;
 mod proofs;
 mod properties;
 mod sizes;

@@ -67,3 +67,11 @@ fn a_type_that_doubles_a_hundred_times_stops_at_the_limit() {
     let text = format!("x : ∀'a. τ0 |- x : τ0 by T-Var\nwhere\n{}", doubling("τ", "*", "'a"));
     assert_eq!(marks(&shipped("ml"), &text, None, false).grade, Grade::Unchecked);
 }
+
+#[test]
+fn more_lines_than_the_limit_get_no_grade() {
+    let text = "|- skip by T-Skip\n".to_owned() + &" a\n".repeat(twhile::limits::WRITTEN_LINES);
+    let marks = marks(&shipped("twhile"), &text, None, false);
+    assert_eq!(marks.grade, Grade::Unchecked);
+    assert!(messages(&marks).contains("3,000,000 steps and definitions at most"));
+}

@@ -158,7 +158,7 @@ impl View {
         titled: bool,
         output: &mut Output,
     ) -> io::Result<()> {
-        let is_streamed = matches!(self.style.format, Format::Tree | Format::Outline);
+        let is_streamed = self.style.format.markup().is_none();
         if self.style.refuses(output) || !is_streamed && !output.can_hold(report, source) {
             return Ok(());
         }

@@ -112,7 +112,7 @@ impl Output {
                 wording::number(most as u64)
             );
             self.report(&[Diagnostic::limit(source, Span::default(), message)
-                .with_help("a tree or an outline may be larger")]);
+                .with_help("a tree, an outline or JSON from `check` may be larger")]);
             self.record(Verdict::Unknown);
         }
         is_small

@@ -3,23 +3,20 @@
 use super::{Machine, TRACED};
 use crate::engine::code::{Routines, Site};
 use crate::engine::{Ending, Limit};
-use crate::limits;
 use crate::rules::RuleId;
-use crate::term::{Context, Term};
+use crate::term::{Term, bytes_in_use};
+
+/// Steps between two looks at the limits. Only the fuel is kept to the step.
+const UNWATCHED: u64 = 64;
 
 impl Machine<'_, '_> {
-    /// Called on entering a judgment, whenever a limit may be near.
+    /// Called on entering a judgment, now and then.
     pub(super) fn watch_limits(
         &mut self,
         routines: &Routines,
         judgment: usize,
         site: Site,
     ) -> Result<(), Box<Ending>> {
-        let contexts = || {
-            let sizes =
-                self.registers[self.base..].iter().filter_map(Term::context).map(Context::size);
-            sizes.max().unwrap_or(0) as usize * limits::NODES_PER_DECLARATION
-        };
         let limit = if self.fuel == 0 {
             Limit::Steps(self.budget.steps)
         } else if self.frames.len() > self.depth {
@@ -27,10 +24,13 @@ impl Machine<'_, '_> {
         } else if self
             .recorder
             .as_ref()
-            .is_some_and(|it| it.count() + self.frames.len() + contexts() > self.budget.nodes)
+            .is_some_and(|it| it.count() + self.frames.len() > self.budget.nodes)
         {
             Limit::Nodes(self.budget.nodes)
+        } else if bytes_in_use() > self.most_bytes {
+            Limit::Values
         } else {
+            self.next_watch = self.fuel.saturating_sub(UNWATCHED).max(TRACED);
             if self.fuel <= TRACED {
                 let span =
                     self.subject_among(judgment, &self.registers[self.base..]).and_then(Term::span);
@@ -56,7 +56,7 @@ impl Machine<'_, '_> {
         let waiting = self.frames.iter().rev().take(TRACED as usize);
         let mut rules: Vec<Site> = match limit {
             Limit::Steps(_) => self.last_calls.iter().map(|call| call.0).collect(),
-            Limit::Depth(_) | Limit::Nodes(_) => {
+            Limit::Values | Limit::Depth(_) | Limit::Nodes(_) => {
                 waiting.map(|it| routines.instructions[it.call as usize].site).collect()
             }
             _ => Vec::new(),

@@ -97,6 +97,9 @@ impl Run {
             (Ending::Stopped { limit: Limit::Nodes(_), .. }, Some(stop)) => stop
                 .helps
                 .push("the program may not end; run it without `--derivation` to see".to_owned()),
+            (Ending::Stopped { limit: Limit::Values, .. }, Some(stop)) => {
+                stop.helps.push("the program may be building a value without end".to_owned())
+            }
             _ => {}
         }
         output.record(report.verdict);

@@ -1,0 +1,70 @@
+//! A large program is checked by two threads, which must find what one finds.
+
+use twhile::{Arena, Keep, Language, Session, Source, Verdict};
+
+/// The verdict and the messages. A check that records its derivation is never split.
+fn check(language: &Language, lines: &[&str]) -> (Verdict, Vec<String>) {
+    // Each line stays in its half, and the whole is large.
+    let source = Source::new("large", lines.join(&" ".repeat(300_000 / (lines.len() - 1))));
+    let [split, whole] = [Keep::Verdict, Keep::Derivation].map(|keep| {
+        let arena = Arena::new();
+        let report = Session::new(language, &arena).check(&source, keep);
+        (report.verdict, report.diagnostics.iter().map(|it| it.to_string()).collect::<Vec<_>>())
+    });
+    assert_eq!(split, whole, "{lines:?}");
+    split
+}
+
+fn extended(rules: &str) -> Language {
+    Language::load(Source::new("test.rules", format!("extends twhile\n{rules}"))).unwrap()
+}
+
+#[test]
+fn a_fault_is_found_wherever_it_stands() {
+    let twhile =
+        ["int x;", "x := 1;", "while true do {", "bool b;", "b := true;", "}", "x := 2;", "skip"];
+    let minic = ["int x;", "void f() {", "x = 1;", "}", "int main() {", "f();", "x = 2;", "}"];
+    for (name, lines, fault) in
+        [("twhile", twhile, "y := 1; "), ("twhile-plus", twhile, "y := 1; "), ("minic", minic, "")]
+    {
+        let language = Language::shipped(name).unwrap();
+        assert_eq!(check(&language, &lines), (Verdict::Accepted, Vec::new()));
+        for at in 0..lines.len() {
+            let wrong = fault.to_owned() + &lines[at].replace("x =", "y =").replace("f();", "g();");
+            let mut program = lines;
+            program[at] = &wrong;
+            assert_eq!(check(&language, &program).1.len(), usize::from(wrong != lines[at]));
+        }
+    }
+}
+
+#[test]
+fn faults_in_both_halves_and_between_them_are_each_reported_once() {
+    let lines = ["int x; x := true;", "int x;", "y := 1"];
+    assert_eq!(check(&Language::shipped("twhile").unwrap(), &lines).1.len(), 3);
+}
+
+#[test]
+fn a_phrase_of_one_half_is_checked_where_the_other_uses_it() {
+    let macros = extended(
+        "syntax\n  type τ ::= macro { S } @internal\n  statement S ::= define x { S } | expand x\n\n\
+         Γ[x ↦ macro { S₁ }] ⊢ S₂\n--- T-Define\nΓ ⊢ define x { S₁ }; S₂\n\n\
+         Γ(x) = macro { S }   Γ ⊢ S\n--- T-Expand\nΓ ⊢ expand x\n\n\
+         Γ ⊢ S₁   Γ ⊢ S₂\n--- T-Seq unless T-Decl, T-Define\nΓ ⊢ S₁; S₂\n",
+    );
+    let verdict = |declaration| check(&macros, &["define m { x := 1 };", declaration]).0;
+    assert_eq!(verdict("int x; expand m"), Verdict::Accepted);
+    assert_eq!(verdict("bool x; expand m"), Verdict::Rejected);
+}
+
+#[test]
+fn a_rule_that_waits_for_a_failure_sees_it_in_either_half() {
+    let fallback = extended(
+        "syntax\n  statement S ::= try { S } or { S }\n\n\
+         Γ ⊢ S₁\n--- T-Try\nΓ ⊢ try { S₁ } or { S₂ }\n\n\
+         Γ ⊢ S₂\n--- T-Or after T-Try\nΓ ⊢ try { S₁ } or { S₂ }\n",
+    );
+    let verdict = |second| check(&fallback, &["try { x := 1 }", second]).0;
+    assert_eq!(verdict("or { skip }"), Verdict::Accepted);
+    assert_eq!(verdict("or { y := 1 }"), Verdict::Rejected);
+}
