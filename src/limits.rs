@@ -26,6 +26,9 @@ pub const PREMISES: usize = 100;
 /// Nesting of a phrase that is written in a rule, a goal or a derivation.
 pub const NOTATION_DEPTH: u32 = 500;
 
+/// Words in one such phrase.
+pub const NOTATION_WORDS: usize = 200_000;
+
 /// Attempts to match a production while reading one such phrase.
 pub const NOTATION_WORK: usize = 50_000_000;
 

@@ -3,6 +3,7 @@
 //! Invariant: a frame's registers start with its judgment's inputs. A return leaves the outputs in
 //! their place, which is where the caller's plan expects them.
 
+mod conditions;
 mod console;
 mod recovery;
 mod stopping;
@@ -15,10 +16,9 @@ use super::operand::Operand;
 use super::record::Recorder;
 use super::share::{Owner, Share};
 use super::{Budget, Console, Ending, Failure, Goal, Limit, Mode, Node, Outcome};
-use crate::grammar::Condition;
 use crate::limits;
 use crate::rules::{Primitives, RuleId, RuleSet, Truth, Undefined};
-use crate::term::{Constructor, Mismatch, Names, Term, Unknowns, bytes_in_use};
+use crate::term::{Constructor, Names, Term, Unknowns, bytes_in_use};
 use crate::text::Span;
 
 pub(crate) struct Machine<'m, 'a> {
@@ -410,48 +410,5 @@ impl<'m, 'a> Machine<'m, 'a> {
         let Some(frame) = self.frames.pop() else { return DONE };
         (self.base, self.failed) = (frame.base as usize, frame.failed);
         frame.next
-    }
-
-    #[inline(always)]
-    fn equal(&mut self, left: &Operand, right: &Operand) -> Result<Truth, Undefined> {
-        let (left, right) = (self.term(left)?, self.term(right)?);
-        if left.atom().is_some_and(|atom| Some(atom) == right.atom()) && !left.is_error() {
-            return Ok(Truth::Yes);
-        }
-        let unified = self.primitives.unknowns.unify(&left, &right);
-        self.infinite = unified == Err(Mismatch::Infinite);
-        match unified {
-            Ok(unsure) => Ok(if unsure { Truth::Unsure } else { Truth::Yes }),
-            Err(Mismatch::TooLarge) => Err(Undefined::TooLarge),
-            Err(_) => Ok(Truth::No),
-        }
-    }
-
-    #[inline(always)]
-    fn lookup(&mut self, context: &Operand, key: &Operand) -> Result<Truth, Undefined> {
-        let key = self.term(key)?.atom().filter(|key| key.head != Constructor::ERROR);
-        let find =
-            |context: &Term<'a>| Some(context.context()?.get(key?).map(|it| it.value.clone()));
-        let found = match context.borrow(&self.registers[self.base..]) {
-            Some(context) => find(context),
-            None => find(&self.term(context)?),
-        };
-        let (truth, value) = match found {
-            Some(Some(value)) => (Truth::Yes, value),
-            Some(None) => return Ok(Truth::No),
-            None => (Truth::Unsure, Term::ERROR),
-        };
-        self.registers.push(value);
-        Ok(truth)
-    }
-
-    fn decide(
-        &mut self,
-        condition: Condition,
-        left: &Operand,
-        right: &Operand,
-    ) -> Result<Truth, Undefined> {
-        let (left, right) = (self.term(left)?, self.term(right)?);
-        Ok(self.primitives.decide(condition, &left, &right))
     }
 }

@@ -4,6 +4,7 @@
 //! each rule that is chosen fills in a part. Invariant: that search only proposes. What leaves this
 //! module as a [`Sample`] has been printed, parsed back and judged by the real checker.
 
+mod blame;
 mod conditions;
 pub(crate) mod domains;
 pub(crate) mod edit;
@@ -16,25 +17,22 @@ mod search;
 mod survey;
 mod vocabulary;
 
+use domains::{Domain, Domains};
+use heap::{Cell, Heap, Id};
 use quickcheck::Gen;
-
+use random::Random;
+use recipe::Recipe;
 pub use samples::{Sample, Samples};
+use search::{Cookbook, Frame, Search, Size};
+use survey::Survey;
 pub(crate) use survey::is_block;
+use vocabulary::Vocabulary;
 
-use crate::grammar::{Pattern, Place, Variable};
+use crate::grammar::{Pattern, Variable};
 use crate::language::Language;
 use crate::rules::{Claim, Property};
 use crate::session::Session;
 use crate::term::{Atom, Constructor, Names, Phrase, Term};
-use crate::text::Diagnostic;
-use crate::text::wording::quoted;
-use domains::{Domain, Domains};
-use heap::{Cell, Heap, Id};
-use random::Random;
-use recipe::{Action, Recipe};
-use search::{Cookbook, Frame, Search, Size};
-use survey::Survey;
-use vocabulary::Vocabulary;
 
 /// The size of a program unless another is asked for: about so many statements, or in a language
 /// without them, operators.
@@ -156,52 +154,6 @@ impl Generator {
             let hole = search.heap.push(Cell::Hole(domain));
             search.filled(hole)
         })
-    }
-
-    /// Says why no attempt gives a program: the premise that no rule ever got past.
-    pub fn unsatisfied(
-        &mut self,
-        session: &mut Session<'_>,
-        random: &mut Gen,
-        size: u32,
-    ) -> Diagnostic {
-        let rules = session.language().rules();
-        let mut progress = vec![None; rules.rules.len()];
-        for _ in 0..attempts(DEFAULT_SIZE) {
-            self.attempt(session, random, (None, size), |search, recipe| {
-                search.progress = std::mem::take(&mut progress);
-                search.start(recipe, size.min(DEFAULT_SIZE));
-                progress = std::mem::take(&mut search.progress);
-            });
-        }
-        // Follow the premises that never held, from the root to the one that the others wait for.
-        let (mut blamed, mut seen) = ((&rules.check.claim, None), Vec::new());
-        let mut next = Some(rules.check.judgment);
-        while let Some(judgment) = next.take().filter(|it| !seen.contains(it)) {
-            seen.push(judgment);
-            let blocked = rules.judgments[judgment].rules.iter().map(|&rule| {
-                let steps = &self.cookbook.recipes[rule.0 as usize].steps;
-                progress[rule.0 as usize].map(|done| Some((rules.rule(rule), steps.get(done)?)))
-            });
-            let blocked: Option<Vec<_>> = blocked.flatten().collect();
-            let is_new = |it: &&(_, &recipe::Step)| !matches!(it.1.action, Action::Derive(callee, ..) if seen.contains(&callee));
-            if let Some(&(rule, step)) = blocked.iter().flatten().find(is_new) {
-                blamed = (rule.premises.get(step.premise).unwrap_or(&rule.conclusion), Some(rule));
-                next = rules.grammar.judgment(blamed.0.form);
-            }
-        }
-        let Place { source, span } = &blamed.0.place;
-        let message = format!(
-            "cannot generate a program: nothing satisfies {}",
-            quoted(blamed.0.place.text())
-        );
-        let label = blamed
-            .1
-            .map_or("`check` needs this".to_owned(), |it| format!("{} needs this", it.name));
-        Diagnostic::error("generate", source, *span, message)
-            .with_label(label)
-            .with_note(format!("{} attempts gave no program that parses and is accepted", attempts(size)))
-            .with_help("see that some rule concludes it from premises that can hold, with no endless chain")
     }
 
     fn attempt<'a, T>(

@@ -9,14 +9,13 @@ mod pattern;
 mod placement;
 mod production;
 
-use fixedbitset::FixedBitSet;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-
 pub use builtin::{Arithmetic, Comparison, Condition, Operation};
+use fixedbitset::FixedBitSet;
 pub use lexicon::{Comment, Lexicon};
 pub use pattern::{Pattern, Shape, Variable};
 pub(crate) use placement::{Edges, Surroundings};
 pub use production::{Associativity, Part, Precedence, Production, Role, Symbol};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::term::Constructor;
 use crate::text::{Source, Span, symbols};

@@ -25,10 +25,9 @@ mod derivation;
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
 pub(crate) use derivation::KIND as DERIVATION;
 pub use derivation::write_report;
+use serde::Serialize;
 
 use crate::text::{Severity, Span};
 use crate::{Diagnostic, Language, Source};

@@ -1,11 +1,11 @@
 //! Reads the premises, conclusions and messages of one rule.
 
-use super::{fault, suggest, words};
+use super::misreading::{misreading, roots};
+use super::{fault, words};
 use crate::grammar::{Condition, Grammar, Pattern, Place, Shape, SortId, Variable};
 use crate::parse::notation::{Misreading, Notation, Vocabulary};
-use crate::print::Printer;
 use crate::rules::{Claim, Consequence, Fragment, Message, Metavariable};
-use crate::term::{Constructor, Names, Term, Unknowns};
+use crate::term::{Constructor, Names};
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, symbols};
 
@@ -98,8 +98,14 @@ impl<'r> Reader<'r> {
             }
         });
         let metavariable = |it: Variable| self.metavariables[it.index()].term();
-        let pattern = only
-            .map_err(|it| misreading(self.grammar, self.names, place, sort, it, &metavariable))?;
+        let pattern = only.map_err(|reason| {
+            let is_unknown = matches!(reason, Misreading::Unknown(_));
+            let mut error =
+                misreading(self.grammar, self.names, place, sort, reason, &metavariable);
+            let roots = || wording::list(roots(self.grammar).map(quoted), "or");
+            error.notes.extend(is_unknown.then(|| format!("metavariables start with {}", roots())));
+            error
+        })?;
         let hole = pattern
             .descendants()
             .find(|it| it.head() == Some(Constructor::ERROR))
@@ -178,105 +184,15 @@ impl<'r> Reader<'r> {
                     &Place::of(&place.source, word),
                     format!("`{word}` is not a metavariable"),
                 );
-                return Err(error.with_help("braces in a message hold a metavariable of the rule; put a space after a brace that is only text"));
+                return Err(error.with_help(
+                    "braces in a message hold a metavariable of the rule; put a space after a \
+                     brace that is only text",
+                ));
             };
             fragments.extend([Fragment::Text(before.to_owned()), Fragment::Value(variable)]);
             rest = after;
         }
         fragments.push(Fragment::Text(rest.to_owned()));
         Ok(fragments)
-    }
-}
-
-/// Says why the text at `place` is no phrase of `sort`. `variable` gives each metavariable's term.
-pub(crate) fn misreading<'a>(
-    grammar: &Grammar,
-    names: &Names,
-    place: &Place,
-    sort: SortId,
-    misreading: Misreading,
-    variable: &dyn Fn(Variable) -> Term<'a>,
-) -> Diagnostic {
-    let error = |span, message: String| Diagnostic::error("phrase", &place.source, span, message);
-    let noun = |sort| wording::a(&grammar.sort(sort).name);
-    match misreading {
-        Misreading::Unknown(span) => {
-            let word = place.source.slice(span);
-            let error = error(
-                span,
-                format!("{} is neither a token of the language nor a metavariable", quoted(word)),
-            );
-            let roots = || {
-                grammar.declared_sorts().flat_map(|it| &grammar.sort(it).roots).map(String::as_str)
-            };
-            let spelt = roots().filter_map(crate::text::symbols::spelling).map(|it| it as &str);
-            let known =
-                roots().chain(spelt).chain(grammar.tokens.iter().map(|it| it.text.as_str()));
-            let error = match word.chars().next().and_then(crate::text::symbols::plain_character) {
-                Some(plain) => {
-                    error.with_help(format!("it only looks like `{plain}`; type it again"))
-                }
-                None => {
-                    suggest(error, word.trim_end_matches(crate::text::symbols::is_suffix), known)
-                }
-            };
-            error.with_note(format!(
-                "metavariables start with {}",
-                wording::list(roots().map(quoted), "or")
-            ))
-        }
-        Misreading::Malformed(Some(misplaced)) => {
-            let (found, expected) = (noun(misplaced.found), noun(misplaced.expected));
-            let root = &grammar.sort(misplaced.expected).roots[0];
-            error(
-                misplaced.span,
-                format!(
-                    "expected {expected}, but {} is {found}",
-                    quoted(place.source.slice(misplaced.span))
-                ),
-            )
-            .with_help(format!("write {expected} here, such as `{root}`"))
-        }
-        Misreading::Malformed(None) if sort == SortId::PREMISE => {
-            let forms = grammar
-                .constructors()
-                .filter(|&it| grammar.judgment(it).is_some() && !grammar.production(it).removed);
-            error(place.span, "this is neither a judgment nor a side condition".to_owned())
-                .with_note(format!("the judgments are {}", wording::list(forms.map(|it| quoted(&grammar.shape(it))), "and")))
-                .with_help("check each phrase against the grammar; in a rule file, two spaces or more end a premise")
-        }
-        Misreading::Malformed(None) => {
-            error(place.span, "this is no phrase of the language".to_owned())
-                .with_help("check it against the productions under `syntax`")
-        }
-        Misreading::Ambiguous(readings) => {
-            let unknowns = Unknowns::default();
-            let printer = Printer::new(grammar, names, &unknowns);
-            let [first, second] = readings.map(|reading| {
-                let parts = reading
-                    .children()
-                    .iter()
-                    .map(|child| quoted(&printer.text(&child.quote(variable))));
-                let head = reading.head().unwrap_or(Constructor::ERROR);
-                let whole = format!(
-                    "{} {}",
-                    noun(grammar.production(head).sort),
-                    quoted(&grammar.shape(head))
-                );
-                if reading.children().is_empty() {
-                    whole
-                } else {
-                    format!("{whole} of {}", wording::list(parts, "and"))
-                }
-            });
-            error(place.span, "this phrase has two readings".to_owned())
-                .with_note(format!("it can be {first},\nor {second}"))
-                .with_help("add parentheses, a line under `precedence`, or a token that tells the two apart")
-        }
-        Misreading::TooLong => Diagnostic::limit(
-            &place.source,
-            place.span,
-            "this phrase is too long or too deeply nested to be read as notation",
-        ),
     }
 }

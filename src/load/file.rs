@@ -139,8 +139,15 @@ impl<'s> RuleFile<'s> {
                     following
                 }
                 None => {
-                    let error = fault(CODE, &self.place(line), "this line is neither a directive nor part of a rule")
-                        .with_note("a rule is its premises, a bar such as `------ T-Name`, and its conclusion, with no blank line between");
+                    let error = fault(
+                        CODE,
+                        &self.place(line),
+                        "this line is neither a directive nor part of a rule",
+                    )
+                    .with_note(
+                        "a rule is its premises, a bar such as `------ T-Name`, and its \
+                         conclusion, with no blank line between",
+                    );
                     return Err(suggest(error, symbols::first_word(line).0, DIRECTIVES));
                 }
             };

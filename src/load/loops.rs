@@ -14,9 +14,16 @@ pub(super) fn find(rules: &RuleSet) -> Vec<Diagnostic> {
             &rule.premises[premise].place,
             format!("{} loops: this premise has the same inputs as the conclusion", rule.name),
         );
-        Some(error.with_note("deriving it would start with deriving it again, as with a rule of subsumption").with_help(
-            "move the step into the rules that need it, as a premise such as `τ₁ ≤ τ₂` after `Γ ⊢ e : τ₁`",
-        ))
+        Some(
+            error
+                .with_note(
+                    "deriving it would start with deriving it again, as with a rule of subsumption",
+                )
+                .with_help(
+                    "move the step into the rules that need it, as a premise such as `τ₁ ≤ τ₂` \
+                     after `Γ ⊢ e : τ₁`",
+                ),
+        )
     };
     rules.rules.iter().filter_map(looping).collect()
 }

@@ -9,6 +9,8 @@ mod entries;
 mod extent;
 mod file;
 mod loops;
+mod merge;
+mod misreading;
 mod modes;
 mod overlap;
 mod precedence;
@@ -19,6 +21,11 @@ mod words;
 
 use std::fmt;
 
+pub(crate) use coverage::gaps;
+pub(crate) use extent::Extent;
+pub(crate) use file::name_and_extension;
+pub(crate) use misreading::misreading;
+
 use crate::grammar::Place;
 use crate::limits;
 use crate::parse::Parser;
@@ -26,10 +33,6 @@ use crate::parse::notation::Notation;
 use crate::rules::RuleSet;
 use crate::term::Names;
 use crate::text::{Diagnostic, Source, Span, wording};
-
-pub(crate) use claims::misreading;
-pub(crate) use extent::Extent;
-pub(crate) use file::name_and_extension;
 
 /// Why a rule file is refused: one diagnostic or more.
 #[derive(Clone, Debug)]
@@ -106,8 +109,6 @@ pub(crate) fn load(chain: &[Source], extent: Extent) -> Result<Loaded, LoadError
     }
     if faults.is_empty() { Ok(Loaded { rules, notation, parser }) } else { Err(LoadError(faults)) }
 }
-
-pub(crate) use coverage::gaps;
 
 fn fault(code: &str, place: &Place, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(code, &place.source, place.span, message)

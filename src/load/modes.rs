@@ -221,7 +221,10 @@ impl<'m> Modes<'m> {
         let known = (0..self.bound.len())
             .filter(|&it| self.bound[it] && self.metavariables[it].sort == sort);
         let known: Vec<String> = known.map(|it| quoted(self.name(Variable(it as u32)))).collect();
-        let error = error.with_note("a metavariable gets its value from an input of the conclusion, or from an output of an earlier premise");
+        let error = error.with_note(
+            "a metavariable gets its value from an input of the conclusion, or from an output of \
+             an earlier premise",
+        );
         error.with_help(match known[..] {
             [] => format!("add a premise that gives {name}"),
             _ => format!("did you mean {}?", wording::list(known, "or")),

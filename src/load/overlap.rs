@@ -96,18 +96,23 @@ fn overlap(rules: &RuleSet, first: RuleId, second: RuleId) -> Option<Diagnostic>
             earlier.name, earlier.place
         ));
     }
-    Some(match (earlier.premises.get(shared), later.premises.get(shared)) {
-        _ if inspects => error.with_note("they differ in an inferred type, which may not be known when a rule is chosen").with_help("choose by the phrase, and equate the types in a premise"),
-        (one, other) => error
-            .with_note(match one.zip(other) {
-                Some((one, other)) => format!("they part at `{}` and `{}`, which can both hold", one.place.text(), other.place.text()),
-                None => "their conclusions can match the same inputs, and no premise tells them apart".to_owned(),
-            })
-            .with_help(format!(
-                "give them the same premises up to one that tests a value against different patterns,\nor write `unless {0}` (not where its conclusion matches) or `after {0}` (only where it fails) on the bar of {1}",
-                earlier.name, later.name
-            )),
-    })
+    if inspects {
+        let note = "they differ in an inferred type, which may not be known when a rule is chosen";
+        let help = "choose by the phrase, and equate the types in a premise";
+        return Some(error.with_note(note).with_help(help));
+    }
+    let note = match [earlier, later].map(|it| it.premises.get(shared).map(|it| it.place.text())) {
+        [Some(one), Some(other)] => {
+            format!("they part at `{one}` and `{other}`, which can both hold")
+        }
+        _ => "their conclusions can match the same inputs, and no premise tells them apart".into(),
+    };
+    Some(error.with_note(note).with_help(format!(
+        "give them the same premises up to one that tests a value against different patterns,\nor \
+         write `unless {0}` (not where its conclusion matches) or `after {0}` (only where it \
+         fails) on the bar of {1}",
+        earlier.name, later.name
+    )))
 }
 
 fn unifications(tests: &[Test]) -> impl Iterator<Item = &Test> {
@@ -127,14 +132,17 @@ fn disjoint(grammar: &Grammar, left: &[Test], right: &[Test]) -> bool {
     };
     let contradicts = |test: &Test, others: &[Test]| {
         match test {
-        Test::Head(path, own) => exclude(Some(*own), heads(others, path)),
-        // `τ ≤ τ` against `int ≤ float`.
-        Test::Equal(path, Expression::Path(twin)) => exclude(heads(others, path), heads(others, twin)),
-        Test::Equal(path, Expression::Atom(atom)) => {
-            others.iter().any(|it| matches!(it, Test::Equal(at, Expression::Atom(other)) if at == path && other != atom))
+            Test::Head(path, own) => exclude(Some(*own), heads(others, path)),
+            // `τ ≤ τ` against `int ≤ float`.
+            Test::Equal(path, Expression::Path(twin)) => {
+                exclude(heads(others, path), heads(others, twin))
+            }
+            Test::Equal(path, Expression::Atom(atom)) => others.iter().any(|it| match it {
+                Test::Equal(at, Expression::Atom(other)) => at == path && other != atom,
+                _ => false,
+            }),
+            _ => false,
         }
-        _ => false,
-    }
     };
     left.iter().any(|test| contradicts(test, right))
         || right.iter().any(|test| contradicts(test, left))

@@ -2,7 +2,9 @@
 
 mod judgments;
 mod marks;
+mod sorts;
 
+use self::sorts::{check_sort, declare_sorts};
 use super::fault;
 use super::file::RuleFile;
 use super::words::{self, Word};
@@ -45,30 +47,6 @@ pub(super) fn read(
     grammar.close();
     declared.iter().try_for_each(|(sort, place)| check_sort(&grammar, *sort, place))?;
     Ok((grammar, judgments))
-}
-
-fn check_sort(grammar: &Grammar, sort: SortId, place: &Place) -> Result<(), Diagnostic> {
-    let is_plain = |key| match &grammar.members(key).collect::<Vec<_>>()[..] {
-        [Constructor::INTEGER | Constructor::STRING | Constructor::TYPEVAR] => true,
-        // Beside names there may be type variables, and tokens such as `_`.
-        [Constructor::NAME, others @ ..] => others.iter().all(|&it| {
-            it == Constructor::TYPEVAR
-                || *grammar.role(it) == Role::Node && grammar.production(it).slots.is_empty()
-        }),
-        _ => false,
-    };
-    match grammar.sort(sort).kind {
-        SortKind::Map { key, .. } if !is_plain(key) => Err(fault(
-            CODE,
-            place,
-            "the keys of a context must be names, numerals or strings, and only one of these",
-        )),
-        _ if grammar.members(sort).next().is_none() => {
-            Err(fault(CODE, place, "this sort has no phrase")
-                .with_help("give it a production of its own"))
-        }
-        _ => Ok(()),
-    }
 }
 
 pub(super) fn within_limits(grammar: &Grammar, place: &Place) -> Result<(), Diagnostic> {
@@ -199,89 +177,6 @@ pub(super) fn parts(
         })
     };
     words.iter().map(&mut part).collect()
-}
-
-/// A sort, its first line, and its alternatives.
-type Declared<'s> = (SortId, &'s str, Vec<&'s str>);
-
-/// Declares the sorts of a file, so that its productions can mention them in any order.
-fn declare_sorts<'s>(
-    grammar: &mut Grammar,
-    file: &RuleFile<'s>,
-) -> Result<Vec<Declared<'s>>, Diagnostic> {
-    let mut entries: Vec<Declared> = Vec::new();
-    for line in file.lines("syntax") {
-        let mut alternatives = line;
-        if let Some((head, rest)) = line.split_once("::=").filter(|_| !line.starts_with('|')) {
-            entries.push((
-                declare_sort(grammar, head.trim(), &file.place(line))?,
-                line,
-                Vec::new(),
-            ));
-            within_limits(grammar, &file.place(line))?;
-            alternatives = rest;
-        }
-        let Some((_, _, listed)) =
-            entries.last_mut().filter(|_| alternatives.len() < line.len() || line.starts_with('|'))
-        else {
-            return Err(fault(
-                CODE,
-                &file.place(line),
-                "this line of `syntax` starts no sort and goes on with none",
-            )
-            .with_help(
-                "write a sort as `expression e ::= …`, and start each further line with `|`",
-            ));
-        };
-        listed.extend(
-            words::split(alternatives, "|")
-                .into_iter()
-                .filter(|it| !matches!(*it, "" | "..." | "…")),
-        );
-    }
-    Ok(entries)
-}
-
-/// `expression e` or `name x, y`. A sort that is known gains the roots.
-fn declare_sort(grammar: &mut Grammar, head: &str, place: &Place) -> Result<SortId, Diagnostic> {
-    let (first, others) = head.split_once(',').unwrap_or((head, ""));
-    let (name, root) = first
-        .trim()
-        .rsplit_once(symbols::is_blank)
-        .map_or((None, first.trim()), |(name, root)| (Some(name.trim()), root));
-    let roots: Vec<&str> = [root]
-        .into_iter()
-        .chain(others.split(',').map(str::trim).filter(|it| !it.is_empty()))
-        .collect();
-    let by_name =
-        grammar.declared_sorts().find(|&sort| Some(grammar.sort(sort).name.as_str()) == name);
-    let known = by_name.or_else(|| grammar.sort_of(root).filter(|_| name.is_none()));
-    let sort = known
-        .unwrap_or_else(|| grammar.add_sort(name.unwrap_or(root), Vec::new(), SortKind::Phrases));
-    for written in roots {
-        let (root, suffix) = symbols::split_metavariable(written);
-        if !suffix.is_empty()
-            || words::of_production(root).len() != 1
-            || root.starts_with(|it: char| it.is_ascii_punctuation())
-        {
-            let error =
-                fault(CODE, place, format!("`{written}` cannot be the root of metavariables"));
-            return Err(error.with_help("use a letter or a word, with no digit or prime at its end, as in `expression e ::= …`"));
-        }
-        match grammar.sort_of(root) {
-            None => grammar.add_root(sort, root),
-            Some(owner) if owner == sort => {}
-            Some(owner) => {
-                let owner = &grammar.sort(owner).name;
-                let error =
-                    fault(CODE, place, format!("`{root}` already stands for the sort `{owner}`"));
-                return Err(error.with_help(format!(
-                    "choose another root, or write `{owner} {root} ::= …` to add to that sort"
-                )));
-            }
-        }
-    }
-    Ok(sort)
 }
 
 fn add_alternative(

@@ -231,9 +231,11 @@ impl Error<'_> {
         if let Some((&joiner, rule)) = joiner.and_then(|it| Some((it, rules_with(*it).next()?))) {
             let (shape, joiner) = (self.grammar.shape(rule.origin), self.text(joiner));
             let sort = &self.grammar.sort(plain.sort(self.grammar, rule.left)).name;
-            diagnostic = diagnostic
-                .with_label(format!("`{joiner}` is missing here"))
-                .with_help(format!("`{shape}` needs its `{joiner}`, after exactly one {sort}; brackets make several into one"));
+            diagnostic =
+                diagnostic.with_label(format!("`{joiner}` is missing here")).with_help(format!(
+                    "`{shape}` needs its `{joiner}`, after exactly one {sort}; brackets make \
+                     several into one"
+                ));
         }
         let unchained = rules_with(found)
             .any(|rule| rule.precedence.is_some_and(|it| it.associativity == Associativity::None));
@@ -278,7 +280,10 @@ impl Error<'_> {
 
     fn is_operator(&self, terminal: Terminal) -> bool {
         self.parser.plain.rules.iter().any(|rule| {
-            let infix = matches!(rule.right[..], [Element::Nonterminal(_), Element::Terminal(it), Element::Nonterminal(_)] if it == terminal);
+            let [Element::Nonterminal(_), middle, Element::Nonterminal(_)] = rule.right[..] else {
+                return false;
+            };
+            let infix = middle == Element::Terminal(terminal);
             infix && (rule.precedence.is_some() || rule.right[0] == Element::Nonterminal(rule.left))
         })
     }

@@ -147,8 +147,8 @@ impl<'a> Printer<'_, 'a> {
 
     /// Whether a term is one phrase between brackets.
     pub(crate) fn is_block(&self, term: &Term<'a>) -> bool {
-        let symbols: &[_] = &self.grammar.production(term.head()).parts;
-        matches!(symbols, [open, _, close] if term.arity() == 1 && open.symbol.token().and(close.symbol.token()).is_some())
+        let [open, _, close] = self.grammar.production(term.head()).parts[..] else { return false };
+        term.arity() == 1 && open.symbol.token().and(close.symbol.token()).is_some()
     }
 
     /// The first item of a sequence, those after it that fit whole, and `…`.

@@ -14,6 +14,8 @@ pub mod sheet;
 mod terminal;
 mod tree;
 
+use std::io;
+
 pub use naming::Definition;
 pub use select::{Focus, NothingThere};
 
@@ -278,6 +280,15 @@ impl<'p, 'a> Proof<'p, 'a> {
         let mut name = if self.options.ascii { "D" } else { "𝒟" }.to_owned();
         crate::text::symbols::push_index(&mut name, number as u32, self.options.ascii);
         name
+    }
+
+    /// What `write` writes, as a string.
+    fn written(&mut self, write: fn(&mut Self, &mut dyn io::Write) -> io::Result<()>) -> String {
+        let mut bytes = Vec::new();
+        write(self, &mut bytes)
+            .ok()
+            .and_then(|()| String::from_utf8(bytes).ok())
+            .unwrap_or_default()
     }
 
     /// Names contexts in the order in which they were made: inputs on the way up, outputs on the

@@ -76,10 +76,7 @@ impl<'a> Proof<'_, 'a> {
 
     /// The outline as a string.
     pub fn outline(&mut self) -> String {
-        let mut bytes = Vec::new();
-        self.write_outline(&mut bytes)
-            .map(|()| String::from_utf8_lossy(&bytes).into_owned())
-            .unwrap_or_default()
+        self.written(Self::write_outline)
     }
 
     fn outline_term(&self, term: &Term<'a>, text: &mut String) {

@@ -108,10 +108,7 @@ impl<'a> Proof<'_, 'a> {
 
     /// The tree as a string.
     pub fn tree(&mut self) -> String {
-        let mut bytes = Vec::new();
-        self.write_tree(&mut bytes)
-            .map(|()| String::from_utf8_lossy(&bytes).into_owned())
-            .unwrap_or_default()
+        self.written(Self::write_tree)
     }
 
     fn label(&self, line: usize) -> Option<std::borrow::Cow<'a, str>> {

@@ -57,10 +57,8 @@ pub(super) fn goal<'a>(
     let (index, reading) = found.map_err(|it| {
         let error =
             misreading(grammar, &session.names, &place, SortId::PREMISE, it, &|_| Term::ERROR);
-        let notes =
-            error.notes.iter().filter(|note| !note.starts_with("metavariables")).cloned().collect();
         let helps = vec!["write a context as `x:int, y:bool`, and `?` for each output".to_owned()];
-        Diagnostic { code: "syntax".to_owned(), notes, helps, ..error }
+        Diagnostic { code: "syntax".to_owned(), helps, ..error }
     })?;
 
     let (judgment, slots) = (&language.rules().judgments[index], reading.children());

@@ -24,9 +24,9 @@ pub(crate) mod trial;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use quickcheck::{Gen, QuickCheck};
-
+use bench::{Batch, Bench};
 pub use mutants::{Mutant, mutants};
+use quickcheck::{Gen, QuickCheck};
 pub use trial::Script;
 
 use crate::generate::{DEFAULT_SIZE, Generator, attempts};
@@ -34,7 +34,6 @@ use crate::language::Language;
 use crate::rules::{RuleId, RuleSet};
 use crate::session::{Arena, Session};
 use crate::text::Diagnostic;
-use bench::{Batch, Bench};
 
 /// What to test, and how much.
 #[derive(Clone, Copy, Debug)]

@@ -171,7 +171,8 @@ impl Formula {
 
     /// Whether the atom at `index` is a comma or a semicolon before a space, half of which it brings.
     pub fn is_punctuation(&self, index: usize) -> bool {
-        matches!(self.0.get(index..), Some([Atom::Sign(sign), Atom::Space, ..]) if sign.is_punctuation())
+        let rest = self.0.get(index..).unwrap_or_default();
+        matches!(rest, [Atom::Sign(sign), Atom::Space, ..] if sign.is_punctuation())
     }
 
     fn push(&mut self, atom: Atom) {

@@ -9,6 +9,7 @@ use std::io::{self, Write};
 
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
+use steps::{Offsets, Steps};
 
 use super::blocks::{Block, Tree};
 use super::formula::{Atom, Font, Formula};
@@ -19,7 +20,6 @@ use crate::proof::Proof;
 use crate::proof::sheet::Sheet;
 use crate::text::Severity;
 use crate::{Language, Report, Source, Verdict};
-use steps::{Offsets, Steps};
 
 #[derive(Default)]
 pub(super) struct Html {

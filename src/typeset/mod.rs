@@ -34,14 +34,14 @@ mod signs;
 mod typst;
 mod writing;
 
-pub use layout::{Layout, Paper};
-
 use std::io::{self, Write};
+
+use blocks::Block;
+pub use layout::{Layout, Paper};
 
 use crate::proof::sheet::Sheet;
 use crate::proof::{NothingThere, Options, Proof};
 use crate::{Language, Report, Session, Source};
-use blocks::Block;
 
 /// The language that a document is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -153,9 +153,18 @@ impl<'a> Wording<'_, '_, 'a> {
         let (own, other) = (&rule.name, &rival.name);
         let error = match failure {
             Some(Failure::Undecided) => self
-                .error("limit", format!("cannot tell whether {other} fails here, since it reads input or infers a type"))
+                .error(
+                    "limit",
+                    format!(
+                        "cannot tell whether {other} fails here, since it reads input or infers a \
+                         type"
+                    ),
+                )
                 .with_severity(Severity::Limit),
-            _ => self.error(own, format!("wrong rule: {other} does not fail here, so {own} does not apply")),
+            _ => self.error(
+                own,
+                format!("wrong rule: {other} does not fail here, so {own} does not apply"),
+            ),
         };
         error.with_note(format!("{own} says `after {other}` ({})", rule.place))
     }

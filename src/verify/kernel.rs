@@ -4,6 +4,8 @@
 //! with them. Invariant: a written term is taken on trust only at the root, at a hole, or after a
 //! fault. The walk then goes on from it, so a slip is reported at its step and its parent alone.
 
+mod reading;
+
 use super::after::{Attempts, Failure};
 use super::faults::{Fault, Wording};
 use super::instance::{Instance, leaves_choice};
@@ -12,11 +14,11 @@ use super::phrases::Phrases;
 use super::terms::Terms;
 use super::written::{Reason, Written};
 use super::{Demands, Grade, Marks, Target};
-use crate::grammar::{Condition, Pattern};
+use crate::grammar::Condition;
 use crate::rules::{Claim, Consequence, Rule, RuleSet};
 use crate::stack::deep;
 use crate::term::{Constructor, Term};
-use crate::text::{Diagnostic, Severity, Span, wording};
+use crate::text::{Diagnostic, Severity, wording};
 use crate::{Session, limits};
 
 struct Kernel<'k, 'a> {
@@ -306,54 +308,6 @@ impl<'k, 'a> Kernel<'k, 'a> {
         let rules = || self.rules.rules.iter();
         let exact = rules().find(|it| it.name == name);
         exact.or_else(|| rules().find(|it| folded(&it.name) == folded(name)))
-    }
-
-    fn read(&mut self, line: usize) -> Premise<'a> {
-        let content = (!self.has_too_many_faults()).then(|| self.content(line));
-        let content = content.flatten().unwrap_or_else(|| {
-            self.mark(line, Mark::Wrong);
-            Content::Unreadable
-        });
-        Premise { line, content }
-    }
-
-    fn content(&mut self, index: usize) -> Option<Content<'a>> {
-        let (grammar, line) = (&self.rules.grammar, &self.written.lines[index]);
-        let readings = self.phrases.line(&mut self.terms, &line.claim)?;
-        if !matches!(line.reason, Reason::Hole(_))
-            && let Some(hole) = self.phrases.hole(&mut self.terms, &readings[0])
-        {
-            self.blame(index, Fault::Hole(line.claim.place(hole)));
-        }
-        let is_judgment = |it: &&Pattern| it.head().and_then(|it| grammar.judgment(it)).is_some();
-        let is_bare = matches!(line.reason, Reason::None) && line.premises.is_empty();
-        if is_bare && !readings.iter().all(|it| is_judgment(&it)) {
-            return Some(Content::Condition(readings));
-        }
-        let mut judgments: Vec<&Pattern> = readings.iter().filter(is_judgment).collect();
-        if judgments.is_empty() {
-            self.blame(index, Fault::DerivedCondition);
-            return None;
-        }
-        if judgments.len() > 1
-            && let Reason::Rule(name) = &line.reason
-            && let Some(form) = self.rule_named(&name.words).map(|it| it.conclusion.form)
-            && let Some(own) = judgments.iter().find(|it| it.head() == Some(form))
-        {
-            judgments = vec![own];
-        }
-        let stated = judgments.into_iter().map(|reading| {
-            let slots = reading.children().iter();
-            let spans: Vec<Span> = slots.clone().map(|it| line.claim.place(it.span)).collect();
-            let slots = slots.map(|it| self.phrases.defined_term(&mut self.terms, &line.claim, it));
-            Some(Stated {
-                line: index,
-                form: reading.head()?,
-                slots: slots.collect::<Option<_>>()?,
-                spans,
-            })
-        });
-        stated.collect::<Option<_>>().map(Content::Judgment)
     }
 
     /// Gives a step a mark unless it has a worse one, and says whether that changed anything.

@@ -263,7 +263,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
         let found =
             misreading(grammar, &terms.session.names, &place, sort, reason, &|_| Term::ERROR);
         let mut own = error(found.span(), found.message).with_severity(found.severity);
-        own.notes.extend(found.notes.into_iter().filter(|it| !it.starts_with("metavariables")));
+        own.notes = found.notes;
         own.helps.extend(found.helps.into_iter().filter(|it| it.contains("looks like")));
         if own.helps.is_empty() {
             own.helps.push(match sort {

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::grammar::{Arithmetic, Condition, Grammar, Operation, Role};
 use crate::rules::Truth;
 use crate::stack::deep;
-use crate::term::{Atom, ByAddress, Change, Constructor, Context, Names, Term};
+use crate::term::{Atom, ByAddress, Change, Constructor, Context, Names, Term, bytes_in_use};
 use crate::{Keep, Session, limits};
 
 /// Terms up to this size are compared by how they print, if all else fails.
@@ -34,6 +34,8 @@ pub(super) struct Terms<'t, 'a> {
     loose: FxHashSet<usize>,
     /// What is left of the work allowed.
     work: u64,
+    /// What [`bytes_in_use`] may reach.
+    most_bytes: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -79,13 +81,15 @@ impl<'t, 'a> Terms<'t, 'a> {
             summaries: ByAddress::default(),
             compared: FxHashMap::default(),
             loose: FxHashSet::default(),
+            most_bytes: bytes_in_use() + limits::VALUE_BYTES,
             work: limits::VERIFY_WORK + limits::STEPS_PER_BYTE * bytes as u64,
         }
     }
 
     /// Says whether there was work left. Once there is none, no answer here means anything.
     pub fn spend(&mut self, work: u64) -> bool {
-        self.work = self.work.saturating_sub(work);
+        self.work =
+            if bytes_in_use() > self.most_bytes { 0 } else { self.work.saturating_sub(work) };
         !self.is_exhausted()
     }
 

@@ -29,7 +29,6 @@ use std::io::{self, Write};
 
 use compact_str::CompactString;
 use serde::Serialize;
-
 pub use symbols::{Event, Scope, Symbol, Symbols, Trace};
 pub use tokens::{Token, Tokens};
 pub use tree::{Node, Tree};

@@ -30,6 +30,16 @@ pub enum Format {
     Json,
 }
 
+/// The form of an output that is no proof.
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Listing {
+    /// For people
+    #[default]
+    Text,
+    /// One line of JSON for each input
+    Json,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum Page {
     A4,
@@ -44,7 +54,8 @@ pub struct Style {
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
     /// Columns of the page [default: the terminal's, else 100]
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(LEAST_WIDTH as u64..))]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(LEAST_WIDTH as u64..))]
     width: Option<usize>,
     /// Print each symbol in its keyboard spelling
     #[arg(long)]
@@ -90,15 +101,8 @@ impl Format {
 
 impl Style {
     pub fn options(&self, output: &Output) -> Options {
-        let terminal =
-            || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
-        let default = Options::default();
-        Options {
-            width: self.width.or_else(terminal).unwrap_or(default.width),
-            ascii: self.ascii,
-            color: output.color(),
-            ..default
-        }
+        let default = output.options();
+        Options { width: self.width.unwrap_or(default.width), ascii: self.ascii, ..default }
     }
 
     /// Prints a language's grammar and rules.

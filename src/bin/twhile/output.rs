@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
+use twhile::proof::Options;
 use twhile::text::{Span, wording};
 use twhile::typeset::Document;
 use twhile::{Diagnostic, Report, Source, Verdict, limits};
@@ -22,7 +23,8 @@ pub struct Messages {
     )]
     message_format: MessageFormat,
     /// When to use colours
-    #[arg(long, global = true, value_enum, default_value_t, value_name = "WHEN", display_order = 101, num_args = 0..=1, default_missing_value = "always")]
+    #[arg(long, global = true, value_enum, default_value_t, value_name = "WHEN")]
+    #[arg(display_order = 101, num_args = 0..=1, default_missing_value = "always")]
     color: clap::ColorChoice,
 }
 
@@ -55,9 +57,12 @@ impl Output {
         }
     }
 
-    /// Whether standard output gets colours.
-    pub fn color(&self) -> bool {
-        self.is_colored(&io::stdout())
+    /// The width and the colours that suit standard output.
+    pub fn options(&self) -> Options {
+        let (default, terminal) =
+            (Options::default(), terminal_size::terminal_size_of(io::stdout()));
+        let width = terminal.map_or(default.width, |(width, _)| usize::from(width.0));
+        Options { width, color: self.is_colored(&io::stdout()), ..default }
     }
 
     fn is_colored(&self, stream: &impl anstream::stream::RawStream) -> bool {

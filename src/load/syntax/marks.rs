@@ -122,7 +122,8 @@ impl<'p> Marks<'p> {
         } else if self.has("@list") {
             if chain.is_none_or(|item| item == own) {
                 return refuse(
-                    "a `@list` is an item, any separator, and the list's own sort, such as `es ::= ε | e, es`",
+                    "a `@list` is an item, any separator, and the list's own sort, such as `es \
+                     ::= ε | e, es`",
                 );
             }
             let nil = grammar.add(Production {
@@ -150,7 +151,8 @@ impl<'p> Marks<'p> {
                 (parts.len() == 2).then(|| slot(parts[0]).zip(slot(parts[1]))).flatten()
             else {
                 return refuse(
-                    "`binds` names two metavariables of its production, as in `let x = e₁ in e₂  binds x in e₂`",
+                    "`binds` names two metavariables of its production, as in `let x = e₁ in e₂  \
+                     binds x in e₂`",
                 );
             };
             production.binders.push(binder);

@@ -3,11 +3,13 @@
 //! Invariant: when a place is filled, all later ones are complete. So only a production's first
 //! written part needs a work list, and left recursion needs nothing more.
 
+mod item;
 mod readings;
 mod sorts;
 
 use std::ops::Range;
 
+use self::item::{Body, Child, Class, Item};
 use super::lattice::{Kind, Lattice};
 use super::{AT_START, Corner, Misplaced, Misreading, Notation, token_bit};
 use crate::grammar::{
@@ -35,48 +37,6 @@ pub(super) struct Chart<'c> {
     /// The [`token_bit`] of each token from that place on, and [`AT_START`] if it is the first.
     ahead: u128,
     work: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Item {
-    class: Class,
-    bracketed: bool,
-    edges: Edges,
-    end: usize,
-    span: Span,
-    /// The words that it reads, and more for each liberty that it takes.
-    cost: u32,
-    depth: u32,
-    body: Body,
-    /// Another item that is the same in all but its body.
-    rival: Option<usize>,
-    superseded: bool,
-    misplaced: Option<Misplaced>,
-}
-
-/// What decides the slots that an item can fill.
-#[derive(Clone, Copy, PartialEq)]
-enum Class {
-    Node(Constructor),
-    Sort(SortId),
-    /// `⟦a⟧`
-    Computed,
-}
-
-#[derive(Clone, Copy)]
-enum Body {
-    Word(Kind),
-    /// A production, and where its children start.
-    Production(Constructor, usize),
-    Parentheses(usize),
-    /// `ε`
-    Empty(SortId),
-}
-
-#[derive(Clone, Copy)]
-enum Child {
-    Item(usize),
-    Omitted(SortId),
 }
 
 /// A production matched up to a part.
@@ -446,24 +406,5 @@ impl<'c> Chart<'c> {
             }
         }
         self.items.push(item);
-    }
-}
-
-impl Item {
-    fn new(class: Class, end: usize, span: Span, cost: u32, body: Body) -> Self {
-        let edges = Edges::CLOSED;
-        Self {
-            class,
-            bracketed: false,
-            edges,
-            end,
-            span,
-            cost,
-            depth: 0,
-            body,
-            rival: None,
-            superseded: false,
-            misplaced: None,
-        }
     }
 }

@@ -4,6 +4,7 @@
 
 use super::{Misreading, Notation, Vocabulary};
 use crate::grammar::{Grammar, Lexicon, SortId, TokenId, Variable};
+use crate::limits;
 use crate::term::{Atom, Constructor, Names};
 use crate::text::{Span, symbols};
 
@@ -45,8 +46,9 @@ impl Lattice {
         };
         let span =
             |start: usize, end: usize| Span::new(offset as usize + start, offset as usize + end);
-        let mut place_at = vec![None; text.len() + 1];
-        place_at[skip(0)] = Some(0);
+        // For each byte at which a word can start: 1, and then one more than its place.
+        let mut place_at = vec![0_u32; text.len() + 1];
+        place_at[skip(0)] = 1;
         let mut lattice = Self {
             words: Vec::with_capacity(32),
             places: Vec::with_capacity(32),
@@ -54,12 +56,17 @@ impl Lattice {
         };
         let mut furthest = 0;
         for start in 0..=text.len() {
-            let Some(place) = &mut place_at[start] else { continue };
-            (*place, furthest) = (lattice.places.len(), start);
+            if place_at[start] == 0 {
+                continue;
+            }
+            if lattice.places.len() > limits::NOTATION_WORDS {
+                return Err(Misreading::TooLong);
+            }
             lattice.places.push(lattice.words.len());
+            (place_at[start], furthest) = (lattice.places.len() as u32, start);
             let mut found = |kind, length: usize| {
                 let end = skip(start + length);
-                place_at[end] = Some(0);
+                place_at[end] = 1;
                 lattice.words.push(Word { kind, span: span(start, start + length), end });
             };
             tokens(notation, &text[start..], &mut found);
@@ -73,7 +80,7 @@ impl Lattice {
         }
         lattice.places.push(lattice.words.len());
         for word in &mut lattice.words {
-            word.end = place_at[word.end].unwrap_or_default();
+            word.end = place_at[word.end] as usize - 1;
         }
         Ok(lattice)
     }

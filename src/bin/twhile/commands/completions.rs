@@ -7,9 +7,8 @@ use clap::CommandFactory;
 use crate::output::Output;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  twhile completions bash > ~/.local/share/bash-completion/completions/twhile"
-)]
+#[command(after_help = "Example:\n  twhile completions bash > \
+                        ~/.local/share/bash-completion/completions/twhile")]
 pub struct Completions {
     shell: clap_complete::Shell,
 }

@@ -35,7 +35,8 @@ pub struct Generate {
 #[derive(clap::Args)]
 pub struct Draw {
     /// About how many statements a program has (operators, in a language without statements)
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SIZE, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_SIZE)))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SIZE)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_SIZE)))]
     pub size: u32,
     /// The same seed gives the same programs [default: from the clock]
     #[arg(long, value_name = "N")]

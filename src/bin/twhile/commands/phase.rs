@@ -8,6 +8,7 @@ use twhile::views::View;
 use twhile::{Language, Report, Source, Verdict};
 
 use super::hints;
+use crate::format::Listing;
 use crate::input::Programs;
 use crate::output::Output;
 
@@ -18,16 +19,7 @@ pub struct Phase {
     pub programs: Programs,
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-enum Format {
-    /// For people
-    #[default]
-    Text,
-    /// One line of JSON for each program
-    Json,
+    format: Listing,
 }
 
 impl Phase {
@@ -43,13 +35,13 @@ impl Phase {
         output.record(report.verdict);
         let (out, diagnostics) = (&mut output.out, &report.diagnostics);
         let printed = match (self.format, &view) {
-            (Format::Json, view) => {
+            (Listing::Json, view) => {
                 Document::new(V::KIND, language, source.name(), diagnostics, view).write(out)
             }
-            (Format::Text, Some(view)) => {
+            (Listing::Text, Some(view)) => {
                 self.write_text(view, source, diagnostics.is_empty(), out)
             }
-            (Format::Text, None) => Ok(()),
+            (Listing::Text, None) => Ok(()),
         };
         output.report(diagnostics);
         self.programs.discard((view, report));

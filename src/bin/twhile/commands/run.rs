@@ -6,6 +6,7 @@ use twhile::engine::{Budget, Console, Ending, Limit};
 use twhile::{Arena, Keep, Language, Report, Session, Source, Verdict};
 
 use super::hints;
+use super::phase::accepted;
 use crate::format::{Format, View};
 use crate::input::Programs;
 use crate::output::Output;
@@ -52,11 +53,7 @@ impl Run {
         let arena = Arena::new();
         let mut session = Session::new(language, &arena);
         let mut checked = match session.parse(source) {
-            Ok(program) if self.unchecked => Report {
-                verdict: Verdict::Accepted,
-                program: Some(program),
-                ..Report::refused(Vec::new())
-            },
+            Ok(program) if self.unchecked => accepted(Some(program)),
             Ok(program) => session.analyze(&language.rules().check, program, source, Keep::Verdict),
             Err(diagnostics) => Report::refused(diagnostics),
         };

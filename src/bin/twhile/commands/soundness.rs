@@ -14,11 +14,12 @@ use twhile::soundness::{Settings, Tester};
 use twhile::text::wording;
 use twhile::{Language, Verdict};
 
+use self::progress::Progress;
+use self::report::Report;
 use super::generate::Draw;
+use crate::format::Listing;
 use crate::input::Rules;
 use crate::output::Output;
-use progress::Progress;
-use report::Report;
 
 #[derive(clap::Args)]
 #[command(
@@ -36,23 +37,15 @@ pub struct Soundness {
     #[command(flatten)]
     draw: Draw,
     /// Stop each run after N judgments [default: 400, and 30 for each unit of size]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=twhile::limits::RUN_STEPS))]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=twhile::limits::RUN_STEPS))]
     fuel: Option<u64>,
     /// Break each typing rule in turn, and show the smallest program that exposes it
     #[arg(long)]
     mutants: bool,
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-enum Format {
-    /// For people
-    #[default]
-    Text,
-    /// One object
-    Json,
+    format: Listing,
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
@@ -92,8 +85,8 @@ impl Soundness {
             _ if self.mutants && report.verdict() == Verdict::Accepted => {
                 mutants::test(self, &language, settings, output)
             }
-            Format::Text => report.write_text(&self.replay(settings), output),
-            Format::Json => write_json("soundness", &language, report.json(), output),
+            Listing::Text => report.write_text(&self.replay(settings), output),
+            Listing::Json => write_json("soundness", &language, report.json(), output),
         };
         report.explain(output);
         printed

@@ -13,9 +13,8 @@ use crate::input;
 use crate::output::Output;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  twhile verify examples/derivations/wrong.txt --against 'int x; x := x + 1'"
-)]
+#[command(after_help = "Example:\n  twhile verify examples/derivations/wrong.txt --against 'int \
+                        x; x := x + 1'")]
 pub struct Verify {
     /// The derivations, as outlines or JSON; `-` is standard input
     #[arg(value_name = "FILE", required = true)]

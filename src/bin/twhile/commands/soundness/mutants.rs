@@ -9,7 +9,8 @@ use twhile::soundness::{Mutant, Settings, mutants};
 use twhile::text::wording::counted;
 
 use super::progress::Progress;
-use super::{Format, Soundness, write_json};
+use super::{Soundness, write_json};
+use crate::format::Listing;
 use crate::output::Output;
 
 enum Fate {
@@ -38,7 +39,7 @@ pub fn test(
     for mutant in &mutants {
         progress.show(|| (fates.len() as f64 / mutants.len() as f64, mutant.rule.clone()));
         let fate = Fate::of(mutant, command, language, settings);
-        if command.format == Format::Text {
+        if command.format == Listing::Text {
             progress.clear();
             writeln!(output.out, "{} {}\n    {}", mutant.rule, mutant.change, fate.text())?;
             output.out.flush()?;
@@ -46,7 +47,7 @@ pub fn test(
         fates.push(fate);
     }
     progress.clear();
-    if command.format == Format::Json {
+    if command.format == Listing::Json {
         let entries: Value = fates.iter().zip(&mutants).map(|(fate, it)| fate.json(it)).collect();
         return write_json(
             "mutants",

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use twhile::engine::Budget;
-use twhile::proof::{Options, Proof};
+use twhile::proof::Proof;
 use twhile::rules::RuleId;
 use twhile::soundness::{Counterexample, Script, Settings, Tally, Tester, tested_rules};
 use twhile::text::wording::{self, counted, number};
@@ -59,7 +59,11 @@ impl<'l> Report<'l> {
         properties.filter(|(_, it)| it.cases == 0).map(|(property, tally)| {
             let message = format!("{} was never tested", property.name);
             Diagnostic::error("property", &property.place.source, property.place.span, message)
-                .with_note(format!("in {} attempts, its premises never all held, or its conclusion was never decided", number(tally.attempts)))
+                .with_note(format!(
+                    "in {} attempts, its premises never all held, or its conclusion was never \
+                     decided",
+                    number(tally.attempts)
+                ))
         })
     }
 
@@ -101,7 +105,8 @@ impl<'l> Report<'l> {
             Counterexample::Stuck { text, .. } => {
                 writeln!(
                     output.out,
-                    "{name} is unsound. This program is well typed, and gets stuck:\n\n    {text}\n"
+                    "{name} is unsound. This program is well typed, and gets stuck:\n\n    \
+                     {text}\n"
                 )?;
                 let (_, input) = self.stuck(text);
                 if !input.is_empty() {
@@ -142,7 +147,7 @@ impl<'l> Report<'l> {
             _ => session.derive(&source, Keep::Derivation),
         };
         let Some(derivation) = report.derivation else { return Ok(()) };
-        let options = Options { width: width(), color: output.color(), ..Options::default() };
+        let options = output.options();
         let Ok(mut proof) = Proof::new(&session, &derivation, &source, &options) else {
             return Ok(());
         };
@@ -151,6 +156,7 @@ impl<'l> Report<'l> {
     }
 
     fn write_tally(&self, output: &mut Output) -> io::Result<()> {
+        let width = output.options().width;
         let (tally, rules, out) = (&self.tally, self.language.rules(), &mut output.out);
         let (programs, seed) = (counted(tally.tests, "program"), self.settings.seed);
         writeln!(
@@ -172,7 +178,8 @@ impl<'l> Report<'l> {
                 [tally.finished, tally.faults, tally.out_of_fuel].map(number);
             writeln!(
                 out,
-                "runs      {finished} finished, {faults} ended in a fault, {endless} ran out of fuel"
+                "runs      {finished} finished, {faults} ended in a fault, {endless} ran out of \
+                 fuel"
             )?;
         }
         for (property, tally) in rules.properties.iter().zip(&tally.properties) {
@@ -181,7 +188,7 @@ impl<'l> Report<'l> {
         for (title, group) in ["typing rules", "other rules"].iter().zip(tested_rules(rules)) {
             if !group.is_empty() {
                 writeln!(out, "\nUses of the {title}:")?;
-                self.write_uses(&group, out)?;
+                self.write_uses(&group, width, out)?;
             }
         }
         match self.unreached()[..] {
@@ -190,15 +197,15 @@ impl<'l> Report<'l> {
         }
     }
 
-    fn write_uses(&self, group: &[RuleId], out: &mut impl Write) -> io::Result<()> {
+    fn write_uses(&self, group: &[RuleId], width: usize, out: &mut impl Write) -> io::Result<()> {
         let cells: Vec<(&str, String)> = group
             .iter()
             .map(|&it| self.uses(it))
             .map(|(name, uses)| (name, number(uses)))
             .collect();
-        let names = cells.iter().map(|it| it.0.chars().count()).max().unwrap_or(0).min(width());
+        let names = cells.iter().map(|it| it.0.chars().count()).max().unwrap_or(0).min(width);
         let counts = cells.iter().map(|it| it.1.len()).max().unwrap_or(0);
-        for row in cells.chunks((width() / (names + counts + 5)).max(1)) {
+        for row in cells.chunks((width / (names + counts + 5)).max(1)) {
             let row: Vec<_> =
                 row.iter().map(|(name, uses)| format!("  {name:names$} {uses:>counts$}")).collect();
             writeln!(out, "{}", row.join("  "))?;
@@ -236,7 +243,11 @@ impl<'l> Report<'l> {
             "discarded": tally.discarded,
             "statements": tally.statements,
             "phrases": tally.phrases,
-            "outcomes": { "finished": tally.finished, "fault": tally.faults, "out_of_fuel": tally.out_of_fuel },
+            "outcomes": {
+                "finished": tally.finished,
+                "fault": tally.faults,
+                "out_of_fuel": tally.out_of_fuel,
+            },
             "properties": Value::from_iter(cases),
             "coverage": Value::from_iter(self.coverage()),
             "unreached": self.unreached(),
@@ -246,9 +257,4 @@ impl<'l> Report<'l> {
             "seconds": self.time.as_secs_f64(),
         })
     }
-}
-
-fn width() -> usize {
-    let terminal = terminal_size::terminal_size_of(io::stdout());
-    terminal.map_or(Options::default().width, |(width, _)| usize::from(width.0))
 }
