@@ -70,11 +70,8 @@ pub(crate) fn chain(source: Source, resolve: &mut Resolver<'_>) -> Result<Vec<So
                 .into());
         }
         if chain.len() == limits::EXTENDS_DEPTH {
-            return Err(refuse(format!(
-                "a chain of `extends` may have {} files at most",
-                chain.len()
-            ))
-            .into());
+            let message = format!("a chain of `extends` may have {} files at most", chain.len());
+            return Err(Diagnostic::limit(&source, source.span_of(name), message).into());
         }
         chain.push(parent);
     }

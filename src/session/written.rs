@@ -9,7 +9,7 @@ use crate::language::Language;
 use crate::load::misreading;
 use crate::parse::notation::{Misreading, Vocabulary};
 use crate::term::{Constructor, Names, Phrase, Term, Unknowns};
-use crate::text::{Diagnostic, Source};
+use crate::text::{Diagnostic, Severity, Source};
 
 /// In a goal every word that is no keyword is a name.
 struct Words<'w, 'a> {
@@ -57,6 +57,9 @@ pub(super) fn goal<'a>(
     let (index, reading) = found.map_err(|it| {
         let error =
             misreading(grammar, &session.names, &place, SortId::PREMISE, it, &|_| Term::ERROR);
+        if error.severity == Severity::Limit {
+            return error;
+        }
         let helps = vec!["write a context as `x:int, y:bool`, and `?` for each output".to_owned()];
         Diagnostic { code: "syntax".to_owned(), helps, ..error }
     })?;

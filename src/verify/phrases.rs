@@ -16,7 +16,7 @@ use crate::parse::notation::{Misreading, Vocabulary};
 use crate::stack::deep;
 use crate::term::{Atom, Constructor, Name, Names, Term};
 use crate::text::wording::{self, quoted};
-use crate::text::{Diagnostic, Source, Span, symbols};
+use crate::text::{Diagnostic, Severity, Source, Span, symbols};
 
 /// How many lines are remembered. Most that recur, such as `int = int`, recur soon.
 const REMEMBERED: usize = 10_000;
@@ -262,7 +262,10 @@ impl<'p, 'a> Phrases<'p, 'a> {
         let place = Place::of(&alone, alone.text());
         let found =
             misreading(grammar, &terms.session.names, &place, sort, reason, &|_| Term::ERROR);
-        let mut own = error(found.span(), found.message).with_severity(found.severity);
+        if found.severity == Severity::Limit {
+            return Diagnostic::limit(self.source, text.place(found.span()), found.message);
+        }
+        let mut own = error(found.span(), found.message);
         own.notes = found.notes;
         own.helps.extend(found.helps.into_iter().filter(|it| it.contains("looks like")));
         if own.helps.is_empty() {
