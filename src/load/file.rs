@@ -1,8 +1,9 @@
 //! Cuts a rule file into its sections and rules. No phrase is parsed here.
 
 use super::{fault, suggest, words};
-use crate::grammar::Place;
+use crate::grammar::{Associativity, Place};
 use crate::limits;
+use crate::text::wording::is_binary;
 use crate::text::{Diagnostic, Source, Span, symbols};
 
 /// The version of the format that this release reads.
@@ -71,18 +72,27 @@ fn is_directive(line: &str) -> bool {
         && DIRECTIVES.contains(&symbols::first_word(line).0)
 }
 
+/// Whether a line goes on with its section, though a rule follows with no blank line between.
+fn is_entry_of(section: &str, line: &str) -> bool {
+    let (word, _) = symbols::first_word(line);
+    match section {
+        "syntax" => word == "|" || line.contains("::="),
+        "precedence" => Associativity::WORDS.iter().any(|it| it.0 == word),
+        "spellings" => words::split(line, "means").len() > 1,
+        _ => false,
+    }
+}
+
 impl<'s> RuleFile<'s> {
     pub fn read(source: &'s Source) -> Result<Self, Diagnostic> {
         let mut file = Self { source, lines: Vec::new(), rules: Vec::new(), judgments: 0 };
         let lines =
             source.text().split('\n').map(symbols::trim).filter(|line| !line.starts_with('#'));
         let lines: Vec<&str> = lines.map(words::without_comment).collect();
-        let is_binary = |text: &str| text.contains('\0') || text.contains("\u{FFFD}");
         if is_binary(source.text())
             && let Some(line) = lines.iter().find(|line| is_binary(line))
         {
-            return Err(fault(CODE, &file.place(line), "these bytes are not UTF-8 text")
-                .with_help("save the file as UTF-8"));
+            return Err(Diagnostic::not_text(CODE, source, source.span_of(line)));
         }
         if lines.iter().all(|line| line.is_empty()) {
             return Err(Diagnostic::error(CODE, source, Span::default(), "the rule file is empty")
@@ -124,7 +134,7 @@ impl<'s> RuleFile<'s> {
                     *section = word;
                     following
                 }
-                Some(at) => {
+                Some(at) if at == 0 || !is_entry_of(section, line) => {
                     self.rule(
                         &lines[..at],
                         lines[at],
@@ -134,11 +144,11 @@ impl<'s> RuleFile<'s> {
                     *section = if *section == "property" { section } else { "" };
                     &lines[at + 2..]
                 }
-                None if matches!(*section, "syntax" | "precedence" | "spellings") => {
+                _ if matches!(*section, "syntax" | "precedence" | "spellings") => {
                     self.lines.push((section, line));
                     following
                 }
-                None => {
+                _ => {
                     let error = fault(
                         CODE,
                         &self.place(line),

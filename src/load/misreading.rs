@@ -19,7 +19,8 @@ pub(crate) fn misreading<'a>(
 ) -> Diagnostic {
     let error = |span, message: String| Diagnostic::error("phrase", &place.source, span, message);
     let noun = |sort| wording::a(&grammar.sort(sort).name);
-    match misreading {
+    let is_unread = matches!(misreading, Misreading::Unknown(_) | Misreading::Malformed(_));
+    let mut diagnostic = match misreading {
         Misreading::Unknown(span) => {
             let word = place.source.slice(span);
             let error = error(
@@ -29,12 +30,7 @@ pub(crate) fn misreading<'a>(
             let spelt = roots(grammar).filter_map(symbols::spelling).map(|it| it as &str);
             let known =
                 roots(grammar).chain(spelt).chain(grammar.tokens.iter().map(|it| it.text.as_str()));
-            match word.chars().next().and_then(symbols::plain_character) {
-                Some(plain) => {
-                    error.with_help(format!("it only looks like `{plain}`; type it again"))
-                }
-                None => suggest(error, word.trim_end_matches(symbols::is_suffix), known),
-            }
+            suggest(error, word.trim_end_matches(symbols::is_suffix), known)
         }
         Misreading::Malformed(Some(misplaced)) => {
             let (found, expected) = (noun(misplaced.found), noun(misplaced.expected));
@@ -98,7 +94,12 @@ pub(crate) fn misreading<'a>(
             place.span,
             "this phrase is too long or too deeply nested to be read as notation",
         ),
+    };
+    let mut unquoted = place.text().split('"').step_by(2).filter(|_| is_unread);
+    if let Some(help) = unquoted.find_map(wording::lookalike) {
+        diagnostic.helps = vec![help];
     }
+    diagnostic
 }
 
 /// The root of every sort's metavariables.

@@ -7,11 +7,14 @@ mod ambiguity;
 mod driver;
 mod lalr;
 mod lexer;
+mod lexical;
 pub mod notation;
 mod plain;
 mod repair;
 mod syntax_error;
 pub mod tokens;
+
+pub(crate) use lexical::out_of_range;
 
 use crate::grammar::{Grammar, Place, SortId};
 use crate::limits;
@@ -58,7 +61,7 @@ impl Parser {
         let lexer = self.scanner.lexer(names, source.text());
         driver::Driver::new(self, grammar, arena).run(lexer).map_err(|stop| match stop {
             driver::Stop::OutOfRange(span) => {
-                vec![syntax_error::out_of_range(grammar, source, span)]
+                vec![out_of_range(grammar, source, span)]
             }
             driver::Stop::TooLong(span) => {
                 let most = wording::number(limits::TOKENS as u64);

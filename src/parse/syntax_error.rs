@@ -3,19 +3,21 @@
 //! After an error, reading goes on only if one small edit mends its line. So a second report never
 //! follows from the first.
 
+mod edits;
+
 use fixedbitset::FixedBitSet;
 
-use super::Parser;
-use super::lexer::{Flaw, Token};
+use super::lexer::Token;
 use super::plain::{END, Element, FIRST_TOKEN, INVALID, NAME, Nonterminal, Terminal};
 use super::repair::{Edit, Recognizer};
-use crate::grammar::{Associativity, Grammar, Lexicon};
+use super::{Parser, lexical};
+use crate::grammar::{Associativity, Grammar, Role};
 use crate::limits;
 use crate::term::Constructor;
 use crate::text::wording::{self, quoted};
-use crate::text::{Diagnostic, Source, Span, symbols};
+use crate::text::{Diagnostic, Source, Span};
 
-const CODE: &str = "syntax";
+pub(super) const CODE: &str = "syntax";
 
 struct Error<'e> {
     parser: &'e Parser,
@@ -25,12 +27,6 @@ struct Error<'e> {
     /// The token that cannot come next.
     at: usize,
     expected: Vec<Terminal>,
-}
-
-pub(super) fn out_of_range(grammar: &Grammar, source: &Source, span: Span) -> Diagnostic {
-    let (bits, range) = (grammar.lexicon.integer_bits, grammar.lexicon.integer_range());
-    Diagnostic::error(CODE, source, span, format!("this numeral does not fit in {bits} bits"))
-        .with_note(format!("whole numbers go from {} to {}", range.start(), range.end()))
 }
 
 pub(super) fn diagnose(
@@ -55,9 +51,11 @@ pub(super) fn diagnose(
         let expected = (0..parser.plain.terminals() as Terminal).filter(fits).collect();
         let error = Error { parser, grammar, source, tokens: &tokens, at, expected };
 
+        let open = error.balance(tokens.iter().map(|token| token.terminal));
         let tried = error
             .edits()
             .into_iter()
+            .filter(|edit| error.keeps_balance(edit, open))
             .filter_map(|edit| Some((recognizer.progress(&tokens, from, &edit)?, edit)));
         let best = tried.min_by_key(|(progress, _)| std::cmp::Reverse(*progress));
         // The next error may be near, so an edit that mends its own line is enough.
@@ -73,7 +71,10 @@ pub(super) fn diagnose(
         let diagnostic = error.diagnostic(repair.as_ref());
         last_line = source.line_number(diagnostic.span().start);
         diagnostics.push(diagnostic);
-        let Some(edit) = repair.filter(|_| !error.is_binary()) else { break };
+        let is_sure = |it: &Edit| {
+            it.remove == 1 && it.insert.iter().any(|&meant| error.resembles(it.at, meant))
+        };
+        let Some(edit) = repair.filter(|it| is_sure(it) || !error.is_last()) else { break };
         let span = tokens[edit.at].span;
         let inserted = edit.insert.iter().map(|&terminal| Token { terminal, span, bits: 0 });
         tokens.splice(edit.at..edit.at + edit.remove, inserted);
@@ -90,51 +91,13 @@ impl Error<'_> {
         self.source.slice(self.tokens[index].span)
     }
 
-    fn is_binary(&self) -> bool {
-        self.written(self.at).contains(['\0', '\u{FFFD}'])
-    }
-
-    /// Whether the token at `index` looks like a slip for `terminal`.
-    fn resembles(&self, index: usize, terminal: Terminal) -> bool {
-        let (written, meant) = (self.written(index), self.text(terminal));
-        match self.tokens[index].terminal {
-            _ if meant.is_empty() || written.is_empty() => false,
-            NAME => written.len() > 1 && wording::closest(written, [meant]).is_some(),
-            _ if written.starts_with(char::is_alphanumeric) => false,
-            _ => {
-                meant.contains(written)
-                    || written.chars().map(symbols::plain_character).eq(meant.chars().map(Some))
-            }
-        }
-    }
-
-    /// The edits to try, the likeliest first.
-    fn edits(&self) -> Vec<Edit> {
-        let (plain, at) = (&self.parser.plain, self.at);
-        let all = || (NAME..plain.terminals() as Terminal).filter(|&it| it != INVALID);
-        let edit = |at, remove, insert: &[Terminal]| Edit { at, remove, insert: insert.to_vec() };
-        let expected = || self.expected.iter().copied().filter(|&it| it != END);
-        let mut edits = Vec::new();
-        for index in (at.saturating_sub(2)..=at).rev() {
-            edits.extend(
-                all().filter(|&it| self.resembles(index, it)).map(|it| edit(index, 1, &[it])),
-            );
-        }
-        edits.extend(plain.separator.map(|separator| edit(at, 0, &[separator])));
-        edits.extend(expected().map(|it| edit(at, 0, &[it])));
-        for joiner in expected().filter(|it| plain.joiners.contains(it)) {
-            edits.extend(all().map(|it| edit(at, 0, &[joiner, it])));
-        }
-        if self.tokens[at].terminal != END {
-            edits.push(edit(at, 1, &[]));
-            edits.extend(expected().map(|it| edit(at, 1, &[it])));
-        }
-        edits
-    }
-
     fn diagnostic(&self, repair: Option<&Edit>) -> Diagnostic {
         let token = self.tokens[self.at];
-        if let Some(diagnostic) = self.lexical() {
+        if token.terminal == END && self.at == 0 {
+            return Diagnostic::error(CODE, self.source, Span::default(), "the program is empty")
+                .with_help(format!("write {}", self.expectation()));
+        }
+        if let Some(diagnostic) = lexical::error(self.source, token) {
             return diagnostic;
         }
         let found = match token.terminal {
@@ -174,47 +137,31 @@ impl Error<'_> {
         }
     }
 
-    /// The errors that need no word of what was expected.
-    fn lexical(&self) -> Option<Diagnostic> {
-        let (token, written) = (self.tokens[self.at], self.written(self.at));
-        let first = Span::new(
-            token.span.start as usize,
-            token.span.start as usize + written.chars().next().map_or(0, char::len_utf8),
-        );
-        let error = |span, message: &str| Diagnostic::error(CODE, self.source, span, message);
-        if token.terminal == END && self.at == 0 {
-            return Some(
-                error(Span::default(), "the program is empty")
-                    .with_help(format!("write {}", self.expectation())),
-            );
-        }
-        Some(match token.flaw()? {
-            Flaw::OpenComment => error(first, "this comment is never closed"),
-            Flaw::OpenString => error(first, "this string is not closed on its line"),
-            Flaw::HugeFloat => {
-                error(token.span, "this numeral is too large for a floating-point number")
-            }
-            Flaw::Escape => {
-                let start = token.span.start as usize + Lexicon::string(written).err().flatten()?;
-                error(Span::new(start, start + 1), "unknown escape in a string")
-                    .with_note("the only escape is `\\n`")
-            }
-            Flaw::Stray if self.is_binary() => error(token.span, "these bytes are not UTF-8 text")
-                .with_help("save the program as UTF-8"),
-            Flaw::Stray if written.starts_with(char::is_control) => error(
-                token.span,
-                &format!("stray control character U+{:04X}", written.chars().next()? as u32),
-            ),
-            Flaw::Stray => {
-                let character = written.chars().next()?;
-                let message = format!(
-                    "`{character}` (U+{:04X}) is not `{}`",
-                    character as u32,
-                    symbols::plain_character(character)?
-                );
-                error(token.span, &message)
-                    .with_help("text pasted from slides often has such characters; type it again")
-            }
+    /// A name that stands before another as a keyword would, as in `double d`.
+    fn unknown_word(&self) -> Option<&str> {
+        let [before, word] = self.tokens[self.at.checked_sub(1)?..=self.at] else { return None };
+        let line = |token: Token| self.source.line_number(token.span.start);
+        let is_pair = [before.terminal, word.terminal] == [NAME; 2] && line(before) == line(word);
+        let could_end = self.expected.iter().any(|&it| self.text(it) == ";");
+        (is_pair && !could_end).then(|| self.written(self.at - 1))
+    }
+
+    /// The sorts of two lists that stand in a row, if the token starts the first and it is over.
+    fn out_of_order(&self) -> Option<[&str; 2]> {
+        let Parser { plain, table, .. } = self.parser;
+        let item = |element: Element| {
+            let Element::Nonterminal(list) = element else { return None };
+            let heads = self.grammar.members(plain.sort(self.grammar, list));
+            let cons = heads
+                .map(|it| self.grammar.production(it))
+                .find(|it| matches!(it.role, Role::Cons { .. }))?;
+            Some((self.grammar.sort(cons.slots[0]).name.as_str(), &table.first[usize::from(list)]))
+        };
+        plain.rules.iter().flat_map(|rule| rule.right.windows(2)).find_map(|pair| {
+            let (earlier, later) = (item(pair[0])?, item(pair[1])?);
+            let is_over = later.1.ones().all(|it| self.expected.contains(&(it as Terminal)));
+            (is_over && earlier.1.contains(usize::from(self.tokens[self.at].terminal)))
+                .then_some([earlier.0, later.0])
         })
     }
 
@@ -257,6 +204,15 @@ impl Error<'_> {
                 self.written(self.at)
             ));
         }
+        if let Some([earlier, later]) = self.out_of_order() {
+            diagnostic =
+                diagnostic.with_help(format!("every {earlier} comes before the first {later}"));
+        }
+        if let Some(word) = self.unknown_word().map(quoted) {
+            diagnostic = diagnostic.with_note(format!(
+                "{word} is no keyword of the language, so it was read as a name"
+            ));
+        }
         if found == INVALID {
             let what =
                 if self.written(self.at).starts_with('"') { "strings are" } else { "this is" };
@@ -293,9 +249,8 @@ impl Error<'_> {
         let Parser { plain, table, .. } = self.parser;
         let mut expected = FixedBitSet::with_capacity(plain.terminals());
         expected.extend(self.expected.iter().map(|&it| usize::from(it)));
-        let is_list = |sort| {
-            self.grammar.members(sort).any(|it| *self.grammar.role(it) == crate::grammar::Role::Nil)
-        };
+        let is_list =
+            |sort| self.grammar.members(sort).any(|it| *self.grammar.role(it) == Role::Nil);
         let mut sorts: Vec<_> = (plain.nonterminals.iter().zip(&table.first))
             .filter_map(|(nonterminal, first)| match *nonterminal {
                 Nonterminal::One(sort) if !is_list(sort) && first.count_ones(..) > 1 => {

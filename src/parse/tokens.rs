@@ -4,9 +4,11 @@
 
 use serde::Serialize;
 
+use super::lexical;
 use super::plain::{END, FLOAT, INTEGER, INVALID, NAME, STRING};
 use crate::language::Language;
-use crate::text::{Face, Source, Span};
+use crate::limits;
+use crate::text::{Diagnostic, Face, Source, Span};
 
 /// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -47,6 +49,15 @@ pub fn read(language: &Language, source: &Source) -> Vec<(Kind, Span)> {
         Some((kind, token.span))
     };
     std::iter::from_fn(next).collect()
+}
+
+/// An error for each of the first pieces of a text that are no tokens.
+pub fn errors(language: &Language, source: &Source) -> Vec<Diagnostic> {
+    let mut names = language.rules().names.clone();
+    let mut lexer = language.parser.scanner.lexer(&mut names, source.text());
+    let tokens = std::iter::repeat_with(|| lexer.token()).take_while(|it| it.terminal != END);
+    let invalid = tokens.filter(|it| it.terminal == INVALID).take(limits::SYNTAX_ERRORS);
+    invalid.map(|token| lexical::invalid(source, token)).collect()
 }
 
 impl From<Kind> for &'static str {

@@ -8,8 +8,9 @@ use crate::grammar::{Pattern, Place, Role, Shape, SortId, Variable};
 use crate::language::Language;
 use crate::load::misreading;
 use crate::parse::notation::{Misreading, Vocabulary};
+use crate::parse::out_of_range;
 use crate::term::{Constructor, Names, Phrase, Term, Unknowns};
-use crate::text::{Diagnostic, Severity, Source};
+use crate::text::{Diagnostic, Severity, Source, wording};
 
 /// In a goal every word that is no keyword is a name.
 struct Words<'w, 'a> {
@@ -60,7 +61,8 @@ pub(super) fn goal<'a>(
         if error.severity == Severity::Limit {
             return error;
         }
-        let helps = vec!["write a context as `x:int, y:bool`, and `?` for each output".to_owned()];
+        let usual = || "write a context as `x:int, y:bool`, and `?` for each output".to_owned();
+        let helps = vec![wording::lookalike(source.text()).unwrap_or_else(usual)];
         Diagnostic { code: "syntax".to_owned(), helps, ..error }
     })?;
 
@@ -70,6 +72,14 @@ pub(super) fn goal<'a>(
     let mut inputs = judgment.inputs.iter().flat_map(|&slot| slots[slot].descendants());
     if let Some(hole) = inputs.find(|it| it.head() == Some(Constructor::ERROR)) {
         return Err(refuse(hole, "this slot is an input, so it cannot be `?`"));
+    }
+    let range = grammar.lexicon.integer_range();
+    let is_too_large = |it: &&Pattern| match it.shape {
+        Shape::Atom(atom) => atom.as_integer().is_some_and(|value| !range.contains(&value)),
+        _ => false,
+    };
+    if let Some(numeral) = reading.descendants().find(is_too_large) {
+        return Err(out_of_range(grammar, source, numeral.span));
     }
     let mut value = |&slot: &usize| {
         let quoted = term(session, &slots[slot]);

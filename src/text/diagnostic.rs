@@ -70,6 +70,12 @@ impl Diagnostic {
         Self::error("limit", source, span, message).with_severity(Severity::Limit)
     }
 
+    /// The error for bytes that could not be decoded.
+    pub(crate) fn not_text(code: &str, source: &Source, span: Span) -> Self {
+        Self::error(code, source, span, "these bytes are not UTF-8 text")
+            .with_help("save the file as UTF-8")
+    }
+
     /// Changes how grave it is.
     pub fn with_severity(mut self, severity: Severity) -> Self {
         self.severity = severity;

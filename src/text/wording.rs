@@ -39,6 +39,19 @@ pub fn quoted(text: &str) -> String {
     format!("`{}`", clip(text, 60, "…"))
 }
 
+/// Whether a text was decoded from bytes that are not UTF-8.
+pub(crate) fn is_binary(text: &str) -> bool {
+    text.contains('\0') || text.contains("\u{FFFD}")
+}
+
+/// Advice on the first character of `text` that a word processor put in the place of another.
+pub(crate) fn lookalike(text: &str) -> Option<String> {
+    // These two are a prime and a product as well.
+    let mut suspects = text.chars().filter(|it| !matches!(it, '’' | '×'));
+    let (odd, plain) = suspects.find_map(|it| Some((it, super::symbols::plain_character(it)?)))?;
+    Some(format!("`{odd}` (U+{:04X}) only looks like `{plain}`; type it again", odd as u32))
+}
+
 /// The text on one line, with nothing in it that a terminal or a typesetter would act on.
 pub(crate) fn visible(text: &str) -> Cow<'_, str> {
     let acts = |it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}');

@@ -18,7 +18,7 @@ use crate::grammar::Condition;
 use crate::rules::{Claim, Consequence, Rule, RuleSet};
 use crate::stack::deep;
 use crate::term::{Constructor, Term};
-use crate::text::{Diagnostic, Severity, wording};
+use crate::text::{Diagnostic, Severity, symbols, wording};
 use crate::{Session, limits};
 
 struct Kernel<'k, 'a> {
@@ -304,7 +304,8 @@ impl<'k, 'a> Kernel<'k, 'a> {
     }
 
     fn rule_named(&self, name: &str) -> Option<&'a Rule> {
-        let folded = |name: &'_ str| name.to_lowercase();
+        let plain = |it: char| symbols::plain_character(it).unwrap_or(it);
+        let folded = |name: &str| name.to_lowercase().chars().map(plain).collect::<String>();
         let rules = || self.rules.rules.iter();
         let exact = rules().find(|it| it.name == name);
         exact.or_else(|| rules().find(|it| folded(&it.name) == folded(name)))

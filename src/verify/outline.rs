@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::written::{Definition, Line, Reason, Text, Written};
 use crate::text::symbols::{self, first_word, is_blank, trim};
-use crate::text::wording::quoted;
+use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Span};
 
 /// The version of the outline format.
@@ -27,11 +27,16 @@ pub(super) fn read(written: &mut Written<'_>) -> Result<(), Diagnostic> {
     let (text, subderivations) = (written.source.text(), FxHashMap::default());
     let mut reader =
         Reader { written, open: Vec::new(), subderivations, heading: None, is_defining: false };
+    let is_binary = wording::is_binary(text);
     for row in text.lines() {
         let content = row.trim_start_matches(is_blank);
         let indent = &row[..row.len() - content.len()];
         match without_remarks(content) {
             "" => {}
+            content if is_binary && wording::is_binary(content) => {
+                let source = reader.written.source;
+                return Err(Diagnostic::not_text("layout", source, source.span_of(content)));
+            }
             // An outline may be pasted with its Markdown fence.
             fence if fence.starts_with("```") => {}
             content => reader.row(indent, content)?,

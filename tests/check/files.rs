@@ -96,3 +96,45 @@ fn each_command_has_its_summary_and_an_example_in_its_help() {
         assert!(own.contains(&format!("Example:\n  twhile {command} ")), "{own}");
     }
 }
+
+#[test]
+fn pasted_characters_and_other_encodings_are_named() {
+    let utf16 = |text: &str| text.bytes().flat_map(|byte| [byte, 0]).collect::<Vec<u8>>();
+    let proof = "|- !true : bool by T-Not\n  |- true : bool by T-True\n";
+    let rule = "extends twhile\n\nΓ |– e : bool\n--- T-Not\nΓ |- !e : bool";
+    for (command, bytes, cause) in [
+        ("check", utf16("// hi\nint x;"), "not UTF-8"),
+        ("verify", utf16(proof), "not UTF-8"),
+        (
+            "verify",
+            b"|- !true : bool by T-Not\n\xA0\xA0|- true : bool by T-True".to_vec(),
+            "not UTF-8",
+        ),
+        ("verify", proof.replace("|-", "|–").into(), "`–` (U+2013) only looks like `-`"),
+        ("rules", rule.into(), "`–` (U+2013) only looks like `-`"),
+    ] {
+        let said = twhile_with(&[("file", bytes)], &[command, "file"]).err;
+        assert!(said.contains(cause), "{command}: {said}");
+    }
+    assert_eq!(twhile_with(&[("file", proof.replace("T-", "T–"))], &["verify", "file"]).status, 0);
+}
+
+#[test]
+fn a_rule_needs_no_blank_line_after_a_section() {
+    let rule = "Γ ⊢ e₁ : int    Γ ⊢ e₂ : int\n--- T-Lt\nΓ ⊢ e₁ < e₂ : bool\n";
+    let (syntax, precedence) =
+        ("syntax\n  expression e ::= …\n    | e < e\n", "precedence\n  none = <\n");
+    let spellings = "spellings\n  below means <\n";
+    for sections in [
+        [precedence, spellings, syntax],
+        [syntax, spellings, precedence],
+        [syntax, precedence, spellings],
+    ] {
+        let rules = format!("extends twhile\n{}{rule}", sections.concat());
+        let seen = twhile_with(
+            &[("x.rules", rules)],
+            &["check", "-q", "--rules", "x.rules", "-e", "bool b; b := 1 below 2"],
+        );
+        assert_eq!((seen.status, seen.err.as_str()), (0, ""));
+    }
+}

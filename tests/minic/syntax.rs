@@ -103,3 +103,39 @@ fn numerals_comments_and_a_dangling_else_are_read_as_in_the_course() {
                 if (true) if (false) putString(\"/*\"); else putString(\"//\\n\");";
     assert_eq!(command(&["run"], &main_of(body), "").out, "1011.75//\n");
 }
+
+#[test]
+fn a_syntax_error_causes_no_second_and_names_its_cause() {
+    for (fault, advice) in [
+        ("putLn();\n  int i;", "every variable declaration comes before the first statement"),
+        ("double d;\n  int i;", "`double` is no keyword of the language"),
+        ("putString(\"hi);", "this string is not closed"),
+        ("putString(\"hi”);", "`”` (U+201D) only looks like `\"`"),
+        ("int x = -2147483648;", "write the least number as `-2147483647 - 1`"),
+        ("int a[-1];", "expected an integer"),
+    ] {
+        let program = format!("int main() {{\n  {fault}\n  putLn();\n  return 0;\n}}\n");
+        let said = crate::common::twhile(&["check", "--rules", "minic", "-e", &program]).err;
+        assert!(said.matches("error[").count() == 1 && said.contains(advice), "{said}");
+    }
+}
+
+#[test]
+fn a_faulty_program_is_not_sent_to_derive() {
+    let said =
+        crate::common::twhile(&["check", "--rules", "minic", "-e", "int main() { int a[-1]; }"])
+            .err;
+    assert!(!said.contains("derive"), "{said}");
+}
+
+#[test]
+fn a_goal_has_no_numeral_that_a_program_could_not() {
+    let status = |goal| crate::common::twhile(&["derive", "--rules", "minic", goal]).status;
+    assert_eq!((status("∅ ⊢ 2147483647 : ?"), status("∅ ⊢ 2147483648 : ?")), (0, 1));
+}
+
+#[test]
+fn tokens_blames_the_text_that_is_no_token() {
+    let said = command(&["tokens"], "x = 5 % 2;", "").err;
+    assert_eq!(said, "p.mc:1:7: error[syntax]: `%` is no token of the language\n");
+}

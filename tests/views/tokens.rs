@@ -50,13 +50,14 @@ fn invalid_text_is_listed_and_rejected() {
         "x := \u{1b} /* open\nstill",
         1,
         expect![[r#"
-        1:1  name     x
-        1:3  symbol   :=
-        1:6  invalid  \u{1b}
-        1:8  invalid  /* open\nstill
+            1:1  name     x
+            1:3  symbol   :=
+            1:6  invalid  \u{1b}
+            1:8  invalid  /* open\nstill
 
-        <text>:1:6: error[syntax]: stray control character U+001B
-    "#]],
+            <text>:1:6: error[syntax]: stray control character U+001B
+            <text>:1:8: error[syntax]: this comment is never closed
+        "#]],
     );
 }
 

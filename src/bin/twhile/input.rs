@@ -134,8 +134,9 @@ pub fn rule_file(name: &str, folder: &Path) -> Result<Source, String> {
         return Ok(shipped.source());
     }
     read(&folder.join(name)).map_err(|reason| {
+        let stem = name.trim_end_matches(".rules");
         let shipped = || Shipped::ALL.iter().map(|it| it.name);
-        match wording::closest(name, shipped()) {
+        match Shipped::named(stem).map(|it| it.name).or_else(|| wording::closest(stem, shipped())) {
             Some(meant) => format!("{reason}; did you mean the shipped language `{meant}`?"),
             None if name.contains(['.', '/']) => reason,
             None => {

@@ -15,10 +15,17 @@ pub fn add(language: &Language, source: &Source, report: &mut Report<'_>) {
         is_syntax_error && source.text().len() <= LARGEST && !source.text().trim().is_empty()
     }) {
         let hint = {
+            let before = &source.text()[..first.span().range().start];
+            // A bare phrase fails as a program at once. One that fails later is a faulty program.
+            let is_early = before
+                .split(|it: char| !it.is_alphanumeric() && it != '_')
+                .filter(|it| !it.is_empty())
+                .count()
+                <= 1;
             let other = |related| in_other_language(language, source, related);
             beside(language, source)
                 .or_else(|| other(true))
-                .or_else(|| as_goal(language, source))
+                .or_else(|| is_early.then(|| as_goal(language, source))?)
                 .or_else(|| other(false))
         };
         first.helps.extend(hint);
@@ -60,6 +67,7 @@ fn in_other_language(language: &Language, source: &Source, related: bool) -> Opt
         let (other, arena) = (shipped.load_for_checking().ok()?, Arena::new());
         Session::new(&other, &arena).parse(source).ok()?;
         let program = match source.name() {
+            "<text>" if source.text().trim().contains('\n') => "-e TEXT".to_owned(),
             "<text>" => format!("-e {}", shell_quoted(source.text())),
             "<stdin>" => "-".to_owned(),
             file => shell_quoted(file),

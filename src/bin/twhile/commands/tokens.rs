@@ -4,7 +4,7 @@ use std::io;
 
 use twhile::parse::tokens;
 use twhile::text::wording;
-use twhile::{Arena, Diagnostic, Report, Session, limits, views};
+use twhile::{Diagnostic, Report, limits, views};
 
 use super::phase::{Phase, accepted};
 use crate::output::Output;
@@ -29,11 +29,11 @@ impl Tokens {
                 let report = Report::refused(vec![Diagnostic::limit(source, span, message)]);
                 return self.phase.show((language, source), None::<views::Tokens>, report, output);
             }
-            let (tokens, arena) = (views::Tokens::new(language, source), Arena::new());
-            // Only a text with an invalid token fails this phase, and the parser words that.
-            let parse = || Session::new(language, &arena).parse(source).err();
-            let errors = if tokens.are_valid() { None } else { parse() };
-            let report = errors.map_or_else(|| accepted(None), Report::refused);
+            let tokens = views::Tokens::new(language, source);
+            let report = match tokens.are_valid() {
+                true => accepted(None),
+                false => Report::refused(tokens::errors(language, source)),
+            };
             self.phase.show((language, source), Some(tokens), report, output)
         })
     }
