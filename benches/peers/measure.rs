@@ -23,6 +23,8 @@ fn command(line: &str) -> Command {
     let program = words.next().filter(|&it| it != "twhile");
     let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_twhile")));
     command.args(words).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    // Cargo adds folders that each process would search for its libraries before it starts.
+    command.env_remove("LD_LIBRARY_PATH");
     command
 }
 
