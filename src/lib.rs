@@ -43,6 +43,7 @@ pub mod rules;
 mod session;
 pub mod soundness;
 mod stack;
+mod table;
 pub mod term;
 pub mod text;
 pub mod typeset;

@@ -18,6 +18,7 @@ use crate::limits;
 use crate::rules::plan::{Expression, Heads, Path, Plan, Test};
 use crate::rules::{RuleId, RuleSet};
 use crate::stack::deep;
+use crate::table;
 use crate::term::Constructor;
 
 pub(super) struct Compiler<'r> {
@@ -62,8 +63,13 @@ impl<'r> Compiler<'r> {
         mode: Mode,
         is_shared: bool,
     ) -> Option<Routines> {
-        let mut compiler =
-            Self { rules, mode, is_shared, instructions: Vec::new(), rests: FxHashMap::default() };
+        let mut compiler = Self {
+            rules,
+            mode,
+            is_shared,
+            instructions: table::with_room(),
+            rests: FxHashMap::default(),
+        };
         let start = Progress { done: 0, attempting: false };
         let (mut entries, reachable) = (Vec::new(), rules.reachable(root));
         for (index, judgment) in rules.judgments.iter().enumerate() {

@@ -50,7 +50,7 @@ pub(super) struct RuleText<'s> {
 /// The name after `extends`, if the file has that line.
 pub(super) fn parent(source: &Source) -> Option<&str> {
     let text = Some(source.text()).filter(|text| text.contains("extends"))?;
-    let lines = text.lines().filter(|line| line.trim_start().starts_with("extends"));
+    let lines = text.lines().map(symbols::trim).filter(|line| line.starts_with("extends"));
     let mut directives = lines.map(|line| symbols::first_word(words::without_comment(line)));
     directives.find(|(word, _)| *word == "extends").map(|(_, name)| words::unquoted(name))
 }

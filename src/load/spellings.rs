@@ -95,13 +95,9 @@ fn is_tokens(grammar: &Grammar, text: &str) -> bool {
 }
 
 /// Whether two texts are the same production, whatever their metavariables' indices.
-fn is_same(grammar: &Grammar, left: &str, right: &str) -> bool {
-    let key =
-        |word: words::Word<'_>| grammar.sort_of(word.text).ok_or_else(|| word.text.to_owned());
-    words::of_production(left)
-        .into_iter()
-        .map(key)
-        .eq(words::of_production(right).into_iter().map(key))
+fn is_same<'s>(grammar: &Grammar, left: &'s str, right: &'s str) -> bool {
+    let key = |word: words::Word<'s>| grammar.sort_of(word.text).ok_or(word.text);
+    words::each(left).map(key).eq(words::each(right).map(key))
 }
 
 fn add_alias(

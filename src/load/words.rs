@@ -29,7 +29,7 @@ pub(super) fn quote_length(text: &str) -> Option<usize> {
     Some(text.strip_prefix('"')?.find('"')? + 2)
 }
 
-/// The line without its comment and the blanks around it. A `#` starts a comment between blanks.
+/// A trimmed line without its comment. A `#` starts a comment between blanks.
 pub(super) fn without_comment(line: &str) -> &str {
     let starts_comment = |&(at, character): &(usize, char)| {
         character == '#'
@@ -37,7 +37,7 @@ pub(super) fn without_comment(line: &str) -> &str {
             && line[at + 1..].chars().next().is_none_or(is_blank)
     };
     let comment = line.contains('#').then(|| outside_quotes(line).find(starts_comment)).flatten();
-    trim(&line[..comment.map_or(line.len(), |(at, _)| at)])
+    comment.map_or(line, |(at, _)| trim(&line[..at]))
 }
 
 pub(super) fn unquoted(text: &str) -> &str {
@@ -99,12 +99,16 @@ pub(super) fn premises(line: &str) -> Vec<(&str, Option<&str>)> {
 }
 
 /// The words of a production: names, quotations, single brackets and commas, and runs of symbols.
-pub(super) fn of_production(mut text: &str) -> Vec<Word<'_>> {
-    let mut words = Vec::new();
-    loop {
+pub(super) fn of_production(text: &str) -> Vec<Word<'_>> {
+    each(text).collect()
+}
+
+/// The same words, cut only as they are asked for.
+pub(super) fn each(mut text: &str) -> impl Iterator<Item = Word<'_>> {
+    std::iter::from_fn(move || {
         let spaced = text.starts_with(is_blank);
         text = text.trim_start_matches(is_blank);
-        let Some(first) = text.chars().next() else { return words };
+        let first = text.chars().next()?;
         let run = |belongs: fn(char) -> bool| {
             text.len() - text[first.len_utf8()..].trim_start_matches(belongs).len()
         };
@@ -121,11 +125,8 @@ pub(super) fn of_production(mut text: &str) -> Vec<Word<'_>> {
             _ => run(|it| symbols::is_suffix(it) && !it.is_ascii()),
         };
         let quoted = quotation.is_some();
-        words.push(Word {
-            text: if quoted { &text[1..length - 1] } else { &text[..length] },
-            quoted,
-            spaced,
-        });
+        let word = if quoted { &text[1..length - 1] } else { &text[..length] };
         text = &text[length..];
-    }
+        Some(Word { text: word, quoted, spaced })
+    })
 }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: lines end in `\n` alone, however the file was saved.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -30,7 +31,7 @@ pub struct Position {
 #[derive(Debug)]
 struct Contents {
     name: String,
-    text: String,
+    text: Cow<'static, str>,
     index: OnceLock<Index>,
 }
 
@@ -48,11 +49,15 @@ const BLOCK: usize = 256;
 impl Source {
     /// A source that messages call `name`.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let mut text = text.into();
+        Self::from_cow(name.into(), Cow::Owned(text.into()))
+    }
+
+    /// The same, without copying a text that is part of the program.
+    pub(crate) fn from_cow(name: String, mut text: Cow<'static, str>) -> Self {
         if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+            text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
-        Self(Arc::new(Contents { name: name.into(), text, index: OnceLock::new() }))
+        Self(Arc::new(Contents { name, text, index: OnceLock::new() }))
     }
 
     /// Reads UTF-8, or UTF-16 with a byte order mark. Other bytes become U+FFFD, which is an
