@@ -51,13 +51,13 @@ pub struct Document<'d, Body> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Region {
     /// The line of its first character.
-    pub line: usize,
+    pub line: u32,
     /// The column of its first character.
-    pub column: usize,
+    pub column: u32,
     /// The line on which it ends.
-    pub end_line: usize,
+    pub end_line: u32,
     /// The column just after its last character.
-    pub end_column: usize,
+    pub end_column: u32,
 }
 
 /// A [`Diagnostic`] as it is written in JSON.
@@ -106,7 +106,9 @@ impl Region {
     /// Where `span` is in `source`.
     pub fn new(source: &Source, span: Span) -> Self {
         let (start, end) = (source.position(span.start), source.position(span.end));
-        Self { line: start.line, column: start.column, end_line: end.line, end_column: end.column }
+        let [line, column, end_line, end_column] =
+            [start.line, start.column, end.line, end.column].map(|count| count as u32);
+        Self { line, column, end_line, end_column }
     }
 }
 

@@ -85,7 +85,7 @@ impl<'a> Naming<'a> {
     }
 
     fn scope(&mut self, context: &Context<'a>) -> usize {
-        if let Some(&scope) = self.scope_of.get(&context.address()) {
+        if let Some(&scope) = self.scope_of.get(context.address()) {
             return scope;
         }
         let Some((parent, change)) = context.history() else { return 0 };
@@ -107,7 +107,7 @@ impl<'a> Naming<'a> {
     #[inline]
     pub fn context(&mut self, context: &Context<'a>) -> Term<'a> {
         if self.last_named.0 != context.address() {
-            let known = self.names.get(&context.address()).cloned();
+            let known = self.names.get(context.address()).cloned();
             self.last_named =
                 (context.address(), known.unwrap_or_else(|| self.name_context(context)));
         }
@@ -225,7 +225,7 @@ impl<'a> Naming<'a> {
         let fits = own > SortId::PREMISE
             && (sort <= SortId::PREMISE || self.grammar.is_subsort(own, sort));
         let (address, sort) = (term.address().unwrap_or_default(), if fits { own } else { sort });
-        if let Some(name) = self.phrases[sort.index()].get(&address) {
+        if let Some(name) = self.phrases[sort.index()].get(address) {
             return name.clone();
         }
         let name = self.define(sort, term.clone());

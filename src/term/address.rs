@@ -1,32 +1,53 @@
 //! Maps from the addresses of terms.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
+use rustc_hash::FxHashMap;
 
-use rustc_hash::FxBuildHasher;
+use super::Phrase;
 
-/// Keyed by [`super::Term::address`].
-pub(crate) type ByAddress<V> = HashMap<usize, V, BuildHasherDefault<Nearby>>;
+/// Keyed by [`super::Term::address`]. The terms of one stretch of memory share a page of the map,
+/// so a walk over a large tree misses the cache once for each stretch, and not for each term.
+#[derive(Clone)]
+pub(crate) struct ByAddress<V> {
+    /// For each place of a stretch, one more than its value's index, or 0.
+    pages: FxHashMap<usize, Box<[u32; PLACES]>>,
+    values: Vec<V>,
+}
 
-/// Keeps the terms of one stretch of memory side by side in the table. A walk over a large tree
-/// then misses the cache once for each stretch, and not for each term.
-#[derive(Default)]
-pub(crate) struct Nearby(u64);
+const PLACES: usize = 64;
 
-impl Hasher for Nearby {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = FxBuildHasher.hash_one(bytes);
+/// The stretch of an address, and its place there. No term is smaller than a phrase.
+fn locate(address: usize) -> (usize, usize) {
+    let place = address / size_of::<Phrase<'_>>();
+    (place / PLACES, place % PLACES)
+}
+
+impl<V> ByAddress<V> {
+    pub fn get(&self, address: usize) -> Option<&V> {
+        let (stretch, place) = locate(address);
+        Some(&self.values[self.pages.get(&stretch)?[place].checked_sub(1)? as usize])
     }
 
-    #[inline]
-    fn write_usize(&mut self, address: usize) {
-        let (stretch, place) = (address / 256, (address % 256 / 16) as u64);
-        // The table picks a bucket by the low bits, and tells neighbours apart by the top seven.
-        self.0 = FxBuildHasher.hash_one(stretch).wrapping_add(place | place << 57);
+    /// Gives the value that was there before.
+    pub fn insert(&mut self, address: usize, value: V) -> Option<V> {
+        let (stretch, place) = locate(address);
+        let number = &mut self.pages.entry(stretch).or_insert_with(|| Box::new([0; PLACES]))[place];
+        if let Some(index) = number.checked_sub(1) {
+            return Some(std::mem::replace(&mut self.values[index as usize], value));
+        }
+        self.values.push(value);
+        *number = self.values.len() as u32;
+        None
     }
+}
 
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
+impl<V> Default for ByAddress<V> {
+    fn default() -> Self {
+        Self { pages: FxHashMap::default(), values: Vec::new() }
+    }
+}
+
+impl<V> Extend<(usize, V)> for ByAddress<V> {
+    fn extend<I: IntoIterator<Item = (usize, V)>>(&mut self, pairs: I) {
+        pairs.into_iter().for_each(|(address, value)| _ = self.insert(address, value));
     }
 }

@@ -124,7 +124,7 @@ impl<'a> Terms<'_, 'a> {
     /// For each type variable, how many of a context's bindings it is free in. It is kept in a
     /// context of its own, which shares all but the change with its parent's.
     fn tally(&mut self, context: &Context<'a>) -> Context<'a> {
-        if let Some(known) = self.tallies.get(&context.address()) {
+        if let Some(known) = self.tallies.get(context.address()) {
             return known.clone();
         }
         // This keeps the context, and so its address.

@@ -109,7 +109,7 @@ impl<'t, 'a> Terms<'t, 'a> {
                 is_intersected: false,
             };
         };
-        if let Some((_, summary)) = self.summaries.get(&address) {
+        if let Some((_, summary)) = self.summaries.get(address) {
             return *summary;
         }
         let summary = deep(|| match term.context() {

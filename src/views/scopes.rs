@@ -217,7 +217,7 @@ impl<'a> Replay<'_, 'a> {
 
     /// Replays the changes that made a context, as far as they are new.
     fn scope(&mut self, context: &Context<'a>, outside: Outside<'_, 'a>) -> usize {
-        if let Some(&scope) = self.scope_of.get(&context.address()) {
+        if let Some(&scope) = self.scope_of.get(context.address()) {
             return scope;
         }
         let scope = match context.history() {
@@ -259,7 +259,7 @@ impl<'a> Replay<'_, 'a> {
     fn unused_declaration(&mut self, step: Step<'_, 'a>, scope: Option<usize>) {
         let parts = step.subject(self.rules).and_then(|it| self.conventions.declared_by(it));
         let (Some((name, meaning)), Some(scope)) = (parts, scope) else { return };
-        let is_new = name.address().is_some_and(|it| !self.found.declared.contains_key(&it));
+        let is_new = name.address().is_some_and(|it| self.found.declared.get(it).is_none());
         if is_new && self.is_name(&name) {
             let context = step.slots().iter().find_map(Term::context);
             let hidden = context.zip(name.atom()).and_then(|(context, key)| context.get(key));
@@ -276,7 +276,7 @@ impl<'a> Replay<'_, 'a> {
     ) -> usize {
         let (hides, found) = (self.entry(hidden), &mut self.found);
         // Rules may enter one declaration twice: for a function's body, and for what follows it.
-        let again = name.address().and_then(|it| found.declared.get(&it).copied());
+        let again = name.address().and_then(|it| found.declared.get(it).copied());
         if let Some(entry) = again.filter(|&it| found.entries[it].scope == scope) {
             found.entries[entry].meaning = meaning.clone();
             return entry;

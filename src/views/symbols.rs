@@ -117,7 +117,7 @@ impl Symbols {
             }
             // A declaration that asks whether its name is taken does not use it.
             scopes::Event::LookUp { scope, ref name, found: symbol } => {
-                (!found.declared.contains_key(&name.address()?)).then(|| {
+                found.declared.get(name.address()?).is_none().then(|| {
                     let (name, span) = (printer.text(name), name.span().map(region));
                     Event::Lookup { scope, name, span, symbol }
                 })

@@ -5,6 +5,7 @@
 use std::fmt;
 use std::io::{self, Write};
 
+use compact_str::CompactString;
 use serde::Serialize;
 
 use super::scopes::Scopes;
@@ -32,17 +33,17 @@ pub struct Tree {
 #[derive(Debug, Serialize)]
 pub struct Node {
     /// Its production's `@Label`, or else its sort's name or its production's shape.
-    pub kind: String,
+    pub kind: CompactString,
     /// A leaf or an operator, as the language prints it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub text: Option<String>,
+    pub text: Option<CompactString>,
     /// Where it is written.
     pub span: Region,
     /// Their places in [`Tree::nodes`].
     pub children: Vec<usize>,
     /// The type that the check gave it, which is `?` after an error.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub r#type: Option<String>,
+    pub r#type: Option<CompactString>,
     /// For a name in use: `declared`, `built-in` or `undeclared`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub binding: Option<&'static str>,
@@ -169,11 +170,11 @@ impl<'a> Builder<'_, 'a> {
         let address = address.unwrap_or_default();
         for (kind, given) in self.types.inserted.remove(&address).unwrap_or_default() {
             let (r#type, children) = (self.type_text(given.as_ref()), vec![self.nodes.len() + 1]);
-            let node = self.node(kind.to_owned(), phrase);
+            let node = self.node(kind.into(), phrase);
             self.nodes.push(Node { r#type, children, inserted: true, ..node });
         }
         let (place, (node, children)) = (self.nodes.len(), self.construct(phrase));
-        self.nodes.push(self.typed(node, address));
+        self.nodes.push(self.typed(node, address, phrase.head() == Constructor::NAME));
         self.nodes[place].children =
             children.into_iter().map(|child| deep(|| self.phrase(child))).collect();
         first
@@ -183,8 +184,9 @@ impl<'a> Builder<'_, 'a> {
     fn construct(&self, phrase: &'a Phrase<'a>) -> (Node, Vec<&'a Phrase<'a>>) {
         let (head, mut children) = (phrase.head(), Vec::from_iter(phrase.children()));
         let production = self.grammar.production(head);
-        let text = |phrase| Some(self.printer.text(&Term::Phrase(phrase)));
-        let (label, sort) = (production.label.clone(), &self.grammar.sort(production.sort).name);
+        let text = |phrase| Some(CompactString::new(self.printer.text(&Term::Phrase(phrase))));
+        let label = production.label.as_ref().map(CompactString::new);
+        let sort = &self.grammar.sort(production.sort).name;
         let (kind, text) = match (self.rest(head), self.operator(head)) {
             (Some(rest), _) => {
                 children = self.items(phrase, rest);
@@ -201,7 +203,7 @@ impl<'a> Builder<'_, 'a> {
                     let noun = sort.rsplit(' ').next().unwrap_or(sort);
                     (capitalized(noun), text(phrase).filter(|it| !it.is_empty()))
                 }
-                None => (self.grammar.shape(head), None),
+                None => (self.grammar.shape(head).into(), None),
             },
         };
         (Node { text, ..self.node(kind, phrase) }, children)
@@ -233,12 +235,12 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// What to call several phrases of a sort, however many there are.
-    fn chain_kind(&self, sort: SortId) -> String {
+    fn chain_kind(&self, sort: SortId) -> CompactString {
         let sort = self.grammar.sort(sort);
         let mut productions = sort.productions.iter().map(|&it| self.grammar.production(it));
         match productions.find(|it| it.is_chain()).map(|it| (&it.label, &it.role)) {
-            Some((Some(label), _)) => label.clone(),
-            Some((None, Role::Sequence)) => "Sequence".to_owned(),
+            Some((Some(label), _)) => label.into(),
+            Some((None, Role::Sequence)) => "Sequence".into(),
             _ => capitalized(&sort.name),
         }
     }
@@ -254,7 +256,7 @@ impl<'a> Builder<'_, 'a> {
         items
     }
 
-    fn node(&self, kind: String, phrase: &Phrase<'_>) -> Node {
+    fn node(&self, kind: CompactString, phrase: &Phrase<'_>) -> Node {
         Node {
             kind,
             text: None,
@@ -268,11 +270,13 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// A name that no judgment speaks of has the type that it is declared with.
-    fn typed(&self, mut node: Node, address: usize) -> Node {
+    fn typed(&self, mut node: Node, address: usize, is_name: bool) -> Node {
         let Scopes { entries, declared, used, .. } = &self.scopes;
-        let (declares, lookup) = (declared.get(&address).copied(), used.get(&address).copied());
+        let name = is_name.then_some(address);
+        let declares = name.and_then(|it| declared.get(it).copied());
+        let lookup = name.and_then(|it| used.get(it).copied());
         let entry = declares.or(lookup.flatten()).map(|entry| &entries[entry]);
-        let given = self.types.types.get(&address);
+        let given = self.types.types.get(address);
         let bound = entry.map(|it| kind_and_type(self.grammar, &it.meaning).1);
         node.r#type = self.type_text(given.or(bound.as_ref()));
         if declares.is_none() && lookup.is_some() {
@@ -287,14 +291,14 @@ impl<'a> Builder<'_, 'a> {
         node
     }
 
-    fn type_text(&self, term: Option<&Term<'a>>) -> Option<String> {
-        term.map(|it| self.printer.brief(it, TYPE_WIDTH))
+    fn type_text(&self, term: Option<&Term<'a>>) -> Option<CompactString> {
+        term.map(|it| CompactString::new(self.printer.brief(it, TYPE_WIDTH)))
     }
 }
 
 /// `integer type` as `IntegerType`.
-fn capitalized(name: &str) -> String {
-    let mut joined = String::with_capacity(name.len());
+fn capitalized(name: &str) -> CompactString {
+    let mut joined = CompactString::default();
     for mut letters in name.split(' ').map(str::chars) {
         joined.extend(letters.next().into_iter().flat_map(char::to_uppercase));
         joined.push_str(letters.as_str());

@@ -1,5 +1,7 @@
 //! What a derivation says of each phrase: its type, and the nodes that rules put around it.
 
+use rustc_hash::FxHashMap;
+
 use crate::engine::{Derivation, Step};
 use crate::grammar::Grammar;
 use crate::rules::{Claim, Judgment, RuleSet};
@@ -10,7 +12,7 @@ use crate::term::{ByAddress, Term};
 pub(super) struct Types<'a> {
     pub types: ByAddress<Term<'a>>,
     /// What each `inserts` names and the type that it converts to, the outermost first.
-    pub inserted: ByAddress<Vec<(&'a str, Option<Term<'a>>)>>,
+    pub inserted: FxHashMap<usize, Vec<(&'a str, Option<Term<'a>>)>>,
 }
 
 impl<'a> Types<'a> {

@@ -193,6 +193,14 @@ fn inferred_types_are_solved() {
 }
 
 #[test]
+fn a_type_variable_is_not_called_undeclared() {
+    let document = json("ast --typed --rules ml", "let f (x : 'a) = x");
+    let nodes = document["nodes"].as_array().unwrap();
+    let variable = nodes.iter().find(|node| node["text"] == "'a").unwrap();
+    assert_eq!(variable.get("binding"), None);
+}
+
+#[test]
 fn json_is_a_flat_list_of_nodes() {
     let document = json("ast --typed --rules minic-snippet", "int i; putFloat(i);");
     let nodes = document["nodes"].as_array().unwrap();

@@ -109,7 +109,7 @@ impl Steps {
     }
 
     fn context<'a>(&mut self, printer: &Printer<'_, 'a>, context: &Context<'a>) -> usize {
-        if let Some(&index) = self.known.get(&context.address()) {
+        if let Some(&index) = self.known.get(context.address()) {
             return index;
         }
         let pair = |key, value| [formula(printer, key), formula(printer, value)];
