@@ -1,6 +1,7 @@
 //! Reads the `check`, `run` and `lint` lines: what each command derives for a program.
 
 use super::claims::Reader;
+use super::extent::Extent;
 use super::fault;
 use super::file::RuleFile;
 use super::rules::mentions_removed;
@@ -22,8 +23,12 @@ pub(super) fn read(
     names: &mut Names,
     judgments: &[Judgment],
     files: &[RuleFile<'_>],
+    extent: Extent,
 ) -> Result<Entries, Diagnostic> {
-    let mut entries = |directive| entries(grammar, notation, names, judgments, files, directive);
+    let mut entries = |directive| match extent {
+        Extent::Checking if directive != "check" => Ok(Vec::new()),
+        _ => entries(grammar, notation, names, judgments, files, directive),
+    };
     let (check, run, lints) = (entries("check")?.pop(), entries("run")?.pop(), entries("lint")?);
     let Some(check) = check else {
         let message = "no `check` line says what makes a program well formed";

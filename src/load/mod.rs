@@ -87,18 +87,14 @@ pub(crate) fn load(chain: &[Source], extent: Extent) -> Result<Loaded, LoadError
     spellings::add(&mut grammar, &mut names, &files)?;
     precedence::assign(&mut grammar, &files)?;
     let notation = Notation::new(&grammar);
-    let entries = entries::read(&grammar, &notation, &mut names, &judgments, &files)?;
+    let entries = entries::read(&grammar, &notation, &mut names, &judgments, &files, extent)?;
     // An ambiguous grammar would show in every rule, so it is reported first.
     let parser =
         Parser::new(&grammar, &mut names, entries.check.sort(), &entries.check.claim.place)?;
     let (rules, notation) =
         rules::read(grammar, names, judgments, notation, (entries, extent), &files)?;
     if extent == Extent::Checking {
-        return Ok(Loaded {
-            rules: RuleSet { run: None, lints: Vec::new(), ..rules },
-            notation,
-            parser,
-        });
+        return Ok(Loaded { rules, notation, parser });
     }
     let mut faults = loops::find(&rules);
     if faults.is_empty() {
