@@ -128,9 +128,16 @@ impl<'a> Session<'a> {
 
     /// Parses a program and derives its language's `check` judgment, finding every independent error.
     pub fn check(&mut self, source: &Source, keep: Keep) -> Report<'a> {
-        match self.parse(source) {
-            Ok(program) => self.analyze(&self.language.rules().check, program, source, keep),
-            Err(diagnostics) => Report::refused(diagnostics),
+        let program = match self.parse(source) {
+            Ok(program) => program,
+            Err(diagnostics) => return Report::refused(diagnostics),
+        };
+        // Lints are not split: they carry facts from first to last, so each half would do it all.
+        let (entry, budget) =
+            (&self.language.rules().check, Budget::for_checking(source.text().len()));
+        match (keep == Keep::Verdict).then(|| self.in_halves(entry, program, budget)).flatten() {
+            Some(outcome) => self.report(outcome, Some(program), source),
+            None => self.analyze(entry, program, source, keep),
         }
     }
 
@@ -142,12 +149,6 @@ impl<'a> Session<'a> {
         source: &Source,
         keep: Keep,
     ) -> Report<'a> {
-        let budget = Budget::for_checking(source.text().len());
-        if keep == Keep::Verdict
-            && let Some(outcome) = self.in_halves(entry, program, budget)
-        {
-            return self.report(outcome, Some(program), source);
-        }
         let goal = self.goal(entry, Term::Phrase(program), keep);
         self.decide(goal, Some(program), source, keep)
     }

@@ -15,10 +15,10 @@ use super::operand::Operand;
 use super::share::is_separable;
 use crate::grammar::{Comparison, Condition};
 use crate::limits;
+use crate::room;
 use crate::rules::plan::{Expression, Heads, Path, Plan, Test};
 use crate::rules::{RuleId, RuleSet};
 use crate::stack::deep;
-use crate::table;
 use crate::term::Constructor;
 
 pub(super) struct Compiler<'r> {
@@ -67,7 +67,7 @@ impl<'r> Compiler<'r> {
             rules,
             mode,
             is_shared,
-            instructions: table::with_room(),
+            instructions: room::table(),
             rests: FxHashMap::default(),
         };
         let start = Progress { done: 0, attempting: false };

@@ -17,7 +17,7 @@ pub(crate) use placement::{Edges, Surroundings};
 pub use production::{Associativity, Part, Precedence, Production, Role, Symbol};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::table;
+use crate::room;
 use crate::term::Constructor;
 use crate::text::{Source, Span, symbols};
 
@@ -157,7 +157,7 @@ impl Grammar {
     /// A grammar with only the kinds of leaf and the notation's own sorts.
     pub(crate) fn new(lexicon: Lexicon) -> Self {
         let leaf = |_| Production::new(SortId::ANY, Vec::new(), Role::Leaf);
-        let mut productions = table::with_room();
+        let mut productions = room::table();
         productions.extend((0..Constructor::LEAVES).map(leaf));
         let mut grammar = Self {
             sorts: Vec::new(),

@@ -10,9 +10,9 @@ use super::merge::{Written, merge};
 use super::{LoadError, fault, modes, words};
 use crate::grammar::{Condition, Grammar, Pattern, SortKind};
 use crate::parse::notation::Notation;
+use crate::room;
 use crate::rules::plan::Plan;
 use crate::rules::{Claim, Judgment, Metavariable, Property, Rule, RuleId, RuleSet};
-use crate::table;
 use crate::term::{Constructor, Names};
 use crate::text::Diagnostic;
 
@@ -55,7 +55,7 @@ pub(super) fn read(
 
     let rule_names = kept.iter().filter(|it| !it.0.text.is_property).map(|it| it.0.name);
     let ids: FxHashMap<&str, RuleId> = rule_names.zip((0..).map(RuleId)).collect();
-    let (mut rules, mut properties) = (table::with_room(), Vec::new());
+    let (mut rules, mut properties) = (room::table(), Vec::new());
     for (written, mut parsed) in kept {
         let mut modes = modes::Modes::new(&grammar, &names, &judgments, &parsed.metavariables);
         let (name, place) = (written.name.to_owned(), written.file.place(written.name));
