@@ -223,9 +223,7 @@ fn may_stand(
 
     let can_be_grouped = || {
         let sort = production.parts[part].symbol.slot().unwrap_or(SortId::ANY);
-        grammar.sort(sort).bare.ones().map(|index| &grammar.productions[index]).any(|it| {
-            it.role == Role::Group && !it.internal && !it.removed && grammar.has(it.slots[0], head)
-        })
+        grammar.group_for(sort, head).is_some()
     };
     is_writable(grammar, head)
         && (is_rest || !is_forbidden_end(grammar, head))

@@ -30,17 +30,11 @@ pub(super) struct Survey<'r> {
     loops: Vec<Constructor>,
 }
 
-/// Whether a production joins statements, as against arguments or parameters.
-fn joins_statements(grammar: &Grammar, head: Constructor) -> bool {
-    let production = grammar.production(head);
-    production.role == Role::Sequence || production.is_chain() && production.separator().is_none()
-}
-
 /// Whether a production does nothing but bracket statements.
 pub(crate) fn is_block(grammar: &Grammar, head: Constructor) -> bool {
     let production = grammar.production(head);
     let holds_chain =
-        |&sort: &SortId| grammar.members(sort).any(|it| joins_statements(grammar, it));
+        |&sort: &SortId| grammar.members(sort).any(|it| grammar.production(it).joins_statements());
     let is_bracket = |part: Option<&Part>| part.is_some_and(|it| it.symbol.token().is_some());
     is_bracket(production.parts.first())
         && !production.slots.is_empty()
@@ -107,7 +101,8 @@ impl<'r> Survey<'r> {
 
     /// Whether a rule is about a statement and those after it.
     pub fn is_chain(&self, rule: &Rule) -> bool {
-        self.construct(&rule.conclusion).is_some_and(|it| joins_statements(&self.rules.grammar, it))
+        self.construct(&rule.conclusion)
+            .is_some_and(|it| self.rules.grammar.production(it).joins_statements())
     }
 
     /// The productions that join statements which nest.
@@ -129,8 +124,7 @@ impl<'r> Survey<'r> {
     /// Whether a rule binds a name of the program, itself or by a premise that holds no statements.
     pub fn declares(&self, rule: &Rule) -> bool {
         let extends = |rule: &Rule| {
-            let slots = rule.premises.iter().chain([&rule.conclusion]).flat_map(|it| &it.slots);
-            slots.flat_map(Pattern::descendants).any(|pattern| {
+            rule.patterns().any(|pattern| {
                 let role = pattern.head().map(|head| self.rules.grammar.role(head));
                 role == Some(&Role::Operation(Operation::Extend))
                     && pattern.children()[1].variable().is_some()

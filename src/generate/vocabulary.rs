@@ -30,9 +30,8 @@ const AT_EDGE: u32 = 3;
 impl Vocabulary {
     pub fn new(language: &Language) -> Self {
         let (rules, lexicon) = (language.rules(), &language.grammar().lexicon);
-        let claims = rules.rules.iter().flat_map(|it| it.premises.iter().chain([&it.conclusion]));
-        let slots = claims.chain([&rules.check.claim]).flat_map(|claim| &claim.slots);
-        let mut atoms: Vec<Atom> = (slots.flat_map(Pattern::descendants))
+        let checked = rules.check.claim.slots.iter().flat_map(Pattern::descendants);
+        let mut atoms: Vec<Atom> = (rules.rules.iter().flat_map(|it| it.patterns()).chain(checked))
             .filter_map(|pattern| match pattern.shape {
                 Shape::Atom(atom) => Some(atom),
                 _ => None,

@@ -253,6 +253,13 @@ impl Grammar {
             .extend([root.to_owned(), symbols::ascii_metavariable(root)].map(|it| (it, sort)));
     }
 
+    /// The brackets in which a program may write a phrase of `head` where `sort` is wanted.
+    pub(crate) fn group_for(&self, sort: SortId, head: Constructor) -> Option<&Production> {
+        self.sort(sort).bare.ones().map(|index| &self.productions[index]).find(|it| {
+            it.role == Role::Group && !it.internal && !it.removed && self.has(it.slots[0], head)
+        })
+    }
+
     /// The production among a sort's own that has `role`.
     pub fn find(&self, sort: SortId, role: &Role) -> Option<Constructor> {
         self.sort(sort).productions.iter().copied().find(|&it| self.role(it) == role)

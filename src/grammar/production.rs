@@ -207,6 +207,11 @@ impl Production {
         self.is_chain().then(|| self.symbols().find_map(Symbol::token))?
     }
 
+    /// Whether it joins statements, as against arguments or parameters.
+    pub(crate) fn joins_statements(&self) -> bool {
+        matches!(self.role, Role::Sequence) || self.is_chain() && self.separator().is_none()
+    }
+
     /// The constructor that this spelling gives.
     pub fn spells(&self) -> Option<Constructor> {
         match &self.role {

@@ -1,7 +1,7 @@
 //! Finds the constructs that no rule covers.
 
 use super::fault;
-use crate::grammar::{Operation, Pattern, Role, Symbol};
+use crate::grammar::{Operation, Role, Symbol};
 use crate::rules::plan::{Heads, Test};
 use crate::rules::{Entry, RuleSet};
 use crate::term::Constructor;
@@ -16,13 +16,7 @@ pub(crate) fn gaps(rules: &RuleSet, entry: &Entry, consequence: &str) -> Vec<Dia
         reachable.iter().flat_map(|&it| &rules.judgments[it].rules).map(|&it| rules.rule(it))
     {
         // What substitution replaces never has to be evaluated.
-        let mut patterns = rule
-            .premises
-            .iter()
-            .chain([&rule.conclusion])
-            .flat_map(|it| &it.slots)
-            .flat_map(Pattern::descendants);
-        covered[Constructor::NAME.index()] |= patterns.any(|it| {
+        covered[Constructor::NAME.index()] |= rule.patterns().any(|it| {
             it.head()
                 .is_some_and(|head| *grammar.role(head) == Role::Operation(Operation::Substitute))
         });

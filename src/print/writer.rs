@@ -156,16 +156,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
 
     /// Prints a term inside its sort's group, or else inside parentheses.
     fn bracketed(&mut self, term: &Term<'a>, sort: SortId) {
-        let grammar = self.grammar;
-        let mut productions =
-            grammar.sort(sort).bare.ones().map(|index| &grammar.productions[index]);
-        let group = productions.find(|it| {
-            matches!(it.role, Role::Group)
-                && !it.internal
-                && !it.removed
-                && grammar.has(it.slots[0], term.head())
-        });
-        let Some(group) = group else {
+        let Some(group) = self.grammar.group_for(sort, term.head()) else {
             self.word("(", Face::Symbol);
             self.term(term, Surroundings::alone(SortId::ANY));
             return self.word(")", Face::Symbol);
@@ -193,7 +184,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         let ends_list =
             matches!(production.role, Role::Cons { nil, .. } if term.child(1).head() == nil);
         let parts = if ends_list { &production.parts[..1] } else { &production.parts[..] };
-        let (is_object, is_statements) = (production.is_object(), self.is_statements(form));
+        let (is_object, is_statements) = (production.is_object(), production.joins_statements());
         let (mut slot, mut after_block) = (0, false);
         for (index, part) in parts.iter().enumerate() {
             let (owed, before) = (self.gap, self.words);
@@ -228,7 +219,10 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 self.visible(child, inside);
                 continue;
             }
-            if part.spaced && index + 1 < parts.len() && self.is_statements(child.head()) {
+            if part.spaced
+                && index + 1 < parts.len()
+                && grammar.production(child.head()).joins_statements()
+            {
                 self.sink.open();
                 self.gap = Some(Gap::Line);
                 self.term(child, inside);
@@ -241,13 +235,6 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 self.gap = owed;
             }
         }
-    }
-
-    /// Whether a production joins items that get a line each when they do not fit on one.
-    fn is_statements(&self, head: Constructor) -> bool {
-        let production = self.grammar.production(head);
-        matches!(production.role, Role::Sequence)
-            || production.is_chain() && production.separator().is_none()
     }
 
     fn context(&mut self, context: &Context<'a>) {

@@ -247,6 +247,14 @@ impl Entry {
     }
 }
 
+impl Rule {
+    /// Every pattern in its conclusion and then its premises, parts included.
+    pub(crate) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        let claims = [&self.conclusion].into_iter().chain(&self.premises);
+        claims.flat_map(|claim| &claim.slots).flat_map(Pattern::descendants)
+    }
+}
+
 impl Claim {
     /// The patterns in its input slots.
     pub fn input_patterns(&self) -> impl Iterator<Item = &Pattern> {

@@ -5,22 +5,13 @@
 use quickcheck::{Arbitrary, Gen};
 use twhile::proof::Options;
 use twhile::verify::Grade;
-use twhile::{Arena, Keep, Language, Session, Source};
 
 use crate::corpus::CORPORA;
 use crate::properties::pieces;
-use crate::{marks, outline};
+use crate::{document, marks, outline};
 
 const SPICE: &str = "\n|\n  |\t|?|by |   by ?|\"|\\|\\u0000|\\r|#|  # |✗|…|∅|ε|(|)|:|=|'a|∀'a. |`|\0|\u{FEFF}|\nwhere |\n𝒟₁:\n|𝒟₁|Γ₁|\
     open(|close(|⟦1 / 0⟧|inst(|gen(|-|99999999999999999999|1e999|null|[]|{|}|,";
-
-fn json(language: &Language, program: &str) -> String {
-    let (arena, source, mut json) = (Arena::new(), Source::new("p", program), Vec::new());
-    let mut session = Session::new(language, &arena);
-    let report = session.check(&source, Keep::Derivation);
-    twhile::json::write_report(&session, &report, &source, &Options::default(), &mut json).unwrap();
-    String::from_utf8(json).unwrap()
-}
 
 fn damage(text: &str, random: &mut Gen) -> String {
     let spice: Vec<&str> = SPICE.split('|').collect();
@@ -49,7 +40,7 @@ fn damaged_derivations_get_a_reasoned_answer() {
         let (language, narrow) = (&corpus.language, Options { width: 40, ..Options::default() });
         for program in corpus.well_typed.iter().filter(|it| it.len() < 150) {
             seeds.extend(
-                [outline(language, program, &narrow), json(language, program)]
+                [outline(language, program, &narrow), document(language, program)]
                     .map(|it| (language, it)),
             );
         }

@@ -41,6 +41,15 @@ fn outline(language: &Language, program: &str, options: &Options) -> String {
     Proof::new(&session, &derivation, &source, options).unwrap().outline()
 }
 
+/// The same as a JSON document.
+fn document(language: &Language, program: &str) -> String {
+    let (arena, source, mut json) = (Arena::new(), Source::new("p", program), Vec::new());
+    let mut session = Session::new(language, &arena);
+    let report = session.check(&source, Keep::Derivation);
+    twhile::json::write_report(&session, &report, &source, &Options::default(), &mut json).unwrap();
+    String::from_utf8(json).unwrap()
+}
+
 fn messages(marks: &Marks) -> String {
     marks.diagnostics.iter().map(|it| it.short() + "\n").collect()
 }

@@ -4,9 +4,8 @@
 
 use twhile::proof::Options;
 use twhile::verify::Grade;
-use twhile::{Arena, Keep, Session, Source};
 
-use crate::{marks, messages, outline, shipped};
+use crate::{document, marks, messages, outline, shipped};
 
 fn repeat(count: usize, part: impl Fn(usize) -> String) -> String {
     (0..count).map(part).collect()
@@ -34,13 +33,7 @@ fn long_and_deep_programs_pass() {
 fn json_is_linear_in_the_program() {
     let language = shipped("twhile");
     let [short, long] = [1_000, 4_000].map(|count| {
-        let source = Source::new("p", repeat(count, |it| format!("int x{it}; x{it} := 1;\n")));
-        let (arena, mut json) = (Arena::new(), Vec::new());
-        let mut session = Session::new(&language, &arena);
-        let report = session.check(&source, Keep::Derivation);
-        twhile::json::write_report(&session, &report, &source, &Options::default(), &mut json)
-            .unwrap();
-        json.len()
+        document(&language, &repeat(count, |it| format!("int x{it}; x{it} := 1;\n"))).len()
     });
     assert!(long < 5 * short, "{short} bytes, then {long}");
 }

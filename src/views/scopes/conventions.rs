@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::grammar::{Operation, Pattern, Role, SortId, SortKind};
-use crate::rules::{Rule, RuleSet};
+use crate::rules::RuleSet;
 use crate::term::{Constructor, Context, Term};
 
 pub(super) struct Conventions {
@@ -29,10 +29,10 @@ impl Conventions {
 
         let (mut opens, mut declarations) = (false, FxHashMap::default());
         for rule in judgments().flat_map(|it| &it.rules).map(|&id| rules.rule(id)) {
-            for pattern in patterns(rule).filter(|it| it.head().is_some()) {
+            for pattern in rule.patterns().filter(|it| it.head().is_some()) {
                 opens |= pattern.head() == open;
                 if pattern.head() == extend {
-                    declarations.extend(patterns(rule).find_map(|it| declaration(it, pattern)));
+                    declarations.extend(rule.patterns().find_map(|it| declaration(it, pattern)));
                 }
             }
         }
@@ -49,11 +49,6 @@ impl Conventions {
         let &(name, meaning) = self.declarations.get(&phrase.head())?;
         Some((phrase.child(name), phrase.child(meaning)))
     }
-}
-
-fn patterns(rule: &Rule) -> impl Iterator<Item = &Pattern> {
-    let claims = [&rule.conclusion].into_iter().chain(&rule.premises);
-    claims.flat_map(|claim| &claim.slots).flat_map(Pattern::descendants)
 }
 
 /// The slots of `phrase` that hold the key and the value of `extension`, if it has both.
