@@ -198,7 +198,7 @@ impl<'a> Replay<'_, 'a> {
             _ => return,
         };
         let (Some(scope), Some(address), Some(key)) =
-            (scopes[context], name.address(), name.atom())
+            (scopes[context], name.address(), name.atom().filter(|_| self.is_name(name)))
         else {
             return;
         };

@@ -174,7 +174,7 @@ impl<'a> Builder<'_, 'a> {
             self.nodes.push(Node { r#type, children, inserted: true, ..node });
         }
         let (place, (node, children)) = (self.nodes.len(), self.construct(phrase));
-        self.nodes.push(self.typed(node, address, phrase.head() == Constructor::NAME));
+        self.nodes.push(self.typed(node, address));
         self.nodes[place].children =
             children.into_iter().map(|child| deep(|| self.phrase(child))).collect();
         first
@@ -270,11 +270,9 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// A name that no judgment speaks of has the type that it is declared with.
-    fn typed(&self, mut node: Node, address: usize, is_name: bool) -> Node {
+    fn typed(&self, mut node: Node, address: usize) -> Node {
         let Scopes { entries, declared, used, .. } = &self.scopes;
-        let name = is_name.then_some(address);
-        let declares = name.and_then(|it| declared.get(it).copied());
-        let lookup = name.and_then(|it| used.get(it).copied());
+        let (declares, lookup) = (declared.get(address).copied(), used.get(address).copied());
         let entry = declares.or(lookup.flatten()).map(|entry| &entries[entry]);
         let given = self.types.types.get(address);
         let bound = entry.map(|it| kind_and_type(self.grammar, &it.meaning).1);

@@ -187,3 +187,10 @@ fn json_refers_to_scopes_and_symbols_by_their_places() {
         document["trace"].as_array().unwrap().iter().map(|it| &it["step"]).collect();
     assert_eq!(steps, ["open", "enter", "open", "enter", "lookup", "close", "close"]);
 }
+
+#[test]
+fn a_type_variable_is_no_name_to_look_up() {
+    let document = json("symbols --trace --rules ml", "let f (x : 'a) = x");
+    let names = document["trace"].as_array().unwrap().iter().filter_map(|it| it.get("name"));
+    assert_eq!(names.collect::<Vec<_>>(), ["x"]);
+}
