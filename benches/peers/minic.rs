@@ -12,7 +12,12 @@ const VERBS: [&str; 8] = ["count", "scan", "merge", "scale", "find", "update", "
 
 /// A program of about `lines` lines. The same seed gives the same text.
 pub fn program(lines: usize, seed: u64) -> String {
-    let mut writer = Writer { state: seed, text: String::new(), lines: 0, functions: Vec::new() };
+    let mut writer = Writer {
+        random: fastrand::Rng::with_seed(seed),
+        text: String::new(),
+        lines: 0,
+        functions: Vec::new(),
+    };
     writer.line(0, "int total;");
     writer.line(0, &format!("int table[{SIZE}] = {{1, 2, 3, 5, 8}};"));
     // A function has 30 lines or so, and `main` takes what is left.
@@ -30,7 +35,7 @@ pub fn program(lines: usize, seed: u64) -> String {
 
 /// Every function sees `values`, `count`, `weight`, `index`, `sum`, `mean` and `done`.
 struct Writer {
-    state: u64,
+    random: fastrand::Rng,
     text: String,
     lines: usize,
     /// Those written so far. Each takes an array, an int and a float, and returns an int.
@@ -38,16 +43,8 @@ struct Writer {
 }
 
 impl Writer {
-    /// A number below `bound`, by SplitMix64.
-    fn below(&mut self, bound: usize) -> usize {
-        self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let bits = (self.state ^ self.state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((bits ^ bits >> 31) % bound as u64) as usize
-    }
-
     fn pick(&mut self, words: &[&str]) -> String {
-        words[self.below(words.len())].to_owned()
+        words[self.random.usize(..words.len())].to_owned()
     }
 
     fn line(&mut self, depth: usize, line: &str) {
@@ -58,7 +55,7 @@ impl Writer {
     fn function(&mut self) {
         let name = format!("{}{}", self.pick(&VERBS), self.functions.len());
         self.line(0, &format!("int {name}(int values[{SIZE}], int count, float weight) {{"));
-        let end = self.lines + 8 + self.below(30);
+        let end = self.lines + 8 + self.random.usize(..30);
         self.body(end, NESTING);
         let result = self.int(1);
         self.line(1, &format!("return {result};"));
@@ -77,7 +74,7 @@ impl Writer {
     }
 
     fn statement(&mut self, depth: usize, nesting: usize, in_loop: bool) {
-        let line = match self.below(if nesting == 0 { 9 } else { 13 }) {
+        let line = match self.random.usize(..if nesting == 0 { 9 } else { 13 }) {
             0..=2 => format!("{} = {};", self.pick(&["sum", "total", "count"]), self.int(2)),
             3 => format!("{} = {};", self.element(), self.int(2)),
             4 => format!("mean = {};", self.float(2)),
@@ -107,12 +104,12 @@ impl Writer {
     }
 
     fn block(&mut self, depth: usize, nesting: usize, in_loop: bool) {
-        if self.below(4) == 0 {
+        if self.random.usize(..4) == 0 {
             let value = self.int(1);
             self.line(depth, &format!("int step = {value};"));
             self.line(depth, "sum = sum + step;");
         }
-        for _ in 0..=self.below(3) {
+        for _ in 0..=self.random.usize(..3) {
             self.statement(depth, nesting, in_loop);
         }
     }
@@ -126,14 +123,14 @@ impl Writer {
         if self.functions.is_empty() {
             return "getInt()".to_owned();
         }
-        let callee = self.below(self.functions.len());
+        let callee = self.random.usize(..self.functions.len());
         let arguments = [self.pick(&["values", "table"]), self.int(0), self.float(0)];
         format!("{}({})", self.functions[callee], arguments.join(", "))
     }
 
     fn int(&mut self, height: usize) -> String {
-        match self.below(if height == 0 { 5 } else { 10 }) {
-            0 => (1 + self.below(99)).to_string(),
+        match self.random.usize(..if height == 0 { 5 } else { 10 }) {
+            0 => (1 + self.random.usize(..99)).to_string(),
             1 => self.element(),
             2..=4 => self.pick(&["index", "sum", "count", "total"]),
             5 => format!("({} + {}) / 2", self.int(height - 1), self.int(0)),
@@ -146,8 +143,8 @@ impl Writer {
 
     /// An expression that fits a float, which an int does too.
     fn float(&mut self, height: usize) -> String {
-        match self.below(if height == 0 { 4 } else { 8 }) {
-            0 => format!("{}.5", self.below(10)),
+        match self.random.usize(..if height == 0 { 4 } else { 8 }) {
+            0 => format!("{}.5", self.random.usize(..10)),
             1 => self.int(0),
             2 | 3 => self.pick(&["mean", "weight"]),
             _ => {
@@ -158,7 +155,7 @@ impl Writer {
     }
 
     fn bool(&mut self, height: usize) -> String {
-        match self.below(if height == 0 { 5 } else { 7 }) {
+        match self.random.usize(..if height == 0 { 5 } else { 7 }) {
             0 => self.pick(&["done", "!done"]),
             1 => format!("mean {} {}", self.pick(&["<", ">="]), self.float(0)),
             2..=4 => {
