@@ -1,0 +1,1 @@
+int main() { if (1) return 1; return 0; }
