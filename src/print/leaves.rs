@@ -4,7 +4,7 @@ use super::writer::Writer;
 use super::{Printer, Sink};
 use crate::grammar::SortId;
 use crate::term::{Atom, Constructor};
-use crate::text::{Face, symbols};
+use crate::text::{Face, escape, symbols};
 
 impl<S: Sink> Writer<'_, '_, S> {
     #[inline(always)]
@@ -71,7 +71,7 @@ impl<'p> Printer<'p, '_> {
                 Face::Name
             }
             Constructor::STRING => {
-                text.extend(["\"", &self.name(atom).replace('\n', "\\n"), "\""]);
+                text.extend(["\"", &escape::line(self.name(atom)), "\""]);
                 Face::Literal
             }
             Constructor::FLOAT => {

@@ -8,7 +8,7 @@ use super::terminal::{paint, paint_word, where_margin};
 use super::{Long, Proof};
 use crate::Shipped;
 use crate::term::Term;
-use crate::text::{Face, pad};
+use crate::text::{Face, escape, pad};
 
 /// Past this depth, a proof goes on in a named subderivation.
 const DEEPEST: usize = 20;
@@ -22,7 +22,7 @@ impl<'a> Proof<'_, 'a> {
         let (mut pieces, mut pending, mut text) = (vec![0], Vec::new(), String::new());
         // `verify` takes an outline without this line to be in the default language.
         if !self.rules.name.eq_ignore_ascii_case(Shipped::ALL[0].name) {
-            writeln!(out, "language {}\n", self.rules.name)?;
+            writeln!(out, "language {}\n", escape::line(&self.rules.name))?;
         }
         let mut piece = 0;
         while let Some(&root) = pieces.get(piece) {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::{Definition, Proof};
-use crate::text::{Face, Styled, columns, pad};
+use crate::text::{Face, Styled, columns, escape, pad};
 
 /// Appends styled text to a row, in ANSI colours if `color`.
 pub(super) fn paint(row: &mut String, text: &Styled, color: bool) {
@@ -17,9 +17,13 @@ pub(super) fn paint(row: &mut String, text: &Styled, color: bool) {
     }
 }
 
+/// Once a word is among colours, a writer could not tell its escapes from ours. So they go here.
 pub(super) fn paint_word(row: &mut String, word: &str, face: Face, color: bool) {
+    if !color {
+        return row.push_str(word);
+    }
+    let word = escape::lines(word);
     let style = match face {
-        _ if !color => None,
         Face::Keyword => Some(Style::new().bold()),
         Face::Metavariable => Some(AnsiColor::Magenta.on_default()),
         Face::Rule => Some(AnsiColor::Cyan.on_default()),
@@ -28,7 +32,7 @@ pub(super) fn paint_word(row: &mut String, word: &str, face: Face, color: bool) 
     };
     match style {
         Some(style) => row.push_str(&format!("{style}{word}{style:#}")),
-        None => row.push_str(word),
+        None => row.push_str(&word),
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Position, Source, Span};
+use super::{Position, Source, Span, escape};
 
 /// An error or a warning about a place in a source.
 #[derive(Clone, Debug)]
@@ -117,13 +117,14 @@ impl Diagnostic {
         let level = if self.severity == Severity::Warning { "warning" } else { "error" };
         let (name, line, column) = (self.source.name(), position.line, position.column);
         let text = format!("{name}:{line}:{column}: {level}[{}]: {}", self.code, self.message);
-        text.replace(char::is_control, " ")
+        escape::line(&text.replace(['\n', '\t'], " ")).into_owned()
     }
 
     /// The message with its source lines, notes and advice, in ANSI colours if `color`.
     pub fn render(&self, color: bool) -> String {
         let level = if self.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
-        let mut group = Group::with_title(level.primary_title(&self.message).id(&self.code));
+        let title = level.primary_title(escape::lines(&self.message)).id(escape::line(&self.code));
+        let mut group = Group::with_title(title);
         let mut miscounted = Vec::new();
         for (index, labels) in self.clusters().iter().enumerate() {
             let (snippet, start) = self.excerpt(labels, index == 0);
@@ -134,17 +135,20 @@ impl Diagnostic {
             ));
         }
         let group = group
-            .elements(self.notes.iter().map(|note| Level::NOTE.message(harmless(note))))
-            .elements(self.helps.iter().map(|help| Level::HELP.message(harmless(help))));
+            .elements(self.notes.iter().map(|note| Level::NOTE.message(escape::lines(note))))
+            .elements(self.helps.iter().map(|help| Level::HELP.message(escape::lines(help))));
         let mut text = if color { Renderer::styled() } else { Renderer::plain() }.render(&[group]);
         // The renderer counts columns from the start of the excerpt, which may be inside its line.
         for (Position { line, column }, skipped) in
             miscounted.into_iter().filter(|it| (1..it.0.column).contains(&it.1))
         {
-            let place = |column| format!("{}:{line}:{column}\n", self.source.name());
+            let place = |column| format!("{}:{line}:{column}\n", escape::line(self.source.name()));
             text = text.replacen(&place(column - skipped), &place(column), 1);
         }
-        text
+        // In an excerpt, the renderer replaces only some control characters, ESC among them. The rest
+        // get one character too, since a longer escape would move the underlines.
+        let is_left = |character| escape::is_control(character) && !"\n\x1B".contains(character);
+        text.replace(is_left, "\u{FFFD}")
     }
 
     /// The labels in groups that share an excerpt, the fault's own group first.
@@ -185,19 +189,14 @@ impl Diagnostic {
             let primary = first && index == 0;
             let kind = if primary { AnnotationKind::Primary } else { AnnotationKind::Context };
             let span = clipped(label).range();
-            let remark = (!label.text.is_empty()).then_some(label.text.as_str());
+            let remark = (!label.text.is_empty()).then(|| escape::lines(&label.text));
             kind.span(span.start - start..span.end - start).label(remark)
         });
         let snippet = Snippet::source(&text[start..end])
             .line_start(source.line_number(lines.start))
             .annotations(annotations);
-        (snippet.path(source.name()), start as u32)
+        (snippet.path(escape::line(source.name())), start as u32)
     }
-}
-
-/// The renderer passes notes through as they are, and a note may quote a user's text.
-fn harmless(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}")
 }
 
 impl fmt::Display for Diagnostic {

@@ -1,6 +1,7 @@
 //! Text going in and coming out: sources, diagnostics, symbols and their keyboard spellings.
 
 mod diagnostic;
+pub mod escape;
 mod source;
 mod styled;
 pub mod symbols;

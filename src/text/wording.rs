@@ -1,7 +1,5 @@
 //! Small pieces of English that messages share.
 
-use std::borrow::Cow;
-
 use unicode_width::UnicodeWidthChar;
 
 /// `a`, `a or b`, `a, b or c`, with `conjunction` for "or".
@@ -50,16 +48,6 @@ pub(crate) fn lookalike(text: &str) -> Option<String> {
     let mut suspects = text.chars().filter(|it| !matches!(it, '’' | '×'));
     let (odd, plain) = suspects.find_map(|it| Some((it, super::symbols::plain_character(it)?)))?;
     Some(format!("`{odd}` (U+{:04X}) only looks like `{plain}`; type it again", odd as u32))
-}
-
-/// The text on one line, with nothing in it that a terminal or a typesetter would act on.
-pub(crate) fn visible(text: &str) -> Cow<'_, str> {
-    let acts = |it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}');
-    if !text.contains(acts) {
-        return text.into();
-    }
-    let shown = |it: char| if acts(it) { it.escape_default().to_string() } else { it.to_string() };
-    text.chars().map(shown).collect()
 }
 
 /// The text in at most `width` columns, ending in `ellipsis` if it was cut.

@@ -7,7 +7,7 @@ use compact_str::{CompactString, ToCompactString};
 use unicode_width::UnicodeWidthChar;
 
 use super::signs::Sign;
-use crate::text::{Face, Styled, symbols, wording};
+use crate::text::{Face, Styled, escape, symbols};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Formula(pub Vec<Atom>);
@@ -185,7 +185,7 @@ impl Formula {
     }
 
     fn word(&mut self, text: &str, font: Font) {
-        self.push(Atom::Word(CompactString::new(wording::visible(text)), font));
+        self.push(Atom::Word(CompactString::new(escape::line(text)), font));
     }
 
     /// A sign if there is one, and otherwise a letter of `font`.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{View, columns, start};
 use crate::json::Region;
 use crate::parse::tokens::{self, Kind};
-use crate::text::wording::visible;
+use crate::text::escape;
 use crate::{Language, Source};
 
 /// The tokens of a text, whether or not it parses.
@@ -53,7 +53,7 @@ impl View for Tokens<'_> {
             [
                 start(token.span),
                 <&str>::from(token.kind).into(),
-                visible(token.text).as_ref().into(),
+                escape::line(token.text).as_ref().into(),
             ]
         };
         columns::write(self.tokens.iter().map(row), "", out)

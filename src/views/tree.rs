@@ -17,7 +17,7 @@ use crate::json::Region;
 use crate::print::Printer;
 use crate::stack::deep;
 use crate::term::{Constructor, Phrase, Term};
-use crate::text::wording::visible;
+use crate::text::escape;
 use crate::{Session, Source};
 
 /// A program's tree.
@@ -144,7 +144,7 @@ impl Node {
         let mut write = |parts: &[&str]| parts.iter().try_for_each(|part| out.write_str(part));
         write(&[&self.kind])?;
         if let Some(text) = &self.text {
-            write(&[" ", &visible(text)])?;
+            write(&[" ", &escape::line(text)])?;
         }
         if let Some(r#type) = &self.r#type {
             write(&[" : ", r#type])?;

@@ -27,6 +27,7 @@ pub fn twhile_in(folder: &Path, arguments: &[&str], input: &[u8]) -> Seen {
     let output = command
         .current_dir(folder)
         .env_remove("CLICOLOR_FORCE")
+        .env_remove("COLUMNS")
         .args(arguments)
         .write_stdin(input)
         .output()

@@ -52,7 +52,7 @@ fn invalid_text_is_listed_and_rejected() {
         expect![[r#"
             1:1  name     x
             1:3  symbol   :=
-            1:6  invalid  \u{1b}
+            1:6  invalid  \u001b
             1:8  invalid  /* open\nstill
 
             <text>:1:6: error[syntax]: stray control character U+001B

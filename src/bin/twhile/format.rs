@@ -1,6 +1,6 @@
 //! The options that say how a proof is printed, and printing it so.
 
-use std::io::{self, Write};
+use std::io;
 
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
@@ -9,7 +9,7 @@ use twhile::proof::{Focus, LEAST_WIDTH, Options, Proof};
 use twhile::typeset::{Document, Layout, Markup, Paper};
 use twhile::{Language, Report, Session, Source};
 
-use crate::output::Output;
+use crate::output::{Output, write_title};
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Format {
@@ -53,7 +53,7 @@ pub struct Style {
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
-    /// Columns of the page [default: the terminal's, else 100]
+    /// Columns of the page [default: COLUMNS, else the terminal's, else 100]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(LEAST_WIDTH as u64..))]
     width: Option<usize>,
@@ -115,7 +115,8 @@ impl Style {
         } else if self.format == Format::Json {
             output.refuse("a rule sheet has no JSON form; `--source` prints the rule file itself");
         } else {
-            Sheet::new(language, self.ascii).write_text(&self.options(output), &mut output.out)?;
+            Sheet::new(language, self.ascii)
+                .write_text(&self.options(output), output.for_proof()?)?;
         }
         Ok(())
     }
@@ -179,9 +180,9 @@ impl View {
         };
         let proof = proof.map_err(|nothing| output.refuse(format!("{}: {nothing}", source.name())));
         let Ok(Some(mut proof)) = proof else { return Ok(()) };
-        let out = &mut output.out;
+        let out = output.for_proof()?;
         if titled {
-            writeln!(out, "# {}\n", source.name())?;
+            write_title(source, out)?;
         }
         match self.style.format {
             Format::Outline => proof.write_outline(out)?,

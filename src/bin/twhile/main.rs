@@ -1,44 +1,36 @@
 //! The `twhile` command. Only this binary touches files, terminals and the clock.
 
+mod arguments;
 mod commands;
 mod format;
 mod input;
+mod interrupt;
 mod output;
+mod spreadsheet;
 
-use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::Parser;
 use twhile::Verdict;
+
+use crate::arguments::Arguments;
+use crate::output::{Messages, Output, unless_closed};
 
 /// Its large pages make a big syntax tree several times cheaper to touch.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Runs inference rules: checks programs against a rule file, and prints the proof.
-#[derive(Parser)]
-#[command(version, after_help = AFTER_HELP)]
-struct Arguments {
-    #[command(subcommand)]
-    command: commands::Command,
-    #[command(flatten)]
-    messages: output::Messages,
-}
-
-const AFTER_HELP: &str = "\
-Example:
-  twhile check -e 'int x; x := x + 1'
-
-Exit status:
-  0  accepted
-  1  rejected: a syntax or type error, a fault at run time, a counterexample
-  2  no answer: wrong usage, an unreadable file, a faulty rule file, a limit";
-
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let mut output = output::Output::new(arguments.messages);
-    let result = arguments.command.run(&mut output).and_then(|()| output.finish());
-    if let Some(error) = result.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+    let arguments = Arguments::read();
+    let messages = arguments.as_ref().map_or(Messages::default(), |arguments| arguments.messages);
+    let mut output = Output::new(messages);
+    let written = match arguments {
+        Ok(arguments) => arguments.command.run(&mut output),
+        Err(usage) => {
+            output.record(if usage.use_stderr() { Verdict::Unknown } else { Verdict::Accepted });
+            usage.print()
+        }
+    };
+    if let Err(error) = unless_closed(written.and_then(|()| output.finish())) {
         output.refuse(format!("cannot write the output: {error}"));
     }
     ExitCode::from(match output.verdict() {

@@ -1,16 +1,23 @@
 //! The two output streams, and the worst verdict so far.
+//!
+//! Invariant: control characters are escaped on both, unless a command asks for
+//! [`Output::verbatim`].
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Stdout, Write};
+use std::num::NonZeroUsize;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
 use twhile::proof::Options;
-use twhile::text::{Span, wording};
+use twhile::text::{Span, escape, wording};
 use twhile::typeset::Document;
 use twhile::{Diagnostic, Report, Source, Verdict, limits};
 
-#[derive(Clone, Copy, clap::Args)]
+/// How much output is gathered for one write.
+pub const BUFFER_BYTES: usize = 1 << 16;
+
+#[derive(Clone, Copy, Default, clap::Args)]
 pub struct Messages {
     /// How to print diagnostics
     #[arg(
@@ -40,7 +47,7 @@ enum MessageFormat {
 
 pub struct Output {
     /// Standard output, for proofs and results.
-    pub out: BufWriter<io::Stdout>,
+    pub out: BufWriter<escape::Writer<AutoStream<Stdout>>>,
     /// What a typeset format has gathered from all files. [`Output::finish`] writes it.
     pub document: Option<Document>,
     messages: Messages,
@@ -49,8 +56,10 @@ pub struct Output {
 
 impl Output {
     pub fn new(messages: Messages) -> Self {
+        // This readies a Windows console for colours. Whether there are any is up to `is_colored`.
+        let stdout = AutoStream::always(io::stdout());
         Self {
-            out: BufWriter::with_capacity(1 << 16, io::stdout()),
+            out: BufWriter::with_capacity(BUFFER_BYTES, escape::Writer(stdout)),
             document: None,
             messages,
             verdict: Verdict::Accepted,
@@ -59,10 +68,22 @@ impl Output {
 
     /// The width and the colours that suit standard output.
     pub fn options(&self) -> Options {
-        let (default, terminal) =
-            (Options::default(), terminal_size::terminal_size_of(io::stdout()));
-        let width = terminal.map_or(default.width, |(width, _)| usize::from(width.0));
+        let default = Options::default();
+        let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+        let terminal = || Some(terminal_size::terminal_size_of(io::stdout())?.0.0.into());
+        let width = asked.map(NonZeroUsize::get).or_else(terminal).unwrap_or(default.width);
         Options { width, color: self.is_colored(&io::stdout()), ..default }
+    }
+
+    /// Standard output with nothing escaped.
+    pub fn verbatim(&mut self) -> io::Result<&mut dyn Write> {
+        self.out.flush()?;
+        Ok(&mut self.out.get_mut().0)
+    }
+
+    /// Standard output for a proof or a rule sheet. One in colours has escaped its own words.
+    pub fn for_proof(&mut self) -> io::Result<&mut dyn Write> {
+        if self.is_colored(&io::stdout()) { self.verbatim() } else { Ok(&mut self.out) }
     }
 
     fn is_colored(&self, stream: &impl anstream::stream::RawStream) -> bool {
@@ -86,22 +107,29 @@ impl Output {
         if diagnostics.is_empty() {
             return;
         }
-        let color = self.is_colored(&io::stderr());
-        let texts = diagnostics.iter().map(|diagnostic| match self.messages.message_format {
+        let (color, format) = (self.is_colored(&io::stderr()), self.messages.message_format);
+        let texts = diagnostics.iter().map(|diagnostic| match format {
             MessageFormat::Human => diagnostic.render(color) + "\n",
             MessageFormat::Short => diagnostic.short(),
         });
-        // A stream that is closed takes nothing from the verdict.
+        self.write_errors(texts);
+    }
+
+    fn write_errors(&mut self, mut texts: impl Iterator<Item = String>) {
+        // What cannot be written stays in the buffer, so `finish` reports it.
         self.out.flush().ok();
-        let mut errors = BufWriter::new(io::stderr().lock());
-        texts.into_iter().try_for_each(|text| writeln!(errors, "{text}")).ok();
+        let mut errors = BufWriter::new(AutoStream::always(io::stderr().lock()));
+        let written = texts.try_for_each(|text| writeln!(errors, "{text}"));
+        if unless_closed(written.and_then(|()| errors.flush())).is_err() {
+            self.record(Verdict::Unknown);
+        }
     }
 
     /// Says why there is no answer, where there is no place to point at.
     pub fn refuse(&mut self, message: impl Display) {
         self.record(Verdict::Unknown);
-        self.out.flush().ok();
-        writeln!(io::stderr(), "error: {message}").ok();
+        let text = format!("error: {}", escape::line(&message.to_string()));
+        self.write_errors(std::iter::once(text));
     }
 
     /// Whether a report is small enough to be held whole as a document. If not, says so.
@@ -128,4 +156,23 @@ impl Output {
         self.document.take().map_or(Ok(()), |document| document.write(&mut self.out))?;
         self.out.flush()
     }
+}
+
+/// A reader that has closed its pipe wants no more, which is no failure.
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
+    })
+}
+
+/// Writes the heading that tells one file's output from the next.
+pub fn write_title(source: &Source, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "# {}\n", escape::line(source.name()))
+}
+
+/// Whether standard output is a file on disk that has nothing in it yet.
+pub fn starts_file() -> bool {
+    let metadata = same_file::Handle::stdout().and_then(|stdout| stdout.as_file().metadata());
+    metadata.is_ok_and(|file| file.is_file() && file.len() == 0)
 }

@@ -172,7 +172,8 @@ fn literals(grammar: &Grammar, names: &mut Names, text: &str, found: &mut impl F
     match text.as_bytes().first() {
         Some(b'?') => found(Kind::Atom(Atom::constant(Constructor::ERROR)), 1),
         Some(b'"') => {
-            if let Ok((string, length)) = Lexicon::string(text) {
+            let printed = || crate::text::escape::read_string(text);
+            if let Some((string, length)) = Lexicon::string(text).ok().or_else(printed) {
                 found(
                     Kind::Atom(Atom::interned(Constructor::STRING, names.get_or_intern(string))),
                     length,

@@ -7,7 +7,7 @@ use twhile::{Arena, Keep, Session};
 use super::hints;
 use crate::format::View;
 use crate::input::Programs;
-use crate::output::Output;
+use crate::output::{Output, unless_closed};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile check examples/factorial.tw --width 80")]
@@ -41,9 +41,7 @@ impl Check {
             output.report(&report.diagnostics);
             self.programs.discard((report, session));
             // A closed pipe takes no more proofs, but the other files still get their verdicts.
-            printed.or_else(|error| {
-                if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
-            })
+            unless_closed(printed)
         })
     }
 }

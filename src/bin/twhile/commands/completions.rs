@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use clap::CommandFactory;
 
+use crate::arguments::Arguments;
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -17,12 +18,7 @@ impl Completions {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
         // The generator panics if its writer fails, so it is given one that cannot.
         let mut script = Vec::new();
-        clap_complete::generate(
-            self.shell,
-            &mut crate::Arguments::command(),
-            "twhile",
-            &mut script,
-        );
+        clap_complete::generate(self.shell, &mut Arguments::command(), "twhile", &mut script);
         output.out.write_all(&script)
     }
 }

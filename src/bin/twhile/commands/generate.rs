@@ -1,13 +1,18 @@
 //! `twhile generate`
 
+mod folder;
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use twhile::generate::{DEFAULT_SIZE, MOST_SIZE, Sample, Samples};
+use twhile::text::escape;
 use twhile::{Language, Verdict};
 
+use self::folder::Set;
 use crate::input::Rules;
+use crate::interrupt::Interrupt;
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -29,6 +34,9 @@ pub struct Generate {
     /// Write one file each, and key.csv with their verdicts and error places
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Replace the programs and the key that are in DIR
+    #[arg(long, requires = "out")]
+    force: bool,
 }
 
 // Which random programs.
@@ -93,32 +101,15 @@ impl Generate {
         folder: &Path,
         output: &mut Output,
     ) -> io::Result<()> {
-        std::fs::create_dir_all(folder)?;
-        let mut key = csv::Writer::from_path(folder.join("key.csv"))?;
-        key.write_record(["file", "verdict", "line", "column", "rule", "message"])?;
         // The extension comes from a rule file, and must not lead out of the folder.
-        let extension =
-            language.rules().extension.as_deref().filter(|it| !it.contains(['/', '\\']));
-        let digits = self.count.to_string().len().max(3);
-        for number in 1..=self.count {
-            let Some(Sample { text, fault }) = self.next(&mut samples, output) else { break };
-            let name = format!("{number:0digits$}.{}", extension.unwrap_or("txt"));
-            std::fs::write(folder.join(&name), text + "\n")?;
-            match fault {
-                Some(fault) => {
-                    let at = fault.source.position(fault.span().start);
-                    key.serialize((
-                        name,
-                        "rejected",
-                        at.line,
-                        at.column,
-                        fault.code,
-                        fault.message,
-                    ))?;
-                }
-                None => key.write_record([&name, "accepted", "", "", "", ""])?,
-            }
-        }
-        key.flush()
+        let is_odd = |character| escape::is_control(character) || "/\\:".contains(character);
+        let extension = language.rules().extension.as_deref();
+        let extension = extension.filter(|extension| !extension.contains(is_odd)).unwrap_or("txt");
+        let set = Set { folder, count: self.count, extension, force: self.force };
+        let interrupt = Interrupt::defer()?;
+        let written =
+            set.write(|| self.next(&mut samples, output).filter(|_| !interrupt.has_arrived()));
+        interrupt.obey();
+        written
     }
 }

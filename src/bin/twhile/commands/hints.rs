@@ -1,8 +1,10 @@
 //! The command to use instead, for a text that is no program of its language.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use twhile::grammar::Symbol;
+use twhile::parse::tokens::{self, Kind};
 use twhile::{Arena, Keep, Language, Report, Session, Shipped, Source, Verdict};
 
 /// Larger texts are not read again in every other language.
@@ -22,7 +24,8 @@ pub fn add(language: &Language, source: &Source, report: &mut Report<'_>) {
                 .filter(|it| !it.is_empty())
                 .count()
                 <= 1;
-            let other = |related| in_other_language(language, source, related);
+            let has_advice = !first.helps.is_empty();
+            let other = |related| in_other_language(language, source, related, has_advice);
             beside(language, source)
                 .or_else(|| other(true))
                 .or_else(|| is_early.then(|| as_goal(language, source))?)
@@ -55,7 +58,15 @@ fn beside(language: &Language, source: &Source) -> Option<String> {
 }
 
 /// Among the shipped languages that extend this one, if `related`, or else among the others.
-fn in_other_language(language: &Language, source: &Source, related: bool) -> Option<String> {
+///
+/// That a text parses proves little: any two words are an application in some language. So it must
+/// also use a word of the other language, or be well typed there.
+fn in_other_language(
+    language: &Language,
+    source: &Source,
+    related: bool,
+    has_advice: bool,
+) -> Option<String> {
     let is_part =
         |language: &Language, text: &str| language.sources().iter().any(|it| it.text() == text);
     let base = language.sources().first()?.name().strip_suffix(".rules").unwrap_or_default();
@@ -65,7 +76,11 @@ fn in_other_language(language: &Language, source: &Source, related: bool) -> Opt
         Shipped::ALL.iter().filter(|it| !is_part(language, it.text) && extends(it) == related);
     others.find_map(|shipped| {
         let (other, arena) = (shipped.load_for_checking().ok()?, Arena::new());
-        Session::new(&other, &arena).parse(source).ok()?;
+        let report = Session::new(&other, &arena).check(source, Keep::Verdict);
+        let telling: &[_] = if related { &[Kind::Keyword, Kind::Symbol] } else { &[Kind::Keyword] };
+        // A slip that has its own advice is likelier than a whole other language.
+        let fits = report.verdict == Verdict::Accepted && (related || !has_advice);
+        report.program.filter(|_| fits || has_foreign_token(language, &other, source, telling))?;
         let program = match source.name() {
             "<text>" if source.text().trim().contains('\n') => "-e TEXT".to_owned(),
             "<text>" => format!("-e {}", shell_quoted(source.text())),
@@ -78,6 +93,21 @@ fn in_other_language(language: &Language, source: &Source, related: bool) -> Opt
             shipped.name
         ))
     })
+}
+
+/// Whether the text has a token of one of these kinds in `other`, which `language` does not know.
+fn has_foreign_token(
+    language: &Language,
+    other: &Language,
+    source: &Source,
+    kinds: &[Kind],
+) -> bool {
+    let unknown: HashSet<u32> = tokens::read(language, source)
+        .into_iter()
+        .filter_map(|(kind, span)| matches!(kind, Kind::Name | Kind::Invalid).then_some(span.start))
+        .collect();
+    let mut tokens = tokens::read(other, source).into_iter();
+    tokens.any(|(kind, span)| kinds.contains(&kind) && unknown.contains(&span.start))
 }
 
 /// A bare phrase, put into the first judgment that needs nothing else but contexts.

@@ -10,7 +10,7 @@ use twhile::{Language, Report, Source, Verdict};
 use super::hints;
 use crate::format::Listing;
 use crate::input::Programs;
-use crate::output::Output;
+use crate::output::{Output, write_title};
 
 // The programs to show a phase of, and the form to show it in.
 #[derive(clap::Args)]
@@ -57,7 +57,7 @@ impl Phase {
     ) -> io::Result<()> {
         let several = self.programs.are_several();
         if several {
-            writeln!(out, "# {}\n", source.name())?;
+            write_title(source, out)?;
         }
         view.write_text(out)?;
         if several || !is_last { writeln!(out) } else { Ok(()) }

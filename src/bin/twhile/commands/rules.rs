@@ -1,6 +1,6 @@
 //! `twhile rules`
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use crate::format::Style;
@@ -33,7 +33,12 @@ impl Rules {
         output.report(&language.unevaluated_constructs());
         match language.sources().last() {
             _ if self.quiet => Ok(()),
-            Some(file) if self.source => output.out.write_all(file.text().as_bytes()),
+            Some(file) if self.source => {
+                // A copy must be exact.
+                let is_copy = !io::stdout().is_terminal();
+                let out = if is_copy { output.verbatim()? } else { &mut output.out };
+                out.write_all(file.text().as_bytes())
+            }
             _ => self.style.print_sheet(&language, output),
         }
     }

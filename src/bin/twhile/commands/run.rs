@@ -1,15 +1,18 @@
 //! `twhile run`
 
-use std::io::{self, BufRead, Write};
+mod console;
+
+use std::io::{self, Write};
 
 use twhile::engine::{Budget, Console, Ending, Limit};
 use twhile::{Arena, Keep, Language, Report, Session, Source, Verdict};
 
+use self::console::Streams;
 use super::hints;
 use super::phase::accepted;
 use crate::format::{Format, View};
 use crate::input::Programs;
-use crate::output::Output;
+use crate::output::{Output, unless_closed};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile run examples/factorial.tw")]
@@ -27,14 +30,6 @@ pub struct Run {
     unchecked: bool,
     #[command(flatten)]
     view: View,
-}
-
-/// Standard input as words, and standard output unless that is taken by a document.
-struct Terminal<'o> {
-    words: std::vec::IntoIter<String>,
-    out: Option<&'o mut dyn Write>,
-    /// Whether the program's output stops in the middle of a line.
-    line_is_open: bool,
 }
 
 impl Run {
@@ -71,23 +66,24 @@ impl Run {
 
         let shows_results = !self.derivation || self.view.style.format == Format::Tree;
         let keep = if self.derivation { Keep::Derivation } else { Keep::Verdict };
-        let mut terminal = Terminal {
-            words: Vec::new().into_iter(),
-            line_is_open: false,
-            out: shows_results.then_some(&mut output.out),
-        };
+        // An earlier program's results come first.
+        unless_closed(output.out.flush())?;
+        let mut streams = Streams::new(shows_results);
         let (ending, mut report) = session.run(
             entry,
             (program, source),
             Budget::for_running(self.fuel),
             keep,
-            &mut terminal,
+            &mut streams,
         );
-        if self.derivation && terminal.line_is_open {
-            terminal.write("\n");
+        if self.derivation && streams.line_is_open {
+            streams.write("\n");
         }
+        let written = streams.finish();
         match (ending, report.diagnostics.last_mut()) {
-            (Ending::Stopped { limit: Limit::OutputClosed, .. }, _) => return Ok(()),
+            (Ending::Stopped { limit: Limit::OutputClosed, .. }, _) => {
+                return unless_closed(written);
+            }
             (Ending::Stopped { limit: Limit::Steps(_), .. }, Some(stop)) => {
                 stop.helps.push("the program may not end; if it does, raise `--fuel`".to_owned())
             }
@@ -114,26 +110,6 @@ impl Run {
         }
         output.report(&report.diagnostics);
         self.programs.discard((report, session));
-        Ok(())
-    }
-}
-
-impl Console for Terminal<'_> {
-    fn read(&mut self) -> Option<String> {
-        while self.words.len() == 0 {
-            // A prompt must be seen before the program waits for its answer.
-            self.out.as_mut().map(|out| out.flush());
-            let mut line = Vec::new();
-            io::stdin().lock().read_until(b'\n', &mut line).ok().filter(|&length| length > 0)?;
-            let line = Source::from_bytes("", &line);
-            self.words =
-                line.text().split_whitespace().map(str::to_owned).collect::<Vec<_>>().into_iter();
-        }
-        self.words.next()
-    }
-
-    fn write(&mut self, text: &str) -> bool {
-        self.line_is_open = text.chars().next_back().map_or(self.line_is_open, |last| last != '\n');
-        self.out.as_mut().is_none_or(|out| out.write_all(text.as_bytes()).is_ok())
+        unless_closed(written)
     }
 }

@@ -8,13 +8,13 @@ use std::io;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use indicatif::ProgressBar;
 use serde_json::Value;
 use twhile::json::Document;
 use twhile::soundness::{Settings, Tester};
 use twhile::text::wording;
 use twhile::{Language, Verdict};
 
-use self::progress::Progress;
 use self::report::Report;
 use super::generate::Draw;
 use crate::format::Listing;
@@ -48,6 +48,9 @@ pub struct Soundness {
     format: Listing,
 }
 
+/// The parts of a search's progress bar.
+const PARTS: u64 = 1000;
+
 fn duration(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
     seconds.ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".to_owned())
@@ -77,7 +80,7 @@ impl Soundness {
             findings: 1,
         };
         let start = Instant::now();
-        let tester = self.search(&language, settings, Progress::on_terminal());
+        let tester = self.search(&language, settings, progress::bar(PARTS));
         let report = Report::new(&language, settings, &tester, start.elapsed());
         output.record(report.verdict());
         let printed = match self.format {
@@ -92,12 +95,7 @@ impl Soundness {
         printed
     }
 
-    fn search(
-        &self,
-        language: &Rc<Language>,
-        settings: Settings,
-        mut progress: Progress,
-    ) -> Tester {
+    fn search(&self, language: &Rc<Language>, settings: Settings, progress: ProgressBar) -> Tester {
         let (start, mut tester) = (Instant::now(), Tester::new(language.clone(), settings));
         loop {
             if self.seconds.is_some_and(|limit| start.elapsed() >= limit) {
@@ -106,12 +104,14 @@ impl Soundness {
             if !tester.step() {
                 return tester;
             }
-            progress.show(|| {
+            if !progress.is_hidden() {
                 let tests = tester.tally().tests;
                 let by_count = tests as f64 / self.tests as f64;
-                let done = self.seconds.map_or(by_count, |it| start.elapsed().div_duration_f64(it));
-                (done, wording::counted(tests, "program"))
-            });
+                let by_time = |limit| start.elapsed().div_duration_f64(limit);
+                let done = (self.seconds.map_or(by_count, by_time) * PARTS as f64) as u64;
+                progress.set_message(wording::counted(tests, "program"));
+                progress.set_position(done);
+            }
         }
     }
 

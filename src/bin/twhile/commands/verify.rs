@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use twhile::json::Document;
-use twhile::text::wording;
+use twhile::text::{escape, wording};
 use twhile::verify::{Demands, Grade, Marks, Target, Written};
 use twhile::{Arena, Language, Session, Shipped, Source};
 
-use crate::input;
-use crate::output::Output;
+use crate::output::{Output, starts_file, unless_closed};
+use crate::{input, spreadsheet};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile verify examples/derivations/wrong.txt --against 'int \
@@ -73,6 +73,8 @@ struct Body<'m> {
     holes: &'m [usize],
 }
 
+const COLUMNS: [&str; 6] = ["grade", "right", "steps", "wrong", "holes", "first_wrong_line"];
+
 /// A line of text lists this many wrong steps at most.
 const LISTED: usize = 8;
 
@@ -81,20 +83,14 @@ impl Verify {
         let against = self.against.as_deref().map(read_against).transpose();
         let Ok(against) = against.map_err(|message| output.refuse(message)) else { return Ok(()) };
         let mut marker = Marker { command: self, against, languages: HashMap::new() };
-        let mut rows = Vec::new();
-        for path in &self.files {
-            let Some(row) = marker.mark(path, output) else { return Ok(()) };
+        for (index, path) in self.files.iter().enumerate() {
+            let Some(row) = marker.mark(path, output) else { break };
             output.record(row.marks.grade.verdict());
+            // A closed pipe takes no more rows, but the other files still get their verdicts.
+            unless_closed(marker.write(&row, index == 0, &mut output.out))?;
             output.report(&row.marks.diagnostics);
-            rows.push(row);
         }
-        // The marks come last, so that they stand together below any diagnostics.
-        let out = &mut output.out;
-        match self.format {
-            Format::Text => rows.iter().try_for_each(|row| writeln!(out, "{}", row.text())),
-            Format::Csv => write_sheet(&rows, out),
-            Format::Json => rows.iter().try_for_each(|row| marker.write_json(row, out)),
-        }
+        Ok(())
     }
 
     /// The language that the command line sets. With `--against`, a derivation has no say in it.
@@ -158,6 +154,21 @@ impl<'m> Marker<'m> {
         Some(row)
     }
 
+    /// Writes a row at once, so that it stands whatever becomes of the later files.
+    fn write(&self, row: &Row<'_>, is_first: bool, out: &mut dyn Write) -> io::Result<()> {
+        match self.command.format {
+            Format::Text => writeln!(out, "{}", row.text())?,
+            Format::Csv => {
+                if is_first {
+                    spreadsheet::write_header(&COLUMNS, starts_file(), out)?;
+                }
+                spreadsheet::write_row(&row.file, &row.cells(), out)?;
+            }
+            Format::Json => self.write_json(row, out)?,
+        }
+        out.flush()
+    }
+
     fn write_json(&self, row: &Row<'_>, out: &mut dyn Write) -> io::Result<()> {
         let Some(Some(language)) = self.languages.get(row.language) else { return Ok(()) };
         let Marks { grade, right, wrong, holes, diagnostics } = &row.marks;
@@ -189,7 +200,7 @@ fn target<'a>(
 impl Row<'_> {
     fn text(&self) -> String {
         let Marks { grade, right, wrong, holes, .. } = &self.marks;
-        let mut text = format!("{}: {}", self.file.replace(char::is_control, " "), grade.word());
+        let mut text = format!("{}: {}", escape::line(&self.file), grade.word());
         match self.marks.steps() {
             0 => {}
             1 => text += &format!(", {right} of 1 step right"),
@@ -209,33 +220,14 @@ impl Row<'_> {
         }
         text
     }
-}
 
-fn write_sheet(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = csv::Writer::from_writer(Vec::new());
-    sheet.write_record([
-        "file",
-        "grade",
-        "right",
-        "steps",
-        "wrong",
-        "holes",
-        "first_wrong_line",
-    ])?;
-    for Row { file, marks, .. } in rows {
-        // A spreadsheet would run these as formulas. With `./` each is text, and still the same file.
-        let is_formula = file.trim_start().starts_with(['=', '+', '-', '@']);
-        let file = if is_formula { format!("./{file}") } else { file.clone() };
-        let (wrong, holes, first) = (marks.wrong.len(), marks.holes.len(), marks.wrong.first());
-        sheet.serialize((
-            file,
-            marks.grade.word(),
-            marks.right,
-            marks.steps(),
-            wrong,
-            holes,
-            first,
-        ))?;
+    /// Its cells under [`COLUMNS`].
+    fn cells(&self) -> Vec<String> {
+        let Marks { grade, right, wrong, holes, .. } = &self.marks;
+        let counts = [*right, self.marks.steps(), wrong.len(), holes.len()];
+        let mut cells = vec![grade.word().to_owned()];
+        cells.extend(counts.iter().map(usize::to_string));
+        cells.push(wrong.first().map(usize::to_string).unwrap_or_default());
+        cells
     }
-    out.write_all(&sheet.into_inner().map_err(|error| error.into_error())?)
 }

@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 use std::rc::Rc;
 
+use indicatif::ProgressBar;
 use serde_json::{Value, json};
 use twhile::Language;
 use twhile::soundness::{Mutant, Settings, mutants};
+use twhile::text::escape;
 use twhile::text::wording::counted;
 
-use super::progress::Progress;
-use super::{Soundness, write_json};
+use super::{Soundness, progress, write_json};
 use crate::format::Listing;
 use crate::output::Output;
 
@@ -35,18 +36,20 @@ pub fn test(
 ) -> io::Result<()> {
     let (mutants, settings) =
         (mutants(language.rules()), Settings { findings: FINDINGS, ..settings });
-    let (mut progress, mut fates) = (Progress::on_terminal(), Vec::new());
+    let (progress, mut fates) = (progress::bar(mutants.len() as u64), Vec::new());
     for mutant in &mutants {
-        progress.show(|| (fates.len() as f64 / mutants.len() as f64, mutant.rule.clone()));
+        progress.set_message(escape::line(&mutant.rule).into_owned());
         let fate = Fate::of(mutant, command, language, settings);
         if command.format == Listing::Text {
-            progress.clear();
-            writeln!(output.out, "{} {}\n    {}", mutant.rule, mutant.change, fate.text())?;
-            output.out.flush()?;
+            progress.suspend(|| {
+                writeln!(output.out, "{} {}\n    {}", mutant.rule, mutant.change, fate.text())?;
+                output.out.flush()
+            })?;
         }
         fates.push(fate);
+        progress.inc(1);
     }
-    progress.clear();
+    progress.finish_and_clear();
     if command.format == Listing::Json {
         let entries: Value = fates.iter().zip(&mutants).map(|(fate, it)| fate.json(it)).collect();
         return write_json(
@@ -70,7 +73,7 @@ impl Fate {
                 return Self::Refused(faults.0.into_iter().take(1).map(|it| it.message).collect());
             }
         };
-        let tester = command.search(&broken, settings, Progress::default());
+        let tester = command.search(&broken, settings, ProgressBar::hidden());
         let tally = tester.tally();
         let mut uses = broken.rules().rules.iter().zip(tally.uses);
         match tester.counterexample() {

@@ -151,7 +151,7 @@ impl<'l> Report<'l> {
         let Ok(mut proof) = Proof::new(&session, &derivation, &source, &options) else {
             return Ok(());
         };
-        proof.write_tree(&mut output.out)?;
+        proof.write_tree(output.for_proof()?)?;
         writeln!(output.out)
     }
 

@@ -1,0 +1,68 @@
+//! `verify` on a class's answers.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use expect_test::expect;
+
+use crate::common::twhile_in;
+use crate::{command, folder_with};
+
+const RIGHT: &str = "|- skip by T-Skip";
+
+#[test]
+fn a_bad_answer_costs_no_other_row() {
+    let deep = format!("|- {}true : bool by T-Not", "!(".repeat(600));
+    let files = [("first", RIGHT), ("folder/a", ""), ("binary", "\0\0"), ("last", RIGHT)];
+    let folder = folder_with(&[&files[..], &[("deep", &deep), ("later", "format 99")]].concat());
+    let large = File::create(folder.path().join("large")).unwrap();
+    large.set_len(twhile::limits::SOURCE_BYTES as u64 + 1).unwrap();
+    let arguments = "verify --format csv first absent folder large binary deep later last";
+    let seen = twhile_in(folder.path(), &arguments.split(' ').collect::<Vec<_>>(), b"");
+    expect![[r#"
+        file,grade,right,steps,wrong,holes,first_wrong_line
+        first,correct,1,1,0,0,
+        absent,unchecked,0,0,0,0,
+        folder,unchecked,0,0,0,0,
+        large,unchecked,0,0,0,0,
+        binary,malformed,0,0,0,0,
+        deep,wrong,0,1,1,0,1
+        later,unchecked,0,0,0,0,
+        last,correct,1,1,0,0,
+    "#]].assert_eq(&seen.out);
+    assert_eq!(seen.status, 2);
+}
+
+#[test]
+fn a_row_is_written_before_the_next_file_is_read() {
+    let folder = folder_with(&[("first", RIGHT)]);
+    let mut command = command(folder.path(), &["verify", "first", "-"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    let row = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert_eq!(row, "first: correct, 1 of 1 step right");
+    child.wait().unwrap();
+}
+
+#[test]
+fn a_sheet_has_a_byte_order_mark_only_at_the_start_of_a_file() {
+    let folder = folder_with(&[("김", RIGHT)]);
+    let sheet = "file,grade,right,steps,wrong,holes,first_wrong_line\n김,correct,1,1,0,0,\n";
+    let verify = || command(folder.path(), &["verify", "--format", "csv", "김"]);
+    assert_eq!(verify().output().unwrap().stdout, sheet.as_bytes());
+    let path = folder.path().join("marks.csv");
+    for _ in 0..2 {
+        let file = File::options().create(true).append(true).open(&path).unwrap();
+        assert!(verify().stdout(file).status().unwrap().success());
+    }
+    assert_eq!(fs::read_to_string(path).unwrap(), format!("\u{FEFF}{sheet}{sheet}"));
+}
+
+#[test]
+fn no_name_starts_a_formula() {
+    let arguments = ["verify", "--format", "csv", "--", "-1", "+1", " =1", "\t=1", "\r=1"];
+    let seen = twhile_in(folder_with(&[]).path(), &arguments, b"");
+    let names: Vec<_> = seen.out.lines().skip(1).filter_map(|row| row.split(',').next()).collect();
+    assert_eq!(names, ["./-1", "./+1", "./ =1", r"\t=1", r"\r=1"]);
+}
