@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Each MiniC example prints the same under twhile and gcc, and that is what tests/minic expects.
+# MiniC programs print the same under twhile and under the gcc command of docs/minic.md.
 set -euo pipefail
 
 twhile=${TWHILE:-target/release/twhile}
@@ -7,14 +7,27 @@ command -v gcc >/dev/null || { apt-get update && apt-get install -y gcc; }
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-for program in examples/minic/*.mc; do
-    name=$(basename "$program" .mc)
-    input=${program%.mc}.in
+documented=$(grep -oP '^gcc .*(?= \S+\.mc )' docs/minic.md)
+read -ra compile <<<"$documented"
+grep -qF -- "${documented#*prelude.h}" examples/minic/prelude.h
+
+# Takes a program, its input if that is not beside it, and more flags for gcc.
+agrees() {
+    local program=$1 input=${2:-${1%.mc}.in}
     [[ -f $input ]] || input=/dev/null
-    gcc -w -x c -include examples/minic/prelude.h -fsingle-precision-constant -ffp-contract=off \
-        -o "$scratch/$name" "$program"
-    timeout 60 "$scratch/$name" <"$input" >"$scratch/gcc.out"
+    "${compile[@]}" -w "${@:3}" -o "$scratch/program" "$program"
+    timeout 60 "$scratch/program" <"$input" >"$scratch/gcc.out"
     timeout 60 "$twhile" run "$program" <"$input" | diff "$scratch/gcc.out" -
-    diff "$scratch/gcc.out" "tests/minic/expected/$name.out"
     echo "$program agrees with gcc"
+}
+
+for program in examples/minic/*.mc; do
+    agrees "$program"
+    diff "$scratch/gcc.out" "tests/minic/expected/$(basename "$program" .mc).out"
 done
+
+agrees .ci/checks/minic/names.mc
+# gcc fuses operations only when it optimises for a processor that can.
+agrees .ci/checks/minic/rounding.mc "" -O2 -march=native
+python3 -B .ci/checks/minic/floats.py >"$scratch/floats.in"
+agrees .ci/checks/minic/echo.mc "$scratch/floats.in"
