@@ -10,8 +10,19 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-KEYS = {"Enter": "\ue007", "Tab": "\ue004", "Home": "\ue011", "Left": "\ue012", "Up": "\ue013", "Right": "\ue014", "Down": "\ue015"}
-FLAGS = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+KEYS = {
+    "Enter": "\ue007",
+    "Tab": "\ue004",
+    "Home": "\ue011",
+    "Left": "\ue012",
+    "Up": "\ue013",
+    "Right": "\ue014",
+    "Down": "\ue015",
+}
+FLAGS = (
+    "--headless --disable-gpu --disable-quic --no-first-run"
+    " --disable-background-networking --disable-component-update --disable-sync"
+)
 
 
 class Chromium:
@@ -61,7 +72,8 @@ class Chromium:
 
     def point(self, target: str, click: bool = False) -> None:
         """Moves the mouse to the element or range that a JavaScript expression gives."""
-        box = self.value(f"(it => (it.scrollIntoView?.({{block: 'nearest'}}), it.getBoundingClientRect().toJSON()))({target})")
+        reveal = "target => (target.scrollIntoView?.({block: 'nearest'}), target.getBoundingClientRect().toJSON())"
+        box = self.value(f"({reveal})({target})")
         place = {"x": round(box["x"] + box["width"] / 2), "y": round(box["y"] + box["height"] / 2)}
         clicks = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp") if click]
         moves = [{"type": "pointerMove", **place}, *clicks]

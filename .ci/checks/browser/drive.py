@@ -152,7 +152,8 @@ class Page(unittest.TestCase):
         program = self.folder / "long.tw"
         program.write_text(long_program(1000) + "; total_0 := false")
         self.open("check", str(program))
-        opened = self.browser.value("new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))")
+        painted = "new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
+        opened = self.browser.value(painted)
         print(f"1,000 statements opened in {opened:.0f} ms")
         self.assertLess(self.browser.value("document.querySelectorAll('.judgment').length"), 500)
         self.browser.press("f")

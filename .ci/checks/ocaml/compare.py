@@ -29,7 +29,7 @@ def answers(twhile: str, paths: list[Path]) -> list[str | None]:
             return str(document["outputs"][0])
         if document["verdict"] != "rejected":
             return "no answer"
-        if "nodes" in document and document["nodes"]:
+        if document.get("nodes"):
             return oracle.TYPE_ERROR
         hinted = any(hint in json.dumps(document["diagnostics"]) for hint in NOT_IN_ML)
         return None if hinted else oracle.SYNTAX_ERROR
@@ -42,7 +42,7 @@ def answers(twhile: str, paths: list[Path]) -> list[str | None]:
 def compare(twhile: str, source: str, texts: list[str], least: int) -> bool:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(4) as pool:
         paths = [Path(folder, f"p{index}.ml") for index in range(len(texts))]
-        for path, text in zip(paths, texts):
+        for path, text in zip(paths, texts, strict=True):
             path.write_text(text)
         results = list(zip(texts, answers(twhile, paths), pool.map(oracle.answer, paths), strict=True))
     counts: Counter[str] = Counter()

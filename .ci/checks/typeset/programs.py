@@ -11,7 +11,9 @@ AWKWARD = ["--rules", "tests/typeset/awkward.rules", "tests/typeset/awkward.odd"
 
 def attempt(*arguments: str) -> subprocess.CompletedProcess[str]:
     """Runs a command, with numbers on standard input for the programs that read."""
-    return subprocess.run([TWHILE, *arguments], input="3 " * 100, capture_output=True, text=True, timeout=120)
+    return subprocess.run(
+        [TWHILE, *arguments], input="3 " * 100, capture_output=True, text=True, timeout=120, check=False
+    )
 
 
 def twhile(*arguments: str) -> str:
