@@ -1,6 +1,7 @@
 //! Spells blocks in LaTeX, with ebproof or bussproofs for the trees.
 //!
-//! Invariant: a user's text reaches the document only through [`Latex::text`].
+//! Invariant: a user's text reaches the document only through [`Latex::text`]. The preamble adds
+//! names that start with `tw` and changes nothing else, so it is safe in a user's document.
 
 use std::io::{self, Write};
 
@@ -29,6 +30,10 @@ pub(super) struct Latex {
 /// The commands of bussproofs, by their number of premises.
 const INFERENCES: [&str; 5] = ["Unary", "Binary", "Trinary", "Quaternary", "Quinary"];
 
+/// What every document and fragment needs, whatever its text.
+const PREAMBLE: &str =
+    concat!(include_str!("preamble.tex"), include_str!("boxes.tex"), include_str!("fonts.tex"));
+
 const ENGINE: &str = "\
 % !TEX program = xelatex
 % Compile this with XeLaTeX or LuaLaTeX: it has text that pdfLaTeX cannot set.
@@ -43,15 +48,12 @@ impl Latex {
         if self.body.is_empty() {
             return Ok(());
         }
-        let (engine, fonts) = match self.needs_unicode {
-            true => (ENGINE, include_str!("unicode.tex")),
-            false => ("", "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n"),
-        };
+        let engine = if self.needs_unicode { ENGINE } else { "" };
         let trees = match self.package {
             Package::Ebproof => include_str!("ebproof.tex"),
             Package::Bussproofs => include_str!("bussproofs.tex"),
         };
-        let (preamble, body) = ([fonts, include_str!("preamble.tex"), trees].concat(), &self.body);
+        let (preamble, body) = ([PREAMBLE, trees].concat(), &self.body);
         if layout.fragment {
             writeln!(out, "{engine}% The preamble needs these lines:")?;
             preamble.lines().try_for_each(|line| writeln!(out, "%   {line}"))?;
@@ -209,12 +211,12 @@ impl Latex {
             // It must not run into the name of a command.
             _ if is_bare && self.body.ends_with(char::is_alphabetic) => (" ", ""),
             _ if is_bare => ("", ""),
-            Font::Roman => (r"\textrm{", "}"),
+            Font::Roman => (r"\textnormal{", "}"),
             Font::Keyword => (r"\twKey{", "}"),
             Font::Code => (r"\twCode{", "}"),
             Font::Metavariable => (r"\twMeta{", "}"),
             Font::Rule => (r"\twRule{", "}"),
-            Font::Failure => (r"\twFail{\textrm{", "}}"),
+            Font::Failure => (r"\twFail{\textnormal{", "}}"),
         };
         self.within(open, close, |it| it.text(text));
     }
@@ -254,6 +256,9 @@ impl Latex {
             ' ' | '#' | '$' | '%' | '&' | '_' | '{' | '}' => {
                 return self.body.extend(['\\', character]);
             }
+            // A T1 font has other letters at these code points, and XeLaTeX would print those.
+            'ß' => return self.put(r"\ss{}"),
+            'ÿ' => return self.put(r#"\"{y}"#),
             // Two of these would make a ligature.
             '-' | ',' if self.body.ends_with(character) => {
                 return self.body.extend([r"\kern0pt", character.encode_utf8(&mut [0; 4])]);

@@ -56,7 +56,7 @@ pub enum Markup {
     Html,
 }
 
-/// Any number of proofs and rule sheets. Its preamble depends on all of them, so it is written last.
+/// Any number of proofs and rule sheets. Its first lines depend on all of them, so it is written last.
 pub struct Document {
     layout: Layout,
     body: Body,

@@ -47,21 +47,32 @@
 #let tw-draw(laid) = box(width: laid.width, height: laid.height, for (x, y, part) in laid.parts {
   place(bottom + left, dx: x, dy: -y, box(width: measure(part).width + 0.1pt, part))
 })
-#let tw-piece(caption, tree) = block(breakable: false, width: 100%, above: 1.6em, below: 1em, layout(room => {
+// A page of `width: auto` offers endless room, of which no share can be taken.
+#let tw-is-endless(room) = room.width.pt() == calc.inf
+#let tw-piece(caption, tree) = block(breakable: false, above: 1.1em, below: 1em, inset: (top: 0.5em), layout(room => {
   let laid = tw-lay-out(tree)
-  let factor = calc.min(room.width / laid.width, 0.85 * room.height / laid.height, 1) * 100%
+  let factor = calc.min(room.width.pt() / laid.width.pt(), 0.85 * room.height.pt() / laid.height.pt(), 1) * 100%
   assert(factor == 100% or "never-shrink" not in sys.inputs, message: "a tree does not fit")
-  if caption != none { block(below: 0.5em, caption) }
-  align(center, scale(factor, reflow: true, origin: top + left, tw-draw(laid)))
+  block(width: if tw-is-endless(room) { auto } else { 100% }, {
+    if caption != none { block(below: 0.5em, caption) }
+    align(center, scale(factor, reflow: true, origin: top + left, tw-draw(laid)))
+  })
 }))
-#let tw-rules(..trees) = align(center, context {
-  set par(leading: 1.6em, justify: false)
-  trees.pos().map(tree => tw-draw(tw-lay-out(tree))).join(h(2.5em, weak: true))
+// Items that fill lines. In endless room, a line is as long as in an article, or as the widest item needs.
+#let tw-fill(items, margin, arrange) = layout(room => {
+  let (items, width) = (items(), 100%)
+  if tw-is-endless(room) {
+    let widest = calc.max(0pt, ..items.map(item => measure(item).width)) + margin.to-absolute()
+    width = calc.min(measure(arrange(items)).width, calc.max(34.5em.to-absolute(), widest)) + 0.1pt
+  }
+  block(width: width, arrange(items))
 })
-#let tw-flow(margin, spread, name, lead, ..items) = block(spacing: 0.9em, {
-  set par(justify: false)
-  par(hanging-indent: margin, first-line-indent: 0pt, box(width: margin, box(name) + h(1fr) + box(lead))
-    + items.pos().map(box).join(h(spread, weak: true)))
+#let tw-rules(..trees) = tw-fill(() => trees.pos().map(tree => tw-draw(tw-lay-out(tree))), 0pt, rules => {
+  align(center, par(leading: 1.6em, justify: false, first-line-indent: 0pt, rules.join(h(2.5em, weak: true))))
+})
+#let tw-flow(margin, spread, name, lead, ..items) = block(above: 0.6em, below: 0.6em, inset: (bottom: 0.3em), {
+  tw-fill(() => items.pos().map(box), margin, items => align(left, par(justify: false, hanging-indent: margin,
+    first-line-indent: 0pt, box(width: margin, box(name) + h(1fr) + box(lead)) + items.join(h(spread, weak: true)))))
 })
 #let tw-title(body) = block(sticky: true, above: 2em, text(size: 1.2em, body))
 #let tw-heading(body) = block(sticky: true, above: 2.2em, stroke: 0.4pt, inset: 0.3em, body)

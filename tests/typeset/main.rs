@@ -35,7 +35,7 @@ fn a_proof_is_set_with_ebproof() {
         expect![[r#"
         \begin{twPiece}{}
         \begin{prooftree}[twhile]
-            \hypo{\twCode{x} \notin \textrm{scope}(\emptyset)}
+            \hypo{\twCode{x} \notin \textnormal{scope}(\emptyset)}
               \hypo{\Gamma_{1}(\twCode{x}) = \twKey{int}}
               \infer0[{\twRule{T-Int}}]{\Gamma_{1} \vdash 1 : \twKey{int}}
               \hypo{\twKey{int} = \twKey{int}}
@@ -44,7 +44,7 @@ fn a_proof_is_set_with_ebproof() {
         \end{prooftree}
         \end{twPiece}
 
-        \begin{twFlow}{3.2em}{1em}{\textrm{where}}{}
+        \begin{twFlow}{3.2em}{1em}{\textnormal{where}}{}
           \mbox{$\Gamma_{1} = \emptyset[\twCode{x} \mapsto \twKey{int}]$}
         \end{twFlow}
     "#]],
@@ -66,7 +66,7 @@ fn a_proof_is_set_with_bussproofs() {
         \DisplayProof
         \end{twPiece}
 
-        \begin{twFlow}{3.2em}{1em}{\textrm{where}}{}
+        \begin{twFlow}{3.2em}{1em}{\textnormal{where}}{}
           \mbox{$\Gamma_{1} = \emptyset[\twCode{x} \mapsto \twKey{int}]$}
         \end{twFlow}
     "#]],
@@ -107,12 +107,12 @@ fn a_failure_is_marked_and_the_rest_left_out() {
         \begin{prooftree}[twhile]
               \hypo{\vdots}
             \infer1[{\twRule{T-Var}}]{\Gamma_{1} \vdash \twCode{x} : \twKey{int}}
-            \infer0[{\twRule{T-True}}]{\twFail{\Gamma_{1} \vdash \twKey{true} : \twKey{bool}\;\;\twFail{\textrm{$\mbox{\ding{55}}$\ needs\ }}\twKey{int}}}
-          \infer2[{\twRule{T-Add}}]{\Gamma_{1} \vdash \twCode{x} + \twKey{true} : \twFail{\textrm{?}}}
+            \infer0[{\twRule{T-True}}]{\twFail{\Gamma_{1} \vdash \twKey{true} : \twKey{bool}\;\;\twFail{\textnormal{$\mbox{\ding{55}}$\ needs\ }}\twKey{int}}}
+          \infer2[{\twRule{T-Add}}]{\Gamma_{1} \vdash \twCode{x} + \twKey{true} : \twFail{\textnormal{?}}}
         \end{prooftree}
         \end{twPiece}
 
-        \begin{twFlow}{3.2em}{1em}{\textrm{where}}{}
+        \begin{twFlow}{3.2em}{1em}{\textnormal{where}}{}
           \mbox{$\Gamma_{1} = \emptyset[\twCode{x} \mapsto \twKey{int}]$}
         \end{twFlow}
     "#]],
@@ -193,6 +193,23 @@ fn only_text_that_needs_it_asks_for_another_engine() {
 }
 
 #[test]
+fn one_preamble_serves_every_fragment_and_loads_no_font_package() {
+    for (format, package) in [("latex", "ebproof"), ("bussproofs", "bussproofs")] {
+        let preamble = |arguments: &[&str]| {
+            let out = twhile(&[arguments, &["--fragment", "--format", format]].concat()).out;
+            let lines = out.lines().filter_map(|line| line.strip_prefix("%   "));
+            lines.map(str::to_owned).collect::<Vec<_>>()
+        };
+        let ascii = preamble(&["check", "-e", "int x"]);
+        assert_eq!(ascii, preamble(&["check", "-e", "int 합계"]));
+        assert_eq!(ascii, preamble(&["rules", "ml"]));
+
+        let loads: Vec<_> = ascii.iter().filter(|line| line.contains(r"\usepackage")).collect();
+        assert_eq!(loads, [&format!(r"\usepackage{{{package}}}")]);
+    }
+}
+
+#[test]
 fn several_files_make_one_document() {
     let files = [("a_1.tw", "skip"), ("b.tw", "int"), ("c.tw", "x := 1")];
     let document = |format| {
@@ -247,24 +264,24 @@ fn a_sheet_has_the_grammar_and_the_provisos() {
     expect![[r#"
         \twTitle{\twKey{L}}
 
-        \begin{twFlow}{4.45em}{0.4em}{\textrm{term}\;}{t\;\;}
+        \begin{twFlow}{4.45em}{0.4em}{\textnormal{term}\;}{t\;\;}
           \mbox{${:}{:=}\;\twKey{a}$}\and
           \mbox{$|\;\;\twKey{b}$}\and
           \mbox{$|\;\;\twKey{c}$}
         \end{twFlow}
 
-        \twHeading{t\;\textrm{ok}}
+        \twHeading{t\;\textnormal{ok}}
 
         \begin{twRules}
         \mbox{\begin{prooftree}[twhile]
-          \infer0[{\twRule{A}}]{\twKey{a}\;\textrm{ok}}
+          \infer0[{\twRule{A}}]{\twKey{a}\;\textnormal{ok}}
         \end{prooftree}}\and
         \mbox{\begin{prooftree}[twhile]
-          \infer0[{\twRule{B}}]{\twKey{b}\;\textrm{ok}}
+          \infer0[{\twRule{B}}]{\twKey{b}\;\textnormal{ok}}
         \end{prooftree}}\and
         \mbox{\begin{prooftree}[twhile]
-            \hypo{(\textrm{unless}\;\twRule{A,}\;\twRule{B})}
-          \infer1[{\twRule{Rest}}]{t\;\textrm{ok}}
+            \hypo{(\textnormal{unless}\;\twRule{A,}\;\twRule{B})}
+          \infer1[{\twRule{Rest}}]{t\;\textnormal{ok}}
         \end{prooftree}}
         \end{twRules}
     "#]]

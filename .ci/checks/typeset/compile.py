@@ -5,15 +5,15 @@ Give a folder as the argument to keep the PDFs.
 """
 
 import os
-import re
-import subprocess
 import sys
 import tempfile
-import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+import fragments
+from documents import compile_faults, preamble, unsaid
 from programs import AWKWARD, attempt, examples, long_program, rule_files, twhile
 
 FORMATS = ["latex", "bussproofs", "typst"]
@@ -53,6 +53,7 @@ def other_cases(folder: Path) -> list[Case]:
     wide.write_text("int {0}; {0} := {1}; {0} := true".format("W" * 300, " + ".join(["1000000"] * 60)))
     strings = ['"100% $5 #1 {a} \\n ^~&_"', '"</script><b>--"', "\"<!-- ]] */ // `'\"", "snake_case", "a_type"]
     hangul = ["check", "examples/hangul.tw"]
+    odd = ["check", *AWKWARD[:2], "-e"]
     return [
         Case("long", ["check", str(long)], ["total_49"]),
         Case("long-slides", ["check", str(long), "--page=slide"], ["total_49"], ["latex", "typst"]),
@@ -60,10 +61,10 @@ def other_cases(folder: Path) -> list[Case]:
         Case("wide-slides", ["check", str(wide), "--page=slide"]),
         Case("narrow", ["check", "examples/prime.tw", "--width=30"]),
         Case("awkward", ["check", *AWKWARD], strings),
-        Case("awkward-wide", ["check", *AWKWARD[:2], "-e", "all_of({x}, {x}, {x}, {x}, {x}, {x}, {x})"]),
+        Case("awkward-wide", [*odd, "all_of({x}, {x}, {x}, {x}, {x}, {x}, {x})"]),
         Case("awkward-rules", ["rules", AWKWARD[1]], ["Odd_$#%{}</script>", "the_type"], engine="xelatex"),
-        Case("scripts", ["check", *AWKWARD[:2], "-e", 'größe % имя % 名前 % αβ % "🙂"'], ["größe", "имя", "名前"], ["typst"]),
-        Case("scripts", ["check", *AWKWARD[:2], "-e", "größe % имя % 名前 % αβ"], ["größe", "имя", "名前"], ["latex"], "xelatex"),
+        Case("scripts", [*odd, 'größe % имя % 名前 % αβ % "🙂"'], ["größe", "имя", "名前"], ["typst"]),
+        Case("scripts", [*odd, "größe % имя % 名前 % αβ"], ["größe", "имя", "名前"], ["latex"], "xelatex"),
         Case("hangul", hangul, ["합계"], engine="xelatex"),
         Case("hangul-lua", hangul, ["합계"], ["latex"], "lualatex"),
         Case("run", ["run", "--derivation", "examples/gcd.tw", "examples/scopes.tw"]),
@@ -83,51 +84,38 @@ def sheet_cases() -> list[Case]:
     ]
 
 
-def pasted(fragment: str, comment: str) -> str:
-    """The document that a user makes by following the comment in a fragment."""
-    preamble = "\n".join(re.findall(rf"^{comment}   (.*)", fragment, re.MULTILINE))
-    if comment == "//":
-        return f"{preamble}\n{fragment}"
-    return f"\\documentclass{{article}}\n{preamble}\n\\begin{{document}}\n{fragment}\\end{{document}}\n"
-
-
-def faults(case: Case, format: str, folder: Path) -> list[str]:
-    text = twhile(*case.arguments, f"--format={format}")
-    if "--fragment" in case.arguments:
-        text = pasted(text, "//" if format == "typst" else "%")
-    path = folder / f"{case.name}-{format}.{'typ' if format == 'typst' else 'tex'}"
-    path.write_text(text)
-    if format == "typst":
-        assert "#import" not in text, "the document would download a package"
-        command = ["typst", "compile", "--input=never-shrink=yes", path.name]
+def faults(case: Case, format_name: str, folder: Path) -> list[str]:
+    text = twhile(*case.arguments, f"--format={format_name}")
+    if format_name == "typst":
+        path, engine = folder / f"{case.name}.typ", "typst"
     else:
-        command = [case.engine, "-interaction=nonstopmode", "-halt-on-error", path.name]
-        if text.startswith(NEEDS_XELATEX) != (case.engine != "pdflatex"):
+        path, engine = folder / f"{case.name}-{format_name}.tex", case.engine
+        if text.startswith(NEEDS_XELATEX) != (engine != "pdflatex"):
             return ["the document names the wrong engine"]
-    done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=240)
-    log = (done.stderr if format == "typst" else path.with_suffix(".log").read_bytes()).decode(errors="replace")
-    found = re.findall(r"^(?:!|Overfull|Missing character|Package twhile|error|warning).*", log, re.MULTILINE)
-    if done.returncode != 0:
-        return found or ["it does not compile"]
-    read = subprocess.check_output(["pdftotext", "-raw", path.with_suffix(".pdf"), "-"], text=True)
-    return found + [f"it does not say {it}" for it in case.says if squeezed(it) not in squeezed(read)]
+    if "--fragment" in case.arguments:
+        article = f"\\documentclass{{article}}\n{preamble(text)}\n\\begin{{document}}\n{text}\\end{{document}}\n"
+        text = f"{preamble(text)}\n{text}" if format_name == "typst" else article
+    return compile_faults(path, text, engine) or unsaid(path, case.says)
 
 
-def squeezed(text: str) -> str:
-    """Small capitals come back from a PDF in either case, and ligatures as one character."""
-    return "".join(unicodedata.normalize("NFKC", text).lower().split())
+def oldest_typst_faults(folder: Path) -> list[str]:
+    path = folder / "oldest.typ"
+    text = twhile("rules", "--format=typst") + twhile("check", "examples/gcd.tw", "--format=typst")
+    return compile_faults(path, text, os.environ["OLDEST_TYPST"]) or unsaid(path, ["T-While", "where"])
 
 
 def main(folder: Path) -> int:
-    cases = example_cases() + other_cases(folder) + sheet_cases()
-    jobs = [(case, format) for case in cases for format in case.formats]
+    jobs = fragments.jobs(folder)
+    jobs["oldest Typst"] = partial(oldest_typst_faults, folder)
+    for case in example_cases() + other_cases(folder) + sheet_cases():
+        jobs |= {f"{case.name} as {name}": partial(faults, case, name, folder) for name in case.formats}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda job: faults(job[0], job[1], folder), jobs))
-    for (case, format), found in zip(jobs, results):
+        results = list(pool.map(lambda job: job(), jobs.values()))
+    for name, found in zip(jobs, results, strict=True):
         for fault in found[:5]:
-            print(f"{case.name} as {format}: {fault}")
+            print(f"{name}: {fault}")
     programs, failed = sum(len(files) for _, files in examples()), sum(map(bool, results))
-    print(f"{len(jobs)} documents, with {programs} examples and {len(rule_files())} rule files: {failed} failed")
+    print(f"{len(jobs)} cases, with {programs} examples and {len(rule_files())} rule files: {failed} failed")
     return int(failed > 0 or programs == 0)
 
 
