@@ -145,10 +145,7 @@ impl Diagnostic {
             let place = |column| format!("{}:{line}:{column}\n", escape::line(self.source.name()));
             text = text.replacen(&place(column - skipped), &place(column), 1);
         }
-        // In an excerpt, the renderer replaces only some control characters, ESC among them. The rest
-        // get one character too, since a longer escape would move the underlines.
-        let is_left = |character| escape::is_control(character) && !"\n\x1B".contains(character);
-        text.replace(is_left, "\u{FFFD}")
+        text
     }
 
     /// The labels in groups that share an excerpt, the fault's own group first.
@@ -192,7 +189,7 @@ impl Diagnostic {
             let remark = (!label.text.is_empty()).then(|| escape::lines(&label.text));
             kind.span(span.start - start..span.end - start).label(remark)
         });
-        let snippet = Snippet::source(&text[start..end])
+        let snippet = Snippet::source(escape::in_place(&text[start..end]))
             .line_start(source.line_number(lines.start))
             .annotations(annotations);
         (snippet.path(escape::line(source.name())), start as u32)

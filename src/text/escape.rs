@@ -38,6 +38,17 @@ fn except<'t>(kept: &[char], text: &'t str) -> Cow<'t, str> {
     escaped.into()
 }
 
+/// Replaces each control character of an excerpt by one mark with as many bytes, so that spans still
+/// fit. Those of ASCII stay, since the renderer of diagnostics has pictures for them.
+pub(super) fn in_place(text: &str) -> String {
+    let mark = |character: char| match character.len_utf8() {
+        2 if is_control(character) => '¤',
+        3 if is_control(character) => '\u{FFFD}',
+        _ => character,
+    };
+    text.chars().map(mark).collect()
+}
+
 /// Undoes [`line`] for the quoted string that starts `text`. Also gives its length with both quotes.
 pub(crate) fn read_string(text: &str) -> Option<(String, usize)> {
     let length = text[1..].find('"')? + 2;

@@ -56,6 +56,12 @@ fn a_proof_with_escapes_verifies_against_its_program() {
 }
 
 #[test]
+fn an_excerpt_keeps_its_underline_in_place() {
+    let seen = twhile(&["check", "-q", "-e", "/* \u{1b}\u{9b}\u{200f} */ y := 1"]);
+    assert!(seen.err.contains("1 | /* ␛¤\u{FFFD} */ y := 1\n  |           ^\n"), "{}", seen.err);
+}
+
+#[test]
 fn json_keeps_its_meaning() {
     let string = format!("\"{CONTROLS}\"");
     let seen = twhile(&["tokens", "--rules", "minic", "--format", "json", "-e", &string]);

@@ -21,6 +21,7 @@ fn a_program_of_another_language_suggests_it() {
     for (text, language) in [
         ("let x = 1 in x + true", "ml"),
         ("fun x -> x", "ml"),
+        ("int main() { x = 1; }", "minic"),
         ("int main() { putInt(1); }", "minic"),
         ("int x; x := x / 2", "twhile-plus"),
     ] {

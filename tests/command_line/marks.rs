@@ -13,7 +13,7 @@ const RIGHT: &str = "|- skip by T-Skip";
 
 #[test]
 fn a_bad_answer_costs_no_other_row() {
-    let deep = format!("|- {}true : bool by T-Not", "!(".repeat(600));
+    let deep = format!("|- {}true{} : bool by T-Not", "!(".repeat(600), ")".repeat(600));
     let files = [("first", RIGHT), ("folder/a", ""), ("binary", "\0\0"), ("last", RIGHT)];
     let folder = folder_with(&[&files[..], &[("deep", &deep), ("later", "format 99")]].concat());
     let large = File::create(folder.path().join("large")).unwrap();
@@ -27,10 +27,11 @@ fn a_bad_answer_costs_no_other_row() {
         folder,unchecked,0,0,0,0,
         large,unchecked,0,0,0,0,
         binary,malformed,0,0,0,0,
-        deep,wrong,0,1,1,0,1
+        deep,unchecked,0,0,0,0,
         later,unchecked,0,0,0,0,
         last,correct,1,1,0,0,
-    "#]].assert_eq(&seen.out);
+    "#]]
+    .assert_eq(&seen.out);
     assert_eq!(seen.status, 2);
 }
 

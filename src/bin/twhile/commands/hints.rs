@@ -10,6 +10,9 @@ use twhile::{Arena, Keep, Language, Report, Session, Shipped, Source, Verdict};
 /// Larger texts are not read again in every other language.
 const LARGEST: usize = 1 << 20;
 
+/// A text with this many different keywords and symbols does not parse by chance.
+const VARIED: usize = 6;
+
 /// Adds advice to the first syntax error, if another command would take the text.
 pub fn add(language: &Language, source: &Source, report: &mut Report<'_>) {
     let is_syntax_error = report.program.is_none() && report.verdict == Verdict::Rejected;
@@ -60,7 +63,7 @@ fn beside(language: &Language, source: &Source) -> Option<String> {
 /// Among the shipped languages that extend this one, if `related`, or else among the others.
 ///
 /// That a text parses proves little: any two words are an application in some language. So it must
-/// also use a word of the other language, or be well typed there.
+/// also use a word that only the other language has, or many of its tokens, or be well typed there.
 fn in_other_language(
     language: &Language,
     source: &Source,
@@ -77,10 +80,14 @@ fn in_other_language(
     others.find_map(|shipped| {
         let (other, arena) = (shipped.load_for_checking().ok()?, Arena::new());
         let report = Session::new(&other, &arena).check(source, Keep::Verdict);
+        report.program?;
         let telling: &[_] = if related { &[Kind::Keyword, Kind::Symbol] } else { &[Kind::Keyword] };
         // A slip that has its own advice is likelier than a whole other language.
-        let fits = report.verdict == Verdict::Accepted && (related || !has_advice);
-        report.program.filter(|_| fits || has_foreign_token(language, &other, source, telling))?;
+        let fits = (related || !has_advice)
+            && (report.verdict == Verdict::Accepted || is_varied(&other, source));
+        if !fits && !has_foreign_token(language, &other, source, telling) {
+            return None;
+        }
         let program = match source.name() {
             "<text>" if source.text().trim().contains('\n') => "-e TEXT".to_owned(),
             "<text>" => format!("-e {}", shell_quoted(source.text())),
@@ -93,6 +100,12 @@ fn in_other_language(
             shipped.name
         ))
     })
+}
+
+fn is_varied(language: &Language, source: &Source) -> bool {
+    let tokens = tokens::read(language, source).into_iter();
+    let fixed = tokens.filter(|(kind, _)| matches!(kind, Kind::Keyword | Kind::Symbol));
+    fixed.map(|(_, span)| source.slice(span)).collect::<HashSet<_>>().len() >= VARIED
 }
 
 /// Whether the text has a token of one of these kinds in `other`, which `language` does not know.
