@@ -1,5 +1,6 @@
 //! Words the engine's failures as diagnostics, in the rule file's own notation.
 
+mod mistakes;
 mod names;
 mod stop;
 
@@ -22,6 +23,8 @@ pub(crate) struct Explainer<'e, 'a> {
     declarations: OnceCell<names::Declarations>,
     /// How many more names may be compared in search of a suggestion.
     comparisons: Cell<usize>,
+    /// How many more phrases may be looked at in search of a mistake.
+    visits: Cell<usize>,
 }
 
 /// One failed premise of one rule.
@@ -46,7 +49,8 @@ impl<'e, 'a> Explainer<'e, 'a> {
         program: Option<&'a Phrase<'a>>,
     ) -> Self {
         let (rules, comparisons) = (session.language().rules(), Cell::new(names::COMPARISONS));
-        Self { session, rules, source, program, declarations: OnceCell::new(), comparisons }
+        let (declarations, visits) = (OnceCell::new(), Cell::new(mistakes::VISITS));
+        Self { session, rules, source, program, declarations, comparisons, visits }
     }
 
     /// The diagnostics in source order. One about the whole program, or about a limit, comes last.
@@ -118,6 +122,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
         }
         diagnostic = self.with_types(&case, diagnostic);
         diagnostic = self.with_names(&case, diagnostic);
+        diagnostic = self.with_mistake(diagnostic, self.unbound(&case).is_some());
         let needed = case.printer.text(&Bindings::new(&rule.metavariables).quote_claim(premise));
         diagnostic = diagnostic.with_note(format!(
             "premise {} of {} needs `{needed}` ({})",

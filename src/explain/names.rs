@@ -17,8 +17,8 @@ pub(super) type Declarations = FxHashMap<Atom, Vec<Span>>;
 pub(super) const COMPARISONS: usize = 1_000_000;
 
 impl<'a> Explainer<'_, 'a> {
-    pub(super) fn with_names(&self, case: &Case<'_, 'a>, mut diagnostic: Diagnostic) -> Diagnostic {
-        let own = self.lookup(case, case.premise);
+    /// The context and the name, if the premise failed since the one does not bind the other.
+    pub(super) fn unbound(&self, case: &Case<'_, 'a>) -> Option<(Context<'a>, Term<'a>)> {
         // After `x ∉ dom(Γ)`, a table of predefined names is a name's last chance.
         let last_chance =
             case.index.checked_sub(1).map(|it| &case.rule.premises[it]).filter(|it| {
@@ -26,12 +26,15 @@ impl<'a> Explainer<'_, 'a> {
                     && self.rules.judgment(case.premise.form).is_some_and(|it| it.is_table)
                     && case.premise.input_patterns().eq(&it.slots[..1])
             });
-        let last_chance = last_chance.and_then(|it| self.lookup(case, it));
-        if let Some((context, key)) = (own.as_ref().or(last_chance.as_ref()))
+        (self.lookup(case, case.premise).or_else(|| self.lookup(case, last_chance?)))
             .filter(|(context, key)| key.atom().is_some_and(|it| context.get(it).is_none()))
-        {
-            return self.with_undeclared(context, key, diagnostic);
+    }
+
+    pub(super) fn with_names(&self, case: &Case<'_, 'a>, mut diagnostic: Diagnostic) -> Diagnostic {
+        if let Some((context, key)) = self.unbound(case) {
+            return self.with_undeclared(&context, &key, diagnostic);
         }
+        let own = self.lookup(case, case.premise);
         // The names whose bindings this premise depends on.
         let mentions = |earlier: &&Claim| {
             let mut given = earlier.output_patterns().flat_map(Pattern::variables);

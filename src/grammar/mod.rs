@@ -5,6 +5,7 @@
 
 mod builtin;
 mod lexicon;
+pub(crate) mod mistakes;
 mod pattern;
 mod placement;
 mod production;
@@ -17,6 +18,7 @@ pub(crate) use placement::{Edges, Surroundings};
 pub use production::{Associativity, Part, Precedence, Production, Role, Symbol};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use self::mistakes::Mistakes;
 use crate::room;
 use crate::term::Constructor;
 use crate::text::{Source, Span, symbols};
@@ -35,6 +37,9 @@ pub struct Grammar {
     pub tokens: Vec<Token>,
     /// How names, numerals and comments are written.
     pub lexicon: Lexicon,
+    pub(crate) mistakes: Mistakes,
+    /// The token that a program's end stands for too, from `END means ; END`.
+    pub(crate) last_token: Option<TokenId>,
     token_ids: FxHashMap<String, TokenId>,
     /// The sort of each root of metavariables, typeset and in ASCII.
     roots: FxHashMap<String, SortId>,
@@ -164,6 +169,8 @@ impl Grammar {
             productions,
             tokens: Vec::with_capacity(USUAL_TOKENS),
             lexicon,
+            mistakes: Mistakes::default(),
+            last_token: None,
             token_ids: FxHashMap::with_capacity_and_hasher(USUAL_TOKENS, FxBuildHasher),
             roots: FxHashMap::with_capacity_and_hasher(USUAL_TOKENS / 2, FxBuildHasher),
             truth: [None; 2],
@@ -367,10 +374,18 @@ impl Grammar {
         let texts =
             tokens.map(|it| self.token(it)).flat_map(|it| it.aliases.iter().chain([&it.text]));
         let texts = texts.chain(self.lexicon.comments.iter().map(|comment| &comment.open));
-        self.fusing =
-            texts.flat_map(|it| it.as_bytes().windows(2)).map(|it| [it[0], it[1]]).collect();
+        self.fusing = texts.flat_map(|text| byte_pairs(text)).collect();
         // To C and OCaml, and so to their readers, `--x` is not two minus signs.
         self.fusing.insert(*b"--");
+    }
+
+    /// Adds the mistakes. What is printed must not run together into a token that they refuse.
+    pub(crate) fn set_mistakes(&mut self, mistakes: Mistakes) {
+        self.fusing.extend(mistakes.reserved.tokens.iter().flat_map(|token| byte_pairs(token)));
+        for &(production, part, _) in &mistakes.layouts {
+            self.productions[production.index()].layout.indented = Some(part);
+        }
+        self.mistakes = mistakes;
     }
 
     /// Whether two punctuation marks, printed with no space between, could be read as one token.
@@ -378,6 +393,10 @@ impl Grammar {
     pub(crate) fn fuses(&self, last: u8, first: u8) -> bool {
         self.fusing.contains(&[last, first])
     }
+}
+
+fn byte_pairs(text: &str) -> impl Iterator<Item = [u8; 2]> {
+    text.as_bytes().windows(2).map(|pair| [pair[0], pair[1]])
 }
 
 /// Adds each inner sort's set to its outer sort's, until nothing changes.

@@ -39,6 +39,8 @@ pub(crate) struct Layout {
     sequences: u64,
     /// The columns of its own tokens and spaces.
     pub width: usize,
+    /// The part that a program may not outdent.
+    pub indented: Option<usize>,
 }
 
 impl Surroundings {

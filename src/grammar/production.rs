@@ -33,6 +33,8 @@ pub struct Production {
     pub place: Option<Place>,
     /// For a list with a level: the loosest phrase that may stand bare before its separator.
     pub(crate) item_bound: Option<u16>,
+    /// For a list: whether its separator may also stand after the last item.
+    pub(crate) may_trail: bool,
     pub(crate) layout: Layout,
 }
 
@@ -169,6 +171,7 @@ impl Production {
             printed_as: None,
             place: None,
             item_bound: None,
+            may_trail: false,
             layout: Layout::default(),
         }
     }

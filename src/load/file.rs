@@ -11,7 +11,7 @@ const FORMAT: &str = "1";
 
 const CODE: &str = "rule-file";
 
-const DIRECTIVES: [&str; 13] = [
+const DIRECTIVES: [&str; 14] = [
     "format",
     "language",
     "extends",
@@ -19,6 +19,7 @@ const DIRECTIVES: [&str; 13] = [
     "syntax",
     "precedence",
     "spellings",
+    "mistakes",
     "remove",
     "check",
     "run",
@@ -26,6 +27,9 @@ const DIRECTIVES: [&str; 13] = [
     "judgment",
     "property",
 ];
+
+/// The directives whose entries follow on lines of their own.
+const SECTIONS: [&str; 4] = ["syntax", "precedence", "spellings", "mistakes"];
 
 /// The parts of one file, as slices of its text.
 pub(super) struct RuleFile<'s> {
@@ -69,7 +73,11 @@ fn is_bar(line: &str) -> bool {
 
 fn is_directive(line: &str) -> bool {
     line.starts_with(|first: char| first.is_ascii_lowercase())
-        && DIRECTIVES.contains(&symbols::first_word(line).0)
+        && match symbols::first_word(line) {
+            // This heading stands alone, so a judgment may start with the word.
+            ("mistakes", rest) => rest.is_empty(),
+            (word, _) => DIRECTIVES.contains(&word),
+        }
 }
 
 /// Whether a line goes on with its section, though a rule follows with no blank line between.
@@ -79,6 +87,7 @@ fn is_entry_of(section: &str, line: &str) -> bool {
         "syntax" => word == "|" || line.contains("::="),
         "precedence" => Associativity::WORDS.iter().any(|it| it.0 == word),
         "spellings" => words::split(line, "means").len() > 1,
+        "mistakes" => matches!(word, "|" | "help") || words::split(line, "says").len() > 1,
         _ => false,
     }
 }
@@ -116,6 +125,15 @@ impl<'s> RuleFile<'s> {
         self.lines.iter().filter(move |(word, _)| *word == directive).map(|(_, line)| *line)
     }
 
+    /// The programs' names that its rules and its goals write in backticks.
+    pub fn quoted_names(&self) -> impl Iterator<Item = &'s str> {
+        let goals = ["check", "run", "lint"].into_iter().flat_map(|goal| self.lines(goal));
+        let rules = self.rules.iter().flat_map(|rule| rule.above.iter().chain([&rule.conclusion]));
+        let lines = goals.chain(rules.copied()).filter(|line| line.contains('`'));
+        let premises = lines.flat_map(words::premises);
+        premises.flat_map(|(premise, _)| premise.split('`').skip(1).step_by(2))
+    }
+
     fn paragraph(
         &mut self,
         mut lines: &[&'s str],
@@ -126,7 +144,11 @@ impl<'s> RuleFile<'s> {
             let next_bar = (has_bar.then(|| lines.iter().take_while(|it| !is_directive(it))))
                 .and_then(|mut lines| lines.position(|it| is_bar(it)));
             // An operator of the language may be spelt like a directive, or a sort named like one.
-            let is_entry = || *section == "syntax" && line.contains("::=");
+            let is_entry = || match *section {
+                "syntax" => line.contains("::="),
+                "mistakes" => is_entry_of(section, line),
+                _ => false,
+            };
             lines = match next_bar {
                 _ if is_directive(line) && !is_entry() => {
                     let (word, rest) = symbols::first_word(line);
@@ -144,7 +166,7 @@ impl<'s> RuleFile<'s> {
                     *section = if *section == "property" { section } else { "" };
                     &lines[at + 2..]
                 }
-                _ if matches!(*section, "syntax" | "precedence" | "spellings") => {
+                _ if SECTIONS.contains(section) => {
                     self.lines.push((section, line));
                     following
                 }
@@ -166,7 +188,7 @@ impl<'s> RuleFile<'s> {
     }
 
     fn directive(&mut self, word: &'s str, rest: &'s str) -> Result<(), Diagnostic> {
-        let is_heading = matches!(word, "syntax" | "precedence" | "spellings" | "property");
+        let is_heading = SECTIONS.contains(&word) || word == "property";
         if word == "format" && rest != FORMAT {
             let message =
                 format!("this release reads format {FORMAT}, but the file has format `{rest}`");

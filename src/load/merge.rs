@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::file::{RuleFile, RuleText};
 use super::rules::CODE;
-use super::{fault, spellings, suggest, syntax};
+use super::{fault, mistakes, spellings, suggest, syntax};
 use crate::grammar::Grammar;
 use crate::rules::{Judgment, RuleId};
 use crate::term::Names;
@@ -33,15 +33,16 @@ pub(super) fn merge<'w, 's>(
             } else if !syntax::removed_by(grammar, removal)
                 .iter()
                 .any(|&it| grammar.production(it).removed)
-                && !files[..index]
-                    .iter()
-                    .any(|earlier| spellings::declares(grammar, earlier, removal))
+                && !files[..index].iter().any(|earlier| {
+                    spellings::declares(grammar, earlier, removal)
+                        || mistakes::declares(earlier, removal)
+                })
             {
                 let error =
                     fault("remove", &file.place(removal), "no file that this one extends has this")
                         .with_note(
                             "`remove` takes rule names, a production or its `@Label`, a spelling, \
-                             or `judgment` and a form",
+                             a mistake, or `judgment` and a form",
                         );
                 return Err(suggest(error, removal, all.iter().map(|it| it.name)));
             }

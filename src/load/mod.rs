@@ -11,6 +11,7 @@ mod file;
 mod loops;
 mod merge;
 mod misreading;
+mod mistakes;
 mod modes;
 mod overlap;
 mod precedence;
@@ -87,6 +88,7 @@ pub(crate) fn load(chain: &[Source], extent: Extent) -> Result<Loaded, LoadError
     spellings::add(&mut grammar, &mut names, &files)?;
     precedence::assign(&mut grammar, &files)?;
     let notation = Notation::new(&grammar);
+    grammar.set_mistakes(mistakes::read(&grammar, &notation, &mut names, &files)?);
     let entries = entries::read(&grammar, &notation, &mut names, &judgments, &files, extent)?;
     // An ambiguous grammar would show in every rule, so it is reported first.
     let parser =

@@ -27,6 +27,7 @@ pub(super) fn add(
     for file in files {
         for removal in file.lines("remove") {
             spellings.retain(|it| !is_same(grammar, it.written, removal));
+            grammar.last_token.take_if(|_| removal == "END");
         }
         for line in file.lines("spellings") {
             let unmarked = line.strip_suffix("@print").map_or(line, str::trim_end);
@@ -38,6 +39,13 @@ pub(super) fn add(
                 (file.place(meaning), file.place(written), unmarked.len() < line.len());
             if written.is_empty() {
                 return Err(fault(CODE, &file.place(line), "nothing stands before `means`"));
+            }
+            if let ("END", Some(token)) = (written, meaning.text().strip_suffix(" END")) {
+                let token = grammar.find_token(words::unquoted(token.trim_end()));
+                let unknown =
+                    || fault(CODE, &meaning, "one token of the language stands before `END`");
+                grammar.last_token = Some(token.ok_or_else(unknown)?);
+                continue;
             }
             let alias = grammar
                 .find_token(words::unquoted(meaning.text()))

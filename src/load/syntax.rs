@@ -68,14 +68,17 @@ fn comments(file: &RuleFile<'_>) -> Result<Vec<Comment>, Diagnostic> {
     for column in file.lines("comments").flat_map(words::columns) {
         let mut marks: Vec<&str> =
             column.split_whitespace().map(words::unquoted).filter(|it| !it.is_empty()).collect();
+        let has_strings = marks.pop_if(|last| *last == "strings").is_some();
         let nests = marks.pop_if(|last| *last == "nested").is_some();
         if marks.len() % 2 == 1 {
-            comments.push(Comment { open: marks.remove(0).to_owned(), close: None, nests: false });
+            let open = marks.remove(0).to_owned();
+            comments.push(Comment { open, close: None, nests: false, has_strings: false });
         }
         comments.extend(marks.chunks(2).map(|it| Comment {
             open: it[0].to_owned(),
             close: Some(it[1].to_owned()),
             nests,
+            has_strings,
         }));
         if comments.iter().any(|it| {
             it.open.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '_')
@@ -130,7 +133,7 @@ pub(super) fn find_judgment(grammar: &Grammar, line: &str) -> Option<Constructor
     })
 }
 
-fn slot(grammar: &Grammar, word: &Word<'_>) -> Option<Symbol> {
+pub(super) fn slot(grammar: &Grammar, word: &Word<'_>) -> Option<Symbol> {
     grammar.sort_of(word.text).filter(|_| !word.quoted).map(Symbol::Slot)
 }
 

@@ -1,17 +1,18 @@
 //! Runs the parse table over the tokens and builds the syntax tree.
 
-use super::Parser;
 use super::lalr::{Action, State};
 use super::lexer::{Lexer, Token};
 use super::plain::{Build, END, INTEGER, INVALID};
+use super::{Parser, mistakes};
 use crate::grammar::{Grammar, Pattern, Role, Shape};
 use crate::limits;
 use crate::term::{Atom, Constructor, Phrase, Phrases};
-use crate::text::Span;
+use crate::text::{Diagnostic, Source, Span};
 
 pub(super) struct Driver<'p, 'a> {
     parser: &'p Parser,
     grammar: &'p Grammar,
+    source: &'p Source,
     arena: &'a Phrases<'a>,
     /// One for each symbol that is read and not yet reduced, above one for the start.
     frames: Vec<Frame>,
@@ -20,12 +21,15 @@ pub(super) struct Driver<'p, 'a> {
     greatest_integer: u64,
     /// The first numeral that is out of range, unless a sign before it is about to mend that.
     too_large: Option<Span>,
+    /// The errors for phrases whose layout the rule file refuses.
+    outdented: Vec<Diagnostic>,
 }
 
 /// Why there is no tree. Saying more is left to a slower pass.
 pub(super) enum Stop {
     Unexpected,
     OutOfRange(Span),
+    Outdented(Vec<Diagnostic>),
     /// [`limits::TOKENS`] was passed here.
     TooLong(Span),
 }
@@ -38,17 +42,24 @@ struct Frame {
 }
 
 impl<'p, 'a> Driver<'p, 'a> {
-    pub fn new(parser: &'p Parser, grammar: &'p Grammar, arena: &'a Phrases<'a>) -> Self {
+    pub fn new(
+        parser: &'p Parser,
+        grammar: &'p Grammar,
+        source: &'p Source,
+        arena: &'a Phrases<'a>,
+    ) -> Self {
         let frames = vec![Frame { state: 0, span: Span::default() }];
         let greatest_integer = grammar.lexicon.integer_range().end().unsigned_abs();
         Self {
             parser,
             grammar,
+            source,
             arena,
             frames,
             phrases: Vec::new(),
             greatest_integer,
             too_large: None,
+            outdented: Vec::new(),
         }
     }
 
@@ -57,7 +68,7 @@ impl<'p, 'a> Driver<'p, 'a> {
         let waiting = (lexer.length() / 16).min(1 << 20);
         self.frames.reserve(2 * waiting);
         self.phrases.reserve(waiting);
-        let mut previous = Token { terminal: END, span: Span::default(), bits: 0 };
+        let mut previous = Token::new(END, Span::default());
         let mut count = 0;
         let answer = lexer.feed(|tokens| {
             count += tokens.len();
@@ -68,6 +79,10 @@ impl<'p, 'a> Driver<'p, 'a> {
             previous = tokens[tokens.len() - 1];
             answer
         });
+        if !self.outdented.is_empty() {
+            self.outdented.sort_by_key(Diagnostic::span);
+            return Err(Stop::Outdented(self.outdented));
+        }
         self.too_large
             .map_or(answer.unwrap_or(Err(Stop::Unexpected)), |it| Err(Stop::OutOfRange(it)))
     }
@@ -83,22 +98,19 @@ impl<'p, 'a> Driver<'p, 'a> {
             if !self.read(token, previous.span.end) {
                 // The numeral that was read last may have a sign that is not yet applied.
                 self.too_large.take_if(|span| *span == previous.span);
-                self.supply_separator(previous, token)?;
+                self.read_after_implied(previous, token)?;
             }
             previous = token;
         }
         Ok((previous.terminal == END).then(|| self.arena.alloc(self.phrases[0])))
     }
 
-    /// Reads `token` after the separator that may be left out behind a `}`.
+    /// Reads `token` after one that is not among the tokens, such as the separator behind a `}`.
     #[inline(never)]
-    fn supply_separator(&mut self, previous: &Token, token: &Token) -> Result<(), Stop> {
+    fn read_after_implied(&mut self, previous: &Token, token: &Token) -> Result<(), Stop> {
         let (plain, end) = (&self.parser.plain, previous.span.end);
-        let terminal = plain
-            .separator
-            .filter(|_| plain.brace == Some(previous.terminal))
-            .ok_or(Stop::Unexpected)?;
-        for token in [&Token { terminal, span: Span { start: end, end }, bits: 0 }, token] {
+        let terminal = plain.implied(previous.terminal, token).ok_or(Stop::Unexpected)?;
+        for token in [&Token::new(terminal, Span { start: end, end }), token] {
             if !self.read(token, end) {
                 return Err(Stop::Unexpected);
             }
@@ -132,11 +144,28 @@ impl<'p, 'a> Driver<'p, 'a> {
                     let start =
                         self.frames.get(base).map_or(token.span.start, |first| first.span.start);
                     let span = Span { start, end: end.max(start) };
+                    if rule.has_layout {
+                        self.check_layout(rule.origin, base);
+                    }
                     self.build(rule.build, base, span);
                     state = table.goto(self.frames[base - 1].state, rule.left);
                     self.frames.truncate(base);
                     self.frames.push(Frame { state, span });
                 }
+            }
+        }
+    }
+
+    /// Notes an error if the phrase whose parts start at the frame `base` has one that outdents.
+    #[inline(never)]
+    fn check_layout(&mut self, production: Constructor, base: usize) {
+        let (parts, layouts) = (&self.frames[base..], &self.grammar.mistakes.layouts);
+        for (_, index, remark) in layouts.iter().filter(|layout| layout.0 == production) {
+            if let Some([before, part]) = parts.get(index - 1..=*index)
+                && self.outdented.len() < limits::SYNTAX_ERRORS
+            {
+                let spans = [parts[0].span, before.span, part.span];
+                self.outdented.extend(mistakes::outdented(self.source, spans, remark));
             }
         }
     }

@@ -11,6 +11,7 @@ use super::plain::{
     END, Element, FIRST_TOKEN, FLOAT, INTEGER, INVALID, NAME, PlainGrammar, STRING, TYPEVAR,
     Terminal,
 };
+use crate::grammar::mistakes::{Class, Reserved};
 use crate::grammar::{Comment, Grammar, Lexicon};
 use crate::limits;
 use crate::term::{Name, Names};
@@ -22,13 +23,18 @@ pub(super) struct Token {
     pub span: Span,
     /// A leaf's value as its atom holds it, a numeral's magnitude, or a [`Flaw`].
     pub bits: u64,
+    /// Whether a separator was dropped before it. The parser puts that back if it needs it.
+    pub follows_separator: bool,
 }
 
 /// Why a token is `INVALID`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Flaw {
     Stray,
+    /// One of the rule file's mistakes.
+    Reserved,
     OpenComment,
+    OpenStringInComment,
     OpenString,
     Escape,
     HugeFloat,
@@ -38,6 +44,7 @@ pub(super) enum Flaw {
 #[derive(Debug)]
 pub(super) struct Scanner {
     lexicon: Lexicon,
+    reserved: Reserved,
     /// What starts with each byte, the longest first.
     symbols: Vec<Vec<(String, Meaning)>>,
     /// The terminal of each keyword, by its interned name.
@@ -52,6 +59,7 @@ pub(super) struct Scanner {
 #[derive(Clone, Debug)]
 enum Meaning {
     Terminal(Terminal),
+    Reserved,
     Comment(Comment),
 }
 
@@ -93,18 +101,27 @@ impl Scanner {
             add(&comment.open, Meaning::Comment(comment.clone()));
         }
         let mut keywords = Vec::new();
-        for (&token, terminal) in plain.tokens.iter().zip(FIRST_TOKEN..) {
+        let reserved = grammar.mistakes.reserved.clone();
+        let own = plain.tokens.iter().zip(FIRST_TOKEN..).flat_map(|(&token, terminal)| {
             let token = grammar.token(token);
-            for text in token.aliases.iter().chain([&token.text]) {
-                // A lone letter such as `λ` is a symbol, so that a name can follow it at once.
-                let is_letter = !text.is_ascii() && text.chars().count() == 1;
-                if is_letter || lexicon.name_length(text) < text.len() {
-                    add(text, Meaning::Terminal(terminal));
-                } else {
-                    let index = names.get_or_intern(text).into_usize();
-                    keywords.resize(keywords.len().max(index + 1), NAME);
-                    keywords[index] = terminal;
-                }
+            token.aliases.iter().chain([&token.text]).map(move |text| (text, terminal))
+        });
+        for (text, terminal) in own.chain(reserved.tokens.iter().map(|text| (text, INVALID))) {
+            // A lone letter such as `λ` is a symbol, so that a name can follow it at once.
+            let is_letter = !text.is_ascii() && text.chars().count() == 1;
+            if is_letter || lexicon.name_length(text) < text.len() {
+                add(
+                    text,
+                    if terminal == INVALID {
+                        Meaning::Reserved
+                    } else {
+                        Meaning::Terminal(terminal)
+                    },
+                );
+            } else {
+                let index = names.get_or_intern(text).into_usize();
+                keywords.resize(keywords.len().max(index + 1), NAME);
+                keywords[index] = terminal;
             }
         }
         for candidates in &mut symbols {
@@ -113,7 +130,17 @@ impl Scanner {
         let reads = |leaf| plain.rules.iter().any(|rule| rule.right == [Element::Terminal(leaf)]);
         let (floats, strings, type_variables) = (reads(FLOAT), reads(STRING), reads(TYPEVAR));
         let (separator, joiners) = (plain.separator, plain.joiners.clone());
-        Self { lexicon, symbols, keywords, floats, strings, type_variables, separator, joiners }
+        Self {
+            lexicon,
+            reserved,
+            symbols,
+            keywords,
+            floats,
+            strings,
+            type_variables,
+            separator,
+            joiners,
+        }
     }
 
     pub fn lexer<'l>(&'l self, names: &'l mut Names, text: &'l str) -> Lexer<'l> {
@@ -128,7 +155,18 @@ impl Scanner {
     }
 
     pub fn is_keyword(&self, name: Name) -> bool {
-        self.word(name) != NAME
+        self.word(name) >= FIRST_TOKEN
+    }
+
+    /// The length of the token of `class` that starts `text`.
+    pub fn class_length(&self, class: Class, text: &str) -> Option<usize> {
+        class.length(&self.lexicon, self.floats, text)
+    }
+
+    /// The token of a reserved class that starts `text`.
+    fn reserved(&self, text: &str) -> Option<(Terminal, usize, u64)> {
+        let length = self.reserved.length(&self.lexicon, self.floats, text)?;
+        Some(Flaw::Reserved.token(length))
     }
 
     #[inline]
@@ -138,6 +176,10 @@ impl Scanner {
 }
 
 impl Lexer<'_> {
+    pub fn starting_at(self, offset: usize) -> Self {
+        Self { offset, ..self }
+    }
+
     /// The bytes of the whole text.
     pub fn length(&self) -> usize {
         self.text.len()
@@ -148,9 +190,10 @@ impl Lexer<'_> {
         let (separator, full) = (self.scanner.separator, tokens.len() + BATCH);
         let mut after_separator = false;
         loop {
-            let token = self.token();
+            let mut token = self.token();
             if after_separator && self.scanner.joiners.contains(&token.terminal) {
                 tokens.pop();
+                token.follows_separator = true;
             }
             tokens.push(token);
             after_separator = Some(token.terminal) == separator;
@@ -222,7 +265,7 @@ impl Lexer<'_> {
             };
             if let Some((terminal, length, bits)) = found {
                 self.offset = start + length;
-                return Token { terminal, span: Span::new(start, self.offset), bits };
+                return Token { bits, ..Token::new(terminal, Span::new(start, self.offset)) };
             }
         }
     }
@@ -236,7 +279,13 @@ impl Lexer<'_> {
         }
         let mut intern = || {
             let name = self.names.get_or_intern(&rest[..length]);
-            (self.scanner.word(name), name.into_usize() as u32)
+            match self.scanner.word(name) {
+                NAME if self.scanner.reserved(&rest[..length]).is_none() => {
+                    (NAME, name.into_usize() as u32)
+                }
+                NAME | INVALID => (INVALID, Flaw::Reserved as u32),
+                keyword => (keyword, 0),
+            }
         };
         let (terminal, name) = match rest.as_bytes().first_chunk::<8>().filter(|_| length <= 8) {
             None => intern(),
@@ -258,8 +307,25 @@ impl Lexer<'_> {
     fn numeral(&self) -> (Terminal, usize, u64) {
         let rest = &self.text[self.offset..];
         let (length, is_float) = Lexicon::numeral_length(rest.as_bytes(), self.scanner.floats);
-        if !is_float {
-            return (INTEGER, length, rest[..length].parse().unwrap_or(u64::MAX));
+        let goes_on =
+            |&next: &u8| ALPHANUMERIC[usize::from(next)] || matches!(next, b'_' | b'.' | 0x80..);
+        if is_float
+            || rest.as_bytes().get(length).is_some_and(goes_on)
+            || length > 1 && rest.starts_with('0')
+        {
+            return self.unusual_numeral(rest);
+        }
+        (INTEGER, length, rest[..length].parse().unwrap_or(u64::MAX))
+    }
+
+    #[inline(never)]
+    fn unusual_numeral(&self, rest: &str) -> (Terminal, usize, u64) {
+        if let Some(reserved) = self.scanner.reserved(rest) {
+            return reserved;
+        }
+        let (length, whole) = self.scanner.lexicon.numeral(rest, self.scanner.floats);
+        if let Some(value) = whole {
+            return (INTEGER, length, value);
         }
         match self.scanner.lexicon.float_value(&rest[..length]).filter(|it| it.is_finite()) {
             Some(value) => (FLOAT, length, value.to_bits()),
@@ -278,28 +344,19 @@ impl Lexer<'_> {
             |text: &str| text.len() <= rest.len() && text.bytes().zip(rest).all(|(a, b)| a == *b);
         match self.scanner.symbols[usize::from(byte)].iter().find(|(text, _)| starts(text)) {
             Some((text, Meaning::Terminal(terminal))) => Some((*terminal, text.len(), 0)),
+            Some((text, Meaning::Reserved)) => Some(Flaw::Reserved.token(text.len())),
             Some((_, Meaning::Comment(comment))) => self.comment(comment),
             None => self.other(),
         }
     }
 
     fn comment(&mut self, comment: &Comment) -> Option<(Terminal, usize, u64)> {
-        let mut rest = &self.text[self.offset + comment.open.len()..];
-        let mut depth = 1;
-        while depth > 0 {
-            let close = comment.close.as_deref().unwrap_or("\n");
-            let Some(end) = rest.find(close) else {
-                if comment.close.is_some() {
-                    return Some(Flaw::OpenComment.token(self.text.len() - self.offset));
-                }
-                rest = "";
-                break;
-            };
-            depth += if comment.nests { rest[..end].matches(&comment.open).count() } else { 0 };
-            depth -= 1;
-            rest = &rest[end + close.len()..];
+        let rest = &self.text[self.offset..];
+        match comment.length(rest) {
+            Ok(length) => self.offset += length,
+            Err(0) => return Some(Flaw::OpenComment.token(rest.len())),
+            Err(_) => return Some(Flaw::OpenStringInComment.token(rest.len())),
         }
-        self.offset = self.text.len() - rest.len();
         None
     }
 
@@ -312,6 +369,9 @@ impl Lexer<'_> {
         }
         if self.scanner.lexicon.name_length(rest) > 0 {
             return Some(self.word());
+        }
+        if let Some(reserved) = self.scanner.reserved(rest) {
+            return Some(reserved);
         }
         if self.scanner.type_variables
             && let Some(length) = self.scanner.lexicon.type_variable_length(rest)
@@ -335,8 +395,15 @@ impl Lexer<'_> {
 }
 
 impl Flaw {
-    const ALL: [Flaw; 5] =
-        [Flaw::Stray, Flaw::OpenComment, Flaw::OpenString, Flaw::Escape, Flaw::HugeFloat];
+    const ALL: [Flaw; 7] = [
+        Flaw::Stray,
+        Flaw::Reserved,
+        Flaw::OpenComment,
+        Flaw::OpenStringInComment,
+        Flaw::OpenString,
+        Flaw::Escape,
+        Flaw::HugeFloat,
+    ];
 
     fn token(self, length: usize) -> (Terminal, usize, u64) {
         (INVALID, length, self as u64)
@@ -344,6 +411,12 @@ impl Flaw {
 }
 
 impl Token {
+    /// A token with no value.
+    #[inline(always)]
+    pub fn new(terminal: Terminal, span: Span) -> Self {
+        Self { terminal, span, bits: 0, follows_separator: false }
+    }
+
     pub fn flaw(&self) -> Option<Flaw> {
         (self.terminal == INVALID).then(|| Flaw::ALL[self.bits as usize])
     }

@@ -36,6 +36,9 @@ pub(super) fn error(source: &Source, token: Token) -> Option<Diagnostic> {
     }
     Some(match flaw? {
         Flaw::OpenComment => error(first, "this comment is never closed"),
+        Flaw::OpenStringInComment => error(first, "a string in this comment is never closed")
+            .with_note("the marks of a comment do not count between double quotes"),
+        Flaw::Reserved => return None,
         Flaw::OpenString => {
             let mut error = error(first, "this string is not closed on its line");
             error.helps.extend(written.matches(['“', '”']).find_map(wording::lookalike));

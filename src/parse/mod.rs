@@ -8,6 +8,7 @@ mod driver;
 mod lalr;
 mod lexer;
 mod lexical;
+mod mistakes;
 pub mod notation;
 mod plain;
 mod repair;
@@ -59,7 +60,8 @@ impl Parser {
         source: &Source,
     ) -> Result<&'a Phrase<'a>, Vec<Diagnostic>> {
         let lexer = self.scanner.lexer(names, source.text());
-        driver::Driver::new(self, grammar, arena).run(lexer).map_err(|stop| match stop {
+        driver::Driver::new(self, grammar, source, arena).run(lexer).map_err(|stop| match stop {
+            driver::Stop::Outdented(errors) => errors,
             driver::Stop::OutOfRange(span) => {
                 vec![out_of_range(grammar, source, span)]
             }

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::lexer::Token;
 use crate::grammar::{Grammar, Precedence, Role, SortId, Symbol, TokenId};
 use crate::term::Constructor;
 
@@ -31,7 +32,9 @@ pub(super) struct PlainGrammar {
     pub separator: Option<Terminal>,
     /// `}`, after which the separator may be left out.
     pub brace: Option<Terminal>,
-    /// Words such as `else`, before which a separator is ignored.
+    /// The token that may be left out at the end of a program.
+    pub last: Option<Terminal>,
+    /// Words such as `else`, before which a separator is ignored unless it is needed.
     pub joiners: Vec<Terminal>,
     /// The separators of lists that have a level, each with it. No looser phrase ends at one.
     pub barriers: Vec<(Terminal, u16)>,
@@ -44,6 +47,8 @@ pub(super) struct Rule {
     pub build: Build,
     pub precedence: Option<Precedence>,
     pub origin: Constructor,
+    /// Whether one of the rule file's mistakes is about its layout.
+    pub has_layout: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -101,6 +106,7 @@ impl PlainGrammar {
             tokens: Vec::new(),
             separator: None,
             brace: None,
+            last: None,
             joiners: Vec::new(),
             barriers: Vec::new(),
         };
@@ -113,6 +119,8 @@ impl PlainGrammar {
             next += 1;
         }
         builder.find_optional_separators();
+        builder.plain.last =
+            grammar.last_token.and_then(|token| builder.terminals.get(&token).copied());
         builder.plain
     }
 
@@ -125,6 +133,12 @@ impl PlainGrammar {
         let is_open = matches!(rule.right[..], [_, .., Element::Nonterminal(_)]);
         let is_looser = |level| rule.precedence.is_some_and(|it| it.level < level);
         is_open && self.barriers.iter().any(|&(it, level)| it == terminal && is_looser(level))
+    }
+
+    /// The token that may have been left out or dropped between two others.
+    pub fn implied(&self, previous: Terminal, next: &Token) -> Option<Terminal> {
+        let is_separated = next.follows_separator || self.brace == Some(previous);
+        (self.last.filter(|_| next.terminal == END)).or(self.separator.filter(|_| is_separated))
     }
 
     pub fn token(&self, terminal: Terminal) -> Option<TokenId> {
@@ -171,12 +185,11 @@ impl Builder<'_> {
                     {
                         self.plain.barriers.push((separator, level));
                     }
-                    self.rule(
-                        left,
-                        right[..1].to_vec(),
-                        Build::LastItem { cons: chain, nil },
-                        chain,
-                    );
+                    let build = Build::LastItem { cons: chain, nil };
+                    self.rule(left, right[..1].to_vec(), build, chain);
+                    if self.grammar.production(chain).may_trail {
+                        self.rule(left, right[..2].to_vec(), build, chain);
+                    }
                 } else {
                     for length in 1..=rest {
                         self.rule(left, right[..length].to_vec(), Build::Same, chain);
@@ -234,7 +247,15 @@ impl Builder<'_> {
                 let right = vec![first, self.elements(operator)[0], last];
                 let (build, precedence) =
                     (Build::Infix { head, operator }, grammar.production(operator).precedence);
-                self.plain.rules.push(Rule { left, right, build, precedence, origin: head });
+                let has_layout = production.layout.indented.is_some();
+                self.plain.rules.push(Rule {
+                    left,
+                    right,
+                    build,
+                    precedence,
+                    origin: head,
+                    has_layout,
+                });
             }
         }
     }
@@ -286,7 +307,8 @@ impl Builder<'_> {
 
     fn rule(&mut self, left: u16, right: Vec<Element>, build: Build, origin: Constructor) {
         let precedence = self.grammar.production(origin).precedence;
-        self.plain.rules.push(Rule { left, right, build, precedence, origin });
+        let has_layout = self.grammar.production(origin).layout.indented.is_some();
+        self.plain.rules.push(Rule { left, right, build, precedence, origin, has_layout });
     }
 
     /// A separator that is optional in these two places is not LALR(1) as plain rules.

@@ -1,9 +1,12 @@
 //! Finds where a program stops parsing, and the smallest edit that lets it go on.
 
+use std::borrow::Borrow;
+
 use super::Parser;
 use super::lalr::{Action, State};
 use super::lexer::Token;
 use super::plain::{END, Terminal};
+use crate::text::Span;
 
 /// A parser that builds nothing. It shares the bottom of its stack, so a trial is cheap.
 #[derive(Clone)]
@@ -25,6 +28,13 @@ pub(super) struct Edit {
 /// How many tokens past an edit are tried.
 const HORIZON: usize = 60;
 
+impl Edit {
+    /// The tokens that it inserts, each at `span`.
+    pub fn tokens(&self, span: Span) -> impl Iterator<Item = Token> {
+        self.insert.iter().map(move |&terminal| Token::new(terminal, span))
+    }
+}
+
 impl<'r> Recognizer<'r> {
     pub fn new(parser: &'r Parser) -> Self {
         Self { parser, shared: &[0], own: Vec::new(), previous: END }
@@ -44,20 +54,20 @@ impl<'r> Recognizer<'r> {
     }
 
     /// Reads tokens until one cannot come next, and says how many it read.
-    pub fn read_all(&mut self, terminals: impl IntoIterator<Item = Terminal>) -> usize {
-        terminals.into_iter().take_while(|&terminal| self.read(terminal)).count()
+    pub fn read_all(&mut self, tokens: impl IntoIterator<Item: Borrow<Token>>) -> usize {
+        tokens.into_iter().take_while(|token| self.read(token.borrow())).count()
     }
 
     /// The recognizer after `tokens`, which must all be readable.
     pub fn after(parser: &'r Parser, tokens: &[Token]) -> Self {
         let mut recognizer = Self { parser, shared: &[], own: vec![0], previous: END };
-        recognizer.read_all(tokens.iter().map(|token| token.terminal));
+        recognizer.read_all(tokens);
         recognizer
     }
 
-    pub fn read(&mut self, terminal: Terminal) -> bool {
-        let plain = &self.parser.plain;
-        let supplied = plain.separator.filter(|_| plain.brace == Some(self.previous));
+    fn read(&mut self, token: &Token) -> bool {
+        let (terminal, supplied) =
+            (token.terminal, self.parser.plain.implied(self.previous, token));
         self.previous = terminal;
         self.shift(terminal) || supplied.is_some_and(|it| self.shift(it) && self.shift(terminal))
     }
@@ -65,17 +75,13 @@ impl<'r> Recognizer<'r> {
     /// Where the next error is after `edit`, if the edit itself can be read. This recognizer must
     /// stand before token `from`.
     pub fn progress(&self, tokens: &[Token], from: usize, edit: &Edit) -> Option<usize> {
-        let terminal = |token: &Token| token.terminal;
         let mut trial = self.trial();
-        let edited = tokens[from..edit.at].iter().map(terminal).chain(edit.insert.iter().copied());
+        let edited = tokens[from..edit.at].iter().copied().chain(edit.tokens(Span::default()));
         if trial.read_all(edited) < edit.at - from + edit.insert.len() {
             return None;
         }
         let rest = edit.at + edit.remove;
-        Some(
-            rest + trial
-                .read_all(tokens[rest..tokens.len().min(from + HORIZON)].iter().map(terminal)),
-        )
+        Some(rest + trial.read_all(&tokens[rest..tokens.len().min(from + HORIZON)]))
     }
 
     fn top(&self) -> State {

@@ -8,6 +8,7 @@ mod edits;
 use fixedbitset::FixedBitSet;
 
 use super::lexer::Token;
+use super::mistakes::Stopped;
 use super::plain::{END, Element, FIRST_TOKEN, INVALID, NAME, Nonterminal, Terminal};
 use super::repair::{Edit, Recognizer};
 use super::{Parser, lexical};
@@ -38,8 +39,14 @@ pub(super) fn diagnose(
     let line = |token: &Token| source.line_number(token.span.start);
     let (mut diagnostics, mut last_line) = (Vec::new(), 0);
     while diagnostics.len() < limits::SYNTAX_ERRORS {
-        let at = Recognizer::new(parser).read_all(tokens.iter().map(|token| token.terminal));
+        let at = Recognizer::new(parser).read_all(&tokens);
         if at == tokens.len() || line(&tokens[at]) == last_line {
+            break;
+        }
+        // No small edit is known to mend a form of another language.
+        if let Some(mistake) = (Stopped { parser, grammar, source, tokens: &tokens, at }).mistake()
+        {
+            diagnostics.push(mistake);
             break;
         }
         let from = at.saturating_sub(2);
@@ -76,8 +83,7 @@ pub(super) fn diagnose(
         };
         let Some(edit) = repair.filter(|it| is_sure(it) || !error.is_last()) else { break };
         let span = tokens[edit.at].span;
-        let inserted = edit.insert.iter().map(|&terminal| Token { terminal, span, bits: 0 });
-        tokens.splice(edit.at..edit.at + edit.remove, inserted);
+        tokens.splice(edit.at..edit.at + edit.remove, edit.tokens(span));
     }
     diagnostics
 }

@@ -5,6 +5,7 @@
 use serde::Serialize;
 
 use super::lexical;
+use super::mistakes::Stopped;
 use super::plain::{END, FLOAT, INTEGER, INVALID, NAME, STRING};
 use crate::language::Language;
 use crate::limits;
@@ -57,7 +58,12 @@ pub fn errors(language: &Language, source: &Source) -> Vec<Diagnostic> {
     let mut lexer = language.parser.scanner.lexer(&mut names, source.text());
     let tokens = std::iter::repeat_with(|| lexer.token()).take_while(|it| it.terminal != END);
     let invalid = tokens.filter(|it| it.terminal == INVALID).take(limits::SYNTAX_ERRORS);
-    invalid.map(|token| lexical::invalid(source, token)).collect()
+    let (parser, grammar) = (&language.parser, language.grammar());
+    let error = |token| {
+        let stopped = Stopped { parser, grammar, source, tokens: &[token], at: 0 };
+        stopped.mistake().unwrap_or_else(|| lexical::invalid(source, token))
+    };
+    invalid.map(error).collect()
 }
 
 impl From<Kind> for &'static str {

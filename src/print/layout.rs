@@ -80,7 +80,11 @@ impl Sink for Builder<'_> {
 
     fn gap(&mut self, gap: Gap) {
         let line = self.arena.line();
-        self.flush(Some(if gap == Gap::Line { line } else { line.nest(4).group() }));
+        self.flush(Some(match gap {
+            Gap::Fixed => self.arena.space(),
+            Gap::Word => line.nest(4).group(),
+            Gap::Line => line,
+        }));
     }
 
     fn open(&mut self) {

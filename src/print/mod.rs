@@ -48,6 +48,8 @@ pub(crate) trait Sink {
 /// A space, at which a long phrase may break.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Gap {
+    /// Never breaks, since what follows would be refused if it started a line too far left.
+    Fixed,
     /// Breaks if the next word does not fit.
     Word,
     /// Between statements: all in one block break, or none.

@@ -59,7 +59,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
 
     #[inline(always)]
     fn owe(&mut self, spaced: bool, gap: Gap) {
-        if spaced && self.gap != Some(Gap::Line) {
+        if spaced && matches!(self.gap, None | Some(Gap::Word)) {
             self.gap = Some(gap);
         }
     }
@@ -190,7 +190,11 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             let (owed, before) = (self.gap, self.words);
             let breaks_line =
                 std::mem::take(&mut after_block) || is_statements && index + 1 == parts.len();
-            self.owe(part.spaced, if breaks_line { Gap::Line } else { Gap::Word });
+            let gap = if breaks_line { Gap::Line } else { Gap::Word };
+            self.owe(
+                part.spaced,
+                if production.layout.indented == Some(index) { Gap::Fixed } else { gap },
+            );
             if let Symbol::Token(token) = part.symbol {
                 self.token(token, is_object);
                 continue;

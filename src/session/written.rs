@@ -73,6 +73,11 @@ pub(super) fn goal<'a>(
     if let Some(hole) = inputs.find(|it| it.head() == Some(Constructor::ERROR)) {
         return Err(refuse(hole, "this slot is an input, so it cannot be `?`"));
     }
+    let subject = judgment.subject.map(|slot| slots[slot].span);
+    let refusal = |span| language.parser.refusal(grammar, &mut session.names, source, span);
+    if let Some(error) = subject.and_then(refusal) {
+        return Err(error);
+    }
     let range = grammar.lexicon.integer_range();
     let is_too_large = |it: &&Pattern| match it.shape {
         Shape::Atom(atom) => atom.as_integer().is_some_and(|value| !range.contains(&value)),

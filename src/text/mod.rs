@@ -1,5 +1,6 @@
 //! Text going in and coming out: sources, diagnostics, symbols and their keyboard spellings.
 
+mod composition;
 mod diagnostic;
 pub mod escape;
 mod source;
@@ -7,6 +8,7 @@ mod styled;
 pub mod symbols;
 pub mod wording;
 
+pub(crate) use composition::composed;
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use source::{Position, Source, Span};
 pub(crate) use styled::pad;

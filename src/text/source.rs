@@ -1,6 +1,6 @@
 //! A named text, and places in it.
 //!
-//! Invariant: lines end in `\n` alone, however the file was saved.
+//! Invariant: lines end in `\n` alone and names are composed (NFC), however the file was saved.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -46,13 +46,19 @@ struct Index {
 
 const BLOCK: usize = 256;
 
+/// The columns that a tab indents by.
+const TAB: usize = 8;
+
+/// Indentation is measured no further, so that measuring it takes constant time.
+const DEEPEST_INDENTATION: usize = 1024;
+
 impl Source {
     /// A source that messages call `name`.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::from_cow(name.into(), Cow::Owned(text.into()))
+        Self::from_cow(name.into(), super::composed(Cow::Owned(text.into())))
     }
 
-    /// The same, without copying a text that is part of the program.
+    /// The same, without copying a text that is part of the program, and is composed.
     pub(crate) fn from_cow(name: String, mut text: Cow<'static, str>) -> Self {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
@@ -115,6 +121,24 @@ impl Source {
         let start = *starts.get(line.checked_sub(1)?)?;
         let end = starts.get(line).map_or(self.text().len() as u32, |next| next - 1);
         Some(Span { start, end })
+    }
+
+    /// The columns of blanks that start the line of a byte offset.
+    pub(crate) fn indentation(&self, offset: u32) -> usize {
+        self.leading_blanks(offset)
+            .fold(0, |width, blank| if blank == '\t' { (width / TAB + 1) * TAB } else { width + 1 })
+    }
+
+    /// The columns before a byte offset in its line, measured as [`Source::indentation`] is.
+    pub(crate) fn offset_in_line(&self, offset: u32) -> usize {
+        self.position(offset).column - 1 + self.indentation(offset)
+            - self.leading_blanks(offset).count()
+    }
+
+    fn leading_blanks(&self, offset: u32) -> impl Iterator<Item = char> {
+        let line = self.line(self.line_number(offset)).unwrap_or_default();
+        let characters = self.slice(line).chars().take(DEEPEST_INDENTATION);
+        characters.take_while(|&character| super::symbols::is_blank(character))
     }
 
     /// The byte offset of the character at a position.

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::written::{Definition, Line, Reason, Text, Written};
 use crate::json::{DERIVATION, VERSION};
 use crate::text::wording::quoted;
-use crate::text::{Diagnostic, Span};
+use crate::text::{Diagnostic, Span, composed};
 
 /// What every version has, so that a later one is told from a faulty one.
 #[derive(Deserialize)]
@@ -94,10 +94,14 @@ fn parse<'s, T: Deserialize<'s>>(written: &Written<'s>) -> Result<T, Diagnostic>
 fn text<'s>(written: &Written<'s>, raw: &'s RawValue) -> Result<Text<'s>, Diagnostic> {
     let (raw, span) = (raw.get(), written.source.span_of(raw.get()));
     // A string can be borrowed unless it has escapes.
-    serde_json::from_str(raw)
-        .map(|words| Text::of(written.source, words))
-        .or_else(|_| serde_json::from_str(raw).map(|words| Text { words: Cow::Owned(words), span }))
-        .map_err(|_| written.malformed(span, "expected a string"))
+    let words = serde_json::from_str(raw)
+        .map(Cow::Borrowed)
+        .or_else(|_| serde_json::from_str(raw).map(Cow::Owned))
+        .map_err(|_| written.malformed(span, "expected a string"))?;
+    Ok(match composed(words) {
+        Cow::Borrowed(words) => Text::of(written.source, words),
+        words => Text { words, span },
+    })
 }
 
 fn check_tree(written: &mut Written<'_>) -> Result<(), Diagnostic> {

@@ -47,33 +47,33 @@ fn c_that_minic_lacks_is_a_syntax_error() {
         int main() { ; }
             p.mc:1:14: error[syntax]: expected a statement, a type or `}`, found `;`
         int main() { int a[]; }
-            p.mc:1:20: error[syntax]: expected an integer, found `]`
+            p.mc:1:14: error[syntax]: MiniC has no array without a size
         int main() { int a[2] = {}; }
-            p.mc:1:26: error[syntax]: expected an expression, found `}`
+            p.mc:1:23: error[syntax]: MiniC has no empty initialiser
         int main() { int a[2] = {1,}; }
             p.mc:1:28: error[syntax]: expected an expression, found `}`
         int main() { f(1,); }
             p.mc:1:18: error[syntax]: expected an expression, found `)`
         int main() { a = b = c; }
-            p.mc:1:20: error[syntax]: expected `==`, found `=`
+            p.mc:1:16: error[syntax]: MiniC has no chained assignment
         int main() { x++; }
-            p.mc:1:15: error[syntax]: expected `(`, `[` or `=`, found `+`
+            p.mc:1:15: error[syntax]: MiniC has no `++`
         int main() { for (int i = 0;;) {} }
-            p.mc:1:19: error[syntax]: expected a name or `;`, found `int`
+            p.mc:1:14: error[syntax]: MiniC has no declaration in a `for` head
         int main() { for (a[0] = 0;;) {} }
             p.mc:1:20: error[syntax]: expected `=`, found `[`
         int main() { int f() {} }
             p.mc:1:19: error[syntax]: expected `;`, `,`, `[` or `=`, found `(`
         int main() { x = (int) 2.0; }
-            p.mc:1:19: error[syntax]: expected an expression, found `int`
+            p.mc:1:18: error[syntax]: MiniC has no casts
         int main() { if (a < b == c) {} }
             p.mc:1:24: error[syntax]: expected an operator, `(`, `)` or `[`, found `==`
         int main() { a[0][1] = 1; }
-            p.mc:1:18: error[syntax]: expected `=`, found `[`
+            p.mc:1:17: error[syntax]: MiniC has no arrays of arrays
         int main() { int break; }
             p.mc:1:18: error[syntax]: expected a name, found `break`
         int main() { x = 1 % 2; }
-            p.mc:1:20: error[syntax]: expected an operator or `;`, found `%`
+            p.mc:1:20: error[syntax]: MiniC has no `%`
         int main() { x = a & b; }
             p.mc:1:20: error[syntax]: expected an operator, `;`, `(` or `[`, found `&`
         int main() { x = "open; }
@@ -83,11 +83,11 @@ fn c_that_minic_lacks_is_a_syntax_error() {
         int main() { x = 2147483648; }
             p.mc:1:18: error[syntax]: this numeral does not fit in 32 bits
         int main() { x = 3.5e+ 1; }
-            p.mc:1:21: error[syntax]: expected an operator or `;`, found `e`
+            p.mc:1:18: error[syntax]: MiniC has no numeral `3.5e`: its own are decimal, with no suffix
         int main() { /* open }
             p.mc:1:14: error[syntax]: this comment is never closed
         int main(void) {}
-            p.mc:1:14: error[syntax]: expected a name, found `)`
+            p.mc:1:5: error[syntax]: MiniC has no `(void)`
     "#]]
     .assert_eq(&said);
 }
@@ -99,7 +99,7 @@ fn the_words_of_the_rules_are_plain_names() {
 
 #[test]
 fn numerals_comments_and_a_dangling_else_are_read_as_in_the_course() {
-    let body = "putInt(010); /* // */ putFloat(1. + .5 + 1e1 + 2.5E-1); // /*\r\n\x0c\
+    let body = "putInt(10); /* // */ putFloat(1. + .5 + 1e1 + 2.5E-1); // /*\r\n\x0c\
                 if (true) if (false) putString(\"/*\"); else putString(\"//\\n\");";
     assert_eq!(command(&["run"], &main_of(body), "").out, "1011.75//\n");
 }
@@ -108,7 +108,8 @@ fn numerals_comments_and_a_dangling_else_are_read_as_in_the_course() {
 fn a_syntax_error_causes_no_second_and_names_its_cause() {
     for (fault, advice) in [
         ("putLn();\n  int i;", "every variable declaration comes before the first statement"),
-        ("double d;\n  int i;", "`double` is no keyword of the language"),
+        ("double d;\n  int i;", "MiniC has no type `double`"),
+        ("size_t n;\n  int i;", "`size_t` is no keyword of the language"),
         ("putString(\"hi);", "this string is not closed"),
         ("putString(\"hi”);", "`”` (U+201D) only looks like `\"`"),
         ("int x = -2147483648;", "write the least number as `-2147483647 - 1`"),
@@ -136,6 +137,8 @@ fn a_goal_has_no_numeral_that_a_program_could_not() {
 
 #[test]
 fn tokens_blames_the_text_that_is_no_token() {
-    let said = command(&["tokens"], "x = 5 % 2;", "").err;
-    assert_eq!(said, "p.mc:1:7: error[syntax]: `%` is no token of the language\n");
+    let said = command(&["tokens"], "x = 5 $ 2;", "").err;
+    assert_eq!(said, "p.mc:1:7: error[syntax]: `$` is no token of the language\n");
+    let said = command(&["tokens"], "x++;", "").err;
+    assert_eq!(said, "p.mc:1:2: error[syntax]: MiniC has no `++`\n");
 }

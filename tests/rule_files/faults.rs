@@ -335,15 +335,15 @@ fn a_removal_of_nothing() {
     check_refuses(
         "remove T-Blok",
         expect![[r#"
-        error[remove]: no file that this one extends has this
-         --> my.rules:2:8
-          |
-        2 | remove T-Blok
-          |        ^^^^^^
-          |
-          = note: `remove` takes rule names, a production or its `@Label`, a spelling, or `judgment` and a form
-          = help: did you mean `T-Block`?
-    "#]],
+            error[remove]: no file that this one extends has this
+             --> my.rules:2:8
+              |
+            2 | remove T-Blok
+              |        ^^^^^^
+              |
+              = note: `remove` takes rule names, a production or its `@Label`, a spelling, a mistake, or `judgment` and a form
+              = help: did you mean `T-Block`?
+        "#]],
     );
 }
 

@@ -7,8 +7,18 @@ use crate::load::{fault, suggest};
 use crate::term::Constructor;
 use crate::text::{Diagnostic, symbols};
 
-const FLAGS: [&str; 7] =
-    ["@group", "@sequence", "@list", "@internal", "@ascii", "@primes", "@bits"];
+const FLAGS: [&str; 10] = [
+    "@group",
+    "@sequence",
+    "@list",
+    "@trailing",
+    "@internal",
+    "@ascii",
+    "@primes",
+    "@bits",
+    "@radix",
+    "@underscores",
+];
 
 pub(super) struct Marks<'p> {
     place: &'p Place,
@@ -63,6 +73,10 @@ impl<'p> Marks<'p> {
         let lexicon = &mut grammar.lexicon;
         if leaf == Constructor::NAME {
             (lexicon.ascii_names, lexicon.primed_names) = (self.has("@ascii"), self.has("@primes"));
+        }
+        if leaf == Constructor::INTEGER {
+            lexicon.radix_prefixes |= self.has("@radix");
+            lexicon.digit_separators |= self.has("@underscores");
         }
         let bits = self.marks.iter().find_map(|mark| mark.strip_prefix("@bits"));
         match (leaf, bits.map(|it| it.trim_matches(['(', ')']).parse::<u32>())) {
@@ -131,6 +145,10 @@ impl<'p> Marks<'p> {
                 ..Production::new(production.sort, Vec::new(), Role::Nil)
             });
             production.role = Role::Cons { nil, may_be_empty: may_be_empty() };
+        }
+        production.may_trail = self.has("@trailing");
+        if production.may_trail && production.separator().is_none() {
+            return refuse("`@trailing` is for a `@list` with a separator");
         }
         (production.label, production.internal) = (self.label(), self.has("@internal"));
 

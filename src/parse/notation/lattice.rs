@@ -183,12 +183,14 @@ fn literals(grammar: &Grammar, names: &mut Names, text: &str, found: &mut impl F
         Some(b'0'..=b'9' | b'-' | b'.') => {
             let sign = usize::from(text.starts_with('-'));
             for floats in [false, true] {
-                let (length, is_float) = Lexicon::numeral_length(&text.as_bytes()[sign..], floats);
+                let (length, whole) = grammar.lexicon.numeral(&text[sign..], floats);
                 let numeral = &text[..sign + length];
-                let atom = match (floats, is_float) {
-                    (false, _) => numeral.parse().ok().map(Atom::integer),
-                    (true, true) => grammar.lexicon.float_value(numeral).map(Atom::float),
-                    (true, false) => None,
+                let atom = match (floats, whole.map(i128::from)) {
+                    (false, Some(whole)) => {
+                        (if sign == 0 { whole } else { -whole }).try_into().ok().map(Atom::integer)
+                    }
+                    (true, None) => grammar.lexicon.float_value(numeral).map(Atom::float),
+                    _ => None,
                 };
                 if let Some(atom) = atom {
                     found(Kind::Atom(atom), numeral.len());

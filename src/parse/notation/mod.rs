@@ -146,6 +146,7 @@ impl Notation {
         let allowed = match production.role {
             // `⊢ 1 : int` has the empty context.
             Role::Judgment(_) => index == 0 && grammar.is_map(sort),
+            Role::Cons { .. } => production.may_trail && index > 0,
             _ => production.is_object() && !production.is_chain() && !grammar.is_map(sort),
         };
         self.empty[sort.index()].as_ref().filter(|_| allowed)

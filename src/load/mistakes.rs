@@ -1,0 +1,256 @@
+//! Reads the `mistakes` sections.
+//!
+//! Invariant: a mistake gives way to the language. One whose word a file gives a meaning is dropped.
+
+use rustc_hash::FxHashMap;
+
+use super::claims::Reader;
+use super::file::RuleFile;
+use super::{fault, syntax, words};
+use crate::grammar::mistakes::{Class, Mistakes, Piece, Remark, Symptom};
+use crate::grammar::{Grammar, Place, SortId, Symbol};
+use crate::parse::notation::Notation;
+use crate::term::Names;
+use crate::text::{Diagnostic, symbols};
+
+const CODE: &str = "mistakes";
+
+const REFUSED: &str = "@refused";
+
+/// Forms that share what is said of them.
+struct Entry<'s> {
+    forms: Vec<&'s str>,
+    /// What follows `where`.
+    condition: Option<&'s str>,
+    is_refused: bool,
+    says: Option<&'s str>,
+    help: Option<&'s str>,
+}
+
+struct Builder<'b, 's> {
+    grammar: &'b Grammar,
+    notation: &'b Notation,
+    names: &'b mut Names,
+    files: &'b [RuleFile<'s>],
+    /// The first of the files that gives each token or name a meaning.
+    meanings: FxHashMap<&'b str, usize>,
+    mistakes: Mistakes,
+}
+
+pub(super) fn read(
+    grammar: &Grammar,
+    notation: &Notation,
+    names: &mut Names,
+    files: &[RuleFile<'_>],
+) -> Result<Mistakes, Diagnostic> {
+    let (mut meanings, mut mistakes) = (tokens(grammar, files), Mistakes::default());
+    for (index, file) in files.iter().enumerate() {
+        for name in file.quoted_names() {
+            if *meanings.entry(name).or_insert(index) == index {
+                mistakes.reserved.exempt.push(name.to_owned());
+            }
+        }
+    }
+    let mut builder = Builder { grammar, notation, names, files, meanings, mistakes };
+    // An extension's entries come first, so that it can say something else of the same form.
+    for (index, file) in files.iter().enumerate().rev() {
+        let removals: Vec<&str> =
+            files[index + 1..].iter().flat_map(|later| later.lines("remove")).collect();
+        for entry in entries(file)? {
+            for form in &entry.forms {
+                if !removals.iter().any(|removal| is_same(form, removal)) {
+                    builder.add(index, form, &entry)?;
+                }
+            }
+        }
+    }
+    Ok(builder.mistakes)
+}
+
+/// Whether a `remove` line names a mistake of this file.
+pub(super) fn declares(file: &RuleFile<'_>, removal: &str) -> bool {
+    let entries = entries(file).unwrap_or_default();
+    entries.iter().flat_map(|entry| &entry.forms).any(|form| is_same(form, removal))
+}
+
+fn is_same(left: &str, right: &str) -> bool {
+    words::each(left).map(|word| word.text).eq(words::each(right).map(|word| word.text))
+}
+
+/// Whether one of the files lists a class of tokens, such as `FLOAT`, in its grammar.
+fn lists(files: &[RuleFile<'_>], class: &str) -> bool {
+    let mut lines = files.iter().flat_map(|file| file.lines("syntax"));
+    lines.any(|line| line.contains(class) && words::each(line).any(|word| word.text == class))
+}
+
+/// The tokens of the language, each with the first file that has it.
+fn tokens<'g>(grammar: &'g Grammar, files: &[RuleFile<'_>]) -> FxHashMap<&'g str, usize> {
+    let mut tokens = FxHashMap::default();
+    for production in grammar.productions.iter().filter(|production| production.is_object()) {
+        let is_own = |file: &RuleFile<'_>| {
+            production.place.as_ref().is_some_and(|place| place.source.is(file.source))
+        };
+        let index = files.iter().position(is_own).unwrap_or(0);
+        for token in production.symbols().filter_map(Symbol::token).map(|id| grammar.token(id)) {
+            let first = tokens.entry(token.text.as_str()).or_insert(index);
+            *first = index.min(*first);
+            tokens.extend(token.aliases.iter().map(|alias| (alias.as_str(), files.len() - 1)));
+        }
+    }
+    tokens
+}
+
+/// An entry goes on over the lines that start with `|`, `says` or `help`.
+fn entries<'s>(file: &RuleFile<'s>) -> Result<Vec<Entry<'s>>, Diagnostic> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for line in file.lines("mistakes") {
+        let (rest, help) = cut(line, "help");
+        let (rest, says) = cut(rest, "says");
+        let forms = rest.strip_suffix(REFUSED).map_or(rest, str::trim_end);
+        let is_refused = forms.len() < rest.len();
+        let (forms, condition) = cut(forms, "where");
+        if !rest.is_empty() && symbols::first_word(rest).0 != "|" {
+            let (says, help) = (None, None);
+            entries.push(Entry { forms: Vec::new(), condition, is_refused, says, help });
+        }
+        let Some(entry) = entries.last_mut() else {
+            return Err(fault(CODE, &file.place(line), "this line goes on with no mistake"));
+        };
+        entry.forms.extend(words::split(forms, "|").into_iter().filter(|form| !form.is_empty()));
+        entry.is_refused |= is_refused;
+        entry.condition = condition.or(entry.condition);
+        (entry.says, entry.help) = (says.or(entry.says), help.or(entry.help));
+    }
+    Ok(entries)
+}
+
+/// What stands before a word of its own, and after it.
+fn cut<'s>(line: &'s str, word: &str) -> (&'s str, Option<&'s str>) {
+    match words::split(line, word)[..] {
+        [before, after] => (before, Some(after)),
+        _ => (line, None),
+    }
+}
+
+fn remark(file: &RuleFile<'_>, form: &str, entry: &Entry<'_>) -> Result<Remark, Diagnostic> {
+    let refuse = |part, message| {
+        fault(CODE, &file.place(part), message)
+            .with_help("write it like `+= | -=   says \"there is no `{}`\"   help \"…\"`")
+    };
+    let text = |quotation| match words::quote_length(quotation) {
+        Some(length) if length == str::len(quotation) => Ok(words::unquoted(quotation).to_owned()),
+        _ => Err(refuse(quotation, "a message is one text in straight double quotes")),
+    };
+    let says = entry.says.ok_or_else(|| refuse(form, "this mistake has no `says`"))?;
+    Ok(Remark { says: text(says)?, help: entry.help.map(text).transpose()? })
+}
+
+impl Builder<'_, '_> {
+    /// Adds one form of an entry of the file at `index`.
+    fn add(&mut self, index: usize, form: &str, entry: &Entry<'_>) -> Result<(), Diagnostic> {
+        let file = &self.files[index];
+        let (place, remark) = (file.place(form), remark(file, form, entry)?);
+        let Some(condition) = entry.condition else {
+            return self.add_form(index, &place, entry.is_refused, remark);
+        };
+        let added = self.add_phrase(&place, &file.place(condition), entry.is_refused, remark);
+        // An extension may have removed what an inherited mistake is made of.
+        if index + 1 < self.files.len() { Ok(()) } else { added }
+    }
+
+    fn add_form(
+        &mut self,
+        index: usize,
+        place: &Place,
+        is_refused: bool,
+        remark: Remark,
+    ) -> Result<(), Diagnostic> {
+        let words = words::of_production(place.text());
+        let mut pieces = Vec::new();
+        for word in &words {
+            let class = Class::ALL.iter().find(|class| class.0 == word.text && !word.quoted);
+            pieces.push(match (class, syntax::slot(self.grammar, word).and_then(Symbol::slot)) {
+                // A file that lists `NAME` again says anew what a name is.
+                (Some(&(_, _, leaf)), _) if lists(&self.files[index + 1..], leaf) => return Ok(()),
+                (Some(&(class, _, _)), _) if lists(self.files, class) => return Ok(()),
+                (Some(&(_, class, _)), _) => Piece::Class(class),
+                (_, Some(sort)) if self.is_root_by(index, word.text) => Piece::Slot(sort),
+                _ if matches!(word.text, "…" | "...") && !word.quoted => Piece::Gap,
+                _ => match self.meanings.get(word.text) {
+                    Some(&first) if first > index || words.len() == 1 => return Ok(()),
+                    _ => Piece::Text(word.text.to_owned()),
+                },
+            });
+        }
+        let is_whole = |word: &str| {
+            !word.starts_with(|first: char| first.is_ascii_alphanumeric())
+                || self.grammar.lexicon.name_length(word) == word.len()
+        };
+        match &pieces[..] {
+            _ if !is_refused => {}
+            [Piece::Text(token)] if is_whole(token) => {
+                self.mistakes.reserved.tokens.push(token.clone());
+            }
+            [Piece::Class(class)] => self.mistakes.reserved.classes.push(*class),
+            _ => {
+                let message = "only one word, symbol or class can be `@refused` wherever it stands";
+                return Err(fault(CODE, place, message).with_help(
+                    "without the mark, the form names a syntax error that falls in it",
+                ));
+            }
+        }
+        self.mistakes.forms.push((pieces, remark));
+        Ok(())
+    }
+
+    /// Whether a metavariable was one already in the file at `index`, and not only in a later one.
+    fn is_root_by(&self, index: usize, word: &str) -> bool {
+        let lines = self.files[..=index].iter().flat_map(|file| file.lines("syntax"));
+        let heads = lines.filter_map(|line| line.split_once("::="));
+        let root = symbols::split_metavariable(word).0;
+        let last_words = heads.flat_map(|(head, _)| head.split(','));
+        last_words
+            .filter_map(|part| part.split_whitespace().next_back())
+            .any(|declared| symbols::split_metavariable(declared).0 == root)
+    }
+
+    fn add_phrase(
+        &mut self,
+        place: &Place,
+        condition: &Place,
+        is_refused: bool,
+        remark: Remark,
+    ) -> Result<(), Diagnostic> {
+        let refuse = || {
+            fault(CODE, condition, "this is no condition on the form's metavariables").with_help(
+                "write `S₂ outdents @refused`, `a is unindented`, `e uses x` or `unbound`",
+            )
+        };
+        let said: Vec<&str> = condition.text().split_whitespace().collect();
+        if let ([part, "outdents"], true) = (&said[..], is_refused) {
+            let (grammar, words) = (self.grammar, words::of_production(place.text()));
+            let part = words.iter().position(|word| word.text == *part).filter(|&part| part > 0);
+            let mut productions = syntax::removed_by(grammar, place.text()).into_iter();
+            let production = productions.find(|&head| !grammar.production(head).removed);
+            let production = production
+                .ok_or_else(|| fault(CODE, place, "no production or spelling is written so"))?;
+            self.mistakes.layouts.push((production, part.ok_or_else(refuse)?, remark));
+            return Ok(());
+        }
+        let mut reader = Reader::new(self.grammar, self.notation, self.names);
+        let pattern = reader.phrase(place, SortId::ANY)?;
+        let mut part = |word| {
+            let variable = reader.declare(word);
+            pattern.variables().find(|&own| Some(own) == variable).ok_or_else(refuse)
+        };
+        let symptom = match said[..] {
+            _ if is_refused => return Err(refuse()),
+            ["unbound"] => Symptom::Unbound,
+            [user, "uses", used] => Symptom::Uses { user: part(user)?, used: part(used)? },
+            [word, "is", "unindented"] => Symptom::Unindented(part(word)?),
+            _ => return Err(refuse()),
+        };
+        self.mistakes.phrases.push((pattern, symptom, remark));
+        Ok(())
+    }
+}
