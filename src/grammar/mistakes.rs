@@ -83,7 +83,7 @@ impl Remark {
         let (message, help) = self.fill(written);
         let mut error = Diagnostic::error("syntax", source, span, message);
         error.helps.extend(help);
-        error
+        Diagnostic { is_foreseen: true, ..error }
     }
 }
 

@@ -115,7 +115,7 @@ impl Region {
 impl<'d> Message<'d> {
     /// The JSON form of a diagnostic.
     pub fn new(diagnostic: &'d Diagnostic) -> Self {
-        let Diagnostic { severity, code, message, source, labels, notes, helps } = diagnostic;
+        let Diagnostic { severity, code, message, source, labels, notes, helps, .. } = diagnostic;
         let labels = labels.iter().filter(|label| !label.text.is_empty());
         Self {
             severity: match severity {

@@ -23,6 +23,8 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// What to change.
     pub helps: Vec<String>,
+    /// Whether it is a syntax error that the rule file's `mistakes` foresaw and worded.
+    pub is_foreseen: bool,
 }
 
 /// How grave a [`Diagnostic`] is.
@@ -62,6 +64,7 @@ impl Diagnostic {
             labels: vec![Label { span, text: String::new() }],
             notes: Vec::new(),
             helps: Vec::new(),
+            is_foreseen: false,
         }
     }
 

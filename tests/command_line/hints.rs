@@ -10,8 +10,17 @@ fn suggestion(text: &str) -> Option<String> {
 
 #[test]
 fn a_slip_suggests_no_other_language() {
-    for text in ["float f", "boolean b", "double d", "Point p", "print x", "x = 1", "int x; x = 1;"]
-    {
+    for text in [
+        "float f",
+        "boolean b",
+        "double d",
+        "Point p",
+        "char c",
+        "int x; if x <= 1 then x := 2\nx := 3",
+        "print x",
+        "x = 1",
+        "int x; x = 1;",
+    ] {
         assert_eq!(suggestion(text), None, "{text}");
     }
 }

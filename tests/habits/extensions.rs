@@ -58,7 +58,8 @@ fn a_rule_file_names_its_own_mistakes() {
             1:1: error[syntax]: not `run`, yet
         while true do⏎skip
             1:14: error[syntax]: indent the body
-    "#]].assert_eq(&transcript(rules, &programs));
+    "#]]
+    .assert_eq(&transcript(rules, &programs));
 }
 
 #[test]

@@ -35,7 +35,8 @@ fn twhile_names_the_c_that_it_lacks() {
             1:13: error[syntax]: `1.5` is no whole number, and there are no others
         int x; x := 0x10
             1:13: error[syntax]: `0x10` is no numeral: those have decimal digits only
-    "#]].assert_eq(&said);
+    "#]]
+    .assert_eq(&said);
     assert_eq!(transcript("twhile-classic", &programs), said);
     let programs =
         ["float f", "int x; x := --x", "int x; x := x-- - 1", "int x; x++", "int x := 010"];
@@ -50,7 +51,8 @@ fn twhile_names_the_c_that_it_lacks() {
             1:9: error[syntax]: there is no `++` in TWhile+
         int x := 010
             1:10: error[syntax]: `010` would be octal in C
-    "#]].assert_eq(&transcript("twhile-plus", &programs));
+    "#]]
+    .assert_eq(&transcript("twhile-plus", &programs));
 }
 
 #[test]
@@ -139,7 +141,8 @@ fn minic_names_the_c_that_it_lacks() {
             1:1: error[syntax]: MiniC has no preprocessor
         if (x = 1) {}
             1:7: error[syntax]: expected `==`, found `=`
-    "#]].assert_eq(&transcript("minic-snippet", &programs));
+    "#]]
+    .assert_eq(&transcript("minic-snippet", &programs));
 }
 
 #[test]
@@ -166,7 +169,7 @@ fn a_snippet_needs_no_last_semicolon() {
         { f() }
             1:6: error[syntax]: expected `;`, found `}`
     "#]]
-        .assert_eq(&transcript("minic-snippet", &["2 + \"String\"", "int x\nint y", "{ f() }"]));
+    .assert_eq(&transcript("minic-snippet", &["2 + \"String\"", "int x\nint y", "{ f() }"]));
     errors("minic", "int main() {} int x");
 }
 
@@ -274,7 +277,8 @@ fn ml_names_the_ocaml_that_it_lacks() {
             1:14: error[T-Compare]: ML's `=` compares only ints
         (* 9" nails *) 1
             1:1: error[syntax]: a string in this comment is never closed
-    "#]].assert_eq(&transcript("ml", &programs));
+    "#]]
+    .assert_eq(&transcript("ml", &programs));
 }
 
 #[test]
@@ -330,6 +334,7 @@ fn a_missing_rec_or_double_semicolon_is_named() {
             1:26: error[T-App]: expected `'a -> 'b`, found `int`
         let n = not⏎  1
             2:3: error[T-App]: expected `bool`, found `int`
-    "#]].assert_eq(&transcript("ml", &programs));
+    "#]]
+    .assert_eq(&transcript("ml", &programs));
     accepts("ml", "let b = not\ntrue");
 }

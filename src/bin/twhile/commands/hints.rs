@@ -28,7 +28,11 @@ pub fn add(language: &Language, source: &Source, report: &mut Report<'_>) {
                 .count()
                 <= 1;
             let has_advice = !first.helps.is_empty();
-            let other = |related| in_other_language(language, source, related, has_advice);
+            // The rule file knows better what a mistake that it foresaw means.
+            let other = |related| {
+                (!first.is_foreseen)
+                    .then(|| in_other_language(language, source, related, has_advice))?
+            };
             beside(language, source)
                 .or_else(|| other(true))
                 .or_else(|| is_early.then(|| as_goal(language, source))?)
