@@ -5,15 +5,16 @@
 //! a context that lives on. So those wait in a short list. Names that are declared in a row have
 //! keys in a row, so the map holds pages of neighbours, and a list of them changes few of its nodes.
 
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use super::census::Counted;
 
 /// The entries whose keys differ only in their lowest bits, by the other bits.
 #[derive(Clone, Debug)]
 struct Pages<V> {
-    map: im::HashMap<u64, Rc<Page<V>>, BuildHasherDefault<Identity>>,
+    map: im::HashMap<u64, Rc<Page<V>>, BuildHasherDefault<PageHasher>>,
     /// With the nodes that a change to a shared map copies.
     _size: Counted<2048>,
 }
@@ -33,9 +34,10 @@ pub(super) struct Table<V: Clone> {
     recent: Vec<(u64, V)>,
 }
 
-/// Keys are dense, so they spread over the map's levels best as they are.
+/// `im` keeps only the low 32 bits of a hash. Names, strings and most numerals fit in those, so they
+/// are their own hash: no two collide, and neighbours stay neighbours. Higher bits are mixed in.
 #[derive(Default)]
-struct Identity(u64);
+struct PageHasher(u64);
 
 impl<V: Clone> Table<V> {
     pub fn new() -> Self {
@@ -147,7 +149,7 @@ impl<V: Clone> Pages<V> {
     }
 }
 
-impl Hasher for Identity {
+impl Hasher for PageHasher {
     fn write(&mut self, bytes: &[u8]) {
         self.0 = bytes.iter().fold(self.0, |hash, &byte| hash << 8 | u64::from(byte));
     }
@@ -159,17 +161,42 @@ impl Hasher for Identity {
 
     #[inline]
     fn finish(&self) -> u64 {
-        self.0
+        match self.0 >> 32 {
+            0 => self.0,
+            high => self.0 ^ scramble(high),
+        }
     }
+}
+
+/// Its key is random, so that no program's numerals can be chosen to collide.
+#[cold]
+fn scramble(bits: u64) -> u64 {
+    static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+    KEY.hash_one(bits)
 }
 
 #[cfg(test)]
 mod tests {
     use std::collections::{BTreeMap, BTreeSet};
+    use std::hash::{BuildHasher, BuildHasherDefault};
 
     use quickcheck::Gen;
 
-    use super::Table;
+    use super::{PAGE, PageHasher, Table};
+
+    #[test]
+    fn pages_differ_in_the_bits_of_their_hashes_that_im_keeps() {
+        let shifts = (0..50).map(|shift| 1_u64 << shift);
+        // These would collide if the high half were only added to the low, or laid over it.
+        let folds = [32, 36].into_iter().flat_map(|high| [(1 << high) + PAGE, (1 << high) - PAGE]);
+        for stride in shifts.chain(folds).flat_map(|stride| [stride, stride.wrapping_neg()]) {
+            let pages =
+                BTreeSet::from_iter((0..4_000).map(|step| stride.wrapping_mul(step) / PAGE));
+            let hash = |page| BuildHasherDefault::<PageHasher>::default().hash_one(page) as u32;
+            let hashes = BTreeSet::from_iter(pages.iter().map(hash));
+            assert!(pages.len() - hashes.len() < 10, "keys {stride} apart collide");
+        }
+    }
 
     #[test]
     fn every_version_is_the_map_that_its_changes_make() {
