@@ -199,3 +199,20 @@ fn an_extension_needs_lint_rules_only_for_lint() {
     assert!(linted.err.starts_with("error[L-Seq]: the lint rules do not cover this"), "{linted:?}");
     assert!(linted.err.contains("`reset x`") && !linted.err.contains("warning"), "{linted:?}");
 }
+
+#[test]
+fn after_an_endless_loop_a_variable_is_assigned_if_it_is_at_every_break() {
+    check_plus(
+        "ok | int x; while true do { x := 1; break }; x := x + 1
+         ok | int x; for (;;) { x := 1; break }; x := x + 1
+         ok | int x; for (int i := 0; true; i := i + 1) { x := i; if i = 3 then break }; x := x
+         ok | int x; int n := 0; while true do { if n = 0 then { x := 1; break } else continue }; n := x
+         ok | int x; { while true do { while true do { x := 1; break }; break } }; x := x
+         ok | int x; while true do { int y, a[2], z := 1; x := z; a[0] := 1; break }; x := x
+         L-Divide@37 | int x; while true do { x := 1; x := 1 / 0; break }; x := x
+         L-Var@79 | int x; int n := 0; while true do { if n = 0 then break; x := 1; break }; n := x
+         L-Var@84 | int x; int n := 0; while true do { while n = 0 do { x := 1; break }; break }; n := x
+         L-Var@59 | int x; int n := 0; while n = 0 do { x := 1; break }; n := x
+         L-Name@28 L-Var@53 | int x; while true do { int x; x := 1; break }; x := x",
+    );
+}
