@@ -110,7 +110,7 @@ impl Domains {
 
     /// What may be written as a whole text of a sort.
     pub fn written(&mut self, grammar: &Grammar, sort: SortId) -> Domain {
-        let fits = |head| is_writable(grammar, head) && !is_forbidden_end(grammar, head);
+        let fits = |head| is_writable(grammar, sort, head) && !is_forbidden_end(grammar, head);
         self.intern(filtered(&grammar.sort(sort).members, fits), Some(0))
     }
 
@@ -193,9 +193,8 @@ fn exists(grammar: &Grammar, head: Constructor) -> bool {
     }
 }
 
-fn is_writable(grammar: &Grammar, head: Constructor) -> bool {
-    let needs_no_mark = matches!(grammar.role(head), Role::Leaf | Role::Nil);
-    exists(grammar, head) && (needs_no_mark || !grammar.production(head).internal)
+fn is_writable(grammar: &Grammar, sort: SortId, head: Constructor) -> bool {
+    exists(grammar, head) && grammar.is_writable(sort, head)
 }
 
 /// Whether `head` ends a list that must have an item.
@@ -220,12 +219,9 @@ fn may_stand(
     let production = grammar.production(parent);
     let is_rest = production.is_chain() && part > 0;
     let is_loose = *grammar.role(head) == Role::Sequence && !grammar.takes_sequence(parent, part);
-
-    let can_be_grouped = || {
-        let sort = production.parts[part].symbol.slot().unwrap_or(SortId::ANY);
-        grammar.group_for(sort, head).is_some()
-    };
-    is_writable(grammar, head)
+    let sort = production.parts[part].symbol.slot().unwrap_or(SortId::ANY);
+    let can_be_grouped = || grammar.group_for(sort, head).is_some();
+    is_writable(grammar, sort, head)
         && (is_rest || !is_forbidden_end(grammar, head))
         && (!(is_loose || dangles(grammar, head, next)) || can_be_grouped())
 }

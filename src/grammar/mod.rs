@@ -5,6 +5,7 @@
 
 mod builtin;
 mod lexicon;
+mod members;
 pub(crate) mod mistakes;
 mod pattern;
 mod placement;
@@ -43,7 +44,8 @@ pub struct Grammar {
     token_ids: FxHashMap<String, TokenId>,
     /// The sort of each root of metavariables, typeset and in ASCII.
     roots: FxHashMap<String, SortId>,
-    truth: [Option<Constructor>; 2],
+    /// What comparisons give: `false`, then `true`.
+    pub(crate) truth: [Option<Constructor>; 2],
     /// Pairs of characters that stand side by side inside a symbol or a comment's opener.
     fusing: FxHashSet<[u8; 2]>,
 }
@@ -72,6 +74,21 @@ pub struct Sort {
     /// The constructors that its terms can have at the root.
     pub members: FixedBitSet,
     /// The productions that can stand in its place without brackets, spellings and groups too.
+    pub bare: FixedBitSet,
+    /// What programs may write in its place.
+    pub(crate) written: Written,
+}
+
+/// The part of a [`Sort`] that is not marked `@internal`.
+#[derive(Debug, Default)]
+pub(crate) struct Written {
+    /// The sorts that it lists without the mark.
+    pub includes: Vec<SortId>,
+    /// The productions that it lists without the mark.
+    pub productions: Vec<Constructor>,
+    /// As [`Sort::members`].
+    pub members: FixedBitSet,
+    /// As [`Sort::bare`].
     pub bare: FixedBitSet,
 }
 
@@ -232,6 +249,11 @@ impl Grammar {
         self.sort(sort).members.contains(constructor.index())
     }
 
+    /// Whether a program can write a phrase of `constructor` where `sort` is wanted.
+    pub(crate) fn is_writable(&self, sort: SortId, constructor: Constructor) -> bool {
+        self.sort(sort).written.members.contains(constructor.index())
+    }
+
     /// Whether every term of `inner` is one of `outer`.
     pub fn is_subsort(&self, inner: SortId, outer: SortId) -> bool {
         inner == outer || self.sort(inner).members.is_subset(&self.sort(outer).members)
@@ -262,9 +284,8 @@ impl Grammar {
 
     /// The brackets in which a program may write a phrase of `head` where `sort` is wanted.
     pub(crate) fn group_for(&self, sort: SortId, head: Constructor) -> Option<&Production> {
-        self.sort(sort).bare.ones().map(|index| &self.productions[index]).find(|it| {
-            it.role == Role::Group && !it.internal && !it.removed && self.has(it.slots[0], head)
-        })
+        let mut written = self.sort(sort).written.bare.ones().map(|index| &self.productions[index]);
+        written.find(|group| group.role == Role::Group && self.has(group.slots[0], head))
     }
 
     /// The production among a sort's own that has `role`.
@@ -272,10 +293,15 @@ impl Grammar {
         self.sort(sort).productions.iter().copied().find(|&it| self.role(it) == role)
     }
 
-    /// The language's `true` or `false`, which comparisons in `⟦ ⟧` give.
+    /// What a comparison in `⟦ ⟧` gives: the constant marked `@true` or `@false`, or else that word.
     #[inline]
     pub fn truth(&self, value: bool) -> Option<Constructor> {
         self.truth[usize::from(value)]
+    }
+
+    /// Whether the language has both constants that comparisons give.
+    pub(crate) fn has_truths(&self) -> bool {
+        self.truth.iter().all(|truth| truth.is_some_and(|head| !self.production(head).removed))
     }
 
     /// A production as the grammar writes it, such as `while e do S`.
@@ -307,6 +333,7 @@ impl Grammar {
             productions: Vec::new(),
             members: FixedBitSet::new(),
             bare: FixedBitSet::new(),
+            written: Written::default(),
         });
         SortId(self.sorts.len() as u16 - 1)
     }
@@ -325,11 +352,12 @@ impl Grammar {
     /// Adds a production to its own sort.
     pub(crate) fn add(&mut self, production: Production) -> Constructor {
         let constructor = Constructor(self.productions.len() as u16);
-        self.sorts[production.sort.index()].productions.push(constructor);
+        self.list(production.sort, constructor, production.internal);
         if let (Role::Node, [Part { symbol: Symbol::Token(word), .. }]) =
             (&production.role, &production.parts[..])
             && let Some(value) =
                 ["false", "true"].iter().position(|it| *it == self.token(*word).text)
+            && self.truth[value].is_none_or(|known| self.production(known).removed)
         {
             self.truth[value] = Some(constructor);
         }
@@ -337,36 +365,25 @@ impl Grammar {
         constructor
     }
 
+    /// Makes a production an alternative of `sort`.
+    pub(crate) fn list(&mut self, sort: SortId, constructor: Constructor, is_internal: bool) {
+        let sort = &mut self.sorts[sort.index()];
+        if !sort.productions.contains(&constructor) {
+            sort.productions.push(constructor);
+        }
+        sort.written.productions.extend((!is_internal).then_some(constructor));
+    }
+
+    /// Makes every phrase of `inner` one of `sort`.
+    pub(crate) fn include(&mut self, sort: SortId, inner: SortId, is_internal: bool) {
+        let sort = &mut self.sorts[sort.index()];
+        sort.includes.push(inner);
+        sort.written.includes.extend((!is_internal).then_some(inner));
+    }
+
     /// Works out each sort's members from the productions added so far.
     pub(crate) fn close(&mut self) {
-        let count = self.productions.len();
-        let mut terms = FixedBitSet::with_capacity(count);
-        terms.extend((0..count).filter(|&index| self.productions[index].builds_terms()));
-        for sort in &mut self.sorts {
-            sort.bare = FixedBitSet::with_capacity(count);
-            sort.bare.extend(sort.productions.iter().map(|it| it.index()));
-        }
-        let inclusions: Vec<(usize, usize)> = (self.sorts.iter().enumerate())
-            .flat_map(|(outer, sort)| sort.includes.iter().map(move |inner| (outer, inner.index())))
-            .collect();
-        spread(&mut self.sorts, &inclusions, |sort| &mut sort.bare);
-
-        let mut groups = Vec::new();
-        let productions = || self.productions.iter().enumerate();
-        let spellings: Vec<_> =
-            productions().filter_map(|(index, it)| Some((index, it.spells()?))).collect();
-        let brackets: Vec<_> = productions().filter(|(_, it)| it.role == Role::Group).collect();
-        for (index, sort) in self.sorts.iter_mut().enumerate() {
-            for &(spelling, head) in &spellings {
-                sort.bare.set(spelling, sort.bare[spelling] || sort.bare[head.index()]);
-            }
-            let own = brackets.iter().filter(|(group, _)| sort.bare[*group]);
-            groups.extend(own.map(|(_, group)| (index, group.slots[0].index())));
-            sort.members = &sort.bare & &terms;
-        }
-        spread(&mut self.sorts, &groups, |sort| &mut sort.members);
-        self.sorts[SortId::ANY.index()].bare = terms.clone();
-        self.sorts[SortId::ANY.index()].members = terms;
+        self.find_members();
         self.find_placements();
 
         let objects = self.productions.iter().filter(|it| it.is_object());
@@ -397,19 +414,4 @@ impl Grammar {
 
 fn byte_pairs(text: &str) -> impl Iterator<Item = [u8; 2]> {
     text.as_bytes().windows(2).map(|pair| [pair[0], pair[1]])
-}
-
-/// Adds each inner sort's set to its outer sort's, until nothing changes.
-fn spread(sorts: &mut [Sort], pairs: &[(usize, usize)], set: fn(&mut Sort) -> &mut FixedBitSet) {
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &(outer, inner) in pairs {
-            if let Ok([outer, inner]) = sorts.get_disjoint_mut([outer, inner])
-                && !set(inner).is_subset(set(outer))
-            {
-                set(outer).union_with(set(inner));
-                changed = true;
-            }
-        }
-    }
 }

@@ -1,10 +1,12 @@
 //! Where a phrase may stand without brackets.
 //!
 //! Invariant: a phrase that fits its surroundings here is read back as itself by the parser.
-//! The printer asks from the root down, and the reader of notation from the leaves up.
+//! The printer asks from the root down, and the reader of notation from the leaves up. The printer
+//! also keeps the brackets that only a person needs.
 
 use super::{Grammar, Part, Precedence, Production, Role, SortId, Symbol, TokenId};
 use crate::term::Constructor;
+use crate::text::symbols;
 
 /// What stands around a slot.
 #[derive(Clone, Copy, Debug)]
@@ -37,10 +39,29 @@ pub(crate) struct Layout {
     operands: u64,
     /// A bit for each part that can hold a sequence.
     sequences: u64,
+    /// A bit for each slot that is the operand of a prefix symbol, as in `!e`.
+    prefixed: u64,
+    /// A bit for each slot that has another beside it and no token between, as in `while e S`.
+    crowded: u64,
+    outline: Outline,
     /// The columns of its own tokens and spaces.
     pub width: usize,
     /// The part that a program may not outdent.
     pub indented: Option<usize>,
+}
+
+/// How well the eye finds the ends of a phrase.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Outline {
+    /// `x`, `a[i]`, `{ S }`
+    #[default]
+    Compact,
+    /// `while e do S`, which has spaces and no token at one end.
+    Open,
+    /// `e + e`
+    Infix,
+    /// `e, e`, whose comma could be one of the notation's.
+    Tuple,
 }
 
 impl Surroundings {
@@ -173,6 +194,89 @@ impl Grammar {
             && !edges.dangling.zip(surroundings.next).is_some_and(dangles)
     }
 
+    /// Whether a person could misread a bare phrase of `head` as the part `index` of `form`.
+    #[inline]
+    pub(crate) fn looks_ambiguous(
+        &self,
+        form: Constructor,
+        index: usize,
+        head: Constructor,
+    ) -> bool {
+        let Layout { prefixed, crowded, .. } = self.production(form).layout;
+        let outline = || self.production(head).layout.outline;
+        prefixed >> index & 1 == 1 && outline() >= Outline::Infix
+            || crowded >> index & 1 == 1 && outline() >= Outline::Open
+    }
+
+    /// Whether a production has slots side by side.
+    #[inline]
+    pub(crate) fn is_crowded(&self, form: Constructor) -> bool {
+        self.production(form).layout.crowded != 0
+    }
+
+    /// Whether a production is a tuple, which people always put in brackets.
+    #[inline]
+    pub(crate) fn is_tuple(&self, head: Constructor) -> bool {
+        self.production(head).layout.outline == Outline::Tuple
+    }
+
+    /// The tokens that a symbol can be: itself, or each member of a sort that holds only single tokens.
+    pub(crate) fn operators(&self, symbol: Symbol) -> Vec<&str> {
+        let single = |head: Constructor| match self.production(head).parts[..] {
+            [only] => only.symbol.token().map(|token| self.token(token).text.as_str()),
+            _ => None,
+        };
+        match symbol {
+            Symbol::Token(token) => vec![&self.token(token).text],
+            Symbol::Slot(SortId::ANY) => Vec::new(),
+            Symbol::Slot(sort) => {
+                self.members(sort).map(single).collect::<Option<_>>().unwrap_or_default()
+            }
+        }
+    }
+
+    fn is_prefixed(&self, constructor: Constructor, index: usize) -> bool {
+        let production = self.production(constructor);
+        let is_symbol = |text: &&str| !text.starts_with(symbols::starts_word);
+        production.is_object()
+            && (index, production.parts.len()) == (1, 2)
+            && self.operators(production.parts[0].symbol).iter().any(is_symbol)
+    }
+
+    fn is_beside_a_slot(&self, constructor: Constructor, index: usize) -> bool {
+        let production = self.production(constructor);
+        let is_phrase = |index: usize| {
+            let symbol = production.parts.get(index).map(|part| part.symbol);
+            symbol
+                .is_some_and(|symbol| symbol.slot().is_some() && self.operators(symbol).is_empty())
+        };
+        // Application is written so, and `f x y` needs no brackets.
+        production.is_object()
+            && !production.is_chain()
+            && !(index == 0 && self.is_recursive_edge(constructor, index))
+            && is_phrase(index)
+            && (is_phrase(index + 1) || index > 0 && is_phrase(index - 1))
+    }
+
+    fn outline(&self, constructor: Constructor) -> Outline {
+        let production = self.production(constructor);
+        let printed = production.printed_as.map_or(production, |form| self.production(form));
+        let [first, .., last] = printed.parts[..] else { return Outline::Compact };
+        let is_spaced = printed.parts[1..].iter().any(|part| part.spaced);
+        let is_binary = [0, production.parts.len().saturating_sub(1)]
+            .into_iter()
+            .all(|index| self.is_operand(constructor, index));
+        let is_comma =
+            |part: &Part| part.symbol.token().is_some_and(|token| self.token(token).text == ",");
+        match (first.symbol.slot(), last.symbol.slot()) {
+            _ if !production.is_object() || production.is_chain() => Outline::Compact,
+            (Some(_), Some(_)) if is_comma(&printed.parts[1]) => Outline::Tuple,
+            (Some(_), Some(_)) if is_spaced || is_binary => Outline::Infix,
+            (Some(_), _) | (_, Some(_)) if is_spaced => Outline::Open,
+            _ => Outline::Compact,
+        }
+    }
+
     /// Works out each production's [`Layout`].
     pub(super) fn find_placements(&mut self) {
         let object = |it: &&Production| it.is_object() && !it.removed && it.parts.len() > 1;
@@ -215,6 +319,7 @@ impl Grammar {
                     .sum()
             };
             let (operands, sequences) = (bits(Self::is_recursive_edge), bits(Self::is_closed_off));
+            let (prefixed, crowded) = (bits(Self::is_prefixed), bits(Self::is_beside_a_slot));
             let printed = self
                 .production(constructor)
                 .printed_as
@@ -225,6 +330,8 @@ impl Grammar {
             let width = printed.iter().map(|part| usize::from(part.spaced) + token(part)).sum();
             let layout = &mut self.productions[constructor.index()].layout;
             (layout.operands, layout.sequences, layout.width) = (operands, sequences, width);
+            (layout.prefixed, layout.crowded) = (prefixed, crowded);
+            self.productions[constructor.index()].layout.outline = self.outline(constructor);
         }
     }
 }

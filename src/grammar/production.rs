@@ -1,7 +1,7 @@
 //! One production, and what it is for.
 
 use super::placement::Layout;
-use super::{Condition, Operation, Pattern, Place, Shape, SortId, TokenId};
+use super::{Arithmetic, Condition, Operation, Pattern, Place, Shape, SortId, TokenId};
 use crate::term::Constructor;
 
 /// One way to write a phrase.
@@ -134,6 +134,13 @@ impl Precedence {
     pub(crate) fn right_bound(self) -> u16 {
         let chains = matches!(self.associativity, Associativity::Right | Associativity::Prefix);
         self.level + u16::from(!chains)
+    }
+}
+
+impl Role {
+    /// Whether it is a comparison inside `⟦ ⟧`.
+    pub(crate) fn compares(&self) -> bool {
+        matches!(self, Role::Operation(Operation::Arithmetic(Arithmetic::Compare(_))))
     }
 }
 

@@ -60,7 +60,9 @@ pub fn write_report<'a>(
     // What gets a name must not depend on the terminal that the command ran in.
     let options = Options { width: Options::default().width, ..options.clone() };
     let proof = report.derivation.as_ref().map(|it| Proof::new(session, it, source, &options));
-    let proof = RefCell::new(proof.transpose().map_err(io::Error::other)?);
+    let mut proof = proof.transpose().map_err(io::Error::other)?;
+    proof.iter_mut().for_each(Proof::print_for_verifying);
+    let proof = RefCell::new(proof);
     let body = Body {
         accepted,
         verdict: match report.verdict {

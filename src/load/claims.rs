@@ -83,6 +83,7 @@ impl<'r> Reader<'r> {
             sort,
         );
         self.intern();
+        self.refuse_comparison_without_truths(place, readings.as_deref().unwrap_or_default())?;
         let only = readings.and_then(|mut readings| {
             // `x ∉ dom(∅)` has a reading for each sort of contexts, and they all say the same.
             let condition = |it: &Pattern| it.head().and_then(|head| self.grammar.condition(head));
@@ -117,6 +118,26 @@ impl<'r> Reader<'r> {
             }
             None => Ok(pattern),
         }
+    }
+
+    /// Such a comparison would have no value, so every rule with it would fail.
+    fn refuse_comparison_without_truths(
+        &self,
+        place: &Place,
+        readings: &[Pattern],
+    ) -> Result<(), Diagnostic> {
+        if self.grammar.has_truths() {
+            return Ok(());
+        }
+        let compares = |head| self.grammar.role(head).compares();
+        let mut parts = readings.iter().flat_map(Pattern::descendants);
+        parts.find(|part| part.head().is_some_and(compares)).map_or(Ok(()), |comparison| {
+            let message = "this comparison needs constants for true and false";
+            Err(Diagnostic::error("phrase", &place.source, comparison.span, message).with_help(
+                "mark the language's own, as in `β ::= True @true | False @false`, or call them \
+                 `true` and `false`",
+            ))
+        })
     }
 
     /// A judgment or a side condition, whose inputs and outputs are not yet told apart.

@@ -73,8 +73,7 @@ fn constructs(rules: &RuleSet) -> Vec<bool> {
     while let Some(sort) = pending.pop() {
         for head in grammar.members(sort) {
             let production = grammar.production(head);
-            let is_written = !production.internal
-                && !production.removed
+            let is_written = grammar.is_writable(sort, head)
                 && head != Constructor::UNKNOWN
                 && production.role != Role::Nil;
             if is_written && !std::mem::replace(&mut written[head.index()], true) {

@@ -1,8 +1,8 @@
 //! Words why a text is no phrase of the notation.
 
 use super::suggest;
-use crate::grammar::{Grammar, Place, SortId, Variable};
-use crate::parse::notation::Misreading;
+use crate::grammar::{Grammar, Place, SortId, Symbol, Variable};
+use crate::parse::notation::{Difference, Misreading, Nearest};
 use crate::print::Printer;
 use crate::term::{Constructor, Names, Term, Unknowns};
 use crate::text::wording::{self, quoted};
@@ -19,7 +19,12 @@ pub(crate) fn misreading<'a>(
 ) -> Diagnostic {
     let error = |span, message: String| Diagnostic::error("phrase", &place.source, span, message);
     let noun = |sort| wording::a(&grammar.sort(sort).name);
-    let is_unread = matches!(misreading, Misreading::Unknown(_) | Misreading::Malformed(_));
+    let is_unread = !matches!(misreading, Misreading::Ambiguous(_) | Misreading::TooLong);
+    let no_premise = || {
+        error(place.span, "this is neither a judgment nor a side condition".to_owned()).with_help(
+            "check each phrase against the grammar; in a rule file, two spaces or more end a premise",
+        )
+    };
     let mut diagnostic = match misreading {
         Misreading::Unknown(span) => {
             let word = place.source.slice(span);
@@ -44,20 +49,8 @@ pub(crate) fn misreading<'a>(
             )
             .with_help(format!("write {expected} here, such as `{root}`"))
         }
-        Misreading::Malformed(None) if sort == SortId::PREMISE => {
-            let forms = grammar
-                .constructors()
-                .filter(|&it| grammar.judgment(it).is_some() && !grammar.production(it).removed);
-            error(place.span, "this is neither a judgment nor a side condition".to_owned())
-                .with_note(format!(
-                    "the judgments are {}",
-                    wording::list(forms.map(|it| quoted(&grammar.shape(it))), "and")
-                ))
-                .with_help(
-                    "check each phrase against the grammar; in a rule file, two spaces or more \
-                     end a premise",
-                )
-        }
+        Misreading::Near(nearest) => no_premise().with_note(differences(grammar, place, &nearest)),
+        Misreading::Malformed(None) if sort == SortId::PREMISE => no_premise(),
         Misreading::Malformed(None) => {
             error(place.span, "this is no phrase of the language".to_owned())
                 .with_help("check it against the productions under `syntax`")
@@ -100,6 +93,40 @@ pub(crate) fn misreading<'a>(
         diagnostic.helps = vec![help];
     }
     diagnostic
+}
+
+/// The nearest form, and how the text at `place` differs from it.
+fn differences(grammar: &Grammar, place: &Place, nearest: &Nearest) -> String {
+    let text = |span| quoted(place.source.slice(span));
+    let part = |symbol| match symbol {
+        Symbol::Token(token) => quoted(&grammar.token(token).text),
+        Symbol::Slot(sort) => wording::a(&grammar.sort(sort).name),
+    };
+    let say = |run: &[Difference]| match (run[0].wanted, run[0].found) {
+        (None, Some(found)) => format!("{} has no place in it", text(found)),
+        (Some(slot @ Symbol::Slot(_)), Some(found)) => {
+            format!("{} is not {}", text(found), part(slot))
+        }
+        (Some(token), Some(found)) => {
+            format!("{} stands where {} belongs", text(found), part(token))
+        }
+        (_, None) => {
+            let parts = wording::list(run.iter().filter_map(|gap| gap.wanted).map(part), "and");
+            let verb = if run.len() > 1 { "are" } else { "is" };
+            match run[0].before {
+                Some(next) => format!("{parts} {verb} missing before {}", text(next)),
+                None => format!("{parts} {verb} missing at the end"),
+            }
+        }
+    };
+    let are_one_gap = |one: &Difference, next: &Difference| {
+        one.found.or(next.found).is_none() && one.before == next.before
+    };
+    let reason = match &nearest.differences[..] {
+        [] => "these phrases cannot stand in it together".to_owned(),
+        all => wording::list(all.chunk_by(are_one_gap).map(say), "and"),
+    };
+    format!("the nearest form is {}, but {reason}", quoted(&grammar.shape(nearest.form)))
 }
 
 /// The root of every sort's metavariables.

@@ -2,8 +2,7 @@
 
 use super::file::RuleFile;
 use super::{fault, words};
-use crate::grammar::{Associativity, Grammar, Precedence, Role, SortId, Symbol};
-use crate::term::Constructor;
+use crate::grammar::{Associativity, Grammar, Precedence, Role, Symbol};
 use crate::text::{Diagnostic, symbols};
 
 const CODE: &str = "precedence";
@@ -49,13 +48,13 @@ pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<()
         let symbols: Vec<Symbol> = production.symbols().collect();
         let is_operand = |sort| grammar.sort(sort).bare.contains(constructor.index());
         let by_token = |symbol: Symbol, prefix| {
-            let operators = operators(grammar, symbol);
+            let operators = grammar.operators(symbol);
             operators.iter().filter_map(|it| find(it, prefix)).min_by_key(|it| it.level)
         };
         let mut operator = None;
         let precedence = match symbols[..] {
             [Symbol::Slot(first), middle @ Symbol::Slot(_), Symbol::Slot(_)]
-                if is_operand(first) && !operators(grammar, middle).is_empty() =>
+                if is_operand(first) && !grammar.operators(middle).is_empty() =>
             {
                 operator = (production.role == Role::Node).then_some(1);
                 by_token(middle, false)
@@ -75,21 +74,6 @@ pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<()
             (by_label.or(precedence).or(meant), operator);
     }
     Ok(())
-}
-
-/// The tokens that a symbol can be: itself, or each member of a sort that holds only single tokens.
-fn operators(grammar: &Grammar, symbol: Symbol) -> Vec<&str> {
-    let single = |head: Constructor| match grammar.production(head).parts[..] {
-        [only] => only.symbol.token().map(|token| grammar.token(token).text.as_str()),
-        _ => None,
-    };
-    match symbol {
-        Symbol::Token(token) => vec![&grammar.token(token).text],
-        Symbol::Slot(SortId::ANY) => Vec::new(),
-        Symbol::Slot(sort) => {
-            grammar.members(sort).map(single).collect::<Option<_>>().unwrap_or_default()
-        }
-    }
 }
 
 fn read<'s>(grammar: &Grammar, file: &RuleFile<'s>) -> Result<Vec<Level<'s>>, Diagnostic> {

@@ -4,6 +4,7 @@ mod judgments;
 mod marks;
 mod sorts;
 
+use self::marks::Marks;
 use self::sorts::{check_sort, declare_sorts};
 use super::fault;
 use super::file::RuleFile;
@@ -34,8 +35,12 @@ pub(super) fn read(
         for (sort, line, alternatives) in declare_sorts(&mut grammar, file)? {
             declared.push((sort, file.place(line)));
             for alternative in &alternatives {
-                add_alternative(&mut grammar, sort, &file.place(alternative), &alternatives)?;
-                within_limits(&grammar, &file.place(alternative))?;
+                let place = file.place(alternative);
+                let (text, marks) = Marks::split(&place)?;
+                let head =
+                    add_alternative(&mut grammar, sort, (text, &marks), &place, &alternatives)?;
+                marks.set_truth(&mut grammar, head)?;
+                within_limits(&grammar, &place)?;
             }
         }
         for line in file.lines("judgment") {
@@ -182,37 +187,39 @@ pub(super) fn parts(
     words.iter().map(&mut part).collect()
 }
 
+/// Gives the alternative's constructor, if it is a production of tokens and slots.
 fn add_alternative(
     grammar: &mut Grammar,
     sort: SortId,
+    (text, marks): (&str, &Marks<'_>),
     place: &Place,
     siblings: &[&str],
-) -> Result<(), Diagnostic> {
-    let (text, marks) = marks::Marks::split(place)?;
+) -> Result<Option<Constructor>, Diagnostic> {
     let words = words::of_production(text);
     let texts: Vec<&str> =
         words.iter().map(|word| if word.quoted { "" } else { word.text }).collect();
     let sort_at = |index: usize| slot(grammar, &words[index]).and_then(Symbol::slot);
-    let is_list = |text: &&str| text.split_whitespace().any(|word| word == "@list");
+    let has_mark = |text: &str, mark| text.split_whitespace().any(|word| word == mark);
     let kind = match texts[..] {
         [] => {
             return Err(fault(CODE, place, "this production is empty")
                 .with_help("write `ε` for a phrase that is nothing"));
         }
-        ["ε" | "eps"] if siblings.iter().any(is_list) => return Ok(()),
+        ["ε" | "eps"] if siblings.iter().any(|other| has_mark(other, "@list")) => return Ok(None),
         ["ε" | "eps"] => {
             grammar.add(Production {
                 label: marks.label(),
+                internal: marks.is_internal(),
                 place: Some(place.clone()),
                 ..Production::new(sort, Vec::new(), Role::Node)
             });
-            return Ok(());
+            return Ok(None);
         }
         [only] => match (Lexicon::CLASSES.iter().find(|(class, _)| *class == only), sort_at(0)) {
-            (Some(&(_, leaf)), _) => return marks.add_leaf(grammar, sort, leaf),
+            (Some(&(_, leaf)), _) => return marks.add_leaf(grammar, sort, leaf).map(|()| None),
             (None, Some(included)) => {
-                grammar.sorts[sort.index()].includes.push(included);
-                return Ok(());
+                grammar.include(sort, included, marks.is_internal());
+                return Ok(None);
             }
             (None, None) => None,
         },
@@ -230,20 +237,22 @@ fn add_alternative(
         )),
         Some(kind) => {
             if let SortKind::Scheme { body } = kind {
-                grammar.sorts[sort.index()].includes.push(body);
+                grammar.include(sort, body, marks.is_internal());
             }
             grammar.sorts[sort.index()].kind = kind;
-            Ok(())
+            Ok(None)
         }
         None => {
             let production = Production {
                 place: Some(place.clone()),
                 ..Production::new(sort, parts(grammar, &words, place)?, Role::Node)
             };
-            let may_be_empty =
-                || siblings.iter().any(|it| matches!(symbols::first_word(it).0, "ε" | "eps"));
+            let may_be_empty = || {
+                let mut written = siblings.iter().filter(|other| !has_mark(other, "@internal"));
+                written.any(|other| matches!(symbols::first_word(other).0, "ε" | "eps"))
+            };
             let production = marks.apply(grammar, production, &words, may_be_empty)?;
-            add_production(grammar, production, place)
+            add_production(grammar, production, place).map(Some)
         }
     }
 }
@@ -253,7 +262,7 @@ fn add_production(
     grammar: &mut Grammar,
     production: Production,
     place: &Place,
-) -> Result<(), Diagnostic> {
+) -> Result<Constructor, Diagnostic> {
     let same = |it: &Production| {
         it.is_object()
             && !it.removed
@@ -263,18 +272,18 @@ fn add_production(
     let Some(known) =
         grammar.productions.iter().position(same).map(|index| Constructor(index as u16))
     else {
-        grammar.add(production);
-        return Ok(());
+        return Ok(grammar.add(production));
     };
-    let listed = &mut grammar.sorts[production.sort.index()].productions;
+    let is_listed = grammar.sort(production.sort).productions.contains(&known);
     let earlier = &mut grammar.productions[known.index()];
-    if !listed.contains(&known) {
-        listed.push(known);
-    } else if let Some(first) = earlier.place.as_ref().filter(|it| it.source.is(&place.source)) {
+    if is_listed
+        && let Some(first) = earlier.place.as_ref().filter(|it| it.source.is(&place.source))
+    {
         return Err(fault(CODE, place, "this production is listed twice")
             .with_related(first.span, "first here")
             .with_help("remove one"));
     }
     earlier.internal &= production.internal;
-    Ok(())
+    grammar.list(production.sort, known, production.internal);
+    Ok(known)
 }

@@ -159,9 +159,12 @@ impl PlainGrammar {
 pub(super) fn has_unary_minus(grammar: &Grammar) -> bool {
     let minus = grammar.find_token("-").map(Symbol::Token);
     let is_minus = |it: Constructor| grammar.production(it).symbols().eq(minus);
-    let objects = grammar.productions.iter().filter(|it| it.is_object() && !it.removed);
+    let objects =
+        grammar.productions.iter().filter(|it| it.is_object() && !it.removed && !it.internal);
     objects.filter(|it| it.parts.len() == 2).any(|it| match it.parts[0].symbol {
-        Symbol::Slot(sort) => grammar.members(sort).any(is_minus),
+        Symbol::Slot(sort) => {
+            grammar.members(sort).any(|head| is_minus(head) && grammar.is_writable(sort, head))
+        }
         token => Some(token) == minus,
     })
 }
@@ -171,7 +174,7 @@ impl Builder<'_> {
         match nonterminal {
             Nonterminal::Program => {}
             Nonterminal::One(sort) => {
-                for index in self.grammar.sort(sort).bare.ones() {
+                for index in self.grammar.sort(sort).written.bare.ones() {
                     self.production(left, Constructor(index as u16));
                 }
             }
@@ -203,9 +206,6 @@ impl Builder<'_> {
     fn production(&mut self, left: u16, head: Constructor) {
         let grammar = self.grammar;
         let production = grammar.production(head);
-        if production.internal || production.removed {
-            return;
-        }
         let build = match production.role {
             Role::Leaf => return self.leaf(left, head),
             Role::Node if production.operator.is_some() => return self.operators(left, head),
@@ -243,7 +243,7 @@ impl Builder<'_> {
         let (first, last) =
             (self.slot(production.slots[0], false), self.slot(production.slots[2], false));
         for operator in grammar.members(production.slots[1]) {
-            if !grammar.production(operator).removed {
+            if grammar.is_writable(production.slots[1], operator) {
                 let right = vec![first, self.elements(operator)[0], last];
                 let (build, precedence) =
                     (Build::Infix { head, operator }, grammar.production(operator).precedence);
@@ -273,13 +273,13 @@ impl Builder<'_> {
 
     fn slot(&mut self, sort: SortId, takes_sequence: bool) -> Element {
         let grammar = self.grammar;
-        if grammar.sort(sort).bare.ones().eq([Constructor::NAME.index()]) {
+        if grammar.sort(sort).written.bare.ones().eq([Constructor::NAME.index()]) {
             return Element::Terminal(NAME);
         }
         let is_sequence = |&it: &Constructor| {
             let production = grammar.production(it);
             production.role == Role::Sequence
-                && !production.removed
+                && grammar.is_writable(sort, it)
                 && grammar.is_subsort(sort, production.sort)
         };
         match grammar.members(sort).find(is_sequence).filter(|_| takes_sequence) {

@@ -11,6 +11,9 @@ impl<S: Sink> Writer<'_, '_, S> {
     pub fn leaf(&mut self, atom: Atom) {
         let printer = self.printer;
         match atom.head {
+            Constructor::NAME if printer.homonyms.needs_quotes(atom, self.is_unsorted) => {
+                self.word(&format!("`{}`", printer.name(atom)), Face::Name);
+            }
             Constructor::NAME | Constructor::TYPEVAR => self.word(printer.name(atom), Face::Name),
             Constructor::INTEGER => {
                 self.word(itoa::Buffer::new().format(atom.bits as i64), Face::Literal);

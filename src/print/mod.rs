@@ -1,9 +1,10 @@
-//! Prints terms by the productions of their grammar, with the fewest brackets.
+//! Prints terms by the productions of their grammar, with the brackets that a reader needs.
 //!
 //! Invariant: a printed phrase parses back to the term that it came from.
 
 mod layout;
 mod leaves;
+mod quoting;
 mod shorten;
 mod writer;
 
@@ -25,6 +26,7 @@ pub struct Printer<'p, 'a> {
     /// The context's name that was spelt out last, which is usually the next line's too.
     context_name: RefCell<(Option<Atom>, String)>,
     scratch: RefCell<String>,
+    homonyms: quoting::Homonyms,
 }
 
 /// Where printed words go.
@@ -92,6 +94,7 @@ impl<'p, 'a> Printer<'p, 'a> {
             letters: RefCell::default(),
             context_name: RefCell::default(),
             scratch: RefCell::default(),
+            homonyms: quoting::Homonyms::default(),
         }
     }
 

@@ -4,7 +4,8 @@ use std::borrow::Borrow;
 
 use super::{Gap, Printer, Sink};
 use crate::grammar::{
-    Edges, Grammar, Part, Precedence, Role, SortId, Surroundings, Symbol, TokenId,
+    Edges, Grammar, Part, Pattern, Precedence, Production, Role, SortId, Surroundings, Symbol,
+    TokenId,
 };
 use crate::stack::deep;
 use crate::term::{Atom, Constructor, Context, Term};
@@ -19,11 +20,22 @@ pub(super) struct Writer<'w, 'a, S> {
     pub words: usize,
     /// How many words there were after the last `…`.
     pub last_ellipsis: Option<usize>,
+    /// Whether the slot that is being printed takes any sort, as those of `a ≠ b` do.
+    pub is_unsorted: bool,
 }
 
 impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     pub fn new(printer: &'w Printer<'w, 'a>, sink: &'w mut S) -> Self {
-        Self { printer, grammar: printer.grammar, sink, gap: None, words: 0, last_ellipsis: None }
+        let grammar = printer.grammar;
+        Self {
+            printer,
+            grammar,
+            sink,
+            gap: None,
+            words: 0,
+            last_ellipsis: None,
+            is_unsorted: false,
+        }
     }
 
     pub fn whole(&mut self, term: &Term<'a>) {
@@ -38,6 +50,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 Symbol::Token(token) => self.token(token, false),
                 Symbol::Slot(sort) => {
                     let slot = slots.next();
+                    self.is_unsorted = sort == SortId::ANY;
                     self.visible(
                         slot.as_ref().map_or(&Term::ERROR, Borrow::borrow),
                         Surroundings::alone(sort),
@@ -139,19 +152,40 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         if own.sort == SortId::PREMISE {
             return self.claim(head, term.children());
         }
-        let form = own.printed_as.unwrap_or(head);
+        let form = own.printed_as.filter(|&form| self.is_legible(term, form)).unwrap_or(head);
         let precedence =
             grammar.precedence(grammar.production(form), |slot| Some(term.child(slot).head()));
         let slot = grammar.sort(surroundings.sort);
         let is_alone = || matches!(own.role, Role::Cons { .. }) && term.child(1).arity() == 0;
+        let is_bare_in_sort = slot.written.bare.contains(head.index())
+            || !slot.written.members.contains(head.index())
+                && (slot.bare.contains(head.index()) || !slot.members.contains(head.index()));
         let stands_bare = grammar
             .fits(grammar.edges(form, precedence, Edges::CLOSED, Edges::CLOSED), surroundings)
-            && (slot.bare.contains(head.index()) || !slot.members.contains(head.index()))
+            && is_bare_in_sort
+            && !(grammar.is_tuple(head) && grammar.group_for(surroundings.sort, head).is_some())
             && (surroundings.takes_sequence || !matches!(own.role, Role::Sequence));
         if !stands_bare && term.arity() > 0 && !is_alone() {
             return self.bracketed(term, surroundings.sort);
         }
         deep(|| self.parts(term, form, precedence, surroundings));
+    }
+
+    /// Whether a person can tell where each part ends, if a term is printed in a spelling such as
+    /// `if e S S`. A part that runs into the next one needs brackets, and its sort may have none.
+    fn is_legible(&self, term: &Term<'a>, form: Constructor) -> bool {
+        let (grammar, spelling) = (self.grammar, self.grammar.production(form));
+        let slots = spelling
+            .symbols()
+            .enumerate()
+            .filter_map(|(index, symbol)| Some((index, symbol.slot()?)));
+        !grammar.is_crowded(form)
+            || slots.enumerate().all(|(slot, (index, sort))| {
+                let head = self.printer.resolve(&child(term, spelling, slot)).head();
+                spelling.parts.get(index + 1).is_none_or(|next| next.symbol.token().is_some())
+                    || !grammar.looks_ambiguous(form, index, head)
+                    || grammar.group_for(sort, head).is_some()
+            })
     }
 
     /// Prints a term inside its sort's group, or else inside parentheses.
@@ -199,14 +233,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 self.token(token, is_object);
                 continue;
             }
-            let child = term.child(match &production.role {
-                Role::Spelling(meaning) => meaning
-                    .children()
-                    .iter()
-                    .position(|it| it.variable().is_some_and(|it| it.index() == slot))
-                    .unwrap_or(slot),
-                _ => slot,
-            });
+            let child = child(term, production, slot);
             slot += 1;
             let child = self.printer.resolve(&child);
             if child
@@ -223,12 +250,16 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 self.visible(child, inside);
                 continue;
             }
-            if part.spaced
+            if grammar.looks_ambiguous(form, index, child.head())
+                && grammar.group_for(inside.sort, child.head()).is_some()
+            {
+                self.bracketed(child, inside.sort);
+            } else if index > 0
                 && index + 1 < parts.len()
                 && grammar.production(child.head()).joins_statements()
             {
                 self.sink.open();
-                self.gap = Some(Gap::Line);
+                self.owe(part.spaced, Gap::Line);
                 self.term(child, inside);
                 self.sink.close();
                 after_block = true;
@@ -257,4 +288,14 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         }
         self.word("}", Face::Notation);
     }
+}
+
+/// The child that fills a slot of `production`, which is the term's own or a spelling of it.
+#[inline(always)]
+fn child<'a>(term: &Term<'a>, production: &Production, slot: usize) -> Term<'a> {
+    let fills = |part: &Pattern| part.variable().is_some_and(|variable| variable.index() == slot);
+    term.child(match &production.role {
+        Role::Spelling(meaning) => meaning.children().iter().position(fills).unwrap_or(slot),
+        _ => slot,
+    })
 }

@@ -67,7 +67,7 @@ impl<'a> Naming<'a> {
             too_long: [0; 61],
             phrases: vec![ByAddress::default(); grammar.sorts.len()],
             indices: vec![0; grammar.sorts.len()],
-            taken: taken(grammar, &session.names, session.language().rules().names.len()),
+            taken: taken(grammar, &session.names),
             scope_of: ByAddress::default(),
             scopes: vec![Scope::default()],
         };
@@ -285,14 +285,14 @@ impl<'a> Naming<'a> {
     }
 }
 
-/// The program's names that read as abbreviations, such as `S1`. Those before `first` are the rules' own.
-fn taken(grammar: &Grammar, names: &Names, first: usize) -> Vec<(SortId, u32)> {
+/// The program's names that read as abbreviations, such as `S1`.
+fn taken(grammar: &Grammar, names: &Names) -> Vec<(SortId, u32)> {
     let abbreviation = |name: &str| {
         let root = name.trim_end_matches(|it: char| it.is_ascii_digit());
         let index = name[root.len()..].parse().ok()?;
         Some((grammar.sort_of(root).filter(|_| !root.ends_with(symbols::is_suffix))?, index))
     };
-    let mut taken: Vec<_> = names.strings().skip(first).filter_map(abbreviation).collect();
+    let mut taken: Vec<_> = names.strings().filter_map(abbreviation).collect();
     taken.sort_unstable();
     taken
 }

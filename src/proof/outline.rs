@@ -16,9 +16,24 @@ const DEEPEST: usize = 20;
 /// The rest of a sequence does so sooner, which leaves room for its statements.
 const DEEPEST_STEP: usize = 10;
 
+/// The words that mean something to the reader of an outline's layout.
+const RESERVED: [&str; 8] = ["by", "By", "bY", "BY", "where", "format", "language", "FAILS"];
+
 impl<'a> Proof<'_, 'a> {
     /// Writes the proof as an outline.
     pub fn write_outline(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.print_for_verifying();
+        let written = self.outline_rows(out);
+        self.printer.stop_quoting();
+        written
+    }
+
+    /// From now on, prints each name so that `verify` reads it as a name.
+    pub(crate) fn print_for_verifying(&mut self) {
+        self.printer.quote_homonyms(&RESERVED);
+    }
+
+    fn outline_rows(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let (mut pieces, mut pending, mut text) = (vec![0], Vec::new(), String::new());
         // `verify` takes an outline without this line to be in the default language.
         if !self.rules.name.eq_ignore_ascii_case(Shipped::ALL[0].name) {

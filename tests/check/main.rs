@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+
+mod brackets;
 mod diagnostics;
 mod files;
 mod halves;

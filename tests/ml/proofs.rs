@@ -23,7 +23,7 @@ fn a_phrase_prints_with_the_brackets_that_it_needs() {
     for program in [
         "[(fun x -> x); fun y -> y]",
         "match [] with [] -> (match 1 with x -> x) | x :: y -> 2",
-        "(fun x -> x), 1",
+        "((fun x -> x), 1)",
         "- -1",
     ] {
         let proof = ml(&["check", "--depth", "1", "--width", "300"], program).out;

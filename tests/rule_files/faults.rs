@@ -276,7 +276,7 @@ fn an_undeclared_judgment() {
             2 | Γ ⊢ e bool
               | ^^^^^^^^^^
               |
-              = note: the judgments are `Γ ⊢ e : τ`, `Γ ⊢ S`, `⟨e, σ⟩ ⇓ v`, `⟨S, σ⟩ ⇓ σ`, `e folds to e`, `Θ; Ω ⊢ e ⇝ e`, `Θ; Ω ⊢ e varies` and `Θ; Ω ⊢ S ⊣ Ω`
+              = note: the nearest form is `Γ ⊢ e : τ`, but `:` is missing before `bool`
               = help: check each phrase against the grammar; in a rule file, two spaces or more end a premise
         "#]],
     );

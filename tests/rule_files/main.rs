@@ -3,6 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod faults;
+mod marks;
+mod nearest;
 mod semantics;
 
 use std::collections::BTreeSet;
@@ -96,7 +98,7 @@ fn classic_twhile_allows_a_second_declaration() {
     ]);
     assert_eq!(seen.status, 0);
     assert!(
-        seen.out.contains("if ¬x skip while 1 ≤ 2 skip")
+        seen.out.contains("if ¬x skip while (1 ≤ 2) skip")
             && !seen.out.contains("open")
             && !seen.out.contains("scope")
     );

@@ -8,6 +8,7 @@ mod faults;
 mod fuzz;
 mod inference;
 mod json;
+mod names;
 mod properties;
 mod reading;
 mod sizes;

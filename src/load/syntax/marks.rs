@@ -7,12 +7,14 @@ use crate::load::{fault, suggest};
 use crate::term::Constructor;
 use crate::text::{Diagnostic, symbols};
 
-const FLAGS: [&str; 10] = [
+const FLAGS: [&str; 12] = [
     "@group",
     "@sequence",
     "@list",
     "@trailing",
     "@internal",
+    "@true",
+    "@false",
     "@ascii",
     "@primes",
     "@bits",
@@ -55,6 +57,30 @@ impl<'p> Marks<'p> {
         self.marks.contains(&flag)
     }
 
+    pub fn is_internal(&self) -> bool {
+        self.has("@internal")
+    }
+
+    /// Makes the alternative what comparisons give, if it is so marked. It has no `head` unless it
+    /// is a production.
+    pub fn set_truth(
+        &self,
+        grammar: &mut Grammar,
+        head: Option<Constructor>,
+    ) -> Result<(), Diagnostic> {
+        let marks = ["@false", "@true"];
+        for (value, mark) in marks.into_iter().enumerate().filter(|(_, mark)| self.has(mark)) {
+            let constant = head.filter(|&head| grammar.production(head).slots.is_empty());
+            if constant.is_none() || self.has(marks[1 - value]) {
+                let message = format!("`{mark}` needs a constant of its own");
+                return Err(fault(CODE, self.place, message)
+                    .with_help("write it like `β ::= True @true | False @false`"));
+            }
+            grammar.truth[value] = constant;
+        }
+        Ok(())
+    }
+
     pub fn label(&self) -> Option<String> {
         self.marks
             .iter()
@@ -94,9 +120,7 @@ impl<'p> Marks<'p> {
         if !grammar.sorts.iter().any(|it| it.productions.contains(&leaf)) {
             grammar.productions[leaf.index()].sort = sort;
         }
-        if !grammar.sort(sort).productions.contains(&leaf) {
-            grammar.sorts[sort.index()].productions.push(leaf);
-        }
+        grammar.list(sort, leaf, self.is_internal());
         if leaf == Constructor::INTEGER {
             grammar.add_token("-");
         }
@@ -142,6 +166,7 @@ impl<'p> Marks<'p> {
             }
             let nil = grammar.add(Production {
                 place: production.place.clone(),
+                internal: self.is_internal(),
                 ..Production::new(production.sort, Vec::new(), Role::Nil)
             });
             production.role = Role::Cons { nil, may_be_empty: may_be_empty() };
@@ -150,7 +175,7 @@ impl<'p> Marks<'p> {
         if production.may_trail && production.separator().is_none() {
             return refuse("`@trailing` is for a `@list` with a separator");
         }
-        (production.label, production.internal) = (self.label(), self.has("@internal"));
+        (production.label, production.internal) = (self.label(), self.is_internal());
 
         let slots: Vec<&str> = words
             .iter()

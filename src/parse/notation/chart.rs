@@ -4,6 +4,7 @@
 //! written part needs a work list, and left recursion needs nothing more.
 
 mod item;
+mod nearest;
 mod readings;
 mod sorts;
 
@@ -359,6 +360,7 @@ impl<'c> Chart<'c> {
         );
         let inner = |slot| child(slot).map(|item| (item.class, item.bracketed));
         let own = Some((Class::Node(constructor), false));
+        let compares = |item: &Item| matches!(item.body, Body::Production(head, _) if grammar.role(head).compares());
         let (kind, liberty) = match &production.role {
             Role::Group => (inner(0).map(|(class, _)| (class, true)), 0),
             Role::Spelling(meaning) => match meaning.variable() {
@@ -368,6 +370,14 @@ impl<'c> Chart<'c> {
                 }
                 None => (meaning.head().map(|head| (Class::Node(head), false)), 1),
             },
+            // With no constant to give, a comparison fits anywhere, so the loader can say what lacks.
+            Role::Operation(Operation::Compute)
+                if !grammar.has_truths()
+                    && self.lattice.is_rule
+                    && child(0).is_some_and(compares) =>
+            {
+                (Some((Class::Node(Constructor::ERROR), false)), 0)
+            }
             Role::Operation(Operation::Compute) => (Some((Class::Computed, false)), 0),
             Role::Operation(_) => (Some((Class::Sort(production.sort), false)), 0),
             Role::Condition(Condition::Compare(_)) => (

@@ -65,6 +65,8 @@ pub enum Misreading {
     Unknown(Span),
     /// The words are known, but make no phrase of the sort.
     Malformed(Option<Misplaced>),
+    /// The words are known, but make no judgment or side condition. This one comes nearest.
+    Near(Nearest),
     /// Two readings tie.
     Ambiguous(Box<[Pattern; 2]>),
     /// The text passes a limit.
@@ -80,6 +82,26 @@ pub struct Misplaced {
     pub found: SortId,
     /// The sort of its slot.
     pub expected: SortId,
+}
+
+/// The form that a text comes nearest to.
+#[derive(Clone, Debug)]
+pub struct Nearest {
+    /// A judgment or a side condition.
+    pub form: Constructor,
+    /// From left to right. With none, each slot is well filled but the phrases do not go together.
+    pub differences: Vec<Difference>,
+}
+
+/// One place where a text is not as a form has it.
+#[derive(Clone, Copy, Debug)]
+pub struct Difference {
+    /// The form's part, if it has one there.
+    pub wanted: Option<Symbol>,
+    /// The text's words, if it has any there.
+    pub found: Option<Span>,
+    /// If it has none: its next word, unless it ends there.
+    pub before: Option<Span>,
 }
 
 impl Notation {
@@ -185,14 +207,17 @@ impl Notation {
         grammar: &Grammar,
         lattice: &lattice::Lattice,
         sort: SortId,
-        pick: impl FnOnce(chart::Chart<'_>) -> Result<Vec<Pattern>, Misreading>,
+        pick: impl FnOnce(&mut chart::Chart<'_>) -> Result<Vec<Pattern>, Misreading>,
     ) -> Result<Vec<Pattern>, Misreading> {
-        let readings = pick(chart::Chart::fill(self, grammar, lattice, false)?)?;
+        let mut chart = chart::Chart::fill(self, grammar, lattice, false)?;
+        let readings = pick(&mut chart)?;
         if !readings.is_empty() {
             return Ok(readings);
         }
         let lenient = chart::Chart::fill(self, grammar, lattice, true);
-        Err(Misreading::Malformed(lenient.ok().and_then(|chart| chart.misplaced(sort))))
+        let misplaced = lenient.ok().and_then(|chart| chart.misplaced(sort));
+        let nearest = (misplaced.is_none() && sort == SortId::PREMISE).then(|| chart.nearest());
+        Err(nearest.flatten().map_or(Misreading::Malformed(misplaced), Misreading::Near))
     }
 }
 

@@ -26,7 +26,7 @@ impl Chart<'_> {
         Ok(readings)
     }
 
-    pub fn alternatives(mut self, sort: SortId) -> Result<Vec<Pattern>, Misreading> {
+    pub fn alternatives(&mut self, sort: SortId) -> Result<Vec<Pattern>, Misreading> {
         self.items.iter_mut().for_each(|item| item.rival = None);
         let mut whole: Vec<usize> = self.whole(sort).collect();
         whole.sort_by_key(|&index| self.items[index].cost);
