@@ -119,12 +119,9 @@ fn differences(grammar: &Grammar, place: &Place, nearest: &Nearest) -> String {
             }
         }
     };
-    let are_one_gap = |one: &Difference, next: &Difference| {
-        one.found.or(next.found).is_none() && one.before == next.before
-    };
     let reason = match &nearest.differences[..] {
         [] => "these phrases cannot stand in it together".to_owned(),
-        all => wording::list(all.chunk_by(are_one_gap).map(say), "and"),
+        all => wording::list(all.chunk_by(Difference::is_one_gap_with).map(say), "and"),
     };
     format!("the nearest form is {}, but {reason}", quoted(&grammar.shape(nearest.form)))
 }

@@ -104,6 +104,13 @@ pub struct Difference {
     pub before: Option<Span>,
 }
 
+impl Difference {
+    /// Whether both are parts that are missing, at the same place.
+    pub(crate) fn is_one_gap_with(&self, other: &Self) -> bool {
+        self.found.or(other.found).is_none() && self.before == other.before
+    }
+}
+
 impl Notation {
     pub(crate) fn new(grammar: &Grammar) -> Self {
         let mut spellings = vec![Vec::new(); 256];

@@ -18,6 +18,7 @@ const MOST_DIFFERENCES: usize = 3;
 
 // What each difference costs. Words that fit nowhere cost by their number.
 const MISSING: u32 = 8;
+const MISSING_TOO: u32 = 3;
 const REPLACED: u32 = 10;
 const STRAY: u32 = 6;
 const STRAY_WORD: u32 = 3;
@@ -37,6 +38,19 @@ impl Alignment {
     fn with(mut self, difference: Difference, cost: u32) -> Option<Self> {
         *self.differences.get_mut(self.count)? = Some(difference);
         Some(Self { cost: self.cost + cost, count: self.count + 1, ..self })
+    }
+
+    /// Adds a missing part. Several in one place are little worse than one.
+    fn without(self, part: Difference) -> Option<Self> {
+        let last = self.differences.iter().flatten().next_back();
+        self.with(
+            part,
+            if last.is_some_and(|last| last.is_one_gap_with(&part)) {
+                MISSING_TOO
+            } else {
+                MISSING
+            },
+        )
     }
 
     /// Adds a word to its last difference.
@@ -102,7 +116,7 @@ impl Chart<'_> {
             };
             relax(
                 &mut next[place],
-                if may_be_omitted { Some(before) } else { before.with(difference, MISSING) },
+                if may_be_omitted { Some(before) } else { before.without(difference) },
             );
             match wanted {
                 Symbol::Token(token) => {
