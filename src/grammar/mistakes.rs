@@ -116,7 +116,9 @@ impl Class {
                 let is_decimal = text.as_bytes()[..length].iter().all(u8::is_ascii_digit);
                 if is_decimal && value? >= 8 { length } else { 0 }
             }
-            Self::Suffixed => {
+            Self::Suffixed
+                if text.starts_with(|first: char| first.is_ascii_digit() || first == '.') =>
+            {
                 let (length, _) = lexicon.numeral(text, floats);
                 let rest = text[length..].trim_start_matches(symbols::continues_word);
                 let end = text.len() - rest.len();

@@ -207,6 +207,10 @@ fn ml_names_the_ocaml_that_it_lacks() {
         "[1, 2, 3]",
         "[(1, 2), f (3, 4),\n 5]",
         "(1, 2, 3)",
+        "(f 1; 2)",
+        "match n with 0 -> 1 | _ -> 2",
+        "match l with [] -> 0 | [x] -> 1",
+        "match l with x :: y :: z -> 1",
         "fun l -> l = []",
         "(* 9\" nails *) 1",
     ];
@@ -273,6 +277,14 @@ fn ml_names_the_ocaml_that_it_lacks() {
             1:1: error[syntax]: ML separates the elements of a list with `;`
         (1, 2, 3)
             1:3: error[syntax]: ML has pairs, but no longer tuples
+        (f 1; 2)
+            1:1: error[syntax]: ML has no sequences `e; e`
+        match n with 0 -> 1 | _ -> 2
+            1:9: error[syntax]: ML has no such pattern
+        match l with [] -> 0 | [x] -> 1
+            1:22: error[syntax]: ML has no such pattern
+        match l with x :: y :: z -> 1
+            1:16: error[syntax]: ML has no such pattern
         fun l -> l = []
             1:14: error[T-Compare]: ML's `=` compares only ints
         (* 9" nails *) 1

@@ -91,6 +91,8 @@ fn a_program_may_use_the_words_of_the_outline_as_names() {
                 &minic,
                 &format!("int f(int {x}) {{ return {x}; }} int main() {{ int {x}; f({x}); }}"),
             );
+        }
+        if x.starts_with(|first: char| first.is_ascii_lowercase()) && !["in", "open"].contains(&x) {
             assert_round_trips(
                 &ml,
                 &format!("let f {x} = [{x}] in let g (y, {x}) = y {x} 1 in f g"),
