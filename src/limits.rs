@@ -38,6 +38,10 @@ pub const INSTRUCTIONS: usize = 1_000_000;
 /// Judgments that wait for a premise at one time, in a check.
 pub const DEPTH: usize = 5_000_000;
 
+/// The same in a check that is recorded. There no premise is a tail call, and each of the stacks
+/// that grow with the depth may reserve several times its size.
+pub const RECORDED_DEPTH: usize = 2_000_000;
+
 /// The same in a run, where each may hold a store of its own.
 pub const RUN_DEPTH: usize = 1_200_000;
 
@@ -58,6 +62,22 @@ pub const RUN_NODES: usize = 2_000_000;
 
 /// Bytes, roughly, in the values and contexts that one derivation holds at a time.
 pub const VALUE_BYTES: usize = 1 << 30;
+
+/// Phrases in a program whose derivation is recorded. Each takes up to 40 bytes, and twice that of
+/// address space, so a larger tree would leave too little for the proof.
+pub const RECORDED_PHRASES: usize = 20_000_000;
+
+/// Bytes, by [`proof_bytes`], to record and print one derivation. Steps and contexts may each be
+/// within their own limit, and together pass what is left of 4 GiB beside the program.
+pub const PROOF_BYTES: usize = 2_700 << 20;
+
+/// About what a derivation takes when it is printed as a tree, which takes the most.
+///
+/// A step has a node (32 bytes), its terms (48), and its line, place and text in the proof (180). A
+/// context takes its own size again in the proof's name and definition for it.
+pub(crate) const fn proof_bytes(steps: usize, value_bytes: usize) -> usize {
+    steps.saturating_mul(260).saturating_add(value_bytes.saturating_mul(2))
+}
 
 /// Steps in a derivation, or phrases in a tree, that is held whole to be typeset or shown as a phase.
 pub const DOCUMENT_NODES: usize = 1_500_000;

@@ -51,6 +51,10 @@ pub enum Limit {
     Nodes(usize),
     /// [`crate::limits::VALUE_BYTES`]
     Values,
+    /// [`crate::limits::RECORDED_PHRASES`]
+    Phrases,
+    /// [`crate::limits::PROOF_BYTES`]
+    ProofSize,
     /// [`crate::limits::FAILURES`]
     Failures,
     /// [`crate::limits::TYPE_SIZE`]

@@ -98,7 +98,11 @@ impl<'m, 'a> Machine<'m, 'a> {
             fuel: budget.steps,
             next_watch: budget.steps,
             most_bytes: bytes_in_use() + limits::VALUE_BYTES,
-            depth: if mode.recover { limits::DEPTH } else { limits::RUN_DEPTH },
+            depth: match (mode.recover, mode.record) {
+                (true, false) => limits::DEPTH,
+                (true, true) => limits::RECORDED_DEPTH,
+                (false, _) => limits::RUN_DEPTH,
+            },
             registers: Vec::with_capacity(128),
             base: 0,
             failed: false,
@@ -128,6 +132,9 @@ impl<'m, 'a> Machine<'m, 'a> {
         self.registers.extend(goal.inputs);
         let start = self.primitives.unknowns.mark();
         let ending = match code.get(self.rules, goal.judgment, mode, self.share.is_some()) {
+            Some(_) if self.is_too_large_to_record() => {
+                Some(Ending::Stopped { limit: Limit::Phrases, span: None, rules: Vec::new() })
+            }
             Some(routines) => {
                 self.run(routines, routines.entries[goal.judgment].address).err().map(|it| *it)
             }

@@ -48,7 +48,8 @@ impl<'a> Recorder<'a> {
 
     /// Makes room for the derivation of a phrase of so many bytes, which saves moving it as it grows.
     pub fn expect(&mut self, bytes: usize) {
-        self.terms.reserve(bytes.min(1 << 25) * 5 / 4);
+        // It is only a guess, so it must leave room for what is needed.
+        self.terms.reserve(bytes.min(1 << 23) * 5 / 4);
     }
 
     /// How many nodes have been made.

@@ -27,6 +27,14 @@ pub(super) fn explain(
             "values and contexts take more than {} MiB",
             number(limits::VALUE_BYTES as u64 >> 20)
         ),
+        Limit::Phrases => format!(
+            "the derivation is too large to record: the program has more than {} phrases",
+            number(limits::RECORDED_PHRASES as u64)
+        ),
+        Limit::ProofSize => format!(
+            "the derivation is too large to record: its proof would take more than {} MiB",
+            number(limits::PROOF_BYTES as u64 >> 20)
+        ),
         Limit::Failures => format!("more than {} premises fail", number(limits::FAILURES as u64)),
         Limit::TypeSize => {
             format!("a type has more than {} constructors", number(limits::TYPE_SIZE as u64))

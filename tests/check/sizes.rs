@@ -86,3 +86,30 @@ fn proofs_grow_linearly() {
         }
     }
 }
+
+/// What `check --depth 2` says of a program in 4 GiB of address space, where it must give no verdict.
+#[cfg(target_os = "linux")]
+fn limit_passed_by(program: String) -> String {
+    let script = r#"ulimit -v 4194304 && exec "$0" check --depth 2 --message-format short -"#;
+    let mut shell = assert_cmd::Command::new("sh");
+    let seen = shell.args(["-c", script, env!("CARGO_BIN_EXE_twhile")]).write_stdin(program);
+    let said = String::from_utf8(seen.assert().code(2).get_output().stderr.clone()).unwrap();
+    said.split_once("error[limit]: ").expect(&said).1.trim_end().to_owned()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_proof_too_large_for_memory_stops_at_a_limit() {
+    assert_eq!(
+        limit_passed_by("skip;\n".repeat(12_499_990)),
+        "the derivation is too large to record: the program has more than 20,000,000 phrases"
+    );
+    assert_eq!(
+        limit_passed_by("skip;\n".repeat(4_000_000)),
+        "the derivation is more than 2,000,000 judgments deep"
+    );
+    assert_eq!(
+        limit_passed_by("{ int x; skip };\n".repeat(1_200_000)),
+        "the derivation is too large to record: its proof would take more than 2,700 MiB"
+    );
+}

@@ -3,6 +3,7 @@
 use super::{Machine, TRACED};
 use crate::engine::code::{Routines, Site};
 use crate::engine::{Ending, Limit};
+use crate::limits;
 use crate::rules::RuleId;
 use crate::term::{Term, bytes_in_use};
 
@@ -10,6 +11,12 @@ use crate::term::{Term, bytes_in_use};
 const UNWATCHED: u64 = 64;
 
 impl Machine<'_, '_> {
+    /// Called when the registers hold the goal's inputs.
+    pub(super) fn is_too_large_to_record(&self) -> bool {
+        let is_too_large = |input: &Term<'_>| matches!(input, Term::Phrase(program) if program.descendants().nth(limits::RECORDED_PHRASES).is_some());
+        self.recorder.is_some() && self.registers.iter().any(is_too_large)
+    }
+
     /// Called on entering a judgment, now and then.
     pub(super) fn watch_limits(
         &mut self,
@@ -17,18 +24,20 @@ impl Machine<'_, '_> {
         judgment: usize,
         site: Site,
     ) -> Result<(), Box<Ending>> {
+        let recorded = self.recorder.as_ref().map(|recorder| recorder.count() + self.frames.len());
+        let values = (bytes_in_use() + limits::VALUE_BYTES).saturating_sub(self.most_bytes);
         let limit = if self.fuel == 0 {
             Limit::Steps(self.budget.steps)
         } else if self.frames.len() > self.depth {
             Limit::Depth(self.depth)
-        } else if self
-            .recorder
-            .as_ref()
-            .is_some_and(|it| it.count() + self.frames.len() > self.budget.nodes)
-        {
+        } else if recorded.is_some_and(|steps| steps > self.budget.nodes) {
             Limit::Nodes(self.budget.nodes)
-        } else if bytes_in_use() > self.most_bytes {
+        } else if values > limits::VALUE_BYTES {
             Limit::Values
+        } else if recorded
+            .is_some_and(|steps| limits::proof_bytes(steps, values) > limits::PROOF_BYTES)
+        {
+            Limit::ProofSize
         } else {
             self.next_watch = self.fuel.saturating_sub(UNWATCHED).max(TRACED);
             if self.fuel <= TRACED {
@@ -56,7 +65,7 @@ impl Machine<'_, '_> {
         let waiting = self.frames.iter().rev().take(TRACED as usize);
         let mut rules: Vec<Site> = match limit {
             Limit::Steps(_) => self.last_calls.iter().map(|call| call.0).collect(),
-            Limit::Values | Limit::Depth(_) | Limit::Nodes(_) => {
+            Limit::Values | Limit::ProofSize | Limit::Depth(_) | Limit::Nodes(_) => {
                 waiting.map(|it| routines.instructions[it.call as usize].site).collect()
             }
             _ => Vec::new(),

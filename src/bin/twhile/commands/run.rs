@@ -87,7 +87,7 @@ impl Run {
             (Ending::Stopped { limit: Limit::Steps(_), .. }, Some(stop)) => {
                 stop.helps.push("the program may not end; if it does, raise `--fuel`".to_owned())
             }
-            (Ending::Stopped { limit: Limit::Nodes(_), .. }, Some(stop)) => stop
+            (Ending::Stopped { limit: Limit::Nodes(_) | Limit::ProofSize, .. }, Some(stop)) => stop
                 .helps
                 .push("the program may not end; run it without `--derivation` to see".to_owned()),
             (Ending::Stopped { limit: Limit::Values, .. }, Some(stop)) => {
