@@ -15,7 +15,7 @@ pub(super) struct Written<'w, 's> {
     pub file: &'w RuleFile<'s>,
     pub text: &'w RuleText<'s>,
     pub name: &'s str,
-    /// Each word after `unless`, `after`, `inserts` or its `at`, with that keyword.
+    /// Each word after `unless`, `after`, `refines`, `inserts` or its `at`, with that keyword.
     pub options: Vec<(&'s str, &'s str)>,
 }
 
@@ -81,14 +81,16 @@ impl<'w, 's> Written<'w, 's> {
             rest.split(|it: char| it == ',' || it.is_whitespace()).filter(|it| !it.is_empty())
         {
             match (word, keyword) {
-                ("unless" | "after" | "inserts", _) => keyword = Some(word),
+                ("unless" | "after" | "refines" | "inserts", _) => keyword = Some(word),
                 ("at", Some("inserts")) => keyword = Some(word),
                 (_, Some(keyword)) => options.push((keyword, word)),
                 (_, None) => {
                     let error = fault(
                         CODE,
                         &file.place(word),
-                        format!("expected `unless`, `after` or `inserts`, found `{word}`"),
+                        format!(
+                            "expected `unless`, `after`, `refines` or `inserts`, found `{word}`"
+                        ),
                     );
                     return Err(error.with_help(
                         "a rule's name is one word, and each rule has lines of its own",

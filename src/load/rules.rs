@@ -70,10 +70,10 @@ pub(super) fn read(
         let named = |keyword| written.rules_named(keyword, &ids, files);
         let options = judgment.and_then(|judgment| {
             let slot = written.slot_named(&grammar, &names, &judgments[judgment])?;
-            Ok((judgment, named("unless")?, named("after")?, slot))
+            Ok((judgment, named("unless")?, named("after")?, named("refines")?, slot))
         });
         match options {
-            Ok((judgment, unless, after, inserts_at)) => {
+            Ok((judgment, unless, after, refines, inserts_at)) => {
                 let Parsed { premises, metavariables, .. } = parsed;
                 let plan = Plan::new(&grammar, &metavariables, &premises, &conclusion);
                 let inserts =
@@ -86,6 +86,7 @@ pub(super) fn read(
                     metavariables,
                     unless,
                     after,
+                    refines,
                     inserts,
                     inserts_at,
                     place,
@@ -98,8 +99,12 @@ pub(super) fn read(
     if !faults.is_empty() {
         return Err(LoadError(faults));
     }
-    for (rule, id) in rules.iter().zip((0..).map(RuleId)) {
+    for id in (0..rules.len() as u32).map(RuleId) {
+        let rule = &rules[id.0 as usize];
         judgments[rule.judgment].rules.push(id);
+        for coarser in rule.refines.clone() {
+            rules[coarser.0 as usize].after.push(id);
+        }
     }
 
     let Entries { check, run, lints } = entries;

@@ -79,6 +79,8 @@ pub struct Rule {
     pub unless: Vec<RuleId>,
     /// It applies only where these fail.
     pub after: Vec<RuleId>,
+    /// Each of these has it among its `after`, which a written derivation need not heed.
+    pub refines: Vec<RuleId>,
     /// The node, such as a conversion, that it puts around its subject in the typed syntax tree.
     pub inserts: Option<String>,
     /// In a table: the slot of the conclusion that holds the type of the phrase to put it around.

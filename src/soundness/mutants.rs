@@ -65,10 +65,11 @@ fn bar(rules: &RuleSet, rule: &Rule) -> String {
         if names.is_empty() { String::new() } else { format!("   {word} {}", names.join(", ")) }
     };
     format!(
-        "──────── {}{}{}",
+        "──────── {}{}{}{}",
         rule.name,
         option("unless", &rule.unless),
-        option("after", &rule.after)
+        option("after", &rule.after),
+        option("refines", &rule.refines)
     )
 }
 

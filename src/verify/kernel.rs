@@ -15,7 +15,7 @@ use super::terms::Terms;
 use super::written::{Reason, Written};
 use super::{Demands, Grade, Marks, Target};
 use crate::grammar::Condition;
-use crate::rules::{Claim, Consequence, Rule, RuleSet};
+use crate::rules::{Claim, Consequence, Rule, RuleId, RuleSet};
 use crate::stack::deep;
 use crate::term::{Constructor, Term};
 use crate::text::{Diagnostic, Severity, symbols, wording};
@@ -215,7 +215,11 @@ impl<'k, 'a> Kernel<'k, 'a> {
         if let Some(rival) = instance.excluded_by(&mut self.terms, self.rules, slots) {
             self.blame(stated.line, Fault::Unless(rule, rival));
         }
-        for &id in &rule.after {
+        let rules = self.rules;
+        let is_refinement = |rival: RuleId| {
+            rules.rule(rival).refines.iter().any(|&coarser| rules.rule(coarser).name == rule.name)
+        };
+        for id in rule.after.iter().copied().filter(|&rival| !is_refinement(rival)) {
             let failure = self.attempts.rule(&mut self.terms, id, slots).err();
             if failure != Some(Failure::Underivable) {
                 self.blame(stated.line, Fault::After(rule, self.rules.rule(id), failure));

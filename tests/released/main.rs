@@ -65,6 +65,14 @@ fn an_extension_still_replaces_a_rule_by_its_name() {
     }
 }
 
+/// Later rules say more about what such a loop assigns.
+#[test]
+fn the_lint_rules_for_loops_can_still_be_cited_and_replaced() {
+    check_correct("loops/lint.txt".as_ref(), &[]);
+    let lint = |rules| twhile(&["lint", "--rules", rules, "-e", "while false do skip"]).status;
+    assert_eq!((lint("twhile-plus"), lint("loops/replaced.rules")), (1, 0));
+}
+
 #[test]
 fn copies_of_the_shipped_rule_files_run_as_the_shipped_languages_do() {
     for (language, extension, out) in LANGUAGES {
