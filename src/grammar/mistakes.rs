@@ -44,8 +44,6 @@ pub(crate) enum Piece {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
     Capitalised,
-    /// A numeral whose leading zero would change its value.
-    Octal,
     /// A numeral with letters right after it, such as `10L` or `0x10`.
     Suffixed,
     Float,
@@ -97,9 +95,8 @@ impl Reserved {
 
 impl Class {
     /// Each with its name in a rule file, and the class of the language's own that it bears on.
-    pub const ALL: [(&str, Self, &str); 6] = [
+    pub const ALL: [(&str, Self, &str); 5] = [
         ("CAPITALISED", Self::Capitalised, "NAME"),
-        ("OCTAL", Self::Octal, "INTEGER"),
         ("SUFFIXED", Self::Suffixed, "INTEGER"),
         ("FLOAT", Self::Float, "FLOAT"),
         ("STRING", Self::String, "STRING"),
@@ -111,11 +108,6 @@ impl Class {
     pub fn length(self, lexicon: &Lexicon, floats: bool, text: &str) -> Option<usize> {
         let length = match self {
             Self::Capitalised if text.starts_with(char::is_uppercase) => lexicon.name_length(text),
-            Self::Octal if text.starts_with('0') => {
-                let (length, value) = lexicon.numeral(text, floats);
-                let is_decimal = text.as_bytes()[..length].iter().all(u8::is_ascii_digit);
-                if is_decimal && value? >= 8 { length } else { 0 }
-            }
             Self::Suffixed
                 if text.starts_with(|first: char| first.is_ascii_digit() || first == '.') =>
             {

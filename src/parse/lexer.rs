@@ -309,10 +309,7 @@ impl Lexer<'_> {
         let (length, is_float) = Lexicon::numeral_length(rest.as_bytes(), self.scanner.floats);
         let goes_on =
             |&next: &u8| ALPHANUMERIC[usize::from(next)] || matches!(next, b'_' | b'.' | 0x80..);
-        if is_float
-            || rest.as_bytes().get(length).is_some_and(goes_on)
-            || length > 1 && rest.starts_with('0')
-        {
+        if is_float || rest.as_bytes().get(length).is_some_and(goes_on) {
             return self.unusual_numeral(rest);
         }
         (INTEGER, length, rest[..length].parse().unwrap_or(u64::MAX))

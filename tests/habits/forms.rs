@@ -38,8 +38,7 @@ fn twhile_names_the_c_that_it_lacks() {
     "#]]
     .assert_eq(&said);
     assert_eq!(transcript("twhile-classic", &programs), said);
-    let programs =
-        ["float f", "int x; x := --x", "int x; x := x-- - 1", "int x; x++", "int x := 010"];
+    let programs = ["float f", "int x; x := --x", "int x; x := x-- - 1", "int x; x++"];
     expect![[r#"
         float f
             1:1: error[syntax]: there is no type `float`
@@ -49,8 +48,6 @@ fn twhile_names_the_c_that_it_lacks() {
             1:14: error[syntax]: there is no `--` in TWhile+
         int x; x++
             1:9: error[syntax]: there is no `++` in TWhile+
-        int x := 010
-            1:10: error[syntax]: `010` would be octal in C
     "#]]
     .assert_eq(&transcript("twhile-plus", &programs));
 }
@@ -79,7 +76,6 @@ fn minic_names_the_c_that_it_lacks() {
         "for (int i = 0;;) {}",
         "int a[];",
         "int f(int n, int a[]) {}",
-        "x = 010;",
         "x = 0x10;",
         "x = 1.5f;",
         "x = 'a';",
@@ -117,8 +113,6 @@ fn minic_names_the_c_that_it_lacks() {
             1:1: error[syntax]: MiniC has no array without a size
         int f(int n, int a[]) {}
             1:14: error[syntax]: MiniC has no array without a size
-        x = 010;
-            1:5: error[syntax]: `010` would be octal in C
         x = 0x10;
             1:5: error[syntax]: MiniC has no numeral `0x10`: its own are decimal, with no suffix
         x = 1.5f;
@@ -146,8 +140,8 @@ fn minic_names_the_c_that_it_lacks() {
 }
 
 #[test]
-fn a_leading_zero_that_changes_nothing_is_allowed() {
-    assert_eq!(output("minic-snippet", "putInt(007); putFloat(010.5);"), "710.5");
+fn a_leading_zero_changes_no_value() {
+    assert_eq!(output("minic-snippet", "putInt(010); putFloat(010.5);"), "1010.5");
 }
 
 #[test]

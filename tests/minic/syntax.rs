@@ -99,7 +99,7 @@ fn the_words_of_the_rules_are_plain_names() {
 
 #[test]
 fn numerals_comments_and_a_dangling_else_are_read_as_in_the_course() {
-    let body = "putInt(10); /* // */ putFloat(1. + .5 + 1e1 + 2.5E-1); // /*\r\n\x0c\
+    let body = "putInt(010); /* // */ putFloat(1. + .5 + 1e1 + 2.5E-1); // /*\r\n\x0c\
                 if (true) if (false) putString(\"/*\"); else putString(\"//\\n\");";
     assert_eq!(command(&["run"], &main_of(body), "").out, "1011.75//\n");
 }
