@@ -71,7 +71,7 @@ impl Shipped {
 
     /// Its rule file.
     pub fn source(self) -> Source {
-        Source::from_cow(format!("{}.rules", self.name), self.text.into())
+        Source::new(format!("{}.rules", self.name), self.text)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::programs::{Program, Shape, Spelling};
+use crate::programs::{Dialect, Program, Shape};
 
 /// Not a seed that anything was tuned on.
 const SEED: u64 = 2027;
@@ -43,22 +43,25 @@ pub fn contents(name: &str) -> String {
                 size - 1
             );
         }
-        "lets" => return numbered(|it| format!("let f{it} x = (x, {it}) in\n")) + "f0 true",
-        "errors" => return "int x;\n".to_owned() + &numbered(|it| format!("x := y{it};\n")),
+        "lets" => {
+            return numbered(|index| format!("let f{index} x = (x, {index}) in\n")) + "f0 true";
+        }
+        "errors" => return "int x;\n".to_owned() + &numbered(|index| format!("x := y{index};\n")),
         "line" => return format!("int x; x := x{} + true", " + 1".repeat(size / 4)),
         "name" => return format!("int {0}; {0} := {0}", "n".repeat(size)),
         "deep" => return format!("{}skip{}", "{ int x; ".repeat(size), " }".repeat(size)),
         "rules" => {
-            let productions = numbered(|it| format!("  statement S ::= op{it} e\n"));
-            let rules = numbered(|it| format!("\nΓ ⊢ e : int\n--- T-Op{it}\nΓ ⊢ op{it} e\n"));
+            let productions = numbered(|index| format!("  statement S ::= op{index} e\n"));
+            let rules =
+                numbered(|index| format!("\nΓ ⊢ e : int\n--- T-Op{index}\nΓ ⊢ op{index} e\n"));
             return format!("extends twhile\nsyntax\n{productions}{rules}");
         }
         _ => panic!("no input is called {name}"),
     };
     Program::new(shape, size, SEED).text(match extension {
-        "c" => Spelling::C,
-        "prolog" => Spelling::Prolog,
-        "redex" => Spelling::Redex,
-        _ => Spelling::TWhile,
+        "c" => Dialect::C,
+        "prolog" => Dialect::Prolog,
+        "redex" => Dialect::Redex,
+        _ => Dialect::TWhile,
     })
 }

@@ -27,7 +27,8 @@ const BUGS: [&str; 8] = [
 ];
 
 fn main() {
-    let arguments: Vec<String> = env::args().skip(1).filter(|it| it != "--bench").collect();
+    let arguments: Vec<String> =
+        env::args().skip(1).filter(|argument| argument != "--bench").collect();
     if let [flag, name] = &arguments[..]
         && flag == "--write"
     {
@@ -49,7 +50,7 @@ fn main() {
     let tables: [(&str, fn()); 4] =
         [("peers", peers), ("soundness", soundness), ("growth", growth), ("library", library)];
     for (name, table) in tables {
-        if arguments.is_empty() || arguments.iter().any(|it| it == name) {
+        if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
             table();
         }
     }
@@ -157,7 +158,11 @@ fn soundness() {
         return println!("| statements a second | {ours:.0} | not installed | |");
     };
     let before = |unit: &str| {
-        report.split(unit).next().and_then(|it| it.rsplit(' ').next()?.parse::<f64>().ok()).unwrap()
+        report
+            .split(unit)
+            .next()
+            .and_then(|text| text.rsplit(' ').next()?.parse::<f64>().ok())
+            .unwrap()
     };
     let theirs = before(" per second") * before(" statements");
     println!("| statements tested a second | {ours:.0} | {theirs:.0} | {:.0} |", ours / theirs);
@@ -180,7 +185,7 @@ fn growth() {
     header(&["command", "N", "cost", "time grew", "memory grew", "output grew"]);
     let formats = ["tree", "outline", "json", "latex", "bussproofs", "typst", "html"];
     let mut rows =
-        formats.map(|it| (format!("check --format {it} mixed-N.tw"), 100_000, 0)).to_vec();
+        formats.map(|format| (format!("check --format {format} mixed-N.tw"), 100_000, 0)).to_vec();
     for size in [10_000, 100_000] {
         save(
             prepared(&format!("twhile check --format outline mixed-{size}.tw")),
@@ -216,16 +221,18 @@ fn growth() {
         .map(|(line, size, status)| (line.to_owned(), size, status)),
     );
     for (line, size, status) in rows {
-        let [small, large] = [size / 10, size].map(|size: usize| {
-            let line = format!("twhile {}", line.replace('N', &size.to_string()));
-            (cost(prepared(&line), status).unwrap(), save(&line, "output").unwrap().max(1) as f64)
-        });
-        let (time, memory) =
-            (large.0.seconds / small.0.seconds, large.0.megabytes / small.0.megabytes);
+        let [(small, small_output), (large, large_output)] =
+            [size / 10, size].map(|size: usize| {
+                let line = format!("twhile {}", line.replace('N', &size.to_string()));
+                (
+                    cost(prepared(&line), status).unwrap(),
+                    save(&line, "output").unwrap().max(1) as f64,
+                )
+            });
+        let (time, memory) = (large.seconds / small.seconds, large.megabytes / small.megabytes);
         println!(
-            "| `{line}` | {size} | {} | {time:.1} | {memory:.1} | {:.1} |",
-            large.0,
-            large.1 / small.1
+            "| `{line}` | {size} | {large} | {time:.1} | {memory:.1} | {:.1} |",
+            large_output / small_output
         );
     }
 }

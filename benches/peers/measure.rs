@@ -15,12 +15,12 @@ pub struct Cost {
 }
 
 /// A command is run again until it has had this long, and at least [`LEAST_RUNS`] times if it is quick.
-const PATIENCE: Duration = Duration::from_secs(1);
+const LEAST_TIME: Duration = Duration::from_secs(1);
 const LEAST_RUNS: usize = 7;
 
 fn command(line: &str) -> Command {
     let mut words = line.split(' ');
-    let program = words.next().filter(|&it| it != "twhile");
+    let program = words.next().filter(|&word| word != "twhile");
     let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_twhile")));
     command.args(words).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     // Cargo adds folders that each process would search for its libraries before it starts.
@@ -32,7 +32,9 @@ fn command(line: &str) -> Command {
 /// It must exit with `status`.
 pub fn cost(line: &str, status: i32) -> Option<Cost> {
     let (begun, mut runs) = (Instant::now(), Vec::new());
-    while begun.elapsed() < PATIENCE || runs.len() < LEAST_RUNS && begun.elapsed() < 10 * PATIENCE {
+    while begun.elapsed() < LEAST_TIME
+        || runs.len() < LEAST_RUNS && begun.elapsed() < 10 * LEAST_TIME
+    {
         let (mut command, start) = (command(line), Instant::now());
         let used = command.spawn().ok()?.wait4().expect("the process is ours");
         let seconds = start.elapsed().as_secs_f64();

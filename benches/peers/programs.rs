@@ -1,4 +1,4 @@
-//! Seeded, well-typed TWhile programs, spelt for twhile and for each peer.
+//! Seeded, well-typed TWhile programs, written for twhile and for each peer.
 
 use std::fmt::Write;
 
@@ -16,7 +16,7 @@ pub enum Shape {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Spelling {
+pub enum Dialect {
     TWhile,
     C,
     Prolog,
@@ -93,7 +93,7 @@ impl Program {
         }
         while shape == Shape::Nested && left >= 3 {
             let height = (left / 3).min(200);
-            statements.push(generator.tower(height));
+            statements.push(generator.nested_blocks(height));
             left -= 3 * height;
         }
         statements.extend(
@@ -102,16 +102,16 @@ impl Program {
         Self(statements)
     }
 
-    pub fn text(&self, spelling: Spelling) -> String {
-        let mut speller = Speller { spelling, text: String::new() };
-        speller.statements(&self.0);
-        match spelling {
-            Spelling::C => format!(
+    pub fn text(&self, dialect: Dialect) -> String {
+        let mut printer = Printer { dialect, text: String::new() };
+        printer.statements(&self.0);
+        match dialect {
+            Dialect::C => format!(
                 "typedef _Bool bool;\nenum {{ false, true }};\nvoid program(void) {{\n{}\n}}\n",
-                speller.text
+                printer.text
             ),
-            Spelling::Prolog => speller.text + ".\n",
-            Spelling::TWhile | Spelling::Redex => speller.text + "\n",
+            Dialect::Prolog => printer.text + ".\n",
+            Dialect::TWhile | Dialect::Redex => printer.text + "\n",
         }
     }
 }
@@ -156,7 +156,9 @@ impl Generator {
         let left = self.random.usize(..operators);
         Expression::Binary(
             operator,
-            Box::new([left, operators - 1 - left].map(|it| self.expression(operator.operands, it))),
+            Box::new(
+                [left, operators - 1 - left].map(|count| self.expression(operator.operands, count)),
+            ),
         )
     }
 
@@ -212,16 +214,16 @@ impl Generator {
         statements
     }
 
-    fn tower(&mut self, height: usize) -> Statement {
+    fn nested_blocks(&mut self, height: usize) -> Statement {
         let mut body = vec![self.declare(Type::Int, false), self.assign(1)];
-        body.extend((height > 1).then(|| self.tower(height - 1)));
+        body.extend((height > 1).then(|| self.nested_blocks(height - 1)));
         self.names[Type::Int as usize].pop();
         Statement::Block(body)
     }
 }
 
-struct Speller {
-    spelling: Spelling,
+struct Printer {
+    dialect: Dialect,
     text: String,
 }
 
@@ -233,11 +235,11 @@ enum Part<'p> {
     Statements(&'p [Statement]),
 }
 
-impl Speller {
-    /// Fills this spelling's template. They are in the order of [`Spelling`].
+impl Printer {
+    /// Fills this dialect's template. They are in the order of [`Dialect`].
     fn fill(&mut self, templates: [&str; 4], parts: &[Part<'_>]) {
-        for (index, piece) in templates[self.spelling as usize].split('$').enumerate() {
-            match index.checked_sub(1).map(|it| &parts[it]) {
+        for (index, piece) in templates[self.dialect as usize].split('$').enumerate() {
+            match index.checked_sub(1).map(|slot| &parts[slot]) {
                 None => {}
                 Some(Part::Word(word)) => self.text.push_str(word),
                 Some(Part::Expression(expression, level)) => self.expression(expression, *level),
@@ -255,8 +257,8 @@ impl Speller {
             }
             self.statement(statement);
         }
-        match self.spelling {
-            Spelling::Redex => write!(self.text, "\nend{}", ")".repeat(statements.len()))
+        match self.dialect {
+            Dialect::Redex => write!(self.text, "\nend{}", ")".repeat(statements.len()))
                 .expect("a string takes it"),
             _ => self.fill(["", "", "]", ""], &[]),
         }
@@ -313,11 +315,11 @@ impl Speller {
                         format!("$ {symbol} $")
                     }
                 };
-                let template = match self.spelling {
-                    Spelling::C if *symbol == "=" => infix("=="),
-                    Spelling::TWhile | Spelling::C => infix(symbol),
-                    Spelling::Prolog => format!("{functor}($,$)"),
-                    Spelling::Redex => format!("({symbol} $ $)"),
+                let template = match self.dialect {
+                    Dialect::C if *symbol == "=" => infix("=="),
+                    Dialect::TWhile | Dialect::C => infix(symbol),
+                    Dialect::Prolog => format!("{functor}($,$)"),
+                    Dialect::Redex => format!("({symbol} $ $)"),
                 };
                 self.fill(
                     [&template; 4],

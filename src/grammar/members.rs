@@ -53,7 +53,7 @@ impl Grammar {
         let inclusions = listed.iter().enumerate().flat_map(|(outer, (_, includes))| {
             includes.iter().map(move |inner| (outer, inner.index()))
         });
-        spread(&mut bare, &inclusions.collect::<Vec<_>>());
+        propagate(&mut bare, &inclusions.collect::<Vec<_>>());
 
         let mut groups = Vec::new();
         for (index, group) in productions().filter(|(_, group)| group.role == Role::Group) {
@@ -61,15 +61,15 @@ impl Grammar {
             groups.extend(outer.map(|sort| (sort, group.slots[0].index())));
         }
         let mut members: Vec<_> = bare.iter().map(|bare| bare & &terms).collect();
-        spread(&mut members, &groups);
+        propagate(&mut members, &groups);
         bare[SortId::ANY.index()] = terms.clone();
         members[SortId::ANY.index()] = terms;
         (bare, members)
     }
 }
 
-/// Adds each inner sort's set to its outer sort's, until nothing changes.
-fn spread(sets: &mut [FixedBitSet], pairs: &[(usize, usize)]) {
+/// For each pair of indices, adds the second set to the first, until nothing changes.
+pub(crate) fn propagate(sets: &mut [FixedBitSet], pairs: &[(usize, usize)]) {
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for &(outer, inner) in pairs {

@@ -7,30 +7,30 @@ use super::{Lexicon, Pattern, SortId, Variable};
 use crate::term::Constructor;
 use crate::text::{Diagnostic, Source, Span, symbols, wording};
 
-/// The entries of the `mistakes` sections, by where they are looked for. The first that fits speaks.
+/// The entries of the `mistakes` sections, by where they are looked for. The first match wins.
 #[derive(Debug, Default)]
 pub(crate) struct Mistakes {
-    /// What a syntax error may be.
-    pub forms: Vec<(Vec<Piece>, Remark)>,
+    /// Sequences of tokens that explain a syntax error among them.
+    pub forms: Vec<(Vec<FormPart>, Explanation)>,
     /// Productions that are refused if the part at this index outdents.
-    pub layouts: Vec<(Constructor, usize, Remark)>,
-    /// What an error of checking may come from.
-    pub phrases: Vec<(Pattern, Symptom, Remark)>,
+    pub layouts: Vec<(Constructor, usize, Explanation)>,
+    /// Phrases that explain an error of checking.
+    pub phrases: Vec<(Pattern, Symptom, Explanation)>,
     pub reserved: Reserved,
 }
 
-/// What is no token of a program, wherever it stands.
+/// The tokens and classes marked `@refused`, which are errors wherever they stand.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reserved {
     pub tokens: Vec<String>,
     pub classes: Vec<Class>,
-    /// The names that rules mention, which no class takes away.
+    /// The names that rules mention, which stay names even if a refused class matches them.
     pub exempt: Vec<String>,
 }
 
 /// One part of a form.
 #[derive(Clone, Debug)]
-pub(crate) enum Piece {
+pub(crate) enum FormPart {
     /// This text, whatever tokens the language cuts it into.
     Text(String),
     Class(Class),
@@ -64,12 +64,12 @@ pub(crate) enum Symptom {
 
 /// The text after `says`, and after `help`.
 #[derive(Clone, Debug)]
-pub(crate) struct Remark {
+pub(crate) struct Explanation {
     pub says: String,
     pub help: Option<String>,
 }
 
-impl Remark {
+impl Explanation {
     /// The message and the advice, with `written` in the place of each `{}`.
     pub fn fill(&self, written: &str) -> (String, Option<String>) {
         let fill = |text: &String| text.replace("{}", &wording::clip(written, 60, "…"));
@@ -94,7 +94,7 @@ impl Reserved {
 }
 
 impl Class {
-    /// Each with its name in a rule file, and the class of the language's own that it bears on.
+    /// Each with its name in a rule file, and the language's own class that overlaps it.
     pub const ALL: [(&str, Self, &str); 5] = [
         ("CAPITALISED", Self::Capitalised, "NAME"),
         ("SUFFIXED", Self::Suffixed, "INTEGER"),

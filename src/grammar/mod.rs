@@ -14,6 +14,7 @@ mod production;
 pub use builtin::{Arithmetic, Comparison, Condition, Operation};
 use fixedbitset::FixedBitSet;
 pub use lexicon::{Comment, Lexicon};
+pub(crate) use members::propagate;
 pub use pattern::{Pattern, Shape, Variable};
 pub(crate) use placement::{Edges, Surroundings};
 pub use production::{Associativity, Part, Precedence, Production, Role, Symbol};

@@ -10,7 +10,7 @@ pub struct Variable(pub u32);
 /// A phrase that may hold metavariables and operations.
 #[derive(Clone, Debug)]
 pub struct Pattern {
-    /// What it is.
+    /// Its root.
     pub shape: Shape,
     /// Where it was written.
     pub span: Span,
@@ -81,7 +81,7 @@ impl Pattern {
             Shape::Variable(variable) => value(*variable),
             Shape::Atom(atom) => (*atom).into(),
             Shape::Node(head, children) => {
-                Term::build(*head, children.iter().map(|it| it.quote(value)))
+                Term::build(*head, children.iter().map(|child| child.quote(value)))
             }
         }
     }
@@ -91,9 +91,10 @@ impl Pattern {
         let shape = match &self.shape {
             Shape::Variable(variable) => return replace(*variable),
             Shape::Atom(atom) => Shape::Atom(*atom),
-            Shape::Node(head, children) => {
-                Shape::Node(*head, children.iter().map(|it| it.substitute(span, replace)).collect())
-            }
+            Shape::Node(head, children) => Shape::Node(
+                *head,
+                children.iter().map(|child| child.substitute(span, replace)).collect(),
+            ),
         };
         Pattern { shape, span }
     }

@@ -21,7 +21,7 @@ pub(crate) struct Surroundings {
     pub takes_sequence: bool,
 }
 
-/// What a neighbour could take from the two edges of a phrase.
+/// The loosest precedence level at each edge of a phrase, which decides where it needs brackets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Edges {
     left: u16,
@@ -30,7 +30,7 @@ pub(crate) struct Edges {
     dangling: Option<Constructor>,
 }
 
-/// What printing asks of a production again and again, worked out once.
+/// The facts about a production that printing needs, computed once.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
     /// Tokens that would be read as going on with it, such as an `else`.
@@ -42,17 +42,17 @@ pub(crate) struct Layout {
     /// A bit for each slot that is the operand of a prefix symbol, as in `!e`.
     prefixed: u64,
     /// A bit for each slot that has another beside it and no token between, as in `while e S`.
-    crowded: u64,
-    outline: Outline,
+    juxtaposed: u64,
+    fixity: Fixity,
     /// The columns of its own tokens and spaces.
     pub width: usize,
     /// The part that a program may not outdent.
     pub indented: Option<usize>,
 }
 
-/// How well the eye finds the ends of a phrase.
+/// Where a production has its tokens, in rising order of its need for brackets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Outline {
+enum Fixity {
     /// `x`, `a[i]`, `{ S }`
     #[default]
     Compact,
@@ -85,7 +85,7 @@ impl Grammar {
     ) -> Option<Precedence> {
         let Some(slot) = production.operator else { return production.precedence };
         // A metavariable could be any operator, so it takes the production's own, which chains with none.
-        child(slot).and_then(|it| self.production(it).precedence).or(production.precedence)
+        child(slot).and_then(|head| self.production(head).precedence).or(production.precedence)
     }
 
     /// The surroundings of the slot at `index` among a production's parts.
@@ -141,7 +141,7 @@ impl Grammar {
     fn is_closed_off(&self, constructor: Constructor, index: usize) -> bool {
         let production = self.production(constructor);
         let is_token = |index: usize| {
-            production.parts.get(index).is_some_and(|it| it.symbol.token().is_some())
+            production.parts.get(index).is_some_and(|part| part.symbol.token().is_some())
         };
         let Some(sort) = production.parts[index].symbol.slot() else { return false };
         match production.role {
@@ -168,7 +168,7 @@ impl Grammar {
     ) -> Edges {
         let production = self.production(constructor);
         let mut edges = Edges::CLOSED;
-        let level = precedence.map_or(u16::MAX, |it| it.level);
+        let level = precedence.map_or(u16::MAX, |precedence| precedence.level);
         let Some(end) = production.parts.len().checked_sub(1) else { return edges };
         if self.is_operand(constructor, 0) {
             edges.left = level.min(first.left);
@@ -202,22 +202,22 @@ impl Grammar {
         index: usize,
         head: Constructor,
     ) -> bool {
-        let Layout { prefixed, crowded, .. } = self.production(form).layout;
-        let outline = || self.production(head).layout.outline;
-        prefixed >> index & 1 == 1 && outline() >= Outline::Infix
-            || crowded >> index & 1 == 1 && outline() >= Outline::Open
+        let Layout { prefixed, juxtaposed, .. } = self.production(form).layout;
+        let fixity = || self.production(head).layout.fixity;
+        prefixed >> index & 1 == 1 && fixity() >= Fixity::Infix
+            || juxtaposed >> index & 1 == 1 && fixity() >= Fixity::Open
     }
 
     /// Whether a production has slots side by side.
     #[inline]
-    pub(crate) fn is_crowded(&self, form: Constructor) -> bool {
-        self.production(form).layout.crowded != 0
+    pub(crate) fn has_juxtaposed_slots(&self, form: Constructor) -> bool {
+        self.production(form).layout.juxtaposed != 0
     }
 
     /// Whether a production is a tuple, which people always put in brackets.
     #[inline]
     pub(crate) fn is_tuple(&self, head: Constructor) -> bool {
-        self.production(head).layout.outline == Outline::Tuple
+        self.production(head).layout.fixity == Fixity::Tuple
     }
 
     /// The tokens that a symbol can be: itself, or each member of a sort that holds only single tokens.
@@ -235,6 +235,11 @@ impl Grammar {
         }
     }
 
+    /// The production that `head` is printed by: its `@print` spelling, or else its own.
+    pub(crate) fn printed(&self, head: Constructor) -> &Production {
+        self.production(self.production(head).printed_as.unwrap_or(head))
+    }
+
     fn is_prefixed(&self, constructor: Constructor, index: usize) -> bool {
         let production = self.production(constructor);
         let is_symbol = |text: &&str| !text.starts_with(symbols::starts_word);
@@ -243,7 +248,7 @@ impl Grammar {
             && self.operators(production.parts[0].symbol).iter().any(is_symbol)
     }
 
-    fn is_beside_a_slot(&self, constructor: Constructor, index: usize) -> bool {
+    fn is_juxtaposed(&self, constructor: Constructor, index: usize) -> bool {
         let production = self.production(constructor);
         let is_phrase = |index: usize| {
             let symbol = production.parts.get(index).map(|part| part.symbol);
@@ -258,10 +263,10 @@ impl Grammar {
             && (is_phrase(index + 1) || index > 0 && is_phrase(index - 1))
     }
 
-    fn outline(&self, constructor: Constructor) -> Outline {
+    fn fixity(&self, constructor: Constructor) -> Fixity {
         let production = self.production(constructor);
-        let printed = production.printed_as.map_or(production, |form| self.production(form));
-        let [first, .., last] = printed.parts[..] else { return Outline::Compact };
+        let printed = self.printed(constructor);
+        let [first, .., last] = printed.parts[..] else { return Fixity::Compact };
         let is_spaced = printed.parts[1..].iter().any(|part| part.spaced);
         let is_binary = [0, production.parts.len().saturating_sub(1)]
             .into_iter()
@@ -269,26 +274,30 @@ impl Grammar {
         let is_comma =
             |part: &Part| part.symbol.token().is_some_and(|token| self.token(token).text == ",");
         match (first.symbol.slot(), last.symbol.slot()) {
-            _ if !production.is_object() || production.is_chain() => Outline::Compact,
-            (Some(_), Some(_)) if is_comma(&printed.parts[1]) => Outline::Tuple,
-            (Some(_), Some(_)) if is_spaced || is_binary => Outline::Infix,
-            (Some(_), _) | (_, Some(_)) if is_spaced => Outline::Open,
-            _ => Outline::Compact,
+            _ if !production.is_object() || production.is_chain() => Fixity::Compact,
+            (Some(_), Some(_)) if is_comma(&printed.parts[1]) => Fixity::Tuple,
+            (Some(_), Some(_)) if is_spaced || is_binary => Fixity::Infix,
+            (Some(_), _) | (_, Some(_)) if is_spaced => Fixity::Open,
+            _ => Fixity::Compact,
         }
     }
 
     /// Works out each production's [`Layout`].
     pub(super) fn find_placements(&mut self) {
-        let object = |it: &&Production| it.is_object() && !it.removed && it.parts.len() > 1;
+        let objects = self
+            .productions
+            .iter()
+            .enumerate()
+            .filter(|(_, form)| form.is_object() && !form.removed && form.parts.len() > 1);
         let mut found = Vec::new();
-        for (index, short) in self.productions.iter().enumerate().filter(|(_, it)| object(it)) {
+        for (index, short) in objects.clone() {
             let length = short.parts.len();
             if short.parts[length - 1].symbol.slot().is_none()
                 || short.parts[0].symbol.token().is_none()
             {
                 continue;
             }
-            let longer = self.productions.iter().filter(object).filter(|long| {
+            let longer = objects.clone().map(|(_, long)| long).filter(|long| {
                 long.parts.len() > length && long.symbols().take(length).eq(short.symbols())
             });
             let tokens = longer.filter_map(|long| Symbol::token(long.parts[length].symbol));
@@ -298,16 +307,16 @@ impl Grammar {
             let list = production.spells().map_or(production, |head| self.production(head));
             if matches!(list.role, Role::Cons { .. }) {
                 found.push((index, Vec::from_iter(list.separator())));
-            } else if let Some(last) = production.parts.last().and_then(|it| it.symbol.slot())
+            } else if let Some(last) = production.parts.last().and_then(|part| part.symbol.slot())
                 && production.is_object()
             {
                 // A phrase that ends in a list would take the list's separator.
                 let lists = self.members(last).map(|head| self.production(head));
-                let lists = lists.filter(|it| matches!(it.role, Role::Cons { .. }));
+                let lists = lists.filter(|list| matches!(list.role, Role::Cons { .. }));
                 found.push((index, lists.filter_map(Production::separator).collect()));
             }
         }
-        self.productions.iter_mut().for_each(|it| it.layout.dangling.clear());
+        self.productions.iter_mut().for_each(|production| production.layout.dangling.clear());
         for (index, tokens) in found {
             self.productions[index].layout.dangling.extend::<Vec<TokenId>>(tokens);
         }
@@ -319,19 +328,16 @@ impl Grammar {
                     .sum()
             };
             let (operands, sequences) = (bits(Self::is_recursive_edge), bits(Self::is_closed_off));
-            let (prefixed, crowded) = (bits(Self::is_prefixed), bits(Self::is_beside_a_slot));
-            let printed = self
-                .production(constructor)
-                .printed_as
-                .map_or(parts, |it| &self.production(it).parts);
+            let (prefixed, juxtaposed) = (bits(Self::is_prefixed), bits(Self::is_juxtaposed));
+            let printed = &self.printed(constructor).parts;
             let token = |part: &Part| {
-                part.symbol.token().map_or(0, |it| self.token(it).printed[0].chars().count())
+                part.symbol.token().map_or(0, |token| self.token(token).printed[0].chars().count())
             };
             let width = printed.iter().map(|part| usize::from(part.spaced) + token(part)).sum();
             let layout = &mut self.productions[constructor.index()].layout;
             (layout.operands, layout.sequences, layout.width) = (operands, sequences, width);
-            (layout.prefixed, layout.crowded) = (prefixed, crowded);
-            self.productions[constructor.index()].layout.outline = self.outline(constructor);
+            (layout.prefixed, layout.juxtaposed) = (prefixed, juxtaposed);
+            self.productions[constructor.index()].layout.fixity = self.fixity(constructor);
         }
     }
 }

@@ -26,11 +26,11 @@ struct Body<'b, 'p, 'a> {
     definitions: &'b Shared<'p, 'a>,
 }
 
-/// Its nodes are written as they are made. That gives the names which the definitions then define.
+/// Two fields stream from one proof: writing the nodes gives the names that the definitions define.
 type Shared<'p, 'a> = RefCell<Option<Proof<'p, 'a>>>;
 
 #[derive(Serialize)]
-struct Node<'a> {
+struct JsonStep<'a> {
     rule: Option<&'a str>,
     judgment: String,
     span: Option<Region>,
@@ -59,10 +59,12 @@ pub fn write_report<'a>(
         (report.verdict == Verdict::Accepted, session.printer().ascii(options.ascii));
     // What gets a name must not depend on the terminal that the command ran in.
     let options = Options { width: Options::default().width, ..options.clone() };
-    let proof = report.derivation.as_ref().map(|it| Proof::new(session, it, source, &options));
-    let mut proof = proof.transpose().map_err(io::Error::other)?;
+    let prepare = |derivation| Proof::new(session, derivation, source, &options);
+    let mut proof =
+        report.derivation.as_ref().map(prepare).transpose().map_err(io::Error::other)?;
     proof.iter_mut().for_each(Proof::print_for_verifying);
     let proof = RefCell::new(proof);
+    let outputs = report.outputs.iter().filter(|_| accepted);
     let body = Body {
         accepted,
         verdict: match report.verdict {
@@ -70,7 +72,7 @@ pub fn write_report<'a>(
             Verdict::Rejected => "rejected",
             Verdict::Unknown => "unknown",
         },
-        outputs: report.outputs.iter().filter(|_| accepted).map(|it| printer.text(it)).collect(),
+        outputs: outputs.map(|output| printer.text(output)).collect(),
         nodes: &proof,
         definitions: &proof,
     };
@@ -79,7 +81,8 @@ pub fn write_report<'a>(
 
 fn nodes<S: Serializer>(proof: &Shared<'_, '_>, serializer: S) -> Result<S::Ok, S::Error> {
     let mut proof = proof.borrow_mut();
-    serializer.collect_seq(proof.iter_mut().flat_map(|it| it.lines().map(|line| node(it, line))))
+    serializer
+        .collect_seq(proof.iter_mut().flat_map(|proof| proof.lines().map(|line| node(proof, line))))
 }
 
 fn definitions<S: Serializer>(proof: &Shared<'_, '_>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -87,13 +90,14 @@ fn definitions<S: Serializer>(proof: &Shared<'_, '_>, serializer: S) -> Result<S
     serializer.collect_seq((0..).map_while(|index| definition(proof.as_mut()?, index)))
 }
 
-fn node<'a>(proof: &mut Proof<'_, 'a>, line: usize) -> Node<'a> {
+fn node<'a>(proof: &mut Proof<'_, 'a>, line: usize) -> JsonStep<'a> {
     let mut judgment = String::with_capacity(128);
     proof.append_judgment(line, Long::Named, &mut judgment);
-    Node {
+    let span = proof.subject(line).and_then(Term::span);
+    JsonStep {
         rule: proof.rule_name(line),
         judgment,
-        span: proof.subject(line).and_then(Term::span).map(|it| Region::new(proof.source(), it)),
+        span: span.map(|span| Region::new(proof.source(), span)),
         premises: proof.premises(line).collect(),
         failed: proof.step(line).failed(),
         elided: proof.is_elided(line),

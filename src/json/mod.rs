@@ -68,13 +68,13 @@ pub struct Message<'d> {
     message: &'d str,
     file: &'d str,
     span: Region,
-    labels: Vec<Remark<'d>>,
+    labels: Vec<Label<'d>>,
     notes: &'d [String],
     helps: &'d [String],
 }
 
 #[derive(Debug, Serialize)]
-struct Remark<'d> {
+struct Label<'d> {
     span: Region,
     text: &'d str,
 }
@@ -128,7 +128,7 @@ impl<'d> Message<'d> {
             file: source.name(),
             span: Region::new(source, diagnostic.span()),
             labels: labels
-                .map(|label| Remark { span: Region::new(source, label.span), text: &label.text })
+                .map(|label| Label { span: Region::new(source, label.span), text: &label.text })
                 .collect(),
             notes,
             helps,

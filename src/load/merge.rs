@@ -27,12 +27,13 @@ pub(super) fn merge<'w, 's>(
     let mut all: Vec<Written> = Vec::new();
     for (index, file) in files.iter().enumerate() {
         for removal in file.lines("remove") {
-            let rules: Vec<&str> = removal.split([',', ' ']).filter(|it| !it.is_empty()).collect();
-            if rules.iter().all(|name| all.iter().any(|it| it.name == *name)) {
-                all.retain(|it| !rules.contains(&it.name));
+            let rules: Vec<&str> =
+                removal.split([',', ' ']).filter(|name| !name.is_empty()).collect();
+            if rules.iter().all(|name| all.iter().any(|rule| rule.name == *name)) {
+                all.retain(|rule| !rules.contains(&rule.name));
             } else if !syntax::removed_by(grammar, removal)
                 .iter()
-                .any(|&it| grammar.production(it).removed)
+                .any(|&head| grammar.production(head).removed)
                 && !files[..index].iter().any(|earlier| {
                     spellings::declares(grammar, earlier, removal)
                         || mistakes::declares(earlier, removal)
@@ -44,21 +45,18 @@ pub(super) fn merge<'w, 's>(
                             "`remove` takes rule names, a production or its `@Label`, a spelling, \
                              a mistake, or `judgment` and a form",
                         );
-                return Err(suggest(error, removal, all.iter().map(|it| it.name)));
+                return Err(suggest(error, removal, all.iter().map(|rule| rule.name)));
             }
         }
-        let mut places: FxHashMap<&str, usize> = all.iter().map(|it| it.name).zip(0..).collect();
+        let mut places: FxHashMap<&str, usize> =
+            all.iter().map(|rule| rule.name).zip(0..).collect();
         for text in &file.rules {
             let written = Written::new(file, text)?;
             match *places.entry(written.name).or_insert(all.len()) {
                 new if new == all.len() => all.push(written),
                 old if std::ptr::eq(all[old].file, file) => {
-                    let error = fault(
-                        CODE,
-                        &file.place(written.name),
-                        format!("two rules are named {}", written.name),
-                    );
-                    return Err(error
+                    let message = format!("two rules are named {}", written.name);
+                    return Err(fault(CODE, &file.place(written.name), message)
                         .with_related(file.source.span_of(all[old].name), "the first")
                         .with_help("rename one"));
                 }
@@ -72,27 +70,21 @@ pub(super) fn merge<'w, 's>(
 impl<'w, 's> Written<'w, 's> {
     fn new(file: &'w RuleFile<'s>, text: &'w RuleText<'s>) -> Result<Self, Diagnostic> {
         let (name, rest) = symbols::first_word(text.label);
-        let name = [['(', ')'], ['[', ']']]
-            .iter()
-            .find_map(|it| name.strip_prefix(it[0])?.strip_suffix(it[1]))
-            .unwrap_or(name);
+        let name = symbols::unbracketed(name);
         let (mut keyword, mut options) = (None, Vec::new());
-        for word in
-            rest.split(|it: char| it == ',' || it.is_whitespace()).filter(|it| !it.is_empty())
+        for word in rest
+            .split(|character: char| character == ',' || character.is_whitespace())
+            .filter(|word| !word.is_empty())
         {
             match (word, keyword) {
                 ("unless" | "after" | "refines" | "inserts", _) => keyword = Some(word),
                 ("at", Some("inserts")) => keyword = Some(word),
                 (_, Some(keyword)) => options.push((keyword, word)),
                 (_, None) => {
-                    let error = fault(
-                        CODE,
-                        &file.place(word),
-                        format!(
-                            "expected `unless`, `after`, `refines` or `inserts`, found `{word}`"
-                        ),
+                    let message = format!(
+                        "expected `unless`, `after`, `refines` or `inserts`, found `{word}`"
                     );
-                    return Err(error.with_help(
+                    return Err(fault(CODE, &file.place(word), message).with_help(
                         "a rule's name is one word, and each rule has lines of its own",
                     ));
                 }
@@ -108,8 +100,10 @@ impl<'w, 's> Written<'w, 's> {
         names: &Names,
         judgment: &Judgment,
     ) -> Result<Option<usize>, Diagnostic> {
-        let Some(&(_, word)) = self.options.iter().find(|it| it.0 == "at") else { return Ok(None) };
-        let name = grammar.metavariable(word).and_then(|it| names.get(it.1));
+        let Some(&(_, word)) = self.options.iter().find(|&&(keyword, _)| keyword == "at") else {
+            return Ok(None);
+        };
+        let name = grammar.metavariable(word).and_then(|(_, name)| names.get(name));
         let slot = judgment.inputs.iter().find(|&&slot| Some(judgment.slots[slot]) == name);
         slot.map(|&slot| Some(slot)).ok_or_else(|| {
             fault(CODE, &self.file.place(word), format!("the judgment has no input `{word}`"))
@@ -125,22 +119,15 @@ impl<'w, 's> Written<'w, 's> {
         files: &[RuleFile<'_>],
     ) -> Result<Vec<RuleId>, Diagnostic> {
         let mut found = Vec::new();
-        for &(_, name) in self.options.iter().filter(|it| it.0 == keyword) {
-            let existed = || {
-                files
-                    .iter()
-                    .flat_map(|file| &file.rules)
-                    .any(|it| symbols::first_word(it.label).0 == name)
-            };
+        for &(_, name) in self.options.iter().filter(|&&(own, _)| own == keyword) {
+            let mut rules = files.iter().flat_map(|file| &file.rules);
             match ids.get(name) {
                 Some(&id) => found.push(id),
-                None if existed() => {}
+                None if rules.any(|rule| symbols::first_word(rule.label).0 == name) => {}
                 None => {
-                    return Err(suggest(
-                        fault(CODE, &self.file.place(name), format!("no rule is named {name}")),
-                        name,
-                        ids.keys().copied(),
-                    ));
+                    let message = format!("no rule is named {name}");
+                    let error = fault(CODE, &self.file.place(name), message);
+                    return Err(suggest(error, name, ids.keys().copied()));
                 }
             }
         }

@@ -1,7 +1,7 @@
-//! Words why a text is no phrase of the notation.
+//! The error for a text that cannot be read as a phrase of the notation.
 
 use super::suggest;
-use crate::grammar::{Grammar, Place, SortId, Symbol, Variable};
+use crate::grammar::{Grammar, Pattern, Place, SortId, Symbol, Variable};
 use crate::parse::notation::{Difference, Misreading, Nearest};
 use crate::print::Printer;
 use crate::term::{Constructor, Names, Term, Unknowns};
@@ -28,26 +28,21 @@ pub(crate) fn misreading<'a>(
     let mut diagnostic = match misreading {
         Misreading::Unknown(span) => {
             let word = place.source.slice(span);
-            let error = error(
-                span,
-                format!("{} is neither a token of the language nor a metavariable", quoted(word)),
-            );
-            let spelt = roots(grammar).filter_map(symbols::spelling).map(|it| it as &str);
-            let known =
-                roots(grammar).chain(spelt).chain(grammar.tokens.iter().map(|it| it.text.as_str()));
-            suggest(error, word.trim_end_matches(symbols::is_suffix), known)
+            let message =
+                format!("{} is neither a token of the language nor a metavariable", quoted(word));
+            let spelt =
+                roots(grammar).filter_map(symbols::spelling).map(|spelling| spelling as &str);
+            let known = roots(grammar)
+                .chain(spelt)
+                .chain(grammar.tokens.iter().map(|token| token.text.as_str()));
+            suggest(error(span, message), word.trim_end_matches(symbols::is_suffix), known)
         }
         Misreading::Malformed(Some(misplaced)) => {
             let (found, expected) = (noun(misplaced.found), noun(misplaced.expected));
             let root = &grammar.sort(misplaced.expected).roots[0];
-            error(
-                misplaced.span,
-                format!(
-                    "expected {expected}, but {} is {found}",
-                    quoted(place.source.slice(misplaced.span))
-                ),
-            )
-            .with_help(format!("write {expected} here, such as `{root}`"))
+            let phrase = quoted(place.source.slice(misplaced.span));
+            error(misplaced.span, format!("expected {expected}, but {phrase} is {found}"))
+                .with_help(format!("write {expected} here, such as `{root}`"))
         }
         Misreading::Near(nearest) => no_premise().with_note(differences(grammar, place, &nearest)),
         Misreading::Malformed(None) if sort == SortId::PREMISE => no_premise(),
@@ -59,16 +54,11 @@ pub(crate) fn misreading<'a>(
             let unknowns = Unknowns::default();
             let printer = Printer::new(grammar, names, &unknowns);
             let [first, second] = readings.map(|reading| {
-                let parts = reading
-                    .children()
-                    .iter()
-                    .map(|child| quoted(&printer.text(&child.quote(variable))));
+                let print = |child: &Pattern| quoted(&printer.text(&child.quote(variable)));
+                let parts = reading.children().iter().map(print);
                 let head = reading.head().unwrap_or(Constructor::ERROR);
-                let whole = format!(
-                    "{} {}",
-                    noun(grammar.production(head).sort),
-                    quoted(&grammar.shape(head))
-                );
+                let kind = noun(grammar.production(head).sort);
+                let whole = format!("{kind} {}", quoted(&grammar.shape(head)));
                 if reading.children().is_empty() {
                     whole
                 } else {
@@ -128,5 +118,5 @@ fn differences(grammar: &Grammar, place: &Place, nearest: &Nearest) -> String {
 
 /// The root of every sort's metavariables.
 pub(super) fn roots(grammar: &Grammar) -> impl Iterator<Item = &str> {
-    grammar.declared_sorts().flat_map(|it| &grammar.sort(it).roots).map(String::as_str)
+    grammar.declared_sorts().flat_map(|sort| &grammar.sort(sort).roots).map(String::as_str)
 }

@@ -1,13 +1,14 @@
 //! Reads the `mistakes` sections.
 //!
-//! Invariant: a mistake gives way to the language. One whose word a file gives a meaning is dropped.
+//! Invariant: a mistake never hides part of the language. It is dropped if a file gives its word a
+//! meaning.
 
 use rustc_hash::FxHashMap;
 
 use super::claims::Reader;
 use super::file::RuleFile;
 use super::{fault, syntax, words};
-use crate::grammar::mistakes::{Class, Mistakes, Piece, Remark, Symptom};
+use crate::grammar::mistakes::{Class, Explanation, FormPart, Mistakes, Symptom};
 use crate::grammar::{Grammar, Place, SortId, Symbol};
 use crate::parse::notation::Notation;
 use crate::term::Names;
@@ -17,8 +18,8 @@ const CODE: &str = "mistakes";
 
 const REFUSED: &str = "@refused";
 
-/// Forms that share what is said of them.
-struct Entry<'s> {
+/// One entry of the section: forms that share a message.
+struct Mistake<'s> {
     forms: Vec<&'s str>,
     /// What follows `where`.
     condition: Option<&'s str>,
@@ -80,7 +81,7 @@ fn is_same(left: &str, right: &str) -> bool {
 /// Whether one of the files lists a class of tokens, such as `FLOAT`, in its grammar.
 fn lists(files: &[RuleFile<'_>], class: &str) -> bool {
     let mut lines = files.iter().flat_map(|file| file.lines("syntax"));
-    lines.any(|line| line.contains(class) && words::each(line).any(|word| word.text == class))
+    lines.any(|line| words::each(line).any(|word| word.text == class))
 }
 
 /// The tokens of the language, each with the first file that has it.
@@ -101,17 +102,17 @@ fn tokens<'g>(grammar: &'g Grammar, files: &[RuleFile<'_>]) -> FxHashMap<&'g str
 }
 
 /// An entry goes on over the lines that start with `|`, `says` or `help`.
-fn entries<'s>(file: &RuleFile<'s>) -> Result<Vec<Entry<'s>>, Diagnostic> {
-    let mut entries: Vec<Entry> = Vec::new();
+fn entries<'s>(file: &RuleFile<'s>) -> Result<Vec<Mistake<'s>>, Diagnostic> {
+    let mut entries: Vec<Mistake> = Vec::new();
     for line in file.lines("mistakes") {
-        let (rest, help) = cut(line, "help");
-        let (rest, says) = cut(rest, "says");
+        let (rest, help) = split_at_word(line, "help");
+        let (rest, says) = split_at_word(rest, "says");
         let forms = rest.strip_suffix(REFUSED).map_or(rest, str::trim_end);
         let is_refused = forms.len() < rest.len();
-        let (forms, condition) = cut(forms, "where");
+        let (forms, condition) = split_at_word(forms, "where");
         if !rest.is_empty() && symbols::first_word(rest).0 != "|" {
             let (says, help) = (None, None);
-            entries.push(Entry { forms: Vec::new(), condition, is_refused, says, help });
+            entries.push(Mistake { forms: Vec::new(), condition, is_refused, says, help });
         }
         let Some(entry) = entries.last_mut() else {
             return Err(fault(CODE, &file.place(line), "this line goes on with no mistake"));
@@ -125,14 +126,18 @@ fn entries<'s>(file: &RuleFile<'s>) -> Result<Vec<Entry<'s>>, Diagnostic> {
 }
 
 /// What stands before a word of its own, and after it.
-fn cut<'s>(line: &'s str, word: &str) -> (&'s str, Option<&'s str>) {
+fn split_at_word<'s>(line: &'s str, word: &str) -> (&'s str, Option<&'s str>) {
     match words::split(line, word)[..] {
         [before, after] => (before, Some(after)),
         _ => (line, None),
     }
 }
 
-fn remark(file: &RuleFile<'_>, form: &str, entry: &Entry<'_>) -> Result<Remark, Diagnostic> {
+fn explanation(
+    file: &RuleFile<'_>,
+    form: &str,
+    entry: &Mistake<'_>,
+) -> Result<Explanation, Diagnostic> {
     let refuse = |part, message| {
         fault(CODE, &file.place(part), message)
             .with_help("write it like `+= | -=   says \"there is no `{}`\"   help \"…\"`")
@@ -142,18 +147,18 @@ fn remark(file: &RuleFile<'_>, form: &str, entry: &Entry<'_>) -> Result<Remark, 
         _ => Err(refuse(quotation, "a message is one text in straight double quotes")),
     };
     let says = entry.says.ok_or_else(|| refuse(form, "this mistake has no `says`"))?;
-    Ok(Remark { says: text(says)?, help: entry.help.map(text).transpose()? })
+    Ok(Explanation { says: text(says)?, help: entry.help.map(text).transpose()? })
 }
 
 impl Builder<'_, '_> {
     /// Adds one form of an entry of the file at `index`.
-    fn add(&mut self, index: usize, form: &str, entry: &Entry<'_>) -> Result<(), Diagnostic> {
+    fn add(&mut self, index: usize, form: &str, entry: &Mistake<'_>) -> Result<(), Diagnostic> {
         let file = &self.files[index];
-        let (place, remark) = (file.place(form), remark(file, form, entry)?);
+        let (place, explanation) = (file.place(form), explanation(file, form, entry)?);
         let Some(condition) = entry.condition else {
-            return self.add_form(index, &place, entry.is_refused, remark);
+            return self.add_form(index, &place, entry.is_refused, explanation);
         };
-        let added = self.add_phrase(&place, &file.place(condition), entry.is_refused, remark);
+        let added = self.add_phrase(&place, &file.place(condition), entry.is_refused, explanation);
         // An extension may have removed what an inherited mistake is made of.
         if index + 1 < self.files.len() { Ok(()) } else { added }
     }
@@ -163,22 +168,22 @@ impl Builder<'_, '_> {
         index: usize,
         place: &Place,
         is_refused: bool,
-        remark: Remark,
+        explanation: Explanation,
     ) -> Result<(), Diagnostic> {
         let words = words::of_production(place.text());
-        let mut pieces = Vec::new();
+        let mut parts = Vec::new();
         for word in &words {
-            let class = Class::ALL.iter().find(|class| class.0 == word.text && !word.quoted);
-            pieces.push(match (class, syntax::slot(self.grammar, word).and_then(Symbol::slot)) {
-                // A file that lists `NAME` again says anew what a name is.
+            let class = Class::ALL.iter().find(|(name, _, _)| *name == word.text && !word.quoted);
+            parts.push(match (class, syntax::slot(self.grammar, word).and_then(Symbol::slot)) {
+                // An extension that lists `NAME` again redefines names, so the mistake is dropped.
                 (Some(&(_, _, leaf)), _) if lists(&self.files[index + 1..], leaf) => return Ok(()),
                 (Some(&(class, _, _)), _) if lists(self.files, class) => return Ok(()),
-                (Some(&(_, class, _)), _) => Piece::Class(class),
-                (_, Some(sort)) if self.is_root_by(index, word.text) => Piece::Slot(sort),
-                _ if matches!(word.text, "…" | "...") && !word.quoted => Piece::Gap,
+                (Some(&(_, class, _)), _) => FormPart::Class(class),
+                (_, Some(sort)) if self.is_declared_by(index, word.text) => FormPart::Slot(sort),
+                _ if matches!(word.text, "…" | "...") && !word.quoted => FormPart::Gap,
                 _ => match self.meanings.get(word.text) {
                     Some(&first) if first > index || words.len() == 1 => return Ok(()),
-                    _ => Piece::Text(word.text.to_owned()),
+                    _ => FormPart::Text(word.text.to_owned()),
                 },
             });
         }
@@ -186,12 +191,12 @@ impl Builder<'_, '_> {
             !word.starts_with(|first: char| first.is_ascii_alphanumeric())
                 || self.grammar.lexicon.name_length(word) == word.len()
         };
-        match &pieces[..] {
+        match &parts[..] {
             _ if !is_refused => {}
-            [Piece::Text(token)] if is_whole(token) => {
+            [FormPart::Text(token)] if is_whole(token) => {
                 self.mistakes.reserved.tokens.push(token.clone());
             }
-            [Piece::Class(class)] => self.mistakes.reserved.classes.push(*class),
+            [FormPart::Class(class)] => self.mistakes.reserved.classes.push(*class),
             _ => {
                 let message = "only one word, symbol or class can be `@refused` wherever it stands";
                 return Err(fault(CODE, place, message).with_help(
@@ -199,12 +204,12 @@ impl Builder<'_, '_> {
                 ));
             }
         }
-        self.mistakes.forms.push((pieces, remark));
+        self.mistakes.forms.push((parts, explanation));
         Ok(())
     }
 
     /// Whether a metavariable was one already in the file at `index`, and not only in a later one.
-    fn is_root_by(&self, index: usize, word: &str) -> bool {
+    fn is_declared_by(&self, index: usize, word: &str) -> bool {
         let lines = self.files[..=index].iter().flat_map(|file| file.lines("syntax"));
         let heads = lines.filter_map(|line| line.split_once("::="));
         let root = symbols::split_metavariable(word).0;
@@ -219,7 +224,7 @@ impl Builder<'_, '_> {
         place: &Place,
         condition: &Place,
         is_refused: bool,
-        remark: Remark,
+        explanation: Explanation,
     ) -> Result<(), Diagnostic> {
         let refuse = || {
             fault(CODE, condition, "this is no condition on the form's metavariables").with_help(
@@ -234,7 +239,7 @@ impl Builder<'_, '_> {
             let production = productions.find(|&head| !grammar.production(head).removed);
             let production = production
                 .ok_or_else(|| fault(CODE, place, "no production or spelling is written so"))?;
-            self.mistakes.layouts.push((production, part.ok_or_else(refuse)?, remark));
+            self.mistakes.layouts.push((production, part.ok_or_else(refuse)?, explanation));
             return Ok(());
         }
         let mut reader = Reader::new(self.grammar, self.notation, self.names);
@@ -250,7 +255,7 @@ impl Builder<'_, '_> {
             [word, "is", "unindented"] => Symptom::Unindented(part(word)?),
             _ => return Err(refuse()),
         };
-        self.mistakes.phrases.push((pattern, symptom, remark));
+        self.mistakes.phrases.push((pattern, symptom, explanation));
         Ok(())
     }
 }

@@ -22,7 +22,8 @@ impl Level<'_> {
     }
 
     fn shares(&self, other: &Level<'_>) -> bool {
-        other.operators.iter().any(|it| self.has(it, other.associativity == Associativity::Prefix))
+        let prefix = other.associativity == Associativity::Prefix;
+        other.operators.iter().any(|operator| self.has(operator, prefix))
     }
 }
 
@@ -37,9 +38,11 @@ pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<()
     };
     for constructor in grammar.constructors() {
         let production = grammar.production(constructor);
+        let by_label =
+            production.label.as_ref().and_then(|label| find(&format!("@{label}"), false));
         if matches!(production.role, Role::Cons { .. }) {
-            let level = production.label.as_ref().and_then(|it| find(&format!("@{it}"), false));
-            grammar.productions[constructor.index()].item_bound = level.map(|it| it.level);
+            grammar.productions[constructor.index()].item_bound =
+                by_label.map(|precedence| precedence.level);
             continue;
         }
         if !production.is_object() || production.is_chain() {
@@ -48,8 +51,8 @@ pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<()
         let symbols: Vec<Symbol> = production.symbols().collect();
         let is_operand = |sort| grammar.sort(sort).bare.contains(constructor.index());
         let by_token = |symbol: Symbol, prefix| {
-            let operators = grammar.operators(symbol);
-            operators.iter().filter_map(|it| find(it, prefix)).min_by_key(|it| it.level)
+            let found = grammar.operators(symbol).into_iter().filter_map(|text| find(text, prefix));
+            found.min_by_key(|precedence| precedence.level)
         };
         let mut operator = None;
         let precedence = match symbols[..] {
@@ -57,8 +60,8 @@ pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<()
                 if is_operand(first) && !grammar.operators(middle).is_empty() =>
             {
                 operator = (production.role == Role::Node).then_some(1);
-                by_token(middle, false)
-                    .map(|it| Precedence { associativity: Associativity::None, ..it })
+                let associativity = Associativity::None;
+                by_token(middle, false).map(|loosest| Precedence { associativity, ..loosest })
             }
             [Symbol::Slot(first), second, ..] if is_operand(first) => by_token(second, false),
             [first, .., Symbol::Slot(_)] => by_token(first, true),
@@ -66,8 +69,6 @@ pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<()
             [only @ Symbol::Token(_)] => by_token(only, false),
             _ => None,
         };
-        let by_label =
-            production.label.as_ref().and_then(|label| find(&format!("@{label}"), false));
         let meant = production.spells().and_then(|head| grammar.production(head).precedence);
         let production = &mut grammar.productions[constructor.index()];
         (production.precedence, production.operator) =
@@ -80,27 +81,23 @@ fn read<'s>(grammar: &Grammar, file: &RuleFile<'s>) -> Result<Vec<Level<'s>>, Di
     let mut levels: Vec<Level> = Vec::new();
     for line in file.lines("precedence") {
         let (word, rest) = symbols::first_word(line);
-        let Some(&(_, associativity)) = Associativity::WORDS.iter().find(|(it, _)| *it == word)
+        let Some(&(_, associativity)) = Associativity::WORDS.iter().find(|(name, _)| *name == word)
         else {
-            let error = fault(
-                CODE,
-                &file.place(word),
-                format!("expected `left`, `right`, `none`, `prefix` or `postfix`, found `{word}`"),
-            );
-            return Err(error);
+            let message =
+                format!("expected `left`, `right`, `none`, `prefix` or `postfix`, found `{word}`");
+            return Err(fault(CODE, &file.place(word), message));
         };
         let level = Level {
             associativity,
             operators: rest.split_whitespace().map(words::unquoted).collect(),
         };
         for &operator in &level.operators {
-            let labels =
-                |label| grammar.productions.iter().any(|it| it.label.as_deref() == Some(label));
+            let mut labels = grammar.productions.iter().filter_map(|form| form.label.as_deref());
             let spelt = || {
                 file.lines("spellings")
-                    .any(|line| words::of_production(line).iter().any(|it| it.text == operator))
+                    .any(|line| words::of_production(line).iter().any(|word| word.text == operator))
             };
-            if !(operator.strip_prefix('@').is_some_and(labels)
+            if !(operator.strip_prefix('@').is_some_and(|name| labels.any(|label| label == name))
                 || grammar.find_token(operator).is_some()
                 || spelt())
             {
@@ -110,13 +107,12 @@ fn read<'s>(grammar: &Grammar, file: &RuleFile<'s>) -> Result<Vec<Level<'s>>, Di
                     "list tokens of the grammar, or labels such as `@App`, with spaces between",
                 ));
             }
-            if levels.iter().any(|it| it.has(operator, associativity == Associativity::Prefix)) {
-                return Err(fault(
-                    CODE,
-                    &file.place(operator),
-                    format!("`{operator}` is on two lines"),
-                )
-                .with_help("keep one"));
+            if levels
+                .iter()
+                .any(|earlier| earlier.has(operator, associativity == Associativity::Prefix))
+            {
+                let message = format!("`{operator}` is on two lines");
+                return Err(fault(CODE, &file.place(operator), message).with_help("keep one"));
             }
         }
         levels.push(level);
@@ -129,12 +125,13 @@ fn read<'s>(grammar: &Grammar, file: &RuleFile<'s>) -> Result<Vec<Level<'s>>, Di
 fn merge<'s>(mut old: Vec<Level<'s>>, new: Vec<Level<'s>>) -> Vec<Level<'s>> {
     let restated = |level: &Level<'_>| {
         let prefix = level.associativity == Associativity::Prefix;
-        level.operators.iter().all(|operator| new.iter().any(|it| it.has(operator, prefix)))
+        level.operators.iter().all(|operator| new.iter().any(|line| line.has(operator, prefix)))
     };
     if old.iter().all(restated) {
         return new;
     }
-    let anchor = |old: &[Level<'_>], level: &Level<'_>| old.iter().position(|it| it.shares(level));
+    let anchor =
+        |old: &[Level<'_>], level: &Level<'_>| old.iter().position(|known| known.shares(level));
     let mut next = new.iter().find_map(|level| anchor(&old, level)).unwrap_or(old.len());
     for level in new {
         match anchor(&old, &level) {

@@ -3,7 +3,7 @@
 use super::claims::Reader;
 use super::file::RuleFile;
 use super::{fault, syntax, words};
-use crate::grammar::{Grammar, Place, Production, Role, Shape, SortId, TokenId};
+use crate::grammar::{Grammar, Pattern, Place, Production, Role, Shape, SortId, TokenId};
 use crate::parse::notation::Notation;
 use crate::term::Names;
 use crate::text::Diagnostic;
@@ -26,7 +26,7 @@ pub(super) fn add(
     let mut spellings: Vec<Spelling> = Vec::new();
     for file in files {
         for removal in file.lines("remove") {
-            spellings.retain(|it| !is_same(grammar, it.written, removal));
+            spellings.retain(|spelling| !is_same(grammar, spelling.written, removal));
             grammar.last_token.take_if(|_| removal == "END");
         }
         for line in file.lines("spellings") {
@@ -47,28 +47,21 @@ pub(super) fn add(
                 grammar.last_token = Some(token.ok_or_else(unknown)?);
                 continue;
             }
-            let alias = grammar
-                .find_token(words::unquoted(meaning.text()))
-                .filter(|_| is_tokens(grammar, written));
-            let each: Vec<&str> =
-                if alias.is_some() { written.split_whitespace().collect() } else { vec![written] };
+            let each: Vec<&str> = if aliased_token(grammar, written, &meaning).is_some() {
+                written.split_whitespace().collect()
+            } else {
+                vec![written]
+            };
             for written in each {
-                spellings.retain(|it| !is_same(grammar, it.written, written));
-                spellings.push(Spelling {
-                    written,
-                    meaning: meaning.clone(),
-                    place: place.clone(),
-                    printed,
-                });
+                spellings.retain(|spelling| !is_same(grammar, spelling.written, written));
+                let (meaning, place) = (meaning.clone(), place.clone());
+                spellings.push(Spelling { written, meaning, place, printed });
             }
         }
     }
     let (notation, mut productions) = (Notation::new(grammar), Vec::new());
     for spelling in &spellings {
-        match grammar
-            .find_token(words::unquoted(spelling.meaning.text()))
-            .filter(|_| is_tokens(grammar, spelling.written))
-        {
+        match aliased_token(grammar, spelling.written, &spelling.meaning) {
             Some(token) => add_alias(grammar, token, spelling)?,
             None => productions.push((production(grammar, names, &notation, spelling)?, spelling)),
         }
@@ -88,10 +81,15 @@ pub(super) fn add(
 /// Whether a `remove` line names a spelling of this file.
 pub(super) fn declares(grammar: &Grammar, file: &RuleFile<'_>, removal: &str) -> bool {
     let mut written = file.lines("spellings").map(|line| words::split(line, "means")[0]);
-    written.any(|it| {
-        is_same(grammar, it, removal)
-            || it.split_whitespace().any(|word| word == removal) && is_tokens(grammar, it)
+    written.any(|text| {
+        is_same(grammar, text, removal)
+            || text.split_whitespace().any(|word| word == removal) && is_tokens(grammar, text)
     })
+}
+
+/// The token that a spelling means, if it only gives that token other names.
+fn aliased_token(grammar: &Grammar, written: &str, meaning: &Place) -> Option<TokenId> {
+    grammar.find_token(words::unquoted(meaning.text())).filter(|_| is_tokens(grammar, written))
 }
 
 /// Whether a text is single tokens with spaces between.
@@ -115,26 +113,25 @@ fn add_alias(
 ) -> Result<(), Diagnostic> {
     let alias = words::unquoted(spelling.written);
     let symbols = syntax::parts(grammar, &words::of_production(spelling.written), &spelling.place)?;
-    let in_use = |it: &Production| {
-        it.is_object() && !it.removed && it.symbols().any(|symbol| symbol == symbols[0].symbol)
+    let in_use = |production: &Production| {
+        production.is_object()
+            && !production.removed
+            && production.symbols().any(|symbol| symbol == symbols[0].symbol)
     };
     if grammar.productions.iter().any(in_use)
-        || grammar.tokens.iter().any(|it| it.aliases.iter().any(|it| it == alias))
+        || grammar.tokens.iter().any(|token| token.aliases.iter().any(|other| other == alias))
     {
         // An extension may give an inherited spelling a meaning of its own.
-        let mut users = grammar.productions.iter().filter(|it| in_use(it));
-        if users.any(|it| {
-            it.place.as_ref().is_some_and(|place| !place.source.is(&spelling.place.source))
+        let mut users = grammar.productions.iter().filter(|production| in_use(production));
+        if users.any(|user| {
+            user.place.as_ref().is_some_and(|place| !place.source.is(&spelling.place.source))
         }) && !spelling.printed
         {
             return Ok(());
         }
-        return Err(fault(
-            CODE,
-            &spelling.place,
-            format!("`{alias}` is already a token of the language"),
-        )
-        .with_help("remove the production that has it, or this spelling"));
+        let message = format!("`{alias}` is already a token of the language");
+        return Err(fault(CODE, &spelling.place, message)
+            .with_help("remove the production that has it, or this spelling"));
     }
     let token = &mut grammar.tokens[token.index()];
     token.aliases.push(alias.to_owned());
@@ -144,7 +141,7 @@ fn add_alias(
     if alias.is_ascii()
         && (spelling.printed
             || !token.text.is_ascii()
-                && token.aliases.iter().filter(|it| it.is_ascii()).count() == 1)
+                && token.aliases.iter().filter(|alias| alias.is_ascii()).count() == 1)
     {
         token.printed[1] = alias.to_owned();
     }
@@ -175,16 +172,15 @@ fn production(
     let is_plain = |head| {
         grammar.production(head).builds_terms() && !matches!(grammar.role(head), Role::Operation(_))
     };
-    if reader.metavariables.len() > count
-        || !meaning.descendants().filter_map(|it| it.head()).all(is_plain)
-    {
+    let heads = || meaning.descendants().filter_map(Pattern::head);
+    if reader.metavariables.len() > count || !heads().all(is_plain) {
         return refuse(
             &spelling.meaning,
             "this is not made of the spelling's own parts",
             "use only productions, and the metavariables before `means`",
         );
     }
-    let mut children: Vec<_> = meaning.children().iter().map(|it| it.variable()).collect();
+    let mut children: Vec<_> = meaning.children().iter().map(Pattern::variable).collect();
     children.sort_unstable();
     children.dedup();
     if spelling.printed
@@ -203,10 +199,7 @@ fn production(
         Shape::Variable(variable) => reader.metavariables[variable.index()].sort,
         _ => meaning.head().map_or(SortId::ANY, |head| grammar.production(head).sort),
     };
-    let removed = meaning
-        .descendants()
-        .filter_map(|it| it.head())
-        .any(|head| grammar.production(head).removed);
+    let removed = heads().any(|head| grammar.production(head).removed);
     Ok(Production {
         place: Some(spelling.place.clone()),
         removed,

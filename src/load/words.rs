@@ -36,8 +36,7 @@ pub(super) fn without_comment(line: &str) -> &str {
             && line[..at].ends_with(is_blank)
             && line[at + 1..].chars().next().is_none_or(is_blank)
     };
-    let comment = line.contains('#').then(|| outside_quotes(line).find(starts_comment)).flatten();
-    comment.map_or(line, |(at, _)| trim(&line[..at]))
+    outside_quotes(line).find(starts_comment).map_or(line, |(at, _)| trim(&line[..at]))
 }
 
 pub(super) fn unquoted(text: &str) -> &str {
@@ -47,8 +46,7 @@ pub(super) fn unquoted(text: &str) -> &str {
 /// The parts of a line between occurrences of `separator` as a word of its own, outside quotes.
 pub(super) fn split<'s>(line: &'s str, separator: &str) -> Vec<&'s str> {
     let (mut parts, mut start) = (Vec::new(), 0);
-    let first = separator.chars().next();
-    for (at, _) in outside_quotes(line).filter(|it| Some(it.1) == first) {
+    for (at, _) in outside_quotes(line) {
         let stands_alone = |rest: &str| {
             rest.chars().next().is_none_or(is_blank)
                 && line[..at].chars().next_back().is_none_or(is_blank)
@@ -86,14 +84,11 @@ pub(super) fn premises(line: &str) -> Vec<(&str, Option<&str>)> {
         line.match_indices("else").map(|(at, word)| (&line[..at], trim(&line[at + word.len()..])));
     let found = elses
         .find(|(before, rest)| is_message(rest) && before.chars().next_back().is_none_or(is_blank));
-    let mut premises: Vec<_> =
-        columns(found.map_or(line, |it| it.0)).into_iter().map(|it| (it, None)).collect();
+    let texts = columns(found.map_or(line, |(before, _)| before));
+    let mut premises: Vec<_> = texts.into_iter().map(|text| (text, None)).collect();
     if let Some((_, message)) = found {
-        premises
-            .pop()
-            .or(Some((&line[..0], None)))
-            .into_iter()
-            .for_each(|(last, _)| premises.push((last, Some(message))));
+        let last = premises.pop().map_or(&line[..0], |(last, _)| last);
+        premises.push((last, Some(message)));
     }
     premises
 }
@@ -103,7 +98,7 @@ pub(super) fn of_production(text: &str) -> Vec<Word<'_>> {
     each(text).collect()
 }
 
-/// The same words, cut only as they are asked for.
+/// The same words, as an iterator.
 pub(super) fn each(mut text: &str) -> impl Iterator<Item = Word<'_>> {
     std::iter::from_fn(move || {
         let spaced = text.starts_with(is_blank);
@@ -112,17 +107,17 @@ pub(super) fn each(mut text: &str) -> impl Iterator<Item = Word<'_>> {
         let run = |belongs: fn(char) -> bool| {
             text.len() - text[first.len_utf8()..].trim_start_matches(belongs).len()
         };
-        let is_symbol = |it: char| it.is_ascii_punctuation() && !"()[]{},;\"_".contains(it);
+        let is_symbol = |next: char| next.is_ascii_punctuation() && !"()[]{},;\"_".contains(next);
         let quotation = quote_length(text).filter(|&length| length > 2);
         let length = match first {
             '"' => quotation.unwrap_or(1),
             'λ' => first.len_utf8(),
             _ if symbols::continues_word(first) => {
-                run(|it| symbols::continues_word(it) || symbols::is_suffix(it))
+                run(|next| symbols::continues_word(next) || symbols::is_suffix(next))
             }
             _ if is_symbol(first) => run(is_symbol),
             _ if first.is_ascii() => 1,
-            _ => run(|it| symbols::is_suffix(it) && !it.is_ascii()),
+            _ => run(|next| symbols::is_suffix(next) && !next.is_ascii()),
         };
         let quoted = quotation.is_some();
         let word = if quoted { &text[1..length - 1] } else { &text[..length] };

@@ -1,7 +1,7 @@
-//! Words a conflict of the parse table as a phrase with two readings.
+//! Reports a conflict of the parse table as a phrase with two readings.
 
+use super::bnf::{Bnf, Element, Rule, Terminal};
 use super::lalr::Item;
-use super::plain::{Element, PlainGrammar, Rule, Terminal};
 use crate::grammar::{Grammar, Place};
 use crate::term::Constructor;
 use crate::text::Diagnostic;
@@ -15,20 +15,22 @@ pub(super) struct Conflict {
 }
 
 impl Conflict {
-    pub fn diagnostic(&self, grammar: &Grammar, plain: &PlainGrammar, start: &Place) -> Diagnostic {
+    pub fn diagnostic(&self, grammar: &Grammar, bnf: &Bnf, start: &Place) -> Diagnostic {
         let word = |element: &Element| match *element {
-            Element::Nonterminal(it) => grammar.sort(plain.sort(grammar, it)).roots[0].clone(),
-            Element::Terminal(it) => match plain.token(it) {
+            Element::Nonterminal(nonterminal) => {
+                grammar.sort(bnf.sort(grammar, nonterminal)).roots[0].clone()
+            }
+            Element::Terminal(terminal) => match bnf.token(terminal) {
                 Some(token) => grammar.token(token).text.clone(),
-                None if it == super::plain::END => "the end".to_owned(),
-                None => grammar.shape(Constructor(it)),
+                None if terminal == super::bnf::END => "the end".to_owned(),
+                None => grammar.shape(Constructor(terminal)),
             },
         };
         let phrase = |elements: &[Element]| elements.iter().map(word).collect::<Vec<_>>().join(" ");
-        let (done, rival) = (&plain.rules[self.finished], &plain.rules[self.rival.rule as usize]);
+        let (done, rival) = (&bnf.rules[self.finished], &bnf.rules[self.rival.rule as usize]);
         let (begun, rest) = rival.right.split_at(self.rival.dot as usize);
         let describe = |rule: &Rule| {
-            let sort = &grammar.sort(plain.sort(grammar, rule.left)).name;
+            let sort = &grammar.sort(bnf.sort(grammar, rule.left)).name;
             format!("the {sort} `{}`", grammar.shape(rule.origin))
         };
 
@@ -46,7 +48,7 @@ impl Conflict {
             let lacking = if done.precedence.is_none() { done } else { rival };
             help = format!(
                 "give it a line under `precedence`, such as `{}`",
-                precedence_line(grammar, plain, lacking)
+                precedence_line(grammar, bnf, lacking)
             );
         } else {
             let (read, next) = (phrase(&self.read), word(&Element::Terminal(self.next)));
@@ -73,7 +75,7 @@ impl Conflict {
     }
 }
 
-fn precedence_line(grammar: &Grammar, plain: &PlainGrammar, rule: &Rule) -> String {
+fn precedence_line(grammar: &Grammar, bnf: &Bnf, rule: &Rule) -> String {
     let is_slot = |element: Option<&Element>| matches!(element, Some(Element::Nonterminal(_)));
     let kind = match (is_slot(rule.right.first()), is_slot(rule.right.last())) {
         (true, true) => "left",
@@ -81,7 +83,7 @@ fn precedence_line(grammar: &Grammar, plain: &PlainGrammar, rule: &Rule) -> Stri
         (false, _) => "prefix",
     };
     let token = rule.right.iter().find_map(|element| match element {
-        Element::Terminal(terminal) => plain.token(*terminal),
+        Element::Terminal(terminal) => bnf.token(*terminal),
         Element::Nonterminal(_) => None,
     });
     let label = grammar.production(rule.origin).label.as_deref().unwrap_or("Label");

@@ -1,8 +1,8 @@
 //! Runs the parse table over the tokens and builds the syntax tree.
 
+use super::bnf::{Build, END, INTEGER, INVALID};
 use super::lalr::{Action, State};
 use super::lexer::{Lexer, Token};
-use super::plain::{Build, END, INTEGER, INVALID};
 use super::{Parser, mistakes};
 use crate::grammar::{Grammar, Pattern, Role, Shape};
 use crate::limits;
@@ -19,13 +19,13 @@ pub(super) struct Driver<'p, 'a> {
     /// One for each of those symbols that fills a slot.
     phrases: Vec<Phrase<'a>>,
     greatest_integer: u64,
-    /// The first numeral that is out of range, unless a sign before it is about to mend that.
+    /// The first numeral that is out of range. It is cleared if its sign brings it into range.
     too_large: Option<Span>,
     /// The errors for phrases whose layout the rule file refuses.
     outdented: Vec<Diagnostic>,
 }
 
-/// Why there is no tree. Saying more is left to a slower pass.
+/// Why parsing failed. A second, slower pass builds the message for an unexpected token.
 pub(super) enum Stop {
     Unexpected,
     OutOfRange(Span),
@@ -64,7 +64,7 @@ impl<'p, 'a> Driver<'p, 'a> {
     }
 
     pub fn run(mut self, lexer: Lexer<'_>) -> Result<&'a Phrase<'a>, Stop> {
-        // A sequence waits on the stacks until it ends. Room that is never touched costs nothing.
+        // A sequence stays on the stacks until it ends, so a large program needs large ones.
         let waiting = (lexer.length() / 16).min(1 << 20);
         self.frames.reserve(2 * waiting);
         self.phrases.reserve(waiting);
@@ -84,7 +84,7 @@ impl<'p, 'a> Driver<'p, 'a> {
             return Err(Stop::Outdented(self.outdented));
         }
         self.too_large
-            .map_or(answer.unwrap_or(Err(Stop::Unexpected)), |it| Err(Stop::OutOfRange(it)))
+            .map_or(answer.unwrap_or(Err(Stop::Unexpected)), |span| Err(Stop::OutOfRange(span)))
     }
 
     /// The tree, if these tokens end the program.
@@ -108,8 +108,8 @@ impl<'p, 'a> Driver<'p, 'a> {
     /// Reads `token` after one that is not among the tokens, such as the separator behind a `}`.
     #[inline(never)]
     fn read_after_implied(&mut self, previous: &Token, token: &Token) -> Result<(), Stop> {
-        let (plain, end) = (&self.parser.plain, previous.span.end);
-        let terminal = plain.implied(previous.terminal, token).ok_or(Stop::Unexpected)?;
+        let (bnf, end) = (&self.parser.bnf, previous.span.end);
+        let terminal = bnf.implied(previous.terminal, token).ok_or(Stop::Unexpected)?;
         for token in [&Token::new(terminal, Span { start: end, end }), token] {
             if !self.read(token, end) {
                 return Err(Stop::Unexpected);
@@ -121,7 +121,7 @@ impl<'p, 'a> Driver<'p, 'a> {
     /// Reduces as far as `token` allows and shifts it, unless it cannot come next.
     #[inline(always)]
     fn read(&mut self, token: &Token, end: u32) -> bool {
-        let Parser { table, plain, .. } = self.parser;
+        let Parser { table, bnf, .. } = self.parser;
         let mut state = self.frames[self.frames.len() - 1].state;
         loop {
             match table.action(state, token.terminal) {
@@ -139,7 +139,7 @@ impl<'p, 'a> Driver<'p, 'a> {
                 }
                 Action::Reduce(0) => return true,
                 Action::Reduce(rule) => {
-                    let rule = &plain.rules[rule];
+                    let rule = &bnf.rules[rule];
                     let base = self.frames.len() - rule.right.len();
                     let start =
                         self.frames.get(base).map_or(token.span.start, |first| first.span.start);
@@ -160,12 +160,12 @@ impl<'p, 'a> Driver<'p, 'a> {
     #[inline(never)]
     fn check_layout(&mut self, production: Constructor, base: usize) {
         let (parts, layouts) = (&self.frames[base..], &self.grammar.mistakes.layouts);
-        for (_, index, remark) in layouts.iter().filter(|layout| layout.0 == production) {
+        for (_, index, explanation) in layouts.iter().filter(|(head, _, _)| *head == production) {
             if let Some([before, part]) = parts.get(index - 1..=*index)
                 && self.outdented.len() < limits::SYNTAX_ERRORS
             {
                 let spans = [parts[0].span, before.span, part.span];
-                self.outdented.extend(mistakes::outdented(self.source, spans, remark));
+                self.outdented.extend(mistakes::outdented(self.source, spans, explanation));
             }
         }
     }

@@ -1,13 +1,14 @@
 //! Builds an LALR(1) table.
 //!
-//! Invariant: a conflict is settled only by a declared precedence, or by joining a token such as
+//! Invariant: a conflict is resolved only by a declared precedence, or by joining a token such as
 //! `else` to the nearest open phrase. Any other is an error.
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::ambiguity::Conflict;
-use super::plain::{Build, END, Element, PlainGrammar, Rule, Terminal};
+use super::bnf::{Bnf, Build, END, Element, Rule, Terminal};
+use crate::grammar::propagate;
 
 /// A row's offset in the table.
 pub(super) type State = u32;
@@ -35,40 +36,41 @@ pub(super) struct Item {
     pub dot: u32,
 }
 
-struct Node {
+/// A state of the LR(0) automaton.
+struct ItemSet {
     kernel: Vec<Item>,
     /// The lookahead set of the first kernel item; the others follow it.
     first_set: usize,
-    moves: Vec<(Element, usize)>,
+    transitions: Vec<(Element, usize)>,
     /// Each finished rule, with its lookahead set.
     reductions: Vec<(u32, usize)>,
-    /// The state and the move that first led here.
+    /// The state and the symbol that first led here.
     parent: Option<(usize, Element)>,
 }
 
 struct Builder<'p> {
-    plain: &'p PlainGrammar,
+    bnf: &'p Bnf,
     rules_of: Vec<Vec<u32>>,
     first: Vec<FixedBitSet>,
     nullable: Vec<bool>,
-    nodes: Vec<Node>,
+    states: Vec<ItemSet>,
     by_kernel: FxHashMap<Vec<Item>, usize>,
     lookaheads: Vec<FixedBitSet>,
-    /// Pairs of lookahead sets, of which the second includes the first.
-    flows: Vec<(usize, usize)>,
+    /// Pairs of lookahead sets, of which the first includes the second.
+    inclusions: Vec<(usize, usize)>,
 }
 
 impl Table {
-    pub fn new(plain: &PlainGrammar) -> Result<Self, Conflict> {
-        let mut builder = Builder::new(plain);
-        builder.node(&[Item { rule: 0, dot: 0 }], None);
+    pub fn new(bnf: &Bnf) -> Result<Self, Conflict> {
+        let mut builder = Builder::new(bnf);
+        builder.intern(&[Item { rule: 0, dot: 0 }], None);
         builder.lookaheads[0].insert(usize::from(END));
         let mut next = 0;
-        while next < builder.nodes.len() {
+        while next < builder.states.len() {
             builder.expand(next);
             next += 1;
         }
-        builder.propagate();
+        propagate(&mut builder.lookaheads, &builder.inclusions);
         builder.table()
     }
 
@@ -88,43 +90,41 @@ impl Table {
 }
 
 impl<'p> Builder<'p> {
-    fn new(plain: &'p PlainGrammar) -> Self {
-        let count = plain.nonterminals.len();
-        // A grammar has about twice as many states as rules.
-        let states = 2 * plain.rules.len();
+    fn new(bnf: &'p Bnf) -> Self {
+        let count = bnf.nonterminals.len();
         let mut builder = Self {
-            plain,
+            bnf,
             rules_of: vec![Vec::new(); count],
-            first: vec![FixedBitSet::with_capacity(plain.terminals()); count],
+            first: vec![FixedBitSet::with_capacity(bnf.terminals()); count],
             nullable: vec![false; count],
-            nodes: Vec::with_capacity(states),
-            by_kernel: FxHashMap::with_capacity_and_hasher(states, FxBuildHasher),
+            states: Vec::new(),
+            by_kernel: FxHashMap::default(),
             lookaheads: Vec::new(),
-            flows: Vec::new(),
+            inclusions: Vec::new(),
         };
-        for (index, rule) in plain.rules.iter().enumerate() {
+        for (index, rule) in bnf.rules.iter().enumerate() {
             builder.rules_of[usize::from(rule.left)].push(index as u32);
         }
-        let (mut changed, mut first) = (true, builder.empty_set());
+        let mut changed = true;
         while std::mem::take(&mut changed) {
-            for rule in plain.rules.iter().rev() {
+            for rule in bnf.rules.iter().rev() {
                 let left = usize::from(rule.left);
-                first.clone_from(&builder.first[left]);
+                let mut first = builder.first[left].clone();
                 let nullable = builder.add_first(&rule.right, &mut first) || builder.nullable[left];
                 changed |= nullable != builder.nullable[left] || first != builder.first[left];
                 builder.nullable[left] = nullable;
-                std::mem::swap(&mut builder.first[left], &mut first);
+                builder.first[left] = first;
             }
         }
         builder
     }
 
     fn empty_set(&self) -> FixedBitSet {
-        FixedBitSet::with_capacity(self.plain.terminals())
+        FixedBitSet::with_capacity(self.bnf.terminals())
     }
 
     fn rule(&self, item: Item) -> &'p Rule {
-        &self.plain.rules[item.rule as usize]
+        &self.bnf.rules[item.rule as usize]
     }
 
     /// Adds the terminals that can start `elements`, and says whether they can all be empty.
@@ -141,31 +141,30 @@ impl<'p> Builder<'p> {
         })
     }
 
-    fn node(&mut self, kernel: &[Item], parent: Option<(usize, Element)>) -> usize {
+    fn intern(&mut self, kernel: &[Item], parent: Option<(usize, Element)>) -> usize {
         if let Some(&known) = self.by_kernel.get(kernel) {
             return known;
         }
         let first_set = self.lookaheads.len();
         self.lookaheads.resize(first_set + kernel.len(), self.empty_set());
-        self.by_kernel.insert(kernel.to_vec(), self.nodes.len());
-        let (moves, reductions) = (Vec::new(), Vec::new());
-        self.nodes.push(Node { kernel: kernel.to_vec(), first_set, moves, reductions, parent });
-        self.nodes.len() - 1
+        self.by_kernel.insert(kernel.to_vec(), self.states.len());
+        let (kernel, transitions, reductions) = (kernel.to_vec(), Vec::new(), Vec::new());
+        self.states.push(ItemSet { kernel, first_set, transitions, reductions, parent });
+        self.states.len() - 1
     }
 
-    /// Finds a state's closure and its moves. The items of one nonterminal share a lookahead set.
+    /// Finds a state's closure and transitions. The items of a nonterminal share a lookahead set.
     fn expand(&mut self, state: usize) {
-        let node = &self.nodes[state];
-        let mut items = Vec::with_capacity(self.plain.rules.len().min(64));
-        items.extend(node.kernel.iter().copied().zip(node.first_set..));
+        let item_set = &self.states[state];
+        let mut items: Vec<_> = item_set.kernel.iter().copied().zip(item_set.first_set..).collect();
         let mut set_of = vec![None; self.rules_of.len()];
-        let mut advanced = Vec::with_capacity(items.capacity());
+        let mut advanced = Vec::new();
         let mut next = 0;
         while let Some(&(item, set)) = items.get(next) {
             next += 1;
             let Some((&element, rest)) = self.rule(item).right[item.dot as usize..].split_first()
             else {
-                self.nodes[state].reductions.push((item.rule, set));
+                self.states[state].reductions.push((item.rule, set));
                 continue;
             };
             advanced.push((element, Item { dot: item.dot + 1, ..item }, set));
@@ -179,69 +178,52 @@ impl<'p> Builder<'p> {
             });
             let mut lookahead = std::mem::take(&mut self.lookaheads[inner]);
             if self.add_first(rest, &mut lookahead) {
-                self.flows.push((set, inner));
+                self.inclusions.push((inner, set));
             }
             self.lookaheads[inner] = lookahead;
         }
         advanced.sort_unstable();
-        let mut kernel = Vec::with_capacity(advanced.len());
-        self.nodes[state].moves.reserve(advanced.len());
-        for group in advanced.chunk_by(|a, b| a.0 == b.0) {
-            kernel.clear();
-            kernel.extend(group.iter().map(|it| it.1));
-            let target = self.node(&kernel, Some((state, group[0].0)));
-            self.flows.extend(group.iter().map(|it| it.2).zip(self.nodes[target].first_set..));
-            self.nodes[state].moves.push((group[0].0, target));
-        }
-    }
-
-    fn propagate(&mut self) {
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for &(from, to) in &self.flows {
-                if let Ok([from, to]) = self.lookaheads.get_disjoint_mut([from, to])
-                    && !from.is_subset(to)
-                {
-                    to.union_with(from);
-                    changed = true;
-                }
-            }
+        for group in advanced.chunk_by(|(left, _, _), (right, _, _)| left == right) {
+            let (element, _, _) = group[0];
+            let kernel: Vec<Item> = group.iter().map(|&(_, item, _)| item).collect();
+            let target = self.intern(&kernel, Some((state, element)));
+            let sets = group.iter().map(|&(_, _, set)| set);
+            self.inclusions.extend((self.states[target].first_set..).zip(sets));
+            self.states[state].transitions.push((element, target));
         }
     }
 
     fn table(self) -> Result<Table, Conflict> {
-        let terminals = self.plain.terminals();
+        let terminals = self.bnf.terminals();
         let width = terminals + self.rules_of.len();
-        let mut cells = vec![0; width * self.nodes.len()];
-        for (state, (node, row)) in self.nodes.iter().zip(cells.chunks_mut(width)).enumerate() {
-            for &(element, target) in &node.moves {
+        let mut cells = vec![0; width * self.states.len()];
+        for (state, (item_set, row)) in self.states.iter().zip(cells.chunks_mut(width)).enumerate()
+        {
+            for &(element, target) in &item_set.transitions {
                 let column = match element {
                     Element::Terminal(terminal) => usize::from(terminal),
                     Element::Nonterminal(nonterminal) => terminals + usize::from(nonterminal),
                 };
-                row[column] = (self.past_unit_rules(node, target) * width) as i32;
+                row[column] = (self.past_unit_rules(item_set, target) * width) as i32;
             }
-            for &(rule, set) in &node.reductions {
-                let finished = &self.plain.rules[rule as usize];
+            for &(rule, set) in &item_set.reductions {
+                let finished = &self.bnf.rules[rule as usize];
                 let lookaheads = self.lookaheads[set].ones();
-                for terminal in lookaheads.filter(|&it| !self.plain.bars(finished, it as Terminal))
-                {
+                for terminal in lookaheads.filter(|&terminal| {
+                    !self.bnf.needs_brackets_before(finished, terminal as Terminal)
+                }) {
                     let reduce = !(rule as i32);
                     row[terminal] = match row[terminal] {
                         0 => reduce,
-                        shift @ 1.. => match self.settle(state, rule, terminal)? {
+                        shift @ 1.. => match self.resolve(state, rule, terminal)? {
                             Action::Shift(_) => shift,
                             Action::Reduce(_) => reduce,
                             Action::Error => 0,
                         },
                         other => {
-                            let dot = self.plain.rules[!other as usize].right.len() as u32;
-                            return Err(self.conflict(
-                                state,
-                                rule,
-                                Item { rule: !other as u32, dot },
-                                terminal,
-                            ));
+                            let dot = self.bnf.rules[!other as usize].right.len() as u32;
+                            let rival = Item { rule: !other as u32, dot };
+                            return Err(self.conflict(state, rule, rival, terminal));
                         }
                     };
                 }
@@ -250,27 +232,28 @@ impl<'p> Builder<'p> {
         Ok(Table { cells, terminals, first: self.first })
     }
 
-    /// Where a move from `from` leads once the rules that build nothing, such as `e ::= x`, are
-    /// reduced. If nothing else can happen on the way, the parser need not take those steps.
-    fn past_unit_rules(&self, from: &Node, mut target: usize) -> usize {
-        while let [item] = self.nodes[target].kernel[..]
+    /// Where a transition from `from` leads once the rules that build nothing, such as `e ::= x`,
+    /// are reduced. If nothing else can happen on the way, the parser need not take those steps.
+    fn past_unit_rules(&self, from: &ItemSet, mut target: usize) -> usize {
+        while let [item] = self.states[target].kernel[..]
             && let rule @ Rule { build: Build::Same, .. } = self.rule(item)
             && rule.right.len() == 1
-            && let Some(next) = from.moves.iter().find(|it| it.0 == Element::Nonterminal(rule.left))
+            && let left = Element::Nonterminal(rule.left)
+            && let Some(&(_, next)) = from.transitions.iter().find(|(read, _)| *read == left)
         {
-            target = next.1;
+            target = next;
         }
         target
     }
 
     /// Chooses between finishing a rule and reading `terminal`.
-    fn settle(&self, state: usize, finished: u32, terminal: usize) -> Result<Action, Conflict> {
-        let done = &self.plain.rules[finished as usize];
+    fn resolve(&self, state: usize, finished: u32, terminal: usize) -> Result<Action, Conflict> {
+        let done = &self.bnf.rules[finished as usize];
         let mut choice = None;
-        for &item in &self.nodes[state].kernel {
+        for &item in &self.states[state].kernel {
             let open = self.rule(item);
             let (read, unread) = open.right.split_at(item.dot as usize);
-            let reads_it = match unread.first() {
+            let shifts = match unread.first() {
                 Some(&Element::Terminal(next)) => usize::from(next) == terminal,
                 _ => {
                     let mut first = self.empty_set();
@@ -278,7 +261,7 @@ impl<'p> Builder<'p> {
                     first.contains(terminal)
                 }
             };
-            if !reads_it {
+            if !shifts {
                 continue;
             }
             let dangles = read == done.right
@@ -305,8 +288,8 @@ impl<'p> Builder<'p> {
 
     fn conflict(&self, state: usize, finished: u32, rival: Item, terminal: usize) -> Conflict {
         let path =
-            std::iter::successors(self.nodes[state].parent, |step| self.nodes[step.0].parent);
-        let mut read: Vec<Element> = path.map(|step| step.1).collect();
+            std::iter::successors(self.states[state].parent, |&(from, _)| self.states[from].parent);
+        let mut read: Vec<Element> = path.map(|(_, element)| element).collect();
         read.reverse();
         Conflict { read, next: terminal as Terminal, finished: finished as usize, rival }
     }

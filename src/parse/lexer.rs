@@ -7,9 +7,8 @@ use std::thread;
 
 use lasso::Key;
 
-use super::plain::{
-    END, Element, FIRST_TOKEN, FLOAT, INTEGER, INVALID, NAME, PlainGrammar, STRING, TYPEVAR,
-    Terminal,
+use super::bnf::{
+    Bnf, END, Element, FIRST_TOKEN, FLOAT, INTEGER, INVALID, NAME, STRING, TYPEVAR, Terminal,
 };
 use crate::grammar::mistakes::{Class, Reserved};
 use crate::grammar::{Comment, Grammar, Lexicon};
@@ -21,7 +20,7 @@ use crate::text::{Span, symbols};
 pub(super) struct Token {
     pub terminal: Terminal,
     pub span: Span,
-    /// A leaf's value as its atom holds it, a numeral's magnitude, or a [`Flaw`].
+    /// A leaf's value as its atom holds it, a numeral's magnitude, or a [`LexError`].
     pub bits: u64,
     /// Whether a separator was dropped before it. The parser puts that back if it needs it.
     pub follows_separator: bool,
@@ -29,7 +28,7 @@ pub(super) struct Token {
 
 /// Why a token is `INVALID`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Flaw {
+pub(super) enum LexError {
     Stray,
     /// One of the rule file's mistakes.
     Reserved,
@@ -63,7 +62,7 @@ enum Meaning {
     Comment(Comment),
 }
 
-/// It has its cache lines to itself, since it may work beside the parser on another core.
+/// Aligned so that it shares no cache line with the parser, which may run on another core.
 #[repr(align(128))]
 pub(super) struct Lexer<'l> {
     scanner: &'l Scanner,
@@ -71,7 +70,7 @@ pub(super) struct Lexer<'l> {
     text: &'l str,
     offset: usize,
     is_done: bool,
-    /// Short words that were seen lately, each as its bytes, with its name. It spares most hashing.
+    /// A cache of short words, from bytes to terminal and name. It spares most hashing.
     recent: Box<[(u64, Terminal, u32); RECENT]>,
 }
 
@@ -91,7 +90,7 @@ const ALPHANUMERIC: [bool; 256] = {
 };
 
 impl Scanner {
-    pub fn new(grammar: &Grammar, plain: &PlainGrammar, names: &mut Names) -> Self {
+    pub fn new(grammar: &Grammar, bnf: &Bnf, names: &mut Names) -> Self {
         let lexicon = grammar.lexicon.clone();
         let mut symbols = vec![Vec::new(); 256];
         let mut add = |text: &str, meaning| {
@@ -102,7 +101,7 @@ impl Scanner {
         }
         let mut keywords = Vec::new();
         let reserved = grammar.mistakes.reserved.clone();
-        let own = plain.tokens.iter().zip(FIRST_TOKEN..).flat_map(|(&token, terminal)| {
+        let own = bnf.tokens.iter().zip(FIRST_TOKEN..).flat_map(|(&token, terminal)| {
             let token = grammar.token(token);
             token.aliases.iter().chain([&token.text]).map(move |text| (text, terminal))
         });
@@ -110,13 +109,10 @@ impl Scanner {
             // A lone letter such as `λ` is a symbol, so that a name can follow it at once.
             let is_letter = !text.is_ascii() && text.chars().count() == 1;
             if is_letter || lexicon.name_length(text) < text.len() {
+                let is_reserved = terminal == INVALID;
                 add(
                     text,
-                    if terminal == INVALID {
-                        Meaning::Reserved
-                    } else {
-                        Meaning::Terminal(terminal)
-                    },
+                    if is_reserved { Meaning::Reserved } else { Meaning::Terminal(terminal) },
                 );
             } else {
                 let index = names.get_or_intern(text).into_usize();
@@ -127,9 +123,9 @@ impl Scanner {
         for candidates in &mut symbols {
             candidates.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
         }
-        let reads = |leaf| plain.rules.iter().any(|rule| rule.right == [Element::Terminal(leaf)]);
+        let reads = |leaf| bnf.rules.iter().any(|rule| rule.right == [Element::Terminal(leaf)]);
         let (floats, strings, type_variables) = (reads(FLOAT), reads(STRING), reads(TYPEVAR));
-        let (separator, joiners) = (plain.separator, plain.joiners.clone());
+        let (separator, joiners) = (bnf.separator, bnf.joiners.clone());
         Self {
             lexicon,
             reserved,
@@ -166,7 +162,7 @@ impl Scanner {
     /// The token of a reserved class that starts `text`.
     fn reserved(&self, text: &str) -> Option<(Terminal, usize, u64)> {
         let length = self.reserved.length(&self.lexicon, self.floats, text)?;
-        Some(Flaw::Reserved.token(length))
+        Some(LexError::Reserved.token(length))
     }
 
     #[inline]
@@ -250,7 +246,7 @@ impl Lexer<'_> {
     pub fn token(&mut self) -> Token {
         let bytes = self.text.as_bytes();
         loop {
-            // Most tokens follow one blank or none, and which is hard to predict.
+            // Most tokens follow one blank or none. Skipping it without a branch is faster.
             self.offset += usize::from(matches!(bytes.get(self.offset), Some(b' ' | b'\n')));
             let start = self.offset;
             let found = match bytes.get(start) {
@@ -283,7 +279,7 @@ impl Lexer<'_> {
                 NAME if self.scanner.reserved(&rest[..length]).is_none() => {
                     (NAME, name.into_usize() as u32)
                 }
-                NAME | INVALID => (INVALID, Flaw::Reserved as u32),
+                NAME | INVALID => (INVALID, LexError::Reserved as u32),
                 keyword => (keyword, 0),
             }
         };
@@ -324,9 +320,9 @@ impl Lexer<'_> {
         if let Some(value) = whole {
             return (INTEGER, length, value);
         }
-        match self.scanner.lexicon.float_value(&rest[..length]).filter(|it| it.is_finite()) {
+        match self.scanner.lexicon.float_value(&rest[..length]).filter(|value| value.is_finite()) {
             Some(value) => (FLOAT, length, value.to_bits()),
-            None => Flaw::HugeFloat.token(length),
+            None => LexError::HugeFloat.token(length),
         }
     }
 
@@ -341,7 +337,7 @@ impl Lexer<'_> {
             |text: &str| text.len() <= rest.len() && text.bytes().zip(rest).all(|(a, b)| a == *b);
         match self.scanner.symbols[usize::from(byte)].iter().find(|(text, _)| starts(text)) {
             Some((text, Meaning::Terminal(terminal))) => Some((*terminal, text.len(), 0)),
-            Some((text, Meaning::Reserved)) => Some(Flaw::Reserved.token(text.len())),
+            Some((text, Meaning::Reserved)) => Some(LexError::Reserved.token(text.len())),
             Some((_, Meaning::Comment(comment))) => self.comment(comment),
             None => self.other(),
         }
@@ -351,8 +347,8 @@ impl Lexer<'_> {
         let rest = &self.text[self.offset..];
         match comment.length(rest) {
             Ok(length) => self.offset += length,
-            Err(0) => return Some(Flaw::OpenComment.token(rest.len())),
-            Err(_) => return Some(Flaw::OpenStringInComment.token(rest.len())),
+            Err(0) => return Some(LexError::OpenComment.token(rest.len())),
+            Err(_) => return Some(LexError::OpenStringInComment.token(rest.len())),
         }
         None
     }
@@ -381,25 +377,24 @@ impl Lexer<'_> {
             Some(Ok((text, length))) if self.scanner.strings && !text.contains('\u{FFFD}') => {
                 (STRING, length, self.names.get_or_intern(text).into_usize() as u64)
             }
-            Some(Ok((_, length))) => Flaw::Stray.token(length),
-            Some(Err(None)) if self.scanner.strings => Flaw::OpenString.token(line()),
-            Some(Err(Some(_))) if self.scanner.strings => {
-                Flaw::Escape.token(rest[1..].find(['"', '\n']).map_or(rest.len(), |end| end + 2))
-            }
-            _ => Flaw::Stray.token(first.len_utf8()),
+            Some(Ok((_, length))) => LexError::Stray.token(length),
+            Some(Err(None)) if self.scanner.strings => LexError::OpenString.token(line()),
+            Some(Err(Some(_))) if self.scanner.strings => LexError::Escape
+                .token(rest[1..].find(['"', '\n']).map_or(rest.len(), |end| end + 2)),
+            _ => LexError::Stray.token(first.len_utf8()),
         })
     }
 }
 
-impl Flaw {
-    const ALL: [Flaw; 7] = [
-        Flaw::Stray,
-        Flaw::Reserved,
-        Flaw::OpenComment,
-        Flaw::OpenStringInComment,
-        Flaw::OpenString,
-        Flaw::Escape,
-        Flaw::HugeFloat,
+impl LexError {
+    const ALL: [LexError; 7] = [
+        LexError::Stray,
+        LexError::Reserved,
+        LexError::OpenComment,
+        LexError::OpenStringInComment,
+        LexError::OpenString,
+        LexError::Escape,
+        LexError::HugeFloat,
     ];
 
     fn token(self, length: usize) -> (Terminal, usize, u64) {
@@ -414,7 +409,7 @@ impl Token {
         Self { terminal, span, bits: 0, follows_separator: false }
     }
 
-    pub fn flaw(&self) -> Option<Flaw> {
-        (self.terminal == INVALID).then(|| Flaw::ALL[self.bits as usize])
+    pub fn lex_error(&self) -> Option<LexError> {
+        (self.terminal == INVALID).then(|| LexError::ALL[self.bits as usize])
     }
 }

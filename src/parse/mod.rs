@@ -4,13 +4,13 @@
 //! The short phrases of rules, goals and written derivations go through [`notation`].
 
 mod ambiguity;
+mod bnf;
 mod driver;
 mod lalr;
 mod lexer;
 mod lexical;
 mod mistakes;
 pub mod notation;
-mod plain;
 mod repair;
 mod syntax_error;
 pub mod tokens;
@@ -25,7 +25,7 @@ use crate::text::{Diagnostic, Source, wording};
 /// The parser of one language's programs.
 #[derive(Debug)]
 pub(crate) struct Parser {
-    plain: plain::PlainGrammar,
+    bnf: bnf::Bnf,
     table: lalr::Table,
     scanner: lexer::Scanner,
 }
@@ -39,16 +39,16 @@ impl Parser {
         place: &Place,
     ) -> Result<Self, Diagnostic> {
         let build = |signed| {
-            let plain = plain::PlainGrammar::new(grammar, start, signed);
-            (lalr::Table::new(&plain), plain)
+            let bnf = bnf::Bnf::new(grammar, start, signed);
+            (lalr::Table::new(&bnf), bnf)
         };
-        let (table, plain) = match build(!plain::has_unary_minus(grammar)) {
-            // A numeral's sign is not worth an ambiguity, as in `f -1`.
+        let (table, bnf) = match build(!bnf::has_unary_minus(grammar)) {
+            // If signed numerals make the grammar ambiguous, as in `f -1`, do without them.
             (Err(_), _) => build(false),
             built => built,
         };
-        let table = table.map_err(|conflict| conflict.diagnostic(grammar, &plain, place))?;
-        Ok(Self { scanner: lexer::Scanner::new(grammar, &plain, names), plain, table })
+        let table = table.map_err(|conflict| conflict.diagnostic(grammar, &bnf, place))?;
+        Ok(Self { scanner: lexer::Scanner::new(grammar, &bnf, names), bnf, table })
     }
 
     /// The syntax tree of a program, or its syntax errors.
@@ -62,16 +62,11 @@ impl Parser {
         let lexer = self.scanner.lexer(names, source.text());
         driver::Driver::new(self, grammar, source, arena).run(lexer).map_err(|stop| match stop {
             driver::Stop::Outdented(errors) => errors,
-            driver::Stop::OutOfRange(span) => {
-                vec![out_of_range(grammar, source, span)]
-            }
+            driver::Stop::OutOfRange(span) => vec![out_of_range(grammar, source, span)],
             driver::Stop::TooLong(span) => {
                 let most = wording::number(limits::TOKENS as u64);
-                vec![Diagnostic::limit(
-                    source,
-                    span,
-                    format!("a program may have {most} tokens at most"),
-                )]
+                let message = format!("a program may have {most} tokens at most");
+                vec![Diagnostic::limit(source, span, message)]
             }
             driver::Stop::Unexpected => {
                 let tokens = self.scanner.lexer(names, source.text()).all();

@@ -3,12 +3,12 @@
 use std::borrow::Borrow;
 
 use super::Parser;
+use super::bnf::{END, Terminal};
 use super::lalr::{Action, State};
 use super::lexer::Token;
-use super::plain::{END, Terminal};
 use crate::text::Span;
 
-/// A parser that builds nothing. It shares the bottom of its stack, so a trial is cheap.
+/// A parser that builds nothing. It shares the bottom of its stack, so a fork is cheap.
 #[derive(Clone)]
 pub(super) struct Recognizer<'r> {
     parser: &'r Parser,
@@ -26,7 +26,7 @@ pub(super) struct Edit {
 }
 
 /// How many tokens past an edit are tried.
-const HORIZON: usize = 60;
+const LOOKAHEAD: usize = 60;
 
 impl Edit {
     /// The tokens that it inserts, each at `span`.
@@ -41,14 +41,9 @@ impl<'r> Recognizer<'r> {
     }
 
     /// A recognizer that starts where this one stands.
-    pub fn trial(&self) -> Recognizer<'_> {
+    pub fn fork(&self) -> Recognizer<'_> {
         match self.shared {
-            [] => Recognizer {
-                parser: self.parser,
-                shared: &self.own,
-                own: Vec::new(),
-                previous: self.previous,
-            },
+            [] => Recognizer { shared: &self.own, own: Vec::new(), ..*self },
             _ => self.clone(),
         }
     }
@@ -66,22 +61,22 @@ impl<'r> Recognizer<'r> {
     }
 
     fn read(&mut self, token: &Token) -> bool {
-        let (terminal, supplied) =
-            (token.terminal, self.parser.plain.implied(self.previous, token));
+        let (terminal, omitted) = (token.terminal, self.parser.bnf.implied(self.previous, token));
         self.previous = terminal;
-        self.shift(terminal) || supplied.is_some_and(|it| self.shift(it) && self.shift(terminal))
+        self.shift(terminal)
+            || omitted.is_some_and(|omitted| self.shift(omitted) && self.shift(terminal))
     }
 
     /// Where the next error is after `edit`, if the edit itself can be read. This recognizer must
     /// stand before token `from`.
     pub fn progress(&self, tokens: &[Token], from: usize, edit: &Edit) -> Option<usize> {
-        let mut trial = self.trial();
+        let mut fork = self.fork();
         let edited = tokens[from..edit.at].iter().copied().chain(edit.tokens(Span::default()));
-        if trial.read_all(edited) < edit.at - from + edit.insert.len() {
+        if fork.read_all(edited) < edit.at - from + edit.insert.len() {
             return None;
         }
         let rest = edit.at + edit.remove;
-        Some(rest + trial.read_all(&tokens[rest..tokens.len().min(from + HORIZON)]))
+        Some(rest + fork.read_all(&tokens[rest..tokens.len().min(from + LOOKAHEAD)]))
     }
 
     fn top(&self) -> State {
@@ -89,7 +84,7 @@ impl<'r> Recognizer<'r> {
     }
 
     fn shift(&mut self, terminal: Terminal) -> bool {
-        let Parser { table, plain, .. } = self.parser;
+        let Parser { table, bnf, .. } = self.parser;
         loop {
             match table.action(self.top(), terminal) {
                 Action::Error => return false,
@@ -99,7 +94,7 @@ impl<'r> Recognizer<'r> {
                     return true;
                 }
                 Action::Reduce(rule) => {
-                    let rule = &plain.rules[rule];
+                    let rule = &bnf.rules[rule];
                     let own = rule.right.len().min(self.own.len());
                     self.own.truncate(self.own.len() - own);
                     self.shared = &self.shared[..self.shared.len() - (rule.right.len() - own)];

@@ -1,4 +1,4 @@
-//! Words syntax errors in the language's own terms.
+//! Reports syntax errors in the language's own terms.
 //!
 //! After an error, reading goes on only if one small edit mends its line. So a second report never
 //! follows from the first.
@@ -7,9 +7,9 @@ mod edits;
 
 use fixedbitset::FixedBitSet;
 
+use super::bnf::{END, Element, FIRST_TOKEN, INVALID, NAME, Nonterminal, Terminal};
 use super::lexer::Token;
-use super::mistakes::Stopped;
-use super::plain::{END, Element, FIRST_TOKEN, INVALID, NAME, Nonterminal, Terminal};
+use super::mistakes::ErrorSite;
 use super::repair::{Edit, Recognizer};
 use super::{Parser, lexical};
 use crate::grammar::{Associativity, Grammar, Role};
@@ -43,8 +43,9 @@ pub(super) fn diagnose(
         if at == tokens.len() || line(&tokens[at]) == last_line {
             break;
         }
-        // No small edit is known to mend a form of another language.
-        if let Some(mistake) = (Stopped { parser, grammar, source, tokens: &tokens, at }).mistake()
+        // Stop at a known mistake, since a small edit is unlikely to repair it.
+        if let Some(mistake) =
+            (ErrorSite { parser, grammar, source, tokens: &tokens, at }).mistake()
         {
             diagnostics.push(mistake);
             break;
@@ -55,7 +56,7 @@ pub(super) fn diagnose(
         let fits = |&terminal: &Terminal| {
             recognizer.progress(&tokens[..at], from, &insert(terminal)).is_some()
         };
-        let expected = (0..parser.plain.terminals() as Terminal).filter(fits).collect();
+        let expected = (0..parser.bnf.terminals() as Terminal).filter(fits).collect();
         let error = Error { parser, grammar, source, tokens: &tokens, at, expected };
 
         let open = error.balance(tokens.iter().map(|token| token.terminal));
@@ -69,19 +70,19 @@ pub(super) fn diagnose(
         let starts_line = at > 0 && line(&tokens[at - 1]) < line(&tokens[at]);
         let is_convincing = |(progress, edit): &(usize, Edit)| {
             let is_separator =
-                edit.remove == 0 && edit.insert.iter().copied().eq(parser.plain.separator);
+                edit.remove == 0 && edit.insert.iter().copied().eq(parser.bnf.separator);
             let ends_line = tokens.get(*progress).is_none_or(|next| line(next) > line(&tokens[at]));
             *progress >= at + 5
                 || *progress > at + edit.remove && (ends_line || is_separator && starts_line)
         };
-        let repair = best.filter(is_convincing).map(|best| best.1);
+        let repair = best.filter(is_convincing).map(|(_, edit)| edit);
         let diagnostic = error.diagnostic(repair.as_ref());
         last_line = source.line_number(diagnostic.span().start);
         diagnostics.push(diagnostic);
-        let is_sure = |it: &Edit| {
-            it.remove == 1 && it.insert.iter().any(|&meant| error.resembles(it.at, meant))
+        let is_sure = |edit: &Edit| {
+            edit.remove == 1 && edit.insert.iter().any(|&meant| error.resembles(edit.at, meant))
         };
-        let Some(edit) = repair.filter(|it| is_sure(it) || !error.is_last()) else { break };
+        let Some(edit) = repair.filter(|edit| is_sure(edit) || !error.is_last()) else { break };
         let span = tokens[edit.at].span;
         tokens.splice(edit.at..edit.at + edit.remove, edit.tokens(span));
     }
@@ -90,7 +91,7 @@ pub(super) fn diagnose(
 
 impl Error<'_> {
     fn text(&self, terminal: Terminal) -> &str {
-        self.parser.plain.token(terminal).map_or("", |token| &self.grammar.token(token).text)
+        self.parser.bnf.token(terminal).map_or("", |token| &self.grammar.token(token).text)
     }
 
     fn written(&self, index: usize) -> &str {
@@ -115,12 +116,8 @@ impl Error<'_> {
             Span { start: end, end }
         });
         let error = |span, expected: &str| {
-            Diagnostic::error(
-                CODE,
-                self.source,
-                span,
-                format!("expected {expected}, found {found}"),
-            )
+            let message = format!("expected {expected}, found {found}");
+            Diagnostic::error(CODE, self.source, span, message)
         };
         let span = after_previous.filter(|_| token.terminal == END).unwrap_or(token.span);
         match repair.map(|edit| (edit.at, edit.remove, &edit.insert[..])) {
@@ -133,7 +130,7 @@ impl Error<'_> {
                     .with_help(format!("did you mean {meant}?"))
             }
             Some((_, 0, &[missing]))
-                if Some(missing) == self.parser.plain.separator || self.text(missing) == ";" =>
+                if Some(missing) == self.parser.bnf.separator || self.text(missing) == ";" =>
             {
                 let missing = quoted(self.text(missing));
                 error(after_previous.unwrap_or(span), &missing)
@@ -148,76 +145,79 @@ impl Error<'_> {
         let [before, word] = self.tokens[self.at.checked_sub(1)?..=self.at] else { return None };
         let line = |token: Token| self.source.line_number(token.span.start);
         let is_pair = [before.terminal, word.terminal] == [NAME; 2] && line(before) == line(word);
-        let could_end = self.expected.iter().any(|&it| self.text(it) == ";");
+        let could_end = self.expected.iter().any(|&terminal| self.text(terminal) == ";");
         (is_pair && !could_end).then(|| self.written(self.at - 1))
     }
 
-    /// The sorts of two lists that stand in a row, if the token starts the first and it is over.
+    /// The item sorts of two adjacent lists, if the token starts an item of the first too late.
     fn out_of_order(&self) -> Option<[&str; 2]> {
-        let Parser { plain, table, .. } = self.parser;
+        let Parser { bnf, table, .. } = self.parser;
         let item = |element: Element| {
             let Element::Nonterminal(list) = element else { return None };
-            let heads = self.grammar.members(plain.sort(self.grammar, list));
+            let heads = self.grammar.members(bnf.sort(self.grammar, list));
             let cons = heads
-                .map(|it| self.grammar.production(it))
-                .find(|it| matches!(it.role, Role::Cons { .. }))?;
+                .map(|head| self.grammar.production(head))
+                .find(|production| matches!(production.role, Role::Cons { .. }))?;
             Some((self.grammar.sort(cons.slots[0]).name.as_str(), &table.first[usize::from(list)]))
         };
-        plain.rules.iter().flat_map(|rule| rule.right.windows(2)).find_map(|pair| {
-            let (earlier, later) = (item(pair[0])?, item(pair[1])?);
-            let is_over = later.1.ones().all(|it| self.expected.contains(&(it as Terminal)));
-            (is_over && earlier.1.contains(usize::from(self.tokens[self.at].terminal)))
-                .then_some([earlier.0, later.0])
+        bnf.rules.iter().flat_map(|rule| rule.right.windows(2)).find_map(|pair| {
+            let ((earlier, starts_earlier), (later, starts_later)) =
+                (item(pair[0])?, item(pair[1])?);
+            let is_over =
+                starts_later.ones().all(|terminal| self.expected.contains(&(terminal as Terminal)));
+            let found = usize::from(self.tokens[self.at].terminal);
+            (is_over && starts_earlier.contains(found)).then_some([earlier, later])
         })
     }
 
     fn with_hints(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        let (plain, found) = (&self.parser.plain, self.tokens[self.at].terminal);
+        let (bnf, found) = (&self.parser.bnf, self.tokens[self.at].terminal);
         let rules_with = |terminal| {
-            plain.rules.iter().filter(move |rule| rule.right.contains(&Element::Terminal(terminal)))
+            bnf.rules.iter().filter(move |rule| rule.right.contains(&Element::Terminal(terminal)))
         };
         if let Some(opener) = self.unclosed().filter(|_| found == END) {
             diagnostic = diagnostic.with_related(self.tokens[opener].span, "this is never closed");
         }
-        let can_end = plain.separator.is_some_and(|it| self.expected.contains(&it));
-        let joiner = self.expected.iter().find(|it| plain.joiners.contains(it) && !can_end);
-        if let Some((&joiner, rule)) = joiner.and_then(|it| Some((it, rules_with(*it).next()?))) {
+        let can_end = bnf.separator.is_some_and(|separator| self.expected.contains(&separator));
+        let joiner = self.expected.iter().find(|next| bnf.joiners.contains(next) && !can_end);
+        if let Some(&joiner) = joiner
+            && let Some(rule) = rules_with(joiner).next()
+        {
             let (shape, joiner) = (self.grammar.shape(rule.origin), self.text(joiner));
-            let sort = &self.grammar.sort(plain.sort(self.grammar, rule.left)).name;
+            let sort = &self.grammar.sort(bnf.sort(self.grammar, rule.left)).name;
             diagnostic =
                 diagnostic.with_label(format!("`{joiner}` is missing here")).with_help(format!(
                     "`{shape}` needs its `{joiner}`, after exactly one {sort}; brackets make \
                      several into one"
                 ));
         }
-        let unchained = rules_with(found)
-            .any(|rule| rule.precedence.is_some_and(|it| it.associativity == Associativity::None));
-        if unchained && self.expected.iter().any(|&it| self.is_operator(it)) {
-            diagnostic = diagnostic.with_help(format!("`{}` does not chain", self.text(found)));
+        let mut precedences = rules_with(found).filter_map(|rule| rule.precedence);
+        let unchained = precedences.any(|level| level.associativity == Associativity::None);
+        if unchained && self.expected.iter().any(|&terminal| self.is_operator(terminal)) {
+            diagnostic.helps.push(format!("`{}` does not chain", self.text(found)));
         }
-        let is_barrier = plain.barriers.iter().any(|it| it.0 == found);
-        if is_barrier && self.expected.iter().any(|&it| self.text(it) == "]") {
+        let is_list_separator =
+            bnf.list_separators.iter().any(|&(separator, _)| separator == found);
+        if is_list_separator && self.expected.iter().any(|&terminal| self.text(terminal) == "]") {
             let separator = self.text(found);
-            diagnostic = diagnostic
-                .with_help(format!("the phrase before this `{separator}` needs parentheses"));
+            diagnostic
+                .helps
+                .push(format!("the phrase before this `{separator}` needs parentheses"));
         }
         if self.expected.contains(&NAME)
             && self.text(found).starts_with(char::is_alphabetic)
             && self.expected.len() == 1
         {
-            diagnostic = diagnostic.with_help(format!(
-                "`{}` is a keyword, so it cannot be a name",
-                self.written(self.at)
-            ));
+            let word = self.written(self.at);
+            diagnostic.helps.push(format!("`{word}` is a keyword, so it cannot be a name"));
         }
         if let Some([earlier, later]) = self.out_of_order() {
-            diagnostic =
-                diagnostic.with_help(format!("every {earlier} comes before the first {later}"));
+            diagnostic.helps.push(format!("every {earlier} comes before the first {later}"));
         }
         if let Some(word) = self.unknown_word().map(quoted) {
-            diagnostic = diagnostic.with_note(format!(
-                "{word} is no keyword of the language, so it was read as a name"
-            ));
+            diagnostic
+                .notes
+                .push(format!("{word} is no keyword of the language, so it was read as a name"));
         }
         if found == INVALID {
             let what =
@@ -241,7 +241,7 @@ impl Error<'_> {
     }
 
     fn is_operator(&self, terminal: Terminal) -> bool {
-        self.parser.plain.rules.iter().any(|rule| {
+        self.parser.bnf.rules.iter().any(|rule| {
             let [Element::Nonterminal(_), middle, Element::Nonterminal(_)] = rule.right[..] else {
                 return false;
             };
@@ -252,12 +252,12 @@ impl Error<'_> {
 
     /// What could have come next: whole sorts by their names, then single tokens.
     fn expectation(&self) -> String {
-        let Parser { plain, table, .. } = self.parser;
-        let mut expected = FixedBitSet::with_capacity(plain.terminals());
-        expected.extend(self.expected.iter().map(|&it| usize::from(it)));
+        let Parser { bnf, table, .. } = self.parser;
+        let mut expected = FixedBitSet::with_capacity(bnf.terminals());
+        expected.extend(self.expected.iter().map(|&terminal| usize::from(terminal)));
         let is_list =
-            |sort| self.grammar.members(sort).any(|it| *self.grammar.role(it) == Role::Nil);
-        let mut sorts: Vec<_> = (plain.nonterminals.iter().zip(&table.first))
+            |sort| self.grammar.members(sort).any(|head| *self.grammar.role(head) == Role::Nil);
+        let mut sorts: Vec<_> = (bnf.nonterminals.iter().zip(&table.first))
             .filter_map(|(nonterminal, first)| match *nonterminal {
                 Nonterminal::One(sort) if !is_list(sort) && first.count_ones(..) > 1 => {
                     Some((sort, first))
@@ -274,14 +274,15 @@ impl Error<'_> {
                 words.push(wording::a(&self.grammar.sort(sort).name));
             }
         }
+        let rest = rest.ones().map(|index| index as Terminal);
         let (operators, mut others): (Vec<_>, Vec<_>) =
-            rest.ones().map(|it| it as Terminal).partition(|&it| self.is_operator(it));
+            rest.partition(|&terminal| self.is_operator(terminal));
         if operators.len() > 2 {
             words.push("an operator".to_owned());
         } else {
             others.extend(operators);
         }
-        others.sort_by_key(|&it| it == END);
+        others.sort_by_key(|&terminal| terminal == END);
         words.extend(others.into_iter().map(|terminal| match terminal {
             END => "the end of the program".to_owned(),
             FIRST_TOKEN.. => quoted(self.text(terminal)),

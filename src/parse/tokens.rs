@@ -1,12 +1,12 @@
-//! A program's tokens, for those who want to see them.
+//! A program's tokens, for display.
 //!
-//! Invariant: they are the parser's own, from the same lexer, and any text has some.
+//! Invariant: they come from the parser's own lexer, which accepts any text.
 
 use serde::Serialize;
 
+use super::bnf::{END, FLOAT, INTEGER, INVALID, NAME, STRING};
 use super::lexical;
-use super::mistakes::Stopped;
-use super::plain::{END, FLOAT, INTEGER, INVALID, NAME, STRING};
+use super::mistakes::ErrorSite;
 use crate::language::Language;
 use crate::limits;
 use crate::text::{Diagnostic, Face, Source, Span};
@@ -56,12 +56,12 @@ pub fn read(language: &Language, source: &Source) -> Vec<(Kind, Span)> {
 pub fn errors(language: &Language, source: &Source) -> Vec<Diagnostic> {
     let mut names = language.rules().names.clone();
     let mut lexer = language.parser.scanner.lexer(&mut names, source.text());
-    let tokens = std::iter::repeat_with(|| lexer.token()).take_while(|it| it.terminal != END);
-    let invalid = tokens.filter(|it| it.terminal == INVALID).take(limits::SYNTAX_ERRORS);
+    let tokens = std::iter::repeat_with(|| lexer.token()).take_while(|token| token.terminal != END);
+    let invalid = tokens.filter(|token| token.terminal == INVALID).take(limits::SYNTAX_ERRORS);
     let (parser, grammar) = (&language.parser, language.grammar());
     let error = |token| {
-        let stopped = Stopped { parser, grammar, source, tokens: &[token], at: 0 };
-        stopped.mistake().unwrap_or_else(|| lexical::invalid(source, token))
+        let site = ErrorSite { parser, grammar, source, tokens: &[token], at: 0 };
+        site.mistake().unwrap_or_else(|| lexical::invalid(source, token))
     };
     invalid.map(error).collect()
 }

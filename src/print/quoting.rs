@@ -15,7 +15,7 @@ use crate::text::symbols;
 pub(super) struct Homonyms {
     /// The names that are also words of the notation.
     all: FixedBitSet,
-    /// Those of them that the sort of their slot does not tell from the word.
+    /// Those of them that stay ambiguous when the sort of their slot is known.
     ambiguous: FixedBitSet,
 }
 

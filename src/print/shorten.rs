@@ -7,7 +7,7 @@ use super::Printer;
 use crate::term::{Atom, Constructor, Phrase, Term};
 use crate::text::{columns, wording};
 
-/// The least room in which part of a phrase says more than `…` does.
+/// With fewer columns than this, a long part is replaced by `…` as a whole.
 const WORTH_SHOWING: usize = 12;
 
 /// A name up to this long is shown however little room there is.
@@ -65,7 +65,7 @@ impl<'a> Printer<'_, 'a> {
     fn atom_width(&self, atom: Atom) -> usize {
         match (atom.as_name(), atom.as_integer()) {
             (Some(_), _) => match self.name(atom) {
-                name if name.len() > 1_000 || name.bytes().all(|it| it.is_ascii()) => name.len(),
+                name if name.len() > 1_000 || name.is_ascii() => name.len(),
                 name => columns(name),
             },
             (_, Some(value)) => value.unsigned_abs().checked_ilog10().unwrap_or(0) as usize + 1,
@@ -90,10 +90,8 @@ impl<'a> Printer<'_, 'a> {
         let whole: Vec<bool> = (term.children())
             .map(|child| {
                 let spare = (room + NAME_WIDTH).saturating_sub(reserved);
-                let taken = self.width_within(
-                    &child,
-                    spare.max(if child.arity() == 0 { LONGEST_WORD } else { NAME_WIDTH }),
-                );
+                let least = if child.arity() == 0 { LONGEST_WORD } else { NAME_WIDTH };
+                let taken = self.width_within(&child, spare.max(least));
                 if let Some(taken) = taken {
                     (room, reserved) = (room.saturating_sub(taken), reserved - NAME_WIDTH);
                 }

@@ -15,7 +15,7 @@ pub(super) struct Writer<'w, 'a, S> {
     pub printer: &'w Printer<'w, 'a>,
     grammar: &'w Grammar,
     sink: &'w mut S,
-    /// The space that is owed before the next word. A phrase that prints nothing takes it back.
+    /// The space to write before the next word. It is dropped if the phrase prints nothing.
     gap: Option<Gap>,
     pub words: usize,
     /// How many words there were after the last `…`.
@@ -45,7 +45,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     /// A judgment or a side condition, in whose slots every phrase stands alone.
     pub fn claim(&mut self, form: Constructor, mut slots: impl Iterator<Item: Borrow<Term<'a>>>) {
         for part in &self.grammar.production(form).parts {
-            self.owe(part.spaced, Gap::Word);
+            self.defer_gap(part.spaced, Gap::Word);
             match part.symbol {
                 Symbol::Token(token) => self.token(token, false),
                 Symbol::Slot(sort) => {
@@ -71,7 +71,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     }
 
     #[inline(always)]
-    fn owe(&mut self, spaced: bool, gap: Gap) {
+    fn defer_gap(&mut self, spaced: bool, gap: Gap) {
         if spaced && matches!(self.gap, None | Some(Gap::Word)) {
             self.gap = Some(gap);
         }
@@ -110,7 +110,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     #[inline(always)]
     fn token(&mut self, token: TokenId, is_object: bool) {
         let (token, ascii) = (self.grammar.token(token), self.printer.ascii);
-        // The language's own way to print a token does not reach into the notation.
+        // A `@print` spelling applies to the language's phrases, not to the notation.
         let text = match is_object {
             true => &token.printed[usize::from(ascii)],
             false => token.spelt.filter(|_| ascii).unwrap_or(&token.text),
@@ -126,7 +126,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         }
     }
 
-    /// Prints a leaf or a lone token, to which its surroundings mean nothing, if this is one.
+    /// Prints a leaf or a lone token, which never needs brackets. Says whether the atom is one.
     fn atom(&mut self, atom: Atom) -> bool {
         if atom.head.index() < Constructor::LEAVES {
             self.leaf(atom);
@@ -138,7 +138,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         else {
             return false;
         };
-        self.owe(spaced, Gap::Word);
+        self.defer_gap(spaced, Gap::Word);
         self.token(token, production.is_object());
         true
     }
@@ -179,7 +179,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             .symbols()
             .enumerate()
             .filter_map(|(index, symbol)| Some((index, symbol.slot()?)));
-        !grammar.is_crowded(form)
+        !grammar.has_juxtaposed_slots(form)
             || slots.enumerate().all(|(slot, (index, sort))| {
                 let head = self.printer.resolve(&child(term, spelling, slot)).head();
                 spelling.parts.get(index + 1).is_none_or(|next| next.symbol.token().is_some())
@@ -196,7 +196,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             return self.word(")", Face::Symbol);
         };
         for part in &group.parts {
-            self.owe(part.spaced, Gap::Word);
+            self.defer_gap(part.spaced, Gap::Word);
             match part.symbol {
                 Symbol::Token(token) => self.token(token, true),
                 Symbol::Slot(_) => self.term(term, Surroundings::alone(SortId::ANY)),
@@ -221,14 +221,12 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         let (is_object, is_statements) = (production.is_object(), production.joins_statements());
         let (mut slot, mut after_block) = (0, false);
         for (index, part) in parts.iter().enumerate() {
-            let (owed, before) = (self.gap, self.words);
+            let (deferred, before) = (self.gap, self.words);
             let breaks_line =
                 std::mem::take(&mut after_block) || is_statements && index + 1 == parts.len();
             let gap = if breaks_line { Gap::Line } else { Gap::Word };
-            self.owe(
-                part.spaced,
-                if production.layout.indented == Some(index) { Gap::Fixed } else { gap },
-            );
+            let is_fixed = production.layout.indented == Some(index);
+            self.defer_gap(part.spaced, if is_fixed { Gap::Fixed } else { gap });
             if let Symbol::Token(token) = part.symbol {
                 self.token(token, is_object);
                 continue;
@@ -259,7 +257,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 && grammar.production(child.head()).joins_statements()
             {
                 self.sink.open();
-                self.owe(part.spaced, Gap::Line);
+                self.defer_gap(part.spaced, Gap::Line);
                 self.term(child, inside);
                 self.sink.close();
                 after_block = true;
@@ -267,7 +265,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 self.term(child, inside);
             }
             if self.words == before {
-                self.gap = owed;
+                self.gap = deferred;
             }
         }
     }

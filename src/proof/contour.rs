@@ -1,4 +1,4 @@
-//! The outline of a drawn subtree, and how subtrees are set side by side above a bar.
+//! The contour of a drawn subtree, and how subtrees are set side by side above a bar.
 
 use super::cut::{Extent, Page};
 
@@ -10,16 +10,16 @@ pub(super) struct Contour {
     pub right: i32,
 }
 
-/// The outline of each subtree whose parent is not yet laid out, by its line.
+/// The contour of each subtree whose parent is not yet laid out, by its line.
 pub(super) struct Contours {
-    /// For each line, its place in the pool, or 0, where the empty outline is.
+    /// For each line, its place in the pool, or 0, where the empty contour is.
     places: Vec<u32>,
     pool: Vec<Contour>,
     free: Vec<u32>,
 }
 
 /// Where the parts of one inference go, relative to the bottom left of its conclusion.
-/// One is used over and over, which spares most allocations.
+/// The cutter reuses one, to avoid allocating for each line.
 #[derive(Debug, Default)]
 pub(super) struct Inference {
     pub contour: Contour,
@@ -73,7 +73,7 @@ impl Contour {
     /// The least column at which `next` can stand to the right of this.
     fn clearance(&self, next: &Contour, page: &Page) -> i32 {
         let gap = page.gap as i32;
-        if !page.tucks {
+        if !page.may_overhang {
             return self.right + gap - next.left;
         }
         // Text right above or below another tree's bar would seem to belong to it.
@@ -90,7 +90,7 @@ impl Contours {
         Self { places: vec![0; count], pool: vec![Contour::default()], free: Vec::new() }
     }
 
-    /// A line's outline, to be drawn over.
+    /// A line's contour, to be drawn over.
     pub fn of(&mut self, line: usize) -> &mut Contour {
         if self.places[line] == 0 {
             self.places[line] = self.free.pop().unwrap_or_else(|| {
@@ -131,7 +131,7 @@ impl Inference {
         let Some(label) = extent.label else { return *bar = (0, 0) };
         if stacked {
             let premises: Vec<&Contour> = premises.collect();
-            span = premises.iter().map(|it| it.width() as i32).max().unwrap_or(0);
+            span = premises.iter().map(|premise| premise.width() as i32).max().unwrap_or(0);
             for premise in premises.iter().rev() {
                 let place = ((span - premise.width() as i32) / 2 - premise.left, above.height());
                 above.overlay(premise, place.0, place.1 as usize);

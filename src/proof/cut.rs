@@ -10,7 +10,7 @@ use super::{Definition, Proof};
 /// The room for one piece.
 #[derive(Clone, Copy, Debug)]
 pub struct Page {
-    /// Across.
+    /// In the unit of the extents.
     pub width: u32,
     /// In rows; a line of text and a bar are one each.
     pub height: u32,
@@ -21,7 +21,7 @@ pub struct Page {
     /// The width of the dots that stand for premises that are left out.
     pub dots: u32,
     /// Whether a low tree may stand under the overhang of its neighbour.
-    pub tucks: bool,
+    pub may_overhang: bool,
 }
 
 /// The size of one line of a proof.
@@ -30,7 +30,7 @@ pub struct Extent {
     /// Of its judgment, with any mark. It must fit the page together with its label, or, if it
     /// has no bar, with the label of the line below it.
     pub width: u32,
-    /// That its judgment takes.
+    /// The rows that its judgment takes.
     pub rows: u32,
     /// The width that the rule's name adds to the bar, if there is a bar.
     pub label: Option<u32>,
@@ -95,7 +95,6 @@ pub fn cut(proof: &Proof<'_, '_>, page: Page, extents: &[Extent]) -> Cuts {
         extents,
         placements,
         contours,
-
         name: Contour::block(page.reference, 1),
         inference: Inference::default(),
     };
@@ -145,11 +144,6 @@ impl Cuts {
 }
 
 impl Cutter<'_, '_> {
-    /// Whether cutting a premise off saves anything.
-    fn is_tree(&self, line: usize) -> bool {
-        self.proof.end(line) > line + 1
-    }
-
     /// Tries a line over its premises as they now appear, and says whether it fits.
     fn infer(&mut self, line: usize) -> bool {
         let (extent, stacked) = (self.extents[line], self.placements[line].stacked);
@@ -169,7 +163,7 @@ impl Cutter<'_, '_> {
         contour.width() <= self.page.width && contour.height() <= self.page.height
     }
 
-    /// Keeps what was tried last, which was `line`.
+    /// Commits the layout that `infer` last computed, which must be that of `line`.
     fn place(&mut self, line: usize) {
         for (premise, &(column, row)) in self.proof.premises(line).zip(&self.inference.premises) {
             (self.placements[premise].column, self.placements[premise].row) = (column, row);
@@ -186,33 +180,32 @@ impl Cutter<'_, '_> {
     fn fit(&mut self, line: usize) {
         while !self.infer(line) {
             let too_tall = self.inference.contour.width() <= self.page.width;
-            let size = |&it: &usize| {
-                if too_tall { self.contours[it].height() } else { self.contours[it].width() }
-            };
+            let measure = if too_tall { Contour::height } else { Contour::width };
+            let size = |&premise: &usize| measure(&self.contours[premise]);
             let (proof, placements) = (self.proof, &self.placements);
             let appearing = |appearance| {
-                proof.premises(line).filter(move |&it| placements[it].appearance == appearance)
+                proof
+                    .premises(line)
+                    .filter(move |&above| placements[above].appearance == appearance)
             };
-            let tree =
-                appearing(Appearance::Inline).filter(|&it| self.is_tree(it)).max_by_key(size);
+            let tree = appearing(Appearance::Inline)
+                .filter(|&premise| proof.has_premises(premise))
+                .max_by_key(size);
             let summary = appearing(Appearance::Summary).next();
             let axiom = appearing(Appearance::Inline)
-                .filter(|&it| self.extents[it].label.is_some())
+                .filter(|&premise| self.extents[premise].label.is_some())
                 .max_by_key(size);
-            // Giving up the judgments under the names is cheaper than one more cut.
-            match (
-                summary.filter(|_| !too_tall),
-                tree,
-                axiom.filter(|_| self.placements[line].stacked && !too_tall),
-            ) {
-                (Some(_), ..) => {
+            let axiom = axiom.filter(|_| self.placements[line].stacked && !too_tall);
+            // Prefer showing summaries as bare names to cutting off one more premise.
+            match (summary.filter(|_| !too_tall), tree.or(axiom)) {
+                (Some(_), _) => {
                     for premise in proof.premises(line) {
                         if self.placements[premise].appearance == Appearance::Summary {
                             self.placements[premise].appearance = Appearance::Name;
                         }
                     }
                 }
-                (_, Some(premise), _) | (_, _, Some(premise)) => self.summarize(premise),
+                (_, Some(premise)) => self.summarize(premise),
                 _ if !self.placements[line].stacked => self.placements[line].stacked = true,
                 _ => break,
             }
@@ -261,7 +254,7 @@ impl Cutter<'_, '_> {
     /// How many of these steps fit one page, with every premise by name.
     fn longest_spine(&mut self, steps: &[usize]) -> usize {
         for &step in steps {
-            for premise in self.proof.premises(step).filter(|&it| self.proof.end(it) > it + 1) {
+            for premise in self.proof.premises(step).filter(|&line| self.proof.has_premises(line)) {
                 self.placements[premise].appearance = Appearance::Name;
             }
         }
@@ -297,9 +290,8 @@ impl Cutter<'_, '_> {
             return self.fit(top);
         }
         let rest = proof.continuation(top).filter(|_| !is_last);
-        for premise in
-            steps.iter().flat_map(|&step| proof.premises(step)).filter(|&it| Some(it) != rest)
-        {
+        let premises = steps.iter().flat_map(|&step| proof.premises(step));
+        for premise in premises.filter(|&premise| Some(premise) != rest) {
             if self.placements[premise].appearance == Appearance::Name {
                 self.placements[premise].appearance = Appearance::Inline;
                 if !self.spine(steps) {

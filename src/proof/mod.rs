@@ -71,7 +71,7 @@ struct Line<'a> {
     /// Whether its premises are left out.
     elided: bool,
     /// Whether its last premise is the rest of a sequence or a loop.
-    goes_on: bool,
+    continues: bool,
 }
 
 /// What becomes of a phrase that is too long for its judgment.
@@ -111,10 +111,8 @@ impl<'p, 'a> Proof<'p, 'a> {
             .map_or(Ok(derivation.root()), |focus| focus.find(rules, derivation.root(), source))?;
         let options =
             Options { width: options.width.clamp(LEAST_WIDTH, 100_000), ..options.clone() };
-        let (printer, lines) = (
-            session.printer().ascii(options.ascii),
-            select::lines(rules, root, &options, derivation.size()),
-        );
+        let printer = session.printer().ascii(options.ascii);
+        let lines = select::lines(rules, root, &options, derivation.size());
         let naming = naming::Naming::new(session, derivation, options.width);
         let mut proof =
             Self { rules, source, derivation, printer, options, lines, naming, slots: Vec::new() };
@@ -122,9 +120,9 @@ impl<'p, 'a> Proof<'p, 'a> {
             let sorts = &rules.grammar.production(judgment.form).slots;
             judgment.outputs.iter().any(|&slot| rules.grammar.is_map(sorts[slot]))
         };
-        let reachable =
-            rules.grammar.judgment(root.form()).map(|it| rules.reachable(it)).unwrap_or_default();
-        if reachable.iter().any(|&it| gives_context(&rules.judgments[it])) {
+        let judgment = rules.grammar.judgment(root.form());
+        let reachable = judgment.map(|index| rules.reachable(index)).unwrap_or_default();
+        if reachable.iter().any(|&index| gives_context(&rules.judgments[index])) {
             proof.name_contexts();
         }
         Ok(proof)
@@ -172,6 +170,11 @@ impl<'p, 'a> Proof<'p, 'a> {
         self.lines[line].end as usize
     }
 
+    /// Whether any premise of a line is shown.
+    pub(crate) fn has_premises(&self, line: usize) -> bool {
+        self.end(line) > line + 1
+    }
+
     /// Whether a line has premises that are not shown.
     pub fn is_elided(&self, line: usize) -> bool {
         self.lines[line].elided && !self.options.holes
@@ -200,7 +203,7 @@ impl<'p, 'a> Proof<'p, 'a> {
 
     /// The premise that goes on with a sequence or a loop, which should not drift to the right.
     pub fn continuation(&self, line: usize) -> Option<usize> {
-        self.lines[line].goes_on.then(|| self.premises(line).last())?
+        self.lines[line].continues.then(|| self.premises(line).last())?
     }
 
     /// A line's judgment or side condition, with its contexts and long terms by their names.
@@ -231,7 +234,7 @@ impl<'p, 'a> Proof<'p, 'a> {
             self.read_ahead(line);
         }
         let step = self.step(line);
-        let subject = self.rules.judgment(step.form()).and_then(|it| it.subject);
+        let subject = self.rules.judgment(step.form()).and_then(|judgment| judgment.subject);
         let sorts = &self.rules.grammar.production(step.form()).slots;
         self.naming.line = line;
         self.slots.clear();
@@ -245,7 +248,7 @@ impl<'p, 'a> Proof<'p, 'a> {
         step.form()
     }
 
-    /// Brings the next lines into the cache. These loads overlap, where printing would wait for each.
+    /// Prefetches the slots of the next lines, so that their cache misses overlap.
     fn read_ahead(&self, first: usize) {
         let lines = first..self.lines.len().min(first + READ_AHEAD);
         let heads = lines.flat_map(|line| self.step(line).slots()).map(|slot| slot.head().0);
@@ -296,7 +299,7 @@ impl<'p, 'a> Proof<'p, 'a> {
     fn name_contexts(&mut self) {
         let mut open: Vec<usize> = Vec::new();
         for line in 0..=self.lines.len() {
-            while let Some(done) = open.pop_if(|&mut it| self.lines[it].end as usize <= line) {
+            while let Some(done) = open.pop_if(|&mut last| self.lines[last].end as usize <= line) {
                 self.name_contexts_of(done, true);
             }
             if line < self.lines.len() && self.name_contexts_of(line, false) {
@@ -305,13 +308,13 @@ impl<'p, 'a> Proof<'p, 'a> {
         }
     }
 
-    /// Says whether the line has a context on its other side too.
+    /// Names the contexts among a line's outputs, or else its inputs. Says whether it has others.
     fn name_contexts_of(&mut self, line: usize, outputs: bool) -> bool {
         let (step, mut others) = (self.step(line), false);
-        let gives = self.rules.judgment(step.form()).map_or(&[][..], |it| &it.outputs);
+        let gives = self.rules.judgment(step.form()).map_or(&[][..], |judgment| &judgment.outputs);
         self.naming.line = line;
         for (slot, context) in
-            step.slots().iter().enumerate().filter_map(|(slot, it)| Some((slot, it.context()?)))
+            step.slots().iter().enumerate().filter_map(|(slot, term)| Some((slot, term.context()?)))
         {
             if gives.contains(&slot) == outputs {
                 self.naming.context(context);

@@ -36,7 +36,7 @@ pub(super) struct Naming<'a> {
     phrases: Vec<ByAddress<Term<'a>>>,
     /// The phrase that was last found to fit. Its parts, which come next, need no measuring.
     fitting: Span,
-    /// The addresses of some phrases that were named, and are about to be shown.
+    /// A small cache of the addresses of phrases that do not fit, so that each is measured once.
     too_long: [usize; 61],
     /// For each sort, the last index that was given.
     indices: Vec<u32>,
@@ -135,10 +135,11 @@ impl<'a> Naming<'a> {
                     Change::Close => (Operation::Close, Vec::new(), Some(self.scope(parent))),
                 };
                 match self.grammar.find(sort, &Role::Operation(operation)) {
-                    Some(head) if scope.is_none_or(|it| self.scopes[it].declares) => self.define(
-                        sort,
-                        Term::build(head, [parent_name].into_iter().chain(arguments)),
-                    ),
+                    Some(head) if scope.is_none_or(|scope| self.scopes[scope].declares) => self
+                        .define(
+                            sort,
+                            Term::build(head, [parent_name].into_iter().chain(arguments)),
+                        ),
                     _ => parent_name,
                 }
             }
@@ -190,7 +191,7 @@ impl<'a> Naming<'a> {
         let (address, slot) = term
             .span()
             .and(term.address())
-            .map_or((0, 0), |it| (it, it / 16 % self.too_long.len()));
+            .map_or((0, 0), |address| (address, address / 16 % self.too_long.len()));
         if address != 0 && self.too_long[slot] == address {
             return false;
         }
@@ -257,8 +258,8 @@ impl<'a> Naming<'a> {
         Term::build(term.head(), children)
     }
 
-    /// A phrase with `…` for what does not fit. The root has the page to itself, and the rest of a
-    /// sequence is shown on the next line anyway.
+    /// A phrase with `…` for what does not fit. The root gets more room, since it stands alone. A
+    /// sequence gets less, since the next line shows its rest.
     pub fn shortened(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> Term<'a> {
         let is_chain = self.grammar.production(term.head()).is_chain();
         if !is_chain && self.fits(printer, term) {
@@ -278,7 +279,7 @@ impl<'a> Naming<'a> {
             Term::Context(context) => self.context(context),
             built @ Term::Built(_) => Term::build(
                 built.head(),
-                built.children().map(|it| self.with_contexts_named(printer, &it)),
+                built.children().map(|child| self.with_contexts_named(printer, &child)),
             ),
             plain => plain.clone(),
         }
@@ -288,7 +289,7 @@ impl<'a> Naming<'a> {
 /// The program's names that read as abbreviations, such as `S1`.
 fn taken(grammar: &Grammar, names: &Names) -> Vec<(SortId, u32)> {
     let abbreviation = |name: &str| {
-        let root = name.trim_end_matches(|it: char| it.is_ascii_digit());
+        let root = name.trim_end_matches(|character: char| character.is_ascii_digit());
         let index = name[root.len()..].parse().ok()?;
         Some((grammar.sort_of(root).filter(|_| !root.ends_with(symbols::is_suffix))?, index))
     };

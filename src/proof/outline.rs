@@ -13,7 +13,7 @@ use crate::text::{Face, escape, pad};
 /// Past this depth, a proof goes on in a named subderivation.
 const DEEPEST: usize = 20;
 
-/// The rest of a sequence does so sooner, which leaves room for its statements.
+/// The same for the rest of a sequence. It is less, to leave room for the statements.
 const DEEPEST_STEP: usize = 10;
 
 /// The words that mean something to the reader of an outline's layout.
@@ -46,7 +46,7 @@ impl<'a> Proof<'_, 'a> {
             }
             pending.push((root, 0, false));
             while let Some((line, depth, continues)) = pending.pop() {
-                let is_cut = self.end(line) > line + 1
+                let is_cut = self.has_premises(line)
                     && depth >= if continues { DEEPEST_STEP } else { DEEPEST };
                 pad(&mut text, 2 * depth);
                 if self.options.color {
@@ -57,12 +57,8 @@ impl<'a> Proof<'_, 'a> {
                 }
                 if is_cut {
                     text.push_str("   by ");
-                    paint_word(
-                        &mut text,
-                        &self.reference(pieces.len()),
-                        Face::Metavariable,
-                        self.options.color,
-                    );
+                    let name = self.reference(pieces.len());
+                    paint_word(&mut text, &name, Face::Metavariable, self.options.color);
                     pieces.push(line);
                 } else {
                     self.outline_reason(line, &mut text);

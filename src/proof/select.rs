@@ -29,7 +29,9 @@ impl Focus {
     ) -> Result<Step<'d, 'a>, NothingThere> {
         let line = source.line(self.line).ok_or(NothingThere(self))?;
         let steps = || {
-            root.descendants().filter(|it| rules.judgment(it.form()).is_some_and(|it| !it.is_table))
+            root.descendants().filter(|step| {
+                rules.judgment(step.form()).is_some_and(|judgment| !judgment.is_table)
+            })
         };
         let phrases = || {
             steps().filter_map(|step| {
@@ -49,20 +51,16 @@ impl Focus {
                 let first = starting.min_by_key(|(_, head, span)| {
                     (span.start, rules.grammar.production(*head).is_chain())
                 });
-                first.or_else(|| {
-                    around(
-                        line.start
-                            + source.slice(line).find(|it: char| !it.is_whitespace())? as u32,
-                    )
-                })
+                let indent = source.slice(line).find(|character: char| !character.is_whitespace());
+                first.or_else(|| around(line.start + indent? as u32))
             }
         };
-        found.map(|it| it.0).ok_or(NothingThere(self))
+        found.map(|(step, _, _)| step).ok_or(NothingThere(self))
     }
 }
 
-fn goes_on(rules: &RuleSet, step: Step<'_, '_>) -> bool {
-    // Most steps are told by their rule, without a look at anything that is not in the cache.
+fn continues(rules: &RuleSet, step: Step<'_, '_>) -> bool {
+    // Testing the rule first settles most steps without loading their premises.
     let recurs = |rule: RuleId| {
         rules.rule(rule).premises.last().is_some_and(|last| last.form == step.form())
     };
@@ -70,7 +68,7 @@ fn goes_on(rules: &RuleSet, step: Step<'_, '_>) -> bool {
     let last = last.filter(|last| last.form() == step.form());
     last.and_then(|last| step.subject(rules).zip(last.subject(rules))).is_some_and(|(own, next)| {
         rules.grammar.production(own.head()).is_chain()
-            || own.address().is_some_and(|it| Some(it) == next.address())
+            || own.address().is_some_and(|address| Some(address) == next.address())
     })
 }
 
@@ -88,7 +86,12 @@ pub(super) fn lines<'a>(
             let has_proof = step.premises().len() > 0 || options.holes && step.rule().is_some();
             let elided = has_proof && (too_deep || options.failures && !step.has_failure());
             open.push((lines.len(), step.premises().take(if elided { 0 } else { usize::MAX })));
-            lines.push(Line { node: step.node(), end: 0, elided, goes_on: goes_on(rules, step) });
+            lines.push(Line {
+                node: step.node(),
+                end: 0,
+                elided,
+                continues: continues(rules, step),
+            });
         }
         let Some((line, premises)) = open.last_mut() else { return lines };
         next = premises.next();
@@ -106,7 +109,7 @@ impl std::str::FromStr for Focus {
         let number = |text: &str| {
             text.parse()
                 .ok()
-                .filter(|&it| it > 0)
+                .filter(|&number| number > 0)
                 .ok_or("expected LINE or LINE:COLUMN, counted from 1")
         };
         let (line, column) =

@@ -2,12 +2,12 @@
 
 mod text;
 
-pub(crate) use text::shelves;
+pub(crate) use text::pack_rows;
 
-use crate::grammar::{Lexicon, Role, SortId, SortKind, Symbol};
+use crate::grammar::{Lexicon, Role, SortId, SortKind, Symbol, Variable};
 use crate::language::Language;
 use crate::print::Printer;
-use crate::rules::{Claim, Metavariable, RuleSet};
+use crate::rules::{Claim, Judgment, Metavariable, RuleSet};
 use crate::term::{Atom, Constructor, Term, Unknowns};
 use crate::text::{Face, Styled, symbols};
 
@@ -61,40 +61,32 @@ impl Sheet {
         let (rules, unknowns) = (language.rules(), Unknowns::default());
         let printer = Printer::new(&rules.grammar, &rules.names, &unknowns).ascii(ascii);
         let claim = |claim: &Claim, metavariables: &[Metavariable]| {
-            let slots =
-                claim.slots.iter().map(|slot| slot.quote(&|it| metavariables[it.index()].term()));
+            let term = |variable: Variable| metavariables[variable.index()].term();
+            let slots = claim.slots.iter().map(|slot| slot.quote(&term));
             printer.styled(&Term::build(claim.form, slots))
         };
+        let claims = |claims: &[Claim], metavariables: &[Metavariable]| -> Vec<Styled> {
+            claims.iter().map(|each| claim(each, metavariables)).collect()
+        };
         let mut sections = Vec::new();
-        for judgment in
-            rules.judgments.iter().filter(|it| !rules.grammar.production(it.form).removed)
-        {
+        let is_kept = |judgment: &&Judgment| !rules.grammar.production(judgment.form).removed;
+        for judgment in rules.judgments.iter().filter(is_kept) {
             let slots = judgment
                 .slots
                 .iter()
                 .map(|&name| Atom::interned(Constructor::METAVARIABLE, name).into());
             let figures = judgment.rules.iter().map(|&id| rules.rule(id)).map(|rule| {
-                let named = [("unless", &rule.unless), ("after", &rule.after)]
-                    .into_iter()
-                    .filter(|it| !it.1.is_empty());
-                let provisos = named.map(|(word, others)| {
-                    format!(
-                        "{word} {}",
-                        others
-                            .iter()
-                            .map(|&it| rules.rule(it).name.as_str())
-                            .collect::<Vec<_>>()
-                            .join(", ")
-                    )
-                });
+                let named = [("unless", &rule.unless), ("after", &rule.after)].into_iter();
+                let provisos =
+                    named.filter(|(_, others)| !others.is_empty()).map(|(word, others)| {
+                        let names: Vec<_> =
+                            others.iter().map(|&id| &*rules.rule(id).name).collect();
+                        format!("{word} {}", names.join(", "))
+                    });
                 Figure {
                     name: rule.name.clone(),
                     proviso: provisos.collect::<Vec<_>>().join(" "),
-                    premises: rule
-                        .premises
-                        .iter()
-                        .map(|it| claim(it, &rule.metavariables))
-                        .collect(),
+                    premises: claims(&rule.premises, &rule.metavariables),
                     conclusion: claim(&rule.conclusion, &rule.metavariables),
                 }
             });
@@ -104,11 +96,12 @@ impl Sheet {
             });
         }
         let properties = rules.properties.iter().map(|property| {
-            let claims = |claims: &[Claim]| {
-                claims.iter().map(|it| claim(it, &property.metavariables)).collect::<Vec<_>>()
-            };
-            let alternatives: Vec<Styled> =
-                property.alternatives.iter().map(|it| joined(&claims(it), "   ")).collect();
+            let claims = |list: &[Claim]| claims(list, &property.metavariables);
+            let alternatives: Vec<Styled> = property
+                .alternatives
+                .iter()
+                .map(|alternative| joined(&claims(alternative), "   "))
+                .collect();
             Figure {
                 name: property.name.clone(),
                 proviso: String::new(),
@@ -131,17 +124,15 @@ impl Sheet {
 fn sort_entry(rules: &RuleSet, id: SortId, ascii: bool) -> SortEntry {
     let (grammar, sort) = (&rules.grammar, rules.grammar.sort(id));
     let metavariable = |root: &str| {
-        Styled::new(
-            &if ascii { symbols::ascii_metavariable(root) } else { root.to_owned() },
-            Face::Metavariable,
-        )
+        let root = if ascii { &symbols::ascii_metavariable(root) } else { root };
+        Styled::new(root, Face::Metavariable)
     };
     let root = |sort| metavariable(&grammar.sort(sort).roots[0]);
     let symbol = |symbol| symbols::spelling(symbol).filter(|_| ascii).unwrap_or(symbol);
     let production = |head: Constructor| {
         let own = grammar.production(head);
         let mut text = Styled::default();
-        for part in &own.printed_as.map_or(own, |it| grammar.production(it)).parts {
+        for part in &grammar.printed(head).parts {
             text.push(if part.spaced && text.width() > 0 { " " } else { "" }, Face::Plain);
             match part.symbol {
                 Symbol::Slot(sort) => text.append(&root(sort)),
@@ -151,7 +142,7 @@ fn sort_entry(rules: &RuleSet, id: SortId, ascii: bool) -> SortEntry {
                 }
             }
         }
-        match Lexicon::CLASSES.iter().find(|it| it.1 == head) {
+        match Lexicon::CLASSES.iter().find(|&&(_, leaf)| leaf == head) {
             Some((class, _)) => Some(Styled::new(class, Face::Rule)),
             None if !own.is_object() || own.removed || matches!(own.role, Role::Spelling(_)) => {
                 None
@@ -160,12 +151,8 @@ fn sort_entry(rules: &RuleSet, id: SortId, ascii: bool) -> SortEntry {
             None => Some(text),
         }
     };
-    let mut alternatives: Vec<Styled> = sort
-        .includes
-        .iter()
-        .map(|&it| root(it))
-        .chain(sort.productions.iter().filter_map(|&it| production(it)))
-        .collect();
+    let mut alternatives: Vec<Styled> = sort.includes.iter().copied().map(root).collect();
+    alternatives.extend(sort.productions.iter().copied().filter_map(production));
     match sort.kind {
         SortKind::Map { key, value } => alternatives
             .push(joined(&[root(key), Styled::new(symbol("↦"), Face::Notation), root(value)], " ")),
@@ -177,7 +164,7 @@ fn sort_entry(rules: &RuleSet, id: SortId, ascii: bool) -> SortEntry {
     }
     SortEntry {
         name: sort.name.clone(),
-        roots: joined(&sort.roots.iter().map(|it| metavariable(it)).collect::<Vec<_>>(), ", "),
+        roots: joined(&sort.roots.iter().map(|name| metavariable(name)).collect::<Vec<_>>(), ", "),
         alternatives,
     }
 }

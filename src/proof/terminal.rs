@@ -17,7 +17,7 @@ pub(super) fn paint(row: &mut String, text: &Styled, color: bool) {
     }
 }
 
-/// Once a word is among colours, a writer could not tell its escapes from ours. So they go here.
+/// Escapes control characters here, since later they could not be told from the colour codes.
 pub(super) fn paint_word(row: &mut String, word: &str, face: Face, color: bool) {
     if !color {
         return row.push_str(word);

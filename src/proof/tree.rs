@@ -8,7 +8,7 @@ use super::terminal::{paint, paint_word};
 use super::{Long, Proof};
 use crate::text::{Face, Styled, columns, pad, wording};
 
-/// About a screen.
+/// The most rows of one piece: about a screen.
 const HEIGHT: u32 = 31;
 
 const GAP: u32 = 3;
@@ -65,7 +65,7 @@ impl<'a> Proof<'_, 'a> {
                 texts.batches.push(batch.clone());
                 batch.clear();
             }
-            // Until it is measured, each premise holds the label that it must fit beside.
+            // Pass the label up: a premise without a bar must fit beside its conclusion's label.
             let label = extents[line].label;
             self.premises(line).for_each(|premise| extents[premise].label = label);
         }
@@ -79,7 +79,7 @@ impl<'a> Proof<'_, 'a> {
             gap: GAP,
             reference,
             dots,
-            tucks: true,
+            may_overhang: true,
         };
         let cuts = cut::cut(self, page, &extents);
 
@@ -128,10 +128,8 @@ impl<'a> Proof<'_, 'a> {
         text: &mut Styled,
     ) -> Extent {
         let label = self.label(line).map(|name| 1 + columns(&name));
-        let (room, color) = (
-            self.options.width - label.or(below.map(|it| it as usize)).unwrap_or(0),
-            self.options.color,
-        );
+        let room = self.options.width - label.or(below.map(|width| width as usize)).unwrap_or(0);
+        let color = self.options.color;
         let (start, mut count) = (texts.len(), 1);
         let mut width = if color || self.step(line).failed() {
             self.marked_judgment(line, " ", text);
@@ -154,7 +152,7 @@ impl<'a> Proof<'_, 'a> {
             }
             texts.pop();
         }
-        Extent { width: width as u32, rows: count as u32, label: label.map(|it| it as u32) }
+        Extent { width: width as u32, rows: count as u32, label: label.map(|width| width as u32) }
     }
 }
 
@@ -164,8 +162,10 @@ impl Drawing<'_, '_> {
         self.fragments.clear();
         self.scratch.clear();
         self.inference(root, 0, 0);
-        self.fragments.sort_unstable_by_key(|it| i64::from(it.column) - (i64::from(it.row) << 32));
-        let left = self.fragments.iter().map(|it| it.column).min().unwrap_or(0);
+        self.fragments.sort_unstable_by_key(|fragment| {
+            i64::from(fragment.column) - (i64::from(fragment.row) << 32)
+        });
+        let left = self.fragments.iter().map(|fragment| fragment.column).min().unwrap_or(0);
 
         let text = &mut self.drawn;
         text.clear();
@@ -173,11 +173,8 @@ impl Drawing<'_, '_> {
             text.push_str("\n\n");
             paint_word(text, &proof.reference(piece), Face::Metavariable, proof.options.color);
             let place = proof.source_line(root).map(|line| format!(" (line {line})"));
-            text.extend(
-                place.filter(|it| {
-                    it.len() + (self.page.reference as usize) < self.page.width as usize
-                }),
-            );
+            let room = self.page.width.saturating_sub(self.page.reference) as usize;
+            text.extend(place.filter(|place| place.len() < room));
             text.push_str(":\n");
         }
         for row in self.fragments.chunk_by(|a, b| a.row == b.row) {
@@ -227,20 +224,14 @@ impl Drawing<'_, '_> {
         };
         let (start, length, bar_row) =
             (self.scratch.len(), (bar.1 - bar.0) as usize, row + self.extents[line].rows);
-        self.scratch.push_str(
-            &self.bar[..self.bar.len() / self.page.width as usize
-                * length.min(self.page.width as usize)],
-        );
+        let width = self.page.width as usize;
+        self.scratch.push_str(&self.bar[..self.bar.len() / width * length.min(width)]);
         self.scratch.push(' ');
         paint_word(&mut self.scratch, &label, Face::Rule, proof.options.color);
         self.place(start, column + bar.0, bar_row, length + overhang as usize);
         if proof.is_elided(line) {
-            self.center(
-                if proof.options.ascii { "..." } else { "⋮" },
-                Face::Plain,
-                (column + bar.0, column + bar.1),
-                bar_row + 1,
-            );
+            let dots = if proof.options.ascii { "..." } else { "⋮" };
+            self.center(dots, Face::Plain, (column + bar.0, column + bar.1), bar_row + 1);
         }
         for premise in proof.premises(line) {
             let (placement, extent) = (self.cuts.placements[premise], self.extents[premise]);
@@ -258,12 +249,8 @@ impl Drawing<'_, '_> {
             };
             let face =
                 if proof.step(premise).has_failure() { Face::Failure } else { Face::Metavariable };
-            self.center(
-                &proof.reference(placement.number as usize),
-                face,
-                (column, column + width as i32),
-                name_row,
-            );
+            let name = proof.reference(placement.number as usize);
+            self.center(&name, face, (column, column + width as i32), name_row);
         }
     }
 }

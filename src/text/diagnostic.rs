@@ -9,7 +9,7 @@ use super::{Position, Source, Span, escape};
 /// An error or a warning about a place in a source.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
-    /// How grave it is.
+    /// Whether it is a warning, an error or a limit.
     pub severity: Severity,
     /// The rule that failed, or a kind of fault such as `syntax`.
     pub code: String,
@@ -23,11 +23,11 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// What to change.
     pub helps: Vec<String>,
-    /// Whether it is a syntax error that the rule file's `mistakes` foresaw and worded.
+    /// Whether it is a syntax error that the rule file's `mistakes` has a message for.
     pub is_foreseen: bool,
 }
 
-/// How grave a [`Diagnostic`] is.
+/// How severe a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// The input is usable, but probably not what was meant.
@@ -79,7 +79,7 @@ impl Diagnostic {
             .with_help("save the file as UTF-8")
     }
 
-    /// Changes how grave it is.
+    /// Changes its severity.
     pub fn with_severity(mut self, severity: Severity) -> Self {
         self.severity = severity;
         self
@@ -142,8 +142,9 @@ impl Diagnostic {
             .elements(self.helps.iter().map(|help| Level::HELP.message(escape::lines(help))));
         let mut text = if color { Renderer::styled() } else { Renderer::plain() }.render(&[group]);
         // The renderer counts columns from the start of the excerpt, which may be inside its line.
-        for (Position { line, column }, skipped) in
-            miscounted.into_iter().filter(|it| (1..it.0.column).contains(&it.1))
+        for (Position { line, column }, skipped) in miscounted
+            .into_iter()
+            .filter(|(position, skipped)| (1..position.column).contains(skipped))
         {
             let place = |column| format!("{}:{line}:{column}\n", escape::line(self.source.name()));
             text = text.replacen(&place(column - skipped), &place(column), 1);

@@ -2,7 +2,6 @@
 //!
 //! Invariant: lines end in `\n` alone and names are composed (NFC), however the file was saved.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -31,16 +30,16 @@ pub struct Position {
 #[derive(Debug)]
 struct Contents {
     name: String,
-    text: Cow<'static, str>,
+    text: String,
     index: OnceLock<Index>,
 }
 
 #[derive(Debug)]
 struct Index {
     line_starts: Vec<u32>,
-    /// Characters before each block, so that a column on a huge line is found at once.
+    /// The number of characters before each block, to find a column on a huge line quickly.
     characters: Vec<u32>,
-    /// Lines that start before each block, which keeps the search for a line in the cache.
+    /// The number of lines that start before each block, which narrows the search for a line.
     lines: Vec<u32>,
 }
 
@@ -55,15 +54,11 @@ const DEEPEST_INDENTATION: usize = 1024;
 impl Source {
     /// A source that messages call `name`.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::from_cow(name.into(), super::composed(Cow::Owned(text.into())))
-    }
-
-    /// The same, without copying a text that is part of the program, and is composed.
-    pub(crate) fn from_cow(name: String, mut text: Cow<'static, str>) -> Self {
+        let mut text = super::composed(text.into().into()).into_owned();
         if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self(Arc::new(Contents { name, text, index: OnceLock::new() }))
+        Self(Arc::new(Contents { name: name.into(), text, index: OnceLock::new() }))
     }
 
     /// Reads UTF-8, or UTF-16 with a byte order mark. Other bytes become U+FFFD, which is an
@@ -110,7 +105,7 @@ impl Source {
         let block = offset as usize / BLOCK;
         let (first, end) = (
             lines[block] as usize,
-            lines.get(block + 1).map_or(line_starts.len(), |&it| it as usize),
+            lines.get(block + 1).map_or(line_starts.len(), |&count| count as usize),
         );
         first + line_starts[first..end].partition_point(|&start| start <= offset)
     }
@@ -168,8 +163,9 @@ impl Source {
             for block in bytes.chunks(BLOCK) {
                 characters.push(characters[characters.len() - 1] + count_characters(block));
             }
-            let before =
-                |block| line_starts.partition_point(|&it| (it as usize) < block * BLOCK) as u32;
+            let before = |block| {
+                line_starts.partition_point(|&start| (start as usize) < block * BLOCK) as u32
+            };
             let lines = (0..characters.len()).map(before).collect();
             Index { line_starts, characters, lines }
         })

@@ -30,7 +30,7 @@ pub enum Face {
 impl Face {
     /// The face of a token of the language.
     pub fn of_token(text: &str) -> Self {
-        if text.starts_with(|it: char| it.is_alphabetic() && it != 'λ') {
+        if text.starts_with(|first: char| first.is_alphabetic() && first != 'λ') {
             Face::Keyword
         } else {
             Face::Symbol
@@ -114,7 +114,7 @@ impl Styled {
 
 /// Columns that `text` takes on a terminal.
 pub fn columns(text: &str) -> usize {
-    // Proofs are ASCII, Greek, subscripts, arrows and mathematical operators, but for a few names.
+    // Nearly all of a proof is ASCII or one of these, which spares the slow lookup of widths.
     let narrow = |c: char| matches!(c, 'Α'..='ω' | '₀'..='₉' | '←'..='⋿' | '…' | '𝒟');
     let (mut rest, mut count) = (text, 0);
     loop {

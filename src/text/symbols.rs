@@ -108,10 +108,8 @@ pub(crate) fn typeset_metavariable(word: &str) -> (&str, impl Iterator<Item = ch
 /// A metavariable as it is typed: `τ₁′` is `tau1'`.
 pub fn ascii_metavariable(word: &str) -> String {
     let root = word.trim_end_matches(is_suffix);
-    let mut ascii = GREEK
-        .iter()
-        .find(|(letter, _)| *letter == root)
-        .map_or_else(|| spelling(root).unwrap_or(root).to_owned(), |(_, name)| (*name).to_owned());
+    let greek = GREEK.iter().find(|(letter, _)| *letter == root).map(|(_, name)| *name);
+    let mut ascii = greek.or_else(|| spelling(root)).unwrap_or(root).to_owned();
     ascii.extend(word[root.len()..].chars().map(|character| {
         match SUBSCRIPTS.iter().position(|&digit| digit == character) {
             Some(digit) => char::from(b'0' + digit as u8),
@@ -145,21 +143,24 @@ pub fn plain_character(character: char) -> Option<char> {
 /// Whether `character` only separates words.
 #[inline]
 pub fn is_blank(character: char) -> bool {
-    if character.is_ascii() {
-        return matches!(character, ' ' | '\t'..='\r');
-    }
     character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}')
 }
 
 /// The text without the blanks around it.
 pub(crate) fn trim(text: &str) -> &str {
-    text.trim_ascii().trim_matches(is_blank)
+    text.trim_matches(is_blank)
 }
 
 /// The first word of a line, and the rest.
 pub(crate) fn first_word(line: &str) -> (&str, &str) {
     let (word, rest) = line.split_at(line.find(is_blank).unwrap_or(line.len()));
     (word, trim(rest))
+}
+
+/// A rule's name without the parentheses or square brackets that may be around it.
+pub(crate) fn unbracketed(name: &str) -> &str {
+    let inside = |open, close| name.strip_prefix(open)?.strip_suffix(close);
+    inside('(', ')').or(inside('[', ']')).unwrap_or(name)
 }
 
 /// Whether a name can start with `character`.

@@ -44,9 +44,10 @@ pub(crate) fn is_binary(text: &str) -> bool {
 
 /// Advice on the first character of `text` that a word processor put in the place of another.
 pub(crate) fn lookalike(text: &str) -> Option<String> {
-    // These two are a prime and a product as well.
-    let mut suspects = text.chars().filter(|it| !matches!(it, '’' | '×'));
-    let (odd, plain) = suspects.find_map(|it| Some((it, super::symbols::plain_character(it)?)))?;
+    // These two are also notation of their own: a prime and a product.
+    let mut suspects = text.chars().filter(|character| !matches!(character, '’' | '×'));
+    let (odd, plain) =
+        suspects.find_map(|odd| Some((odd, super::symbols::plain_character(odd)?)))?;
     Some(format!("`{odd}` (U+{:04X}) only looks like `{plain}`; type it again", odd as u32))
 }
 
@@ -83,5 +84,7 @@ pub fn closest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) ->
         // Any two one-letter names are one edit apart, which says nothing.
         (distance <= (length / 3).max(1) && distance < length).then_some((distance, candidate))
     };
-    candidates.into_iter().filter_map(near).min_by_key(|near| near.0).map(|near| near.1)
+    let (_, word) =
+        candidates.into_iter().filter_map(near).min_by_key(|&(distance, _)| distance)?;
+    Some(word)
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::formula::{Formula, widest};
 use super::layout::{GAP, Room};
-use crate::proof::sheet::shelves;
+use crate::proof::sheet::pack_rows;
 use crate::text::{Face, wording};
 
 #[derive(Debug, Serialize)]
@@ -71,9 +71,10 @@ impl Tree {
 
 /// Premises on rows of at most `width`. One that has premises of its own gets a row to itself.
 pub(super) fn rows_of(premises: Vec<Tree>, width: u32) -> Vec<Vec<Tree>> {
-    let measure = |it: &Tree| (if it.premises.is_empty() { it.width() } else { width }) as usize;
+    let measure =
+        |tree: &Tree| (if tree.premises.is_empty() { tree.width() } else { width }) as usize;
     let lengths: Vec<usize> =
-        shelves(&premises, width as usize, GAP as usize, measure).map(<[Tree]>::len).collect();
+        pack_rows(&premises, width as usize, GAP as usize, measure).map(<[Tree]>::len).collect();
     let mut premises = premises.into_iter();
     lengths.into_iter().map(|length| premises.by_ref().take(length).collect()).collect()
 }

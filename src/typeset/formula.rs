@@ -45,18 +45,20 @@ const ROMAN: [u8; 95] = [
 ];
 
 impl Font {
-    /// Whether mathematics sets the text in this font unasked.
+    /// Whether math mode sets the text in this font by default.
     pub fn needs_no_markup(self, text: &str) -> bool {
         match self {
-            Font::Roman => text.bytes().all(|it| it.is_ascii_digit()),
-            Font::Metavariable => matches!(text.as_bytes(), [it] if it.is_ascii_alphabetic()),
+            Font::Roman => text.bytes().all(|byte| byte.is_ascii_digit()),
+            Font::Metavariable => matches!(text.as_bytes(), [byte] if byte.is_ascii_alphabetic()),
             _ => false,
         }
     }
 
     #[inline]
     fn width(self, character: char) -> u32 {
-        let roman = |it: char| ROMAN.get((it as usize).wrapping_sub(32)).map(|&it| u32::from(it));
+        let roman = |character: char| {
+            ROMAN.get((character as usize).wrapping_sub(32)).map(|&width| u32::from(width))
+        };
         let Some(width) = roman(character) else {
             // It may come from any font, so it gets the room of a wide letter.
             let guess = if character.width() == Some(0) { 0 } else { 105 };
@@ -79,9 +81,9 @@ impl Atom {
     fn width(&self) -> u32 {
         match self {
             Atom::Space => SPACE,
-            Atom::Word(text, font) => {
-                text.chars().fold(0, |sum: u32, it| sum.saturating_add(font.width(it)))
-            }
+            Atom::Word(text, font) => text
+                .chars()
+                .fold(0, |sum: u32, character| sum.saturating_add(font.width(character))),
             // With the thin space after it, which TeX makes a little wider than half a space.
             Atom::Sign(sign) if sign.is_punctuation() => sign.width + 6,
             Atom::Sign(sign) => sign.width,
@@ -134,7 +136,7 @@ impl Formula {
             return vec![self];
         }
         let (mut rows, mut row, mut used) = (Vec::new(), Formula::default(), 0);
-        for word in self.0.split(|atom| *atom == Atom::Space).filter(|it| !it.is_empty()) {
+        for word in self.0.split(|atom| *atom == Atom::Space).filter(|word| !word.is_empty()) {
             let width = word.iter().map(Atom::width).fold(0, u32::saturating_add);
             if used > 0 && width.saturating_add(used + SPACE) > room {
                 rows.push(std::mem::take(&mut row));
@@ -164,12 +166,12 @@ impl Formula {
             if operator.is_operator() && !left.is_operator() && !right.is_operator())
     }
 
-    /// Whether the atom at `index` is a space that an operator beside it brings along.
+    /// Whether the atom at `index` is a space that TeX puts beside an operator anyway.
     pub fn is_implied(&self, index: usize) -> bool {
         self.is_infix(index + 1) || index > 0 && self.is_infix(index - 1)
     }
 
-    /// Whether the atom at `index` is a comma or a semicolon before a space, half of which it brings.
+    /// Whether the atom at `index` is a comma or a semicolon before a space. TeX adds half of that.
     pub fn is_punctuation(&self, index: usize) -> bool {
         let rest = self.0.get(index..).unwrap_or_default();
         matches!(rest, [Atom::Sign(sign), Atom::Space, ..] if sign.is_punctuation())
@@ -212,11 +214,12 @@ impl Formula {
 
     /// An operator such as `<=` or `->` is no row of mathematical signs, so it is set as code.
     fn symbols(&mut self, mut text: &str) {
-        let joins = |it: char| {
-            it.is_ascii() && !matches!(it, '(' | ')' | '[' | ']' | '{' | '}' | ',' | ';' | ' ')
+        let joins = |character: char| {
+            character.is_ascii()
+                && !matches!(character, '(' | ')' | '[' | ']' | '{' | '}' | ',' | ';' | ' ')
         };
         while let Some(first) = text.chars().next() {
-            let length = text.find(|it| !joins(it)).unwrap_or(text.len()).max(first.len_utf8());
+            let length = (text.len() - text.trim_start_matches(joins).len()).max(first.len_utf8());
             match &text[..length] {
                 // A language's own bar must differ from the grammar's.
                 token if length == first.len_utf8() && token != "|" || token == ":=" => {
@@ -248,7 +251,7 @@ impl Formula {
 fn letters(atom: &Atom) -> Vec<Atom> {
     match atom {
         Atom::Word(text, font) => {
-            text.chars().map(|it| Atom::Word(it.to_compact_string(), *font)).collect()
+            text.chars().map(|letter| Atom::Word(letter.to_compact_string(), *font)).collect()
         }
         _ => vec![atom.clone()],
     }

@@ -16,14 +16,16 @@ pub(super) fn blocks(sheet: &Sheet, room: Room) -> Vec<Block> {
     let mut blocks = vec![Block::title(&sheet.title, room)];
     let margin =
         |sort: &SortEntry| name(sort).width() + PADDING + Formula::from(&sort.roots).width();
-    let margins = sheet.sorts.iter().map(margin).filter(|&it| it <= room.width / 2);
+    let margins = sheet.sorts.iter().map(margin).filter(|&width| width <= room.width / 2);
     let common = margins.max().unwrap_or(PADDING);
-    blocks.extend(sheet.sorts.iter().map(|it| sort(it, common, margin(it) <= common, room)));
+    blocks
+        .extend(sheet.sorts.iter().map(|entry| sort(entry, common, margin(entry) <= common, room)));
     for section in &sheet.sections {
         let rows = Formula::from(&section.form).wrapped(room.width - PADDING);
         blocks.push(Block::Heading { rows });
-        blocks
-            .push(Block::Rules { trees: section.rules.iter().map(|it| rule(it, room)).collect() });
+        blocks.push(Block::Rules {
+            trees: section.rules.iter().map(|figure| rule(figure, room)).collect(),
+        });
     }
     blocks
 }
@@ -48,7 +50,7 @@ fn sort(sort: &SortEntry, margin: u32, fits: bool, room: Room) -> Block {
         items.extend(std::mem::take(&mut lead));
     }
     items.extend(alternatives);
-    let items = items.into_iter().flat_map(|it| it.wrapped(room.width - margin)).collect();
+    let items = items.into_iter().flat_map(|item| item.wrapped(room.width - margin)).collect();
     let [left, right] = lead;
     Block::Flow { margin, left, right, spread: SPREAD, items }
 }
@@ -61,7 +63,7 @@ pub(super) fn rule(figure: &Figure, room: Room) -> Tree {
     if !figure.proviso.is_empty() {
         premises.push(proviso(&figure.proviso));
     }
-    let premises = premises.into_iter().map(|it| Tree::leaf(it.wrapped(width))).collect();
+    let premises = premises.into_iter().map(|premise| Tree::leaf(premise.wrapped(width))).collect();
     Tree {
         label: Some(label),
         premises: blocks::rows_of(premises, width),

@@ -29,13 +29,13 @@ pub(super) struct Html {
 /// One program with its proof, or one rule sheet.
 #[derive(Default)]
 struct Part {
-    about: About,
+    metadata: Metadata,
     /// Each as JSON after a comma, which is far smaller than the block.
     blocks: Vec<u8>,
 }
 
 #[derive(Default, Serialize)]
-struct About {
+struct Metadata {
     name: String,
     verdict: &'static str,
     source: Option<String>,
@@ -65,12 +65,15 @@ impl Html {
         room: Room,
     ) {
         let offsets = Offsets::new(source.text());
-        let messages = report.diagnostics.iter().map(|it| Message {
-            text: format!("line {}: {}", it.source.line_number(it.span().start), it.message),
-            span: it.source.is(source).then(|| offsets.of(it.span())),
-            warning: it.severity == Severity::Warning,
+        let messages = report.diagnostics.iter().map(|diagnostic| {
+            let (file, span) = (&diagnostic.source, diagnostic.span());
+            Message {
+                text: format!("line {}: {}", file.line_number(span.start), diagnostic.message),
+                span: file.is(source).then(|| offsets.of(span)),
+                warning: diagnostic.severity == Severity::Warning,
+            }
         });
-        let about = About {
+        let metadata = Metadata {
             name: source.name().to_owned(),
             verdict: match report.verdict {
                 Verdict::Accepted => "accepted",
@@ -79,25 +82,26 @@ impl Html {
             },
             source: Some(source.text().to_owned()),
             messages: messages.collect(),
-            ..About::default()
+            ..Metadata::default()
         };
-        let mut part = Part { about, blocks: Vec::new() };
+        let mut part = Part { metadata, blocks: Vec::new() };
         if let Some(mut proof) = proof {
             pieces::cut(&mut proof, room, |block| part.add(&block));
-            part.about.steps = Steps::new(&mut proof, &offsets);
+            part.metadata.steps = Steps::new(&mut proof, &offsets);
             let sheet = Sheet::new(language, false);
             let figures = sheet.sections.iter().flat_map(|section| &section.rules);
-            let cited = figures.filter(|figure| part.about.steps.cites(&figure.name));
-            part.about.rules =
-                cited.map(|it| (it.name.clone(), handout::rule(it, RULE_ROOM))).collect();
+            let cited = figures.filter(|figure| part.metadata.steps.cites(&figure.name));
+            part.metadata.rules = cited
+                .map(|figure| (figure.name.clone(), handout::rule(figure, RULE_ROOM)))
+                .collect();
         }
         self.parts.push(part);
     }
 
     /// Starts a part that has blocks and no source.
     pub fn start_sheet(&mut self, name: &str) {
-        let about = About { name: name.to_owned(), ..About::default() };
-        self.parts.push(Part { about, blocks: Vec::new() });
+        let metadata = Metadata { name: name.to_owned(), ..Metadata::default() };
+        self.parts.push(Part { metadata, blocks: Vec::new() });
     }
 
     /// Adds a block to the last part.
@@ -113,9 +117,9 @@ impl Html {
         }
         write!(out, "{}", include_str!("html/page.html"))?;
         writeln!(out, "<style>\n{}</style>", include_str!("html/page.css"))?;
-        for Part { about, blocks } in &self.parts {
+        for Part { metadata, blocks } in &self.parts {
             write!(out, "<script type=\"application/json\">[")?;
-            write_json(about, io::BufWriter::new(&mut *out))?;
+            write_json(metadata, io::BufWriter::new(&mut *out))?;
             out.write_all(blocks)?;
             writeln!(out, "]</script>")?;
         }
@@ -133,14 +137,14 @@ impl Part {
 }
 
 fn write_json(value: &impl Serialize, mut out: impl Write) -> io::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Inert))?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, ScriptSafeFormatter))?;
     out.flush()
 }
 
 /// Writes JSON that cannot end its `<script>`.
-struct Inert;
+struct ScriptSafeFormatter;
 
-impl serde_json::ser::Formatter for Inert {
+impl serde_json::ser::Formatter for ScriptSafeFormatter {
     fn write_string_fragment<W: ?Sized + Write>(
         &mut self,
         out: &mut W,

@@ -73,30 +73,30 @@ impl Latex {
     pub fn add(&mut self, block: &Block) {
         self.put("\n");
         match block {
-            Block::Title { rows } => self.command(r"\twTitle", |it| it.rows(rows)),
-            Block::Heading { rows } => self.command(r"\twHeading", |it| it.rows(rows)),
+            Block::Title { rows } => self.command(r"\twTitle", |latex| latex.rows(rows)),
+            Block::Heading { rows } => self.command(r"\twHeading", |latex| latex.rows(rows)),
             Block::Piece { caption, tree } => {
-                self.command(r"\begin{twPiece}", |it| it.formula(caption));
+                self.command(r"\begin{twPiece}", |latex| latex.formula(caption));
                 self.put("\n");
                 self.proof(tree);
                 self.put("\n\\end{twPiece}");
             }
             Block::Rules { trees } => {
                 self.put("\\begin{twRules}\n");
-                self.separated(trees, "\\and\n", |it, tree| {
-                    it.command(r"\mbox", |it| it.proof(tree));
+                self.separated(trees, "\\and\n", |latex, tree| {
+                    latex.command(r"\mbox", |latex| latex.proof(tree));
                 });
                 self.put("\n\\end{twRules}");
             }
             Block::Flow { margin, left, right, spread, items } => {
                 let (margin, spread) = (f64::from(*margin) / 100.0, f64::from(*spread) / 100.0);
-                self.command(&format!(r"\begin{{twFlow}}{{{margin}em}}{{{spread}em}}"), |it| {
-                    it.formula(left);
+                self.command(&format!(r"\begin{{twFlow}}{{{margin}em}}{{{spread}em}}"), |latex| {
+                    latex.formula(left);
                 });
-                self.command("", |it| it.formula(right));
+                self.command("", |latex| latex.formula(right));
                 self.put("\n");
-                self.separated(items, "\\and\n", |it, item| {
-                    it.within("  \\mbox{$", "$}", |it| it.formula(item));
+                self.separated(items, "\\and\n", |latex, item| {
+                    latex.within("  \\mbox{$", "$}", |latex| latex.formula(item));
                 });
                 self.put("\n\\end{twFlow}");
             }
@@ -109,34 +109,34 @@ impl Latex {
             Package::Ebproof => ("\\begin{prooftree}[twhile]\n", r"\end{prooftree}"),
             Package::Bussproofs => ("\\twStyle\n", r"\DisplayProof"),
         };
-        self.within(open, close, |it| it.tree(tree, 1));
+        self.within(open, close, |latex| latex.tree(tree, 1));
     }
 
     /// Both packages take a tree in postfix order.
     fn tree(&mut self, tree: &Tree, depth: usize) {
         let Some(label) = &tree.label else {
-            return self.hypothesis(depth, |it| it.conclusion(tree));
+            return self.hypothesis(depth, |latex| latex.conclusion(tree));
         };
         let count = match &tree.premises[..] {
             [] => 0,
             [row] => row.iter().map(|premise| self.tree(premise, depth + 1)).count(),
             rows => {
-                self.hypothesis(depth + 1, |it| it.stack(rows));
+                self.hypothesis(depth + 1, |latex| latex.stack(rows));
                 1
             }
         };
         pad(&mut self.body, 2 * depth);
         if self.package == Package::Ebproof {
             self.body.extend([r"\infer", itoa::Buffer::new().format(count)]);
-            self.within("[{", "}]", |it| it.formula(label));
-            return self.within("{", "}\n", |it| it.conclusion(tree));
+            self.within("[{", "}]", |latex| latex.formula(label));
+            return self.within("{", "}\n", |latex| latex.conclusion(tree));
         }
         self.put(if count == 0 { r"\AxiomC{}" } else { "" });
         self.put(&r"\twJoin".repeat(count.saturating_sub(INFERENCES.len())));
-        self.command(r"\RightLabel", |it| it.formula(label));
+        self.command(r"\RightLabel", |latex| latex.formula(label));
         let inference = INFERENCES[count.clamp(1, INFERENCES.len()) - 1];
         self.body.extend(["\\", inference]);
-        self.within("InfC{$", "$}\n", |it| it.conclusion(tree));
+        self.within("InfC{$", "$}\n", |latex| latex.conclusion(tree));
     }
 
     fn hypothesis(&mut self, depth: usize, inside: impl FnOnce(&mut Self)) {
@@ -149,23 +149,23 @@ impl Latex {
 
     /// Premises on several rows. Neither package nests, so a bar among them is a fraction's.
     fn stack(&mut self, rows: &[Vec<Tree>]) {
-        self.command(r"\twRows", |it| {
-            it.separated(rows, r" \\[.3em] ", |it, row| {
-                it.separated(row, r"\kern1.5em ", Self::inner)
+        self.command(r"\twRows", |latex| {
+            latex.separated(rows, r" \\[.3em] ", |latex, row| {
+                latex.separated(row, r"\kern1.5em ", Self::inner)
             });
         });
     }
 
     fn inner(&mut self, tree: &Tree) {
         let Some(label) = &tree.label else { return self.conclusion(tree) };
-        self.command(r"\twInner", |it| it.stack(&tree.premises));
-        self.command("", |it| it.formula(label));
-        self.command("", |it| it.conclusion(tree));
+        self.command(r"\twInner", |latex| latex.stack(&tree.premises));
+        self.command("", |latex| latex.formula(label));
+        self.command("", |latex| latex.conclusion(tree));
     }
 
     fn conclusion(&mut self, tree: &Tree) {
         match tree.failed {
-            true => self.command(r"\twFail", |it| it.rows(&tree.conclusion)),
+            true => self.command(r"\twFail", |latex| latex.rows(&tree.conclusion)),
             false => self.rows(&tree.conclusion),
         }
     }
@@ -173,7 +173,7 @@ impl Latex {
     fn rows(&mut self, rows: &[Formula]) {
         match rows {
             [row] => self.formula(row),
-            _ => self.command(r"\twRows", |it| it.separated(rows, r" \\{} ", Self::formula)),
+            _ => self.command(r"\twRows", |latex| latex.separated(rows, r" \\{} ", Self::formula)),
         }
     }
 
@@ -192,13 +192,13 @@ impl Latex {
                     if sign.is_operator
                         || matches!(sign.character, ',' | ';' | '!' | '?' | '…') =>
                 {
-                    self.command("", |it| it.put(sign.latex));
+                    self.command("", |latex| latex.put(sign.latex));
                 }
                 Atom::Sign(sign) => self.put(sign.latex),
                 Atom::Suffix(digits, primes) => {
                     (0..*primes).for_each(|_| self.put("'"));
                     if !digits.is_empty() {
-                        self.command("_", |it| it.put(digits));
+                        self.command("_", |latex| latex.put(digits));
                     }
                 }
             }
@@ -218,7 +218,7 @@ impl Latex {
             Font::Rule => (r"\twRule{", "}"),
             Font::Failure => (r"\twFail{\textnormal{", "}}"),
         };
-        self.within(open, close, |it| it.text(text));
+        self.within(open, close, |latex| latex.text(text));
     }
 
     /// Writes any text so that it prints as itself.
@@ -230,12 +230,12 @@ impl Latex {
         // A run of one script stays together, to be shaped as a whole in one font.
         let same_script = |&a: &char, &b: &char| {
             let near = a as u32 >> 7 == b as u32 >> 7 || is_hangul(a) && is_hangul(b);
-            is_foreign(a) && is_foreign(b) && (near || b.width() == Some(0))
+            needs_unicode(a) && needs_unicode(b) && (near || b.width() == Some(0))
         };
         for run in characters.chunk_by(same_script) {
-            if is_foreign(run[0]) {
+            if needs_unicode(run[0]) {
                 self.needs_unicode = true;
-                self.command(r"\twUnicode", |it| it.body.extend(run));
+                self.command(r"\twUnicode", |latex| latex.body.extend(run));
             } else {
                 self.character(run[0]);
             }
@@ -265,7 +265,7 @@ impl Latex {
             }
             _ => {
                 return match Sign::of(character).filter(|_| !character.is_ascii()) {
-                    Some(sign) => self.within("$", "$", |it| it.put(sign.latex)),
+                    Some(sign) => self.within("$", "$", |latex| latex.put(sign.latex)),
                     None => self.body.push(character),
                 };
             }
@@ -286,7 +286,7 @@ impl Writing for Latex {
 }
 
 /// Whether pdfLaTeX cannot set a character.
-fn is_foreign(character: char) -> bool {
+fn needs_unicode(character: char) -> bool {
     !matches!(character, ' '..='~' | 'À'..='ÿ') && Sign::of(character).is_none()
 }
 

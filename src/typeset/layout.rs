@@ -40,10 +40,10 @@ pub(super) struct Dimensions {
     pub margin: u32,
 }
 
-/// Of a line of text. The preambles set the same.
+/// The height of a line of text. The preambles set the same.
 pub(super) const LINE: u32 = 120;
 
-/// Between premises. The preambles set the same.
+/// The space between premises. The preambles set the same.
 pub(super) const GAP: u32 = 150;
 
 const COLUMN: u32 = 50;
@@ -72,8 +72,9 @@ impl Layout {
             None if self.fragment => ARTICLE,
             _ => Room { width: inside(width), height: inside(height) },
         };
-        let columns = self.columns.map(|it| it.max(LEAST_WIDTH)).filter(|&it| it < page.columns());
-        Room { width: columns.map_or(page.width, |it| it as u32 * COLUMN), ..page }
+        let columns = self.columns.map(|count| count.max(LEAST_WIDTH));
+        let columns = columns.filter(|&count| count < page.columns());
+        Room { width: columns.map_or(page.width, |count| count as u32 * COLUMN), ..page }
     }
 }
 

@@ -92,8 +92,8 @@ impl Document {
     ) -> Result<(), NothingThere> {
         let room = self.layout.room();
         let options = Options { width: room.columns(), ascii: false, ..options.clone() };
-        let derivation = report.derivation.as_ref();
-        let proof = derivation.map(|it| Proof::new(session, it, source, &options)).transpose()?;
+        let prepare = |derivation| Proof::new(session, derivation, source, &options);
+        let proof = report.derivation.as_ref().map(prepare).transpose()?;
         match (&mut self.body, proof) {
             (Body::Html(html), proof) => {
                 html.add_report(session.language(), report, source, proof, room);

@@ -45,7 +45,9 @@ pub(super) fn cut(proof: &mut Proof<'_, '_>, room: Room, mut add: impl FnMut(Blo
     let widths = &mut vec![room.width; proof.lines().len()];
     for line in proof.lines() {
         if let Some((_, overhang)) = texts.label(proof, line) {
-            proof.premises(line).chain([line]).for_each(|it| widths[it] = room.width - overhang);
+            for above in proof.premises(line).chain([line]) {
+                widths[above] = room.width - overhang;
+            }
         }
     }
     let pieces = Pieces { proof, room, texts, widths };
@@ -69,7 +71,9 @@ impl Texts {
             proof.marked_judgment(line, "  ", &mut judgment);
             texts.judgments.append(&judgment);
             texts.starts.push(texts.judgments.text().len());
-            if let Some(name) = proof.rule_name(line).filter(|&it| !texts.labels.contains_key(it)) {
+            if let Some(name) =
+                proof.rule_name(line).filter(|&name| !texts.labels.contains_key(name))
+            {
                 let label = blocks::label(name, room);
                 texts.labels.insert(name.to_owned(), (label.clone(), blocks::overhang(&label)));
             }
@@ -99,7 +103,7 @@ impl<'a> Pieces<'_, 'a> {
             gap: GAP,
             reference: self.reference(self.widths.len()).width(),
             dots: dots().width(),
-            tucks: false,
+            may_overhang: false,
         }
     }
 
@@ -122,7 +126,7 @@ impl<'a> Pieces<'_, 'a> {
         Extent {
             width: widest(&rows),
             rows: rows.len() as u32 * ROWS_PER_LINE,
-            label: self.texts.label(self.proof, line).map(|it| it.1),
+            label: self.texts.label(self.proof, line).map(|&(_, overhang)| overhang),
         }
     }
 
@@ -142,13 +146,13 @@ impl<'a> Pieces<'_, 'a> {
         let premises = self.proof.premises(line).map(|premise| self.premise(cuts, premise));
         let premises = match () {
             _ if self.proof.is_elided(line) => vec![vec![Tree::leaf(vec![dots()])]],
-            _ if self.proof.end(line) == line + 1 => Vec::new(),
+            _ if !self.proof.has_premises(line) => Vec::new(),
             _ if cuts.placements[line].stacked => stack(premises.collect()),
             _ => vec![premises.collect()],
         };
         Tree {
             conclusion: self.rows(line),
-            label: self.texts.label(self.proof, line).map(|it| it.0.clone()),
+            label: self.texts.label(self.proof, line).map(|(label, _)| label.clone()),
             premises,
             line: Some(line),
             refers: false,

@@ -10,7 +10,7 @@ pub(super) struct Sign {
     pub character: char,
     pub latex: &'static str,
     pub width: u32,
-    /// Whether a typesetter puts space around it unasked.
+    /// Whether a typesetter puts space around it by default.
     pub is_operator: bool,
 }
 

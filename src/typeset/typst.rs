@@ -38,21 +38,25 @@ impl Typst {
     pub fn add(&mut self, block: &Block) {
         self.put("\n#tw-");
         match block {
-            Block::Title { rows } => self.within("title(", ")", |it| it.rows(rows)),
-            Block::Heading { rows } => self.within("heading(", ")", |it| it.rows(rows)),
+            Block::Title { rows } => self.within("title(", ")", |typst| typst.rows(rows)),
+            Block::Heading { rows } => self.within("heading(", ")", |typst| typst.rows(rows)),
             Block::Piece { caption, tree } => {
-                self.within("piece(", ",", |it| it.formula(caption));
+                self.within("piece(", ",", |typst| typst.formula(caption));
                 self.tree(tree, 1);
                 self.put("\n)");
             }
             Block::Rules { trees } => {
-                self.within("rules(", "\n)", |it| trees.iter().for_each(|tree| it.tree(tree, 1)));
+                self.within("rules(", "\n)", |typst| {
+                    trees.iter().for_each(|tree| typst.tree(tree, 1))
+                });
             }
             Block::Flow { margin, left, right, spread, items } => {
                 let (margin, spread) = (f64::from(*margin) / 100.0, f64::from(*spread) / 100.0);
-                self.within(&format!("flow({margin}em, {spread}em, "), ",", |it| it.formula(left));
-                self.within(" ", ",", |it| it.formula(right));
-                items.iter().for_each(|item| self.within("\n  ", ",", |it| it.formula(item)));
+                self.within(&format!("flow({margin}em, {spread}em, "), ",", |typst| {
+                    typst.formula(left)
+                });
+                self.within(" ", ",", |typst| typst.formula(right));
+                items.iter().for_each(|item| self.within("\n  ", ",", |typst| typst.formula(item)));
                 self.put("\n)");
             }
         }
@@ -63,9 +67,9 @@ impl Typst {
     fn tree(&mut self, tree: &Tree, depth: usize) {
         self.new_line(depth);
         let Some(label) = &tree.label else {
-            return self.within("", ",", |it| it.conclusion(tree));
+            return self.within("", ",", |typst| typst.conclusion(tree));
         };
-        self.within("tw-infer(", ", ", |it| it.formula(label));
+        self.within("tw-infer(", ", ", |typst| typst.formula(label));
         self.conclusion(tree);
         for row in &tree.premises {
             self.put(", (");
@@ -78,14 +82,14 @@ impl Typst {
 
     fn conclusion(&mut self, tree: &Tree) {
         match &tree.conclusion[..] {
-            rows if tree.failed => self.within("tw-fail(", ")", |it| it.rows(rows)),
+            rows if tree.failed => self.within("tw-fail(", ")", |typst| typst.rows(rows)),
             [row] => self.formula(row),
             rows => self.rows(rows),
         }
     }
 
     fn rows(&mut self, rows: &[Formula]) {
-        self.within("tw-rows(", ")", |it| it.separated(rows, ", ", Self::formula));
+        self.within("tw-rows(", ")", |typst| typst.separated(rows, ", ", Self::formula));
     }
 
     fn formula(&mut self, formula: &Formula) {
@@ -101,11 +105,11 @@ impl Typst {
                 Atom::Sign(sign) => self
                     .sign(sign.character, formula.is_infix(index) || formula.is_punctuation(index)),
                 Atom::Suffix(digits, primes) => {
-                    // A script needs something to hang on.
+                    // A subscript or a prime needs a base, if only an empty one.
                     self.put(if self.body.ends_with(['$', ' ']) { "\"\"" } else { "" });
                     (0..*primes).for_each(|_| self.put("'"));
                     if !digits.is_empty() {
-                        self.within("_(", ")", |it| it.put(digits));
+                        self.within("_(", ")", |typst| typst.put(digits));
                     }
                 }
             }
@@ -126,7 +130,7 @@ impl Typst {
             '(' | ')' | '[' | ']' | '{' | '}' | '⟨' | '⟩' | '∅' => ("\\", ""),
             _ => (if is_syntax { "#tw-sign($\\" } else { "#tw-sign($" }, "$)"),
         };
-        self.within(open, close, |it| it.body.push(character));
+        self.within(open, close, |typst| typst.body.push(character));
     }
 
     fn word(&mut self, text: &str, font: Font) {
@@ -139,10 +143,10 @@ impl Typst {
             Font::Rule => ("#tw-rule(\"", "\")"),
             Font::Failure => ("#tw-fail(tw-text(\"", "\"))"),
         };
-        self.within(open, close, |it| {
+        self.within(open, close, |typst| {
             for character in text.chars() {
-                it.body.extend(matches!(character, '\\' | '"').then_some('\\'));
-                it.body.push(character);
+                typst.body.extend(matches!(character, '\\' | '"').then_some('\\'));
+                typst.body.push(character);
             }
         });
     }

@@ -25,13 +25,14 @@ struct Envelope<'s> {
 struct Document<'s> {
     language: Option<String>,
     #[serde(borrow)]
-    nodes: Vec<Node<'s>>,
+    nodes: Vec<RawStep<'s>>,
     #[serde(borrow, default)]
-    definitions: Vec<Named<'s>>,
+    definitions: Vec<RawDefinition<'s>>,
 }
 
 #[derive(Deserialize)]
-struct Node<'s> {
+#[serde(expecting = "a node")]
+struct RawStep<'s> {
     #[serde(borrow)]
     rule: Option<&'s RawValue>,
     judgment: &'s RawValue,
@@ -42,7 +43,8 @@ struct Node<'s> {
 }
 
 #[derive(Deserialize)]
-struct Named<'s> {
+#[serde(expecting = "a definition")]
+struct RawDefinition<'s> {
     #[serde(borrow)]
     name: &'s RawValue,
     meaning: &'s RawValue,
@@ -63,7 +65,7 @@ pub(super) fn read(written: &mut Written<'_>) -> Result<(), Diagnostic> {
     let document: Document = parse(written)?;
     written.within_limit(document.nodes.len() + document.definitions.len(), Span::default())?;
     written.language = document.language.map(Cow::Owned);
-    for Node { rule, judgment, premises, elided } in document.nodes {
+    for RawStep { rule, judgment, premises, elided } in document.nodes {
         let reason = match rule.map(|rule| text(written, rule)).transpose()? {
             None => Reason::None,
             Some(rule) if elided || rule.words == "?" => Reason::Hole(rule.span),
@@ -71,7 +73,7 @@ pub(super) fn read(written: &mut Written<'_>) -> Result<(), Diagnostic> {
         };
         written.lines.push(Line { claim: text(written, judgment)?, reason, premises });
     }
-    for Named { name, meaning } in document.definitions {
+    for RawDefinition { name, meaning } in document.definitions {
         let (name, meaning) = (text(written, name)?, text(written, meaning)?);
         written.definitions.push(Definition { name, meaning });
     }

@@ -64,7 +64,7 @@ impl<'s> Reader<'_, 's> {
             return Ok(());
         }
         self.is_defining = false;
-        if let Some(name) = content.strip_suffix(':').map(trim).filter(|it| is_name(it)) {
+        if let Some(name) = content.strip_suffix(':').map(trim).filter(|name| is_name(name)) {
             return self.begin_subderivation(name);
         }
         let reason = match reason {
@@ -103,7 +103,8 @@ impl<'s> Reader<'_, 's> {
         let sides = rest.split_once('=').map(|(name, meaning)| (trim(name), trim(meaning)));
         match sides.filter(|(name, _)| is_name(name)) {
             Some((name, meaning)) => {
-                let [name, meaning] = [name, meaning].map(|it| Text::of(self.written.source, it));
+                let [name, meaning] =
+                    [name, meaning].map(|side| Text::of(self.written.source, side));
                 self.written.definitions.push(Definition { name, meaning });
             }
             None if rest.is_empty() => {}
@@ -130,11 +131,11 @@ impl<'s> Reader<'_, 's> {
         self.heading.map_or(Ok(()), |span| Err(refuse(span)))
     }
 
-    /// Hangs a line under the nearest one above it that is indented less.
+    /// Makes a line a premise of the nearest one above it that is indented less.
     fn place(&mut self, indent: &'s str, line: Line<'s>) -> Result<(), Diagnostic> {
         let (index, span) = (self.written.lines.len(), line.claim.span);
         let mut sibling = None;
-        while let Some((_, other)) = self.open.pop_if(|it| width(it.1) >= width(indent)) {
+        while let Some((_, other)) = self.open.pop_if(|(_, other)| width(other) >= width(indent)) {
             sibling = Some(other);
         }
         let parent = self.open.last().copied();
@@ -145,12 +146,12 @@ impl<'s> Reader<'_, 's> {
             ));
         }
         self.heading = None;
-        let neighbour = sibling.or(parent.map(|it| it.1)).unwrap_or_default();
+        let neighbour = sibling.or(parent.map(|(_, indent)| indent)).unwrap_or_default();
         if neighbour.chars().zip(indent.chars()).any(|(a, b)| (a == '\t') != (b == '\t')) {
             let error = self.written.malformed(span, "the indentation mixes tabs and spaces");
             return Err(error.with_help("indent this line in the same way as those above it"));
         }
-        if sibling.is_some_and(|it| width(it) != width(indent)) {
+        if sibling.is_some_and(|other| width(other) != width(indent)) {
             let error = self.written.malformed(span, "this lines up with no premise above it");
             return Err(error.with_help("indent the premises of one step equally"));
         }
@@ -192,7 +193,7 @@ impl<'s> Reader<'_, 's> {
 }
 
 fn width(indent: &str) -> usize {
-    indent.chars().filter(|it| it.is_whitespace()).count()
+    indent.chars().filter(|blank| blank.is_whitespace()).count()
 }
 
 fn last_word(text: &str) -> Option<(&str, &str)> {
@@ -201,19 +202,20 @@ fn last_word(text: &str) -> Option<(&str, &str)> {
 
 /// Whether `text` is one word, with any subscripts and primes.
 fn is_name(text: &str) -> bool {
-    let is_letter = |it: char| !it.is_ascii() && !is_blank(it) || it.is_ascii_alphabetic();
-    text.starts_with(is_letter)
-        && text.chars().skip(1).all(|it| symbols::continues_word(it) || symbols::is_suffix(it))
+    let is_letter =
+        |first: char| !first.is_ascii() && !is_blank(first) || first.is_ascii_alphabetic();
+    let continues = |next| symbols::continues_word(next) || symbols::is_suffix(next);
+    text.starts_with(is_letter) && text.chars().skip(1).all(continues)
 }
 
-/// What the ways to write one subderivation's name share: `𝒟₁` is `D1`.
+/// The normal form of a subderivation's name: `𝒟₁` is `D1`.
 fn key(name: &str) -> String {
     symbols::ascii_metavariable(name).replace('𝒟', "D")
 }
 
 /// A row without its comment, and without the mark that `check` puts after a failed premise.
 fn without_remarks(row: &str) -> &str {
-    if !row.bytes().any(|it| matches!(it, b'#' | b'/' | b'F')) && !row.contains("✗") {
+    if !row.bytes().any(|byte| matches!(byte, b'#' | b'/' | b'F')) && !row.contains("✗") {
         return trim(row);
     }
     let mut is_quoted = false;
@@ -238,14 +240,11 @@ fn without_remarks(row: &str) -> &str {
 /// The claim, then the word after a last `by`, and whether `…` says that its premises are left out.
 fn split_reason(content: &str) -> (&str, Option<(&str, bool)>) {
     let unelided = last_word(content).filter(|(_, word)| ["…", "..."].contains(word));
-    let found = last_word(unelided.map_or(content, |it| it.0)).and_then(|(rest, rule)| {
+    let found = last_word(unelided.map_or(content, |(rest, _)| rest)).and_then(|(rest, rule)| {
         let (claim, by) = last_word(rest)?;
         let is_quoted = rule.contains('"') || claim.matches('"').count() % 2 == 1;
         (by.eq_ignore_ascii_case("by") && !is_quoted).then_some((claim, rule))
     });
     let Some((claim, rule)) = found else { return (content, None) };
-    let bare = [['(', ')'], ['[', ']']]
-        .iter()
-        .find_map(|[open, close]| rule.strip_prefix(*open)?.strip_suffix(*close));
-    (claim, Some((bare.unwrap_or(rule), unelided.is_some())))
+    (claim, Some((symbols::unbracketed(rule), unelided.is_some())))
 }

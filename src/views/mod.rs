@@ -31,7 +31,7 @@ use compact_str::CompactString;
 use serde::Serialize;
 pub use symbols::{Event, Scope, Symbol, Symbols, Trace};
 pub use tokens::{Token, Tokens};
-pub use tree::{Node, Tree};
+pub use tree::{SyntaxNode, Tree};
 
 use crate::json::Region;
 

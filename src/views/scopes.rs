@@ -24,7 +24,7 @@ use crate::text::Span;
 pub(super) struct Scopes<'a> {
     /// Each after the one around it.
     pub scopes: Vec<Scope>,
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<SymbolEntry<'a>>,
     /// What happened, in order.
     pub events: Vec<Event<'a>>,
     /// The entry that a name in the program declares, by the name's address.
@@ -38,11 +38,11 @@ pub(super) struct Scope {
     pub level: usize,
     /// The phrases that are checked in it.
     pub span: Option<Span>,
-    /// How many events there were when a judgment last had it.
+    /// The number of events at its last use by a judgment, which is where it closes.
     last: usize,
 }
 
-pub(super) struct Entry<'a> {
+pub(super) struct SymbolEntry<'a> {
     pub scope: usize,
     pub name: Term<'a>,
     pub meaning: Term<'a>,
@@ -67,9 +67,9 @@ struct Replay<'r, 'a> {
     entry_of: FxHashMap<*const Declaration<'a>, usize>,
 }
 
-/// What a rule hands down to its premises.
+/// The inherited attributes: what a step passes to its premises.
 #[derive(Clone, Copy)]
-struct Outside<'d, 'a> {
+struct Inherited<'d, 'a> {
     scope: Option<usize>,
     subject: Option<&'d Term<'a>>,
     /// Whether nothing of the scope comes after the subject.
@@ -90,8 +90,8 @@ impl<'a> Scopes<'a> {
             scope_of: ByAddress::default(),
             entry_of: FxHashMap::default(),
         };
-        let outside = Outside { scope: None, subject: None, is_last: true, branch: None };
-        replay.walk(derivation.root(), outside);
+        let inherited = Inherited { scope: None, subject: None, is_last: true, branch: None };
+        replay.walk(derivation.root(), inherited);
         replay.found.finish()
     }
 
@@ -128,70 +128,70 @@ impl Scope {
 }
 
 impl<'a> Replay<'_, 'a> {
-    fn walk<'d>(&mut self, root: Step<'d, 'a>, outside: Outside<'d, 'a>) {
-        let (mut open, mut next) = (Vec::new(), Some((root, outside)));
+    fn walk<'d>(&mut self, root: Step<'d, 'a>, inherited: Inherited<'d, 'a>) {
+        let (mut open, mut next) = (Vec::new(), Some((root, inherited)));
         loop {
-            if let Some((step, outside)) = next {
-                open.extend(
-                    self.begin(step, outside).map(|inside| (step, inside, step.premises())),
-                );
+            if let Some((step, inherited)) = next {
+                open.extend(self.begin(step, inherited).map(|own| (step, own, step.premises())));
             }
-            let Some((step, inside, premises)) = open.last_mut() else { return };
-            next = premises.next().zip(Some(*inside));
+            let Some((step, own, premises)) = open.last_mut() else { return };
+            next = premises.next().zip(Some(*own));
             if next.is_none() {
-                self.end(*step, *inside);
+                self.end(*step, *own);
                 open.pop();
             }
         }
     }
 
-    /// Replays what comes before a step's premises. A side condition has none to hand anything to.
+    /// Replays what comes before a step's premises. For a judgment, gives what they inherit.
     fn begin<'d>(
         &mut self,
         step: Step<'d, 'a>,
-        outside: Outside<'d, 'a>,
-    ) -> Option<Outside<'d, 'a>> {
+        inherited: Inherited<'d, 'a>,
+    ) -> Option<Inherited<'d, 'a>> {
         let Some(judgment) = self.rules.judgment(step.form()) else {
-            self.condition(step, outside);
+            self.condition(step, inherited);
             return None;
         };
         let subject = step.subject(self.rules);
-        let is_last = outside.is_last && ends_with(outside.subject, subject);
-        let outside = Outside { is_last, ..outside };
-        let (known, mut scope) = (self.found.scopes.len(), outside.scope);
+        let is_last = inherited.is_last && ends_with(inherited.subject, subject);
+        let inherited = Inherited { is_last, ..inherited };
+        let (known, mut scope) = (self.found.scopes.len(), inherited.scope);
         for &slot in &judgment.inputs {
-            scope = self.scope_in(&step.slots()[slot], outside).or(scope);
+            scope = self.scope_in(&step.slots()[slot], inherited).or(scope);
         }
         if let Some(scope) = scope.filter(|_| !judgment.is_table) {
-            self.found.scopes[scope].cover(subject.and_then(last_phrase).and_then(|it| it.span()));
+            self.found.scopes[scope]
+                .cover(subject.and_then(last_phrase).and_then(|phrase| phrase.span()));
         }
 
         let is_new = self.found.scopes.len() > known;
-        let is_block =
-            |subject: Option<&Term<'a>>| subject.is_some_and(|it| self.printer.is_block(it));
+        let is_block = |subject: Option<&Term<'a>>| {
+            subject.is_some_and(|phrase| self.printer.is_block(phrase))
+        };
         let is_branch =
-            is_block(subject) && outside.subject.is_some() && !is_block(outside.subject);
+            is_block(subject) && inherited.subject.is_some() && !is_block(inherited.subject);
         let branch = scope.filter(|_| is_new && is_branch);
-        if let Some(scope) = scope.filter(|_| is_new && is_block(outside.subject)) {
-            self.found.scopes[scope].cover(outside.subject.and_then(Term::span));
+        if let Some(scope) = scope.filter(|_| is_new && is_block(inherited.subject)) {
+            self.found.scopes[scope].cover(inherited.subject.and_then(Term::span));
         }
-        Some(Outside { scope, subject, is_last: is_last || is_new, branch })
+        Some(Inherited { scope, subject, is_last: is_last || is_new, branch })
     }
 
-    fn end(&mut self, step: Step<'_, 'a>, inside: Outside<'_, 'a>) {
+    fn end(&mut self, step: Step<'_, 'a>, own: Inherited<'_, 'a>) {
         for term in step.slots() {
-            let outside = Outside { is_last: true, branch: None, ..inside };
-            if let Some(scope) = self.scope_in(term, outside) {
+            let inherited = Inherited { is_last: true, branch: None, ..own };
+            if let Some(scope) = self.scope_in(term, inherited) {
                 self.found.scopes[scope].last = self.found.events.len();
             }
         }
-        self.unused_declaration(step, inside.scope);
+        self.unused_declaration(step, own.scope);
     }
 
-    fn condition(&mut self, step: Step<'_, 'a>, outside: Outside<'_, 'a>) {
+    fn condition(&mut self, step: Step<'_, 'a>, inherited: Inherited<'_, 'a>) {
         let slots = step.slots();
         // A lookup keeps no scope open: a struct's fields are asked for long after its braces.
-        let scopes: [_; 3] = std::array::from_fn(|slot| self.scope_in(slots.get(slot)?, outside));
+        let scopes: [_; 3] = std::array::from_fn(|slot| self.scope_in(slots.get(slot)?, inherited));
         let (context, name) = match self.rules.grammar.condition(step.form()) {
             Some(Condition::Lookup) => (0, &slots[1]),
             Some(Condition::InDomain(_)) => (1, &slots[0]),
@@ -202,7 +202,7 @@ impl<'a> Replay<'_, 'a> {
         else {
             return;
         };
-        let found = self.entry(slots[context].context().and_then(|it| it.get(key)));
+        let found = self.entry(slots[context].context().and_then(|context| context.get(key)));
         // Rules may ask about one name twice.
         if self.found.used.insert(address, found).is_none() {
             self.found.events.push(Event::LookUp { scope, name: name.clone(), found });
@@ -210,25 +210,25 @@ impl<'a> Replay<'_, 'a> {
     }
 
     /// The innermost scope of a slot that holds names.
-    fn scope_in(&mut self, term: &Term<'a>, outside: Outside<'_, 'a>) -> Option<usize> {
-        let context = term.context().filter(|it| self.conventions.holds_names(it))?;
-        Some(self.scope(context, outside))
+    fn scope_in(&mut self, term: &Term<'a>, inherited: Inherited<'_, 'a>) -> Option<usize> {
+        let context = term.context().filter(|context| self.conventions.holds_names(context))?;
+        Some(self.scope(context, inherited))
     }
 
     /// Replays the changes that made a context, as far as they are new.
-    fn scope(&mut self, context: &Context<'a>, outside: Outside<'_, 'a>) -> usize {
+    fn scope(&mut self, context: &Context<'a>, inherited: Inherited<'_, 'a>) -> usize {
         if let Some(&scope) = self.scope_of.get(context.address()) {
             return scope;
         }
         let scope = match context.history() {
-            None => self.found.open(outside.scope),
+            None => self.found.open(inherited.scope),
             Some((parent, change)) => {
-                let scope = deep(|| self.scope(parent, outside));
+                let scope = deep(|| self.scope(parent, inherited));
                 match change {
-                    Change::Open if outside.branch == Some(scope) => scope,
+                    Change::Open if inherited.branch == Some(scope) => scope,
                     Change::Open => self.found.open(Some(scope)),
                     Change::Close => self.found.scopes[scope].outer.unwrap_or(scope),
-                    Change::Extend(name, _) => self.extend(context, name, scope, outside),
+                    Change::Extend(name, _) => self.extend(context, name, scope, inherited),
                     Change::Update(..) | Change::Intersect(_) => scope,
                 }
             }
@@ -242,12 +242,12 @@ impl<'a> Replay<'_, 'a> {
         context: &Context<'a>,
         name: &Term<'a>,
         mut scope: usize,
-        outside: Outside<'_, 'a>,
+        inherited: Inherited<'_, 'a>,
     ) -> usize {
         let binding = name.atom().and_then(|key| context.get(key)).filter(|_| self.is_name(name));
         let Some(binding) = binding else { return scope };
         // Without `open`, the names that go out of view together are a scope.
-        if !self.conventions.opens && !outside.is_last && outside.scope == Some(scope) {
+        if !self.conventions.opens && !inherited.is_last && inherited.scope == Some(scope) {
             scope = self.found.open(Some(scope));
         }
         let entry = self.enter(scope, name, &binding.value, binding.declaration.hidden.as_ref());
@@ -257,9 +257,11 @@ impl<'a> Replay<'_, 'a> {
 
     /// A declaration that nothing follows may be checked without extending any context.
     fn unused_declaration(&mut self, step: Step<'_, 'a>, scope: Option<usize>) {
-        let parts = step.subject(self.rules).and_then(|it| self.conventions.declared_by(it));
+        let parts =
+            step.subject(self.rules).and_then(|subject| self.conventions.declared_by(subject));
         let (Some((name, meaning)), Some(scope)) = (parts, scope) else { return };
-        let is_new = name.address().is_some_and(|it| self.found.declared.get(it).is_none());
+        let is_new =
+            name.address().is_some_and(|address| self.found.declared.get(address).is_none());
         if is_new && self.is_name(&name) {
             let context = step.slots().iter().find_map(Term::context);
             let hidden = context.zip(name.atom()).and_then(|(context, key)| context.get(key));
@@ -276,14 +278,16 @@ impl<'a> Replay<'_, 'a> {
     ) -> usize {
         let (hides, found) = (self.entry(hidden), &mut self.found);
         // Rules may enter one declaration twice: for a function's body, and for what follows it.
-        let again = name.address().and_then(|it| found.declared.get(it).copied());
-        if let Some(entry) = again.filter(|&it| found.entries[it].scope == scope) {
+        let again = name.address().and_then(|address| found.declared.get(address).copied());
+        if let Some(entry) = again.filter(|&entry| found.entries[entry].scope == scope) {
             found.entries[entry].meaning = meaning.clone();
             return entry;
         }
         let entry = found.entries.len();
-        let hides = hides.filter(|&it| !self.conventions.opens || found.entries[it].scope != scope);
-        found.entries.push(Entry { scope, name: name.clone(), meaning: meaning.clone(), hides });
+        let hides =
+            hides.filter(|&hidden| !self.conventions.opens || found.entries[hidden].scope != scope);
+        let meaning = meaning.clone();
+        found.entries.push(SymbolEntry { scope, name: name.clone(), meaning, hides });
         found.declared.extend(name.address().map(|address| (address, entry)));
         found.events.push(Event::Enter(entry));
         found.scopes[scope].cover(name.span());
@@ -297,9 +301,9 @@ impl<'a> Replay<'_, 'a> {
 
     /// Rules may keep notes of their own in a context, under keywords.
     fn is_name(&self, key: &Term<'a>) -> bool {
-        let text = key.atom().and_then(|it| self.session.names.try_resolve(&it.as_name()?));
+        let text = key.atom().and_then(|atom| self.session.names.try_resolve(&atom.as_name()?));
         key.head() == Constructor::NAME
             && (key.span().is_some()
-                || text.is_some_and(|it| !self.session.language().is_keyword(it)))
+                || text.is_some_and(|name| !self.session.language().is_keyword(name)))
     }
 }

@@ -90,24 +90,24 @@ impl Symbols {
     ) -> Self {
         let found = Scopes::new(session, derivation);
         let region = |span| Region::new(source, span);
-        let scope = |it: &scopes::Scope| Scope {
-            level: it.level,
-            outer: it.outer,
-            span: it.span.map(region),
+        let scope = |scope: &scopes::Scope| Scope {
+            level: scope.level,
+            outer: scope.outer,
+            span: scope.span.map(region),
             symbols: Vec::new(),
         };
         let printer = session.printer().ascii(ascii);
-        let symbol = |it: &scopes::Entry<'a>| {
+        let symbol = |entry: &scopes::SymbolEntry<'a>| {
             let (kind, r#type) =
-                kind_and_type(session.language().grammar(), printer.resolve(&it.meaning));
+                kind_and_type(session.language().grammar(), printer.resolve(&entry.meaning));
             Symbol {
-                name: printer.text(&it.name),
+                name: printer.text(&entry.name),
                 kind: kind.unwrap_or("variable").to_lowercase(),
                 r#type: printer.brief(&r#type, TYPE_WIDTH),
-                scope: it.scope,
-                declared: it.name.span().map(region),
+                scope: entry.scope,
+                declared: entry.name.span().map(region),
                 uses: Vec::new(),
-                hides: it.hides,
+                hides: entry.hides,
             }
         };
         let event = |event: &scopes::Event<'a>| match *event {
@@ -145,7 +145,7 @@ impl Symbols {
             }
         }
         for symbol in &mut self.symbols {
-            symbol.uses.sort_by_key(|it| (it.line, it.column));
+            symbol.uses.sort_by_key(|region| (region.line, region.column));
         }
     }
 
@@ -168,14 +168,14 @@ impl Symbols {
     /// Such as `1:5 in scope 1`.
     fn place(&self, symbol: usize) -> String {
         let symbol = &self.symbols[symbol];
-        let written = |it| format!("{} in scope {}", start(it), symbol.scope + 1);
+        let written = |region| format!("{} in scope {}", start(region), symbol.scope + 1);
         symbol.declared.map_or(BUILT_IN.to_owned(), written)
     }
 
     fn row(&self, symbol: usize) -> [CompactString; 6] {
         let Symbol { name, kind, r#type, declared, uses, hides, .. } = &self.symbols[symbol];
         let declared = declared.map_or(BUILT_IN.into(), start);
-        let hides = hides.map_or("-".into(), |it| self.place(it).into());
+        let hides = hides.map_or("-".into(), |hidden| self.place(hidden).into());
         let uses = if uses.is_empty() {
             "-".into()
         } else {
@@ -227,12 +227,12 @@ impl View for Trace {
                 Event::Open { scope } => writeln!(out, "open {}", tables.title(scope))?,
                 Event::Enter { symbol, .. } => {
                     let Symbol { name, declared, hides, .. } = &tables.symbols[symbol];
-                    let hides = hides.map(|it| format!(" (hides {})", tables.place(it)));
+                    let hides = hides.map(|hidden| format!(" (hides {})", tables.place(hidden)));
                     let hides = hides.unwrap_or_default();
                     writeln!(out, "enter {name}{} as {}{hides}", at(*declared), meaning(symbol))?
                 }
                 Event::Lookup { ref name, span, symbol, .. } => {
-                    let found = |it| format!("{} ({})", meaning(it), tables.place(it));
+                    let found = |symbol| format!("{} ({})", meaning(symbol), tables.place(symbol));
                     let found = symbol.map_or("not found".to_owned(), found);
                     writeln!(out, "look up {name}{}: {found}", at(span))?
                 }
@@ -244,5 +244,5 @@ impl View for Trace {
 }
 
 fn at(place: Option<Region>) -> String {
-    place.map(|it| format!(" at {}", start(it))).unwrap_or_default()
+    place.map(|region| format!(" at {}", start(region))).unwrap_or_default()
 }

@@ -24,14 +24,14 @@ use crate::{Session, Source};
 #[derive(Debug, Serialize)]
 pub struct Tree {
     /// The root first, and each node before its children.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<SyntaxNode>,
     #[serde(skip)]
     ascii: bool,
 }
 
 /// One construct, leaf, sequence or conversion.
 #[derive(Debug, Serialize)]
-pub struct Node {
+pub struct SyntaxNode {
     /// Its production's `@Label`, or else its sort's name or its production's shape.
     pub kind: CompactString,
     /// A leaf or an operator, as the language prints it.
@@ -61,7 +61,7 @@ struct Builder<'b, 'a> {
     source: &'b Source,
     types: Types<'a>,
     scopes: Scopes<'a>,
-    nodes: Vec<Node>,
+    nodes: Vec<SyntaxNode>,
 }
 
 /// The levels of one drawing.
@@ -80,8 +80,8 @@ impl Tree {
             grammar: &rules.grammar,
             printer: session.printer().ascii(ascii),
             source,
-            types: derivation.map(|it| Types::new(rules, it)).unwrap_or_default(),
-            scopes: derivation.map(|it| Scopes::new(session, it)).unwrap_or_default(),
+            types: derivation.map(|check| Types::new(rules, check)).unwrap_or_default(),
+            scopes: derivation.map(|check| Scopes::new(session, check)).unwrap_or_default(),
             nodes: Vec::with_capacity(program.descendants().count()),
         };
         builder.phrase(program);
@@ -91,7 +91,7 @@ impl Tree {
     /// Draws a node's children, and notes in `deferred` those that are too deep to go on with.
     fn draw(
         &self,
-        node: &Node,
+        node: &SyntaxNode,
         (margin, depth): (&mut String, usize),
         deferred: &mut Vec<usize>,
         out: &mut dyn Write,
@@ -139,7 +139,7 @@ impl View for Tree {
     }
 }
 
-impl Node {
+impl SyntaxNode {
     fn describe(&self, out: &mut impl fmt::Write) -> fmt::Result {
         let mut write = |parts: &[&str]| parts.iter().try_for_each(|part| out.write_str(part));
         write(&[&self.kind])?;
@@ -157,7 +157,7 @@ impl Node {
     }
 }
 
-impl fmt::Display for Node {
+impl fmt::Display for SyntaxNode {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.describe(formatter)
     }
@@ -171,7 +171,7 @@ impl<'a> Builder<'_, 'a> {
         for (kind, given) in self.types.inserted.remove(&address).unwrap_or_default() {
             let (r#type, children) = (self.type_text(given.as_ref()), vec![self.nodes.len() + 1]);
             let node = self.node(kind.into(), phrase);
-            self.nodes.push(Node { r#type, children, inserted: true, ..node });
+            self.nodes.push(SyntaxNode { r#type, children, inserted: true, ..node });
         }
         let (place, (node, children)) = (self.nodes.len(), self.construct(phrase));
         self.nodes.push(self.typed(node, address));
@@ -181,7 +181,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// A phrase's own node, and the phrases that are drawn below it.
-    fn construct(&self, phrase: &'a Phrase<'a>) -> (Node, Vec<&'a Phrase<'a>>) {
+    fn construct(&self, phrase: &'a Phrase<'a>) -> (SyntaxNode, Vec<&'a Phrase<'a>>) {
         let (head, mut children) = (phrase.head(), Vec::from_iter(phrase.children()));
         let production = self.grammar.production(head);
         let text = |phrase| Some(CompactString::new(self.printer.text(&Term::Phrase(phrase))));
@@ -201,19 +201,19 @@ impl<'a> Builder<'_, 'a> {
                 // `char` is a `Type`, though the first sort to list it may be `narrow type`.
                 None if children.is_empty() => {
                     let noun = sort.rsplit(' ').next().unwrap_or(sort);
-                    (capitalized(noun), text(phrase).filter(|it| !it.is_empty()))
+                    (capitalized(noun), text(phrase).filter(|text| !text.is_empty()))
                 }
                 None => (self.grammar.shape(head).into(), None),
             },
         };
-        (Node { text, ..self.node(kind, phrase) }, children)
+        (SyntaxNode { text, ..self.node(kind, phrase) }, children)
     }
 
     /// The slot that holds the operator, as in `e ⊕ e` and `⊖e`.
     fn operator(&self, head: Constructor) -> Option<usize> {
         let (grammar, production) = (self.grammar, self.grammar.production(head));
-        let is_token = |it| {
-            let production = grammar.production(it);
+        let is_token = |head| {
+            let production = grammar.production(head);
             production.parts.len() == 1 && production.slots.is_empty()
         };
         let is_prefix = match (&production.slots[..], production.parts.len()) {
@@ -230,15 +230,16 @@ impl<'a> Builder<'_, 'a> {
         let production = self.grammar.production(head);
         let [_, rest] = production.slots[..] else { return None };
         let ends = [production.symbols().next()?, production.symbols().next_back()?];
-        let chains = ends.iter().all(|it| it.slot().is_some()) && self.grammar.has(rest, head);
+        let chains = ends.iter().all(|end| end.slot().is_some()) && self.grammar.has(rest, head);
         (production.is_chain() || chains && production.precedence.is_none()).then_some(rest)
     }
 
     /// What to call several phrases of a sort, however many there are.
     fn chain_kind(&self, sort: SortId) -> CompactString {
         let sort = self.grammar.sort(sort);
-        let mut productions = sort.productions.iter().map(|&it| self.grammar.production(it));
-        match productions.find(|it| it.is_chain()).map(|it| (&it.label, &it.role)) {
+        let mut productions = sort.productions.iter().map(|&head| self.grammar.production(head));
+        let chain = productions.find(|production| production.is_chain());
+        match chain.map(|chain| (&chain.label, &chain.role)) {
             Some((Some(label), _)) => label.into(),
             Some((None, Role::Sequence)) => "Sequence".into(),
             _ => capitalized(&sort.name),
@@ -256,8 +257,8 @@ impl<'a> Builder<'_, 'a> {
         items
     }
 
-    fn node(&self, kind: CompactString, phrase: &Phrase<'_>) -> Node {
-        Node {
+    fn node(&self, kind: CompactString, phrase: &Phrase<'_>) -> SyntaxNode {
+        SyntaxNode {
             kind,
             text: None,
             span: Region::new(self.source, phrase.span()),
@@ -270,15 +271,15 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// A name that no judgment speaks of has the type that it is declared with.
-    fn typed(&self, mut node: Node, address: usize) -> Node {
+    fn typed(&self, mut node: SyntaxNode, address: usize) -> SyntaxNode {
         let Scopes { entries, declared, used, .. } = &self.scopes;
         let (declares, lookup) = (declared.get(address).copied(), used.get(address).copied());
         let entry = declares.or(lookup.flatten()).map(|entry| &entries[entry]);
         let given = self.types.types.get(address);
-        let bound = entry.map(|it| kind_and_type(self.grammar, &it.meaning).1);
+        let bound = entry.map(|entry| kind_and_type(self.grammar, &entry.meaning).1);
         node.r#type = self.type_text(given.or(bound.as_ref()));
         if declares.is_none() && lookup.is_some() {
-            let place = entry.and_then(|it| it.name.span());
+            let place = entry.and_then(|entry| entry.name.span());
             node.declaration = place.map(|span| Region::new(self.source, span));
             node.binding = Some(match (place, entry) {
                 (Some(_), _) => "declared",
@@ -290,7 +291,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn type_text(&self, term: Option<&Term<'a>>) -> Option<CompactString> {
-        term.map(|it| CompactString::new(self.printer.brief(it, TYPE_WIDTH)))
+        term.map(|term| CompactString::new(self.printer.brief(term, TYPE_WIDTH)))
     }
 }
 

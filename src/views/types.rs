@@ -17,7 +17,8 @@ pub(super) struct Types<'a> {
 
 impl<'a> Types<'a> {
     pub fn new(rules: &'a RuleSet, derivation: &Derivation<'a>) -> Self {
-        let slots: Vec<_> = rules.judgments.iter().map(|it| type_slot(rules, it)).collect();
+        let slots: Vec<_> =
+            rules.judgments.iter().map(|judgment| type_slot(rules, judgment)).collect();
         let mut found = Self::default();
         for step in derivation.root().descendants() {
             for index in 0..step.premises().len() {
@@ -26,13 +27,14 @@ impl<'a> Types<'a> {
             let Some(address) = subject_address(rules, step) else { continue };
             let slot = rules.grammar.judgment(step.form()).and_then(|index| slots[index]);
             let given = slot.map(|slot| step.slots()[slot].clone());
-            let rule = step.rule().map(|id| rules.rule(id)).filter(|it| it.inserts_at.is_none());
-            match rule.and_then(|it| it.inserts.as_deref()) {
+            let rule =
+                step.rule().map(|id| rules.rule(id)).filter(|rule| rule.inserts_at.is_none());
+            match rule.and_then(|rule| rule.inserts.as_deref()) {
                 // A conversion that is refused is not made.
                 Some(_) if step.premises().any(|premise| premise.failed()) => {}
                 Some(node) => found.inserted.entry(address).or_default().push((node, given)),
-                // The last word is the innermost judgment's: the type that it has, not one it needs.
-                None => found.types.extend(given.map(|it| (address, it))),
+                // The innermost judgment comes last and wins: it gives the phrase's own type.
+                None => found.types.extend(given.map(|given| (address, given))),
             }
         }
         found
@@ -44,7 +46,7 @@ impl<'a> Types<'a> {
         let (rule, row) = (rules.rule(step.rule()?), rules.rule(table.rule()?));
         let (node, slot) = row.inserts.as_deref().zip(row.inserts_at)?;
         let converted = &rule.premises[index].slots[slot];
-        let gives = |premise: &Claim| premise.output_patterns().any(|it| it == converted);
+        let gives = |premise: &Claim| premise.output_patterns().any(|output| output == converted);
         let source = step.premises().nth(rule.premises[..index].iter().position(gives)?)?;
 
         let sorts = &rules.grammar.production(table.form()).slots;
@@ -56,7 +58,7 @@ impl<'a> Types<'a> {
 }
 
 fn subject_address(rules: &RuleSet, step: Step<'_, '_>) -> Option<usize> {
-    step.subject(rules).filter(|it| it.span().is_some())?.address()
+    step.subject(rules).filter(|subject| subject.span().is_some())?.address()
 }
 
 /// What kind of name is bound to `meaning`, and its type. The kind is the label at the root, or
@@ -79,7 +81,7 @@ pub(super) fn kind_and_type<'a>(
 fn type_slot(rules: &RuleSet, judgment: &Judgment) -> Option<usize> {
     let (grammar, subject) = (&rules.grammar, judgment.subject?);
     let production = grammar.production(judgment.form);
-    let mut slots = production.symbols().enumerate().filter(|(_, it)| it.slot().is_some());
+    let mut slots = production.symbols().enumerate().filter(|(_, symbol)| symbol.slot().is_some());
     let (place, _) = slots.nth(subject)?;
     let (next, _) = slots.next()?;
     let token = &grammar.token(production.parts[place + 1].symbol.token()?).text;

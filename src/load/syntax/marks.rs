@@ -1,4 +1,4 @@
-//! The marks after a production: `@Label`, `@group`, `binds x in e` and their kin.
+//! The marks after a production: `@Label`, `@group`, `binds x in e`  and so on.
 
 use super::CODE;
 use crate::grammar::{Grammar, Place, Production, Role, SortId, Symbol};
@@ -35,7 +35,7 @@ impl<'p> Marks<'p> {
         let mut bindings = words::split(place.text(), "binds");
         let (mut text, mut marks) = (bindings.remove(0), Vec::new());
         let is_mark = |(_, word): &(&str, &str)| {
-            word.strip_prefix('@').is_some_and(|it| it.starts_with(char::is_alphabetic))
+            word.strip_prefix('@').is_some_and(|name| name.starts_with(char::is_alphabetic))
         };
         while let Some((before, mark)) = text.rsplit_once(symbols::is_blank).filter(is_mark) {
             let flag = mark.split('(').next().unwrap_or(mark);
@@ -61,8 +61,8 @@ impl<'p> Marks<'p> {
         self.has("@internal")
     }
 
-    /// Makes the alternative what comparisons give, if it is so marked. It has no `head` unless it
-    /// is a production.
+    /// Records an alternative marked `@true` or `@false` as that result of comparisons. `head` is
+    /// its constructor, if it is a production.
     pub fn set_truth(
         &self,
         grammar: &mut Grammar,
@@ -85,7 +85,7 @@ impl<'p> Marks<'p> {
         self.marks
             .iter()
             .map(|mark| &mark[1..])
-            .find(|it| !it.starts_with(char::is_lowercase))
+            .find(|label| !label.starts_with(char::is_lowercase))
             .map(str::to_owned)
     }
 
@@ -105,19 +105,16 @@ impl<'p> Marks<'p> {
             lexicon.digit_separators |= self.has("@underscores");
         }
         let bits = self.marks.iter().find_map(|mark| mark.strip_prefix("@bits"));
-        match (leaf, bits.map(|it| it.trim_matches(['(', ')']).parse::<u32>())) {
+        match (leaf, bits.map(|width| width.trim_matches(['(', ')']).parse::<u32>())) {
             (_, None) => {}
             (Constructor::INTEGER, Some(Ok(bits @ 2..=64))) => lexicon.integer_bits = bits,
             (Constructor::FLOAT, Some(Ok(bits @ (32 | 64)))) => lexicon.float_bits = bits,
             _ => {
-                return Err(fault(
-                    CODE,
-                    self.place,
-                    "`@bits(N)` takes 2 to 64 for INTEGER, and 32 or 64 for FLOAT",
-                ));
+                let message = "`@bits(N)` takes 2 to 64 for INTEGER, and 32 or 64 for FLOAT";
+                return Err(fault(CODE, self.place, message));
             }
         }
-        if !grammar.sorts.iter().any(|it| it.productions.contains(&leaf)) {
+        if !grammar.sorts.iter().any(|other| other.productions.contains(&leaf)) {
             grammar.productions[leaf.index()].sort = sort;
         }
         grammar.list(sort, leaf, self.is_internal());
@@ -177,17 +174,9 @@ impl<'p> Marks<'p> {
         }
         (production.label, production.internal) = (self.label(), self.is_internal());
 
-        let slots: Vec<&str> = words
-            .iter()
-            .zip(symbols)
-            .filter(|(_, it)| it.slot().is_some())
-            .map(|(word, _)| word.text)
-            .collect();
-        let slot = |word: &str| {
-            slots
-                .iter()
-                .position(|it| symbols::split_metavariable(it) == symbols::split_metavariable(word))
-        };
+        let slots = words.iter().zip(symbols).filter(|(_, symbol)| symbol.slot().is_some());
+        let slots: Vec<_> = slots.map(|(word, _)| symbols::split_metavariable(word.text)).collect();
+        let slot = |word| slots.iter().position(|slot| *slot == symbols::split_metavariable(word));
         for binding in &self.bindings {
             let parts = words::split(binding, "in");
             let Some(binder) =

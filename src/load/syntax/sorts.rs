@@ -2,9 +2,8 @@
 
 use super::{CODE, within_limits};
 use crate::grammar::{Grammar, Place, Role, SortId, SortKind};
-use crate::load::fault;
 use crate::load::file::RuleFile;
-use crate::load::words::{self};
+use crate::load::{fault, words};
 use crate::term::Constructor;
 use crate::text::{Diagnostic, symbols};
 
@@ -20,31 +19,21 @@ pub(super) fn declare_sorts<'s>(
     for line in file.lines("syntax") {
         let mut alternatives = line;
         if let Some((head, rest)) = line.split_once("::=").filter(|_| !line.starts_with('|')) {
-            entries.push((
-                declare_sort(grammar, head.trim(), &file.place(line))?,
-                line,
-                Vec::new(),
-            ));
+            let sort = declare_sort(grammar, head.trim(), &file.place(line))?;
+            entries.push((sort, line, Vec::new()));
             within_limits(grammar, &file.place(line))?;
             alternatives = rest;
         }
         let Some((_, _, listed)) =
             entries.last_mut().filter(|_| alternatives.len() < line.len() || line.starts_with('|'))
         else {
-            return Err(fault(
-                CODE,
-                &file.place(line),
-                "this line of `syntax` starts no sort and goes on with none",
-            )
-            .with_help(
+            let message = "this line of `syntax` starts no sort and goes on with none";
+            return Err(fault(CODE, &file.place(line), message).with_help(
                 "write a sort as `expression e ::= …`, and start each further line with `|`",
             ));
         };
-        listed.extend(
-            words::split(alternatives, "|")
-                .into_iter()
-                .filter(|it| !matches!(*it, "" | "..." | "…")),
-        );
+        let is_written = |text: &&str| !matches!(*text, "" | "..." | "…");
+        listed.extend(words::split(alternatives, "|").into_iter().filter(is_written));
     }
     Ok(entries)
 }
@@ -56,20 +45,17 @@ fn declare_sort(grammar: &mut Grammar, head: &str, place: &Place) -> Result<Sort
         .trim()
         .rsplit_once(symbols::is_blank)
         .map_or((None, first.trim()), |(name, root)| (Some(name.trim()), root));
-    let roots: Vec<&str> = [root]
-        .into_iter()
-        .chain(others.split(',').map(str::trim).filter(|it| !it.is_empty()))
-        .collect();
+    let others = others.split(',').map(str::trim).filter(|other| !other.is_empty());
     let by_name =
         grammar.declared_sorts().find(|&sort| Some(grammar.sort(sort).name.as_str()) == name);
     let known = by_name.or_else(|| grammar.sort_of(root).filter(|_| name.is_none()));
     let sort = known
         .unwrap_or_else(|| grammar.add_sort(name.unwrap_or(root), Vec::new(), SortKind::Phrases));
-    for written in roots {
+    for written in [root].into_iter().chain(others) {
         let (root, suffix) = symbols::split_metavariable(written);
         if !suffix.is_empty()
             || words::of_production(root).len() != 1
-            || root.starts_with(|it: char| it.is_ascii_punctuation())
+            || root.starts_with(|first: char| first.is_ascii_punctuation())
         {
             let error =
                 fault(CODE, place, format!("`{written}` cannot be the root of metavariables"));
@@ -98,9 +84,9 @@ pub(super) fn check_sort(grammar: &Grammar, sort: SortId, place: &Place) -> Resu
     let is_plain = |key| match &grammar.members(key).collect::<Vec<_>>()[..] {
         [Constructor::INTEGER | Constructor::STRING | Constructor::TYPEVAR] => true,
         // Beside names there may be type variables, and tokens such as `_`.
-        [Constructor::NAME, others @ ..] => others.iter().all(|&it| {
-            it == Constructor::TYPEVAR
-                || *grammar.role(it) == Role::Node && grammar.production(it).slots.is_empty()
+        [Constructor::NAME, others @ ..] => others.iter().all(|&head| {
+            head == Constructor::TYPEVAR
+                || *grammar.role(head) == Role::Node && grammar.production(head).slots.is_empty()
         }),
         _ => false,
     };

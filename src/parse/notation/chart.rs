@@ -24,7 +24,7 @@ pub(super) struct Chart<'c> {
     notation: &'c Notation,
     grammar: &'c Grammar,
     lattice: &'c Lattice,
-    /// Whether one phrase may stand in a slot of the wrong sort, to find what to blame.
+    /// Whether one phrase may stand in a slot of the wrong sort, to find the one to report.
     lenient: bool,
     /// Whether the text has a `⟦` at all.
     computes: bool,
@@ -40,9 +40,9 @@ pub(super) struct Chart<'c> {
     work: usize,
 }
 
-/// A production matched up to a part.
+/// A dotted production: one that is matched up to a part.
 #[derive(Clone, Copy)]
-struct Progress {
+struct Dotted {
     constructor: Constructor,
     part: usize,
     place: usize,
@@ -51,6 +51,7 @@ struct Progress {
     misplaced: Option<Misplaced>,
 }
 
+/// The cost of reading one word. The smaller penalties only break ties.
 const WORD: u32 = 4;
 
 impl<'c> Chart<'c> {
@@ -89,10 +90,10 @@ impl<'c> Chart<'c> {
                     chart.ahead |= token_bit(token);
                 }
             }
-            chart.seed();
+            chart.scan();
             let mut next = first;
             while next < chart.items.len() {
-                chart.grow(next);
+                chart.project(next);
                 if chart.work > limits::NOTATION_WORK
                     || chart.items[next].depth > limits::NOTATION_DEPTH
                 {
@@ -106,7 +107,7 @@ impl<'c> Chart<'c> {
     }
 
     /// Adds the items that start with a word.
-    fn seed(&mut self) {
+    fn scan(&mut self) {
         let (grammar, notation) = (self.grammar, self.notation);
         for word in self.lattice.at(self.place) {
             let leaf = |class, cost, body| Item::new(class, word.end, word.span, cost, body);
@@ -118,33 +119,23 @@ impl<'c> Chart<'c> {
                     // A keyword wins over a name, and a unary minus over a numeral's sign.
                     let is_signed = atom.as_float().is_some_and(f64::is_sign_negative)
                         || atom.as_integer() == Some(0) && word.span.range().len() > 1;
-                    let cost = if is_signed {
-                        2 * WORD + 1
-                    } else {
-                        WORD + u32::from(matches!(
-                            atom.head,
-                            Constructor::NAME | Constructor::TYPEVAR
-                        ))
-                    };
+                    let is_name = matches!(atom.head, Constructor::NAME | Constructor::TYPEVAR);
+                    let cost = if is_signed { 2 * WORD + 1 } else { WORD + u32::from(is_name) };
                     self.add(leaf(Class::Node(atom.head), cost, Body::Word(word.kind)));
                 }
                 Kind::Token(token) => {
-                    // Outside rules, `[[1]]` and `f(eps)` are the program's own where they can be.
+                    // Outside rules, prefer to read `[[1]]` and `f(eps)` as the program's syntax.
                     let text = grammar.token(token).text.as_str();
                     let is_spelt =
                         matches!(text, "⟦" | "ε") && word.span.range().len() != text.len();
                     let cost = if is_spelt && !self.lattice.is_rule { 5 * WORD } else { WORD };
-                    for &corner in notation.by_token.get(&token).into_iter().flatten() {
-                        if !self.is_possible(corner.0) {
+                    for &(head, part) in notation.by_token.get(&token).into_iter().flatten() {
+                        if !self.is_possible(head) {
                             continue;
                         }
-                        let progress = self.begin(corner, word.span);
-                        self.advance(Progress {
-                            part: corner.1 + 1,
-                            place: word.end,
-                            cost: progress.cost + cost,
-                            ..progress
-                        });
+                        let begun = self.begin((head, part), word.span);
+                        let (place, cost) = (word.end, begun.cost + cost);
+                        self.advance(Dotted { part: part + 1, place, cost, ..begun });
                     }
                     match text {
                         "(" => self.parenthesize(word.span, word.end),
@@ -172,34 +163,25 @@ impl<'c> Chart<'c> {
         for index in self.starts[inside].clone() {
             let inner = self.items[index];
             for word in self.lattice.token(inner.end, close).filter(|_| !inner.superseded) {
-                let item = Item::new(
-                    inner.class,
-                    word.end,
-                    open.join(word.span),
-                    inner.cost + 3 * WORD,
-                    Body::Parentheses(index),
-                );
-                self.add(Item {
-                    bracketed: true,
-                    depth: inner.depth + 1,
-                    misplaced: inner.misplaced,
-                    ..item
-                });
+                let (span, cost) = (open.join(word.span), inner.cost + 3 * WORD);
+                let item = Item::new(inner.class, word.end, span, cost, Body::Parentheses(index));
+                let (depth, misplaced) = (inner.depth + 1, inner.misplaced);
+                self.add(Item { bracketed: true, depth, misplaced, ..item });
             }
         }
     }
 
     /// Adds the items that start with another item.
-    fn grow(&mut self, index: usize) {
+    fn project(&mut self, index: usize) {
         let (notation, item) = (self.notation, self.items[index]);
         let fitting = |chart: &Self| {
             let slots = notation.by_slot.iter().enumerate();
             slots
                 .filter(|(_, (sort, _))| chart.lenient || chart.accepts(*sort, &item))
-                .map(|it| it.0)
+                .map(|(slot, _)| slot)
                 .collect::<Vec<_>>()
         };
-        let unusual;
+        let uncached;
         let slots = match item.class {
             Class::Node(head) if !item.bracketed && !self.lenient => {
                 notation.slots_for[head.index()].get_or_init(|| fitting(self))
@@ -208,31 +190,27 @@ impl<'c> Chart<'c> {
                 [self.grammar.productions.len() + sort.index()]
             .get_or_init(|| fitting(self)),
             _ => {
-                unusual = fitting(self);
-                &unusual
+                uncached = fitting(self);
+                &uncached
             }
         };
         for (sort, corners) in slots.iter().map(|&slot| &notation.by_slot[slot]) {
             if *sort == SortId::ARITHMETIC && !self.computes {
                 continue;
             }
-            for &corner in corners {
-                if !self.is_possible(corner.0) {
+            for &(head, part) in corners {
+                if !self.is_possible(head) {
                     continue;
                 }
                 // Most productions fail at once, on the token after the slot.
-                let next = self
-                    .grammar
-                    .production(corner.0)
-                    .parts
-                    .get(corner.1 + 1)
-                    .and_then(|it| it.symbol.token());
+                let production = self.grammar.production(head);
+                let next = production.parts.get(part + 1).and_then(|next| next.symbol.token());
                 if next.is_none()
                     || self.lattice.token(item.end, next).next().is_some()
-                    || self.grammar.production(corner.0).is_chain()
+                    || production.is_chain()
                 {
-                    let progress = self.begin(corner, item.span);
-                    self.fill_slot(progress, *sort, index);
+                    let dotted = self.begin((head, part), item.span);
+                    self.fill_slot(dotted, *sort, index);
                 }
             }
         }
@@ -244,90 +222,82 @@ impl<'c> Chart<'c> {
         self.notation.needs[constructor.index()] & !self.ahead == 0
     }
 
-    fn begin(&mut self, (constructor, part): Corner, span: Span) -> Progress {
+    fn begin(&mut self, (constructor, part): Corner, span: Span) -> Dotted {
         self.matched.clear();
-        self.matched.extend(
-            self.grammar.production(constructor).slots[..part].iter().map(|&it| Child::Omitted(it)),
-        );
-        Progress { constructor, part, place: self.place, span, cost: part as u32, misplaced: None }
+        let omitted = &self.grammar.production(constructor).slots[..part];
+        self.matched.extend(omitted.iter().copied().map(Child::Omitted));
+        Dotted { constructor, part, place: self.place, span, cost: part as u32, misplaced: None }
     }
 
-    fn advance(&mut self, progress: Progress) {
+    fn advance(&mut self, dotted: Dotted) {
         self.work += 1;
-        let production = self.grammar.production(progress.constructor);
-        let next = Progress { part: progress.part + 1, ..progress };
-        match production.parts.get(progress.part).map(|part| part.symbol) {
+        let production = self.grammar.production(dotted.constructor);
+        let next = Dotted { part: dotted.part + 1, ..dotted };
+        match production.parts.get(dotted.part).map(|part| part.symbol) {
             _ if self.work > limits::NOTATION_WORK => {}
-            None => self.finish(progress),
+            None => self.finish(dotted),
             Some(Symbol::Token(token)) => {
-                for word in self.lattice.token(progress.place, Some(token)) {
-                    self.advance(Progress {
-                        place: word.end,
-                        span: next.span.join(word.span),
-                        cost: next.cost + WORD,
-                        ..next
-                    });
+                for word in self.lattice.token(dotted.place, Some(token)) {
+                    let (span, cost) = (next.span.join(word.span), next.cost + WORD);
+                    self.advance(Dotted { place: word.end, span, cost, ..next });
                 }
-                if production.role == Role::Sequence && self.ends_in_brace(progress) {
-                    self.advance(Progress { cost: next.cost + 2 * WORD, ..next });
+                if production.role == Role::Sequence && self.ends_in_brace(dotted) {
+                    self.advance(Dotted { cost: next.cost + 2 * WORD, ..next });
                 }
             }
             Some(Symbol::Slot(sort)) => {
-                for index in self.starts[progress.place].clone() {
+                for index in self.starts[dotted.place].clone() {
                     if self.lenient || self.accepts(sort, &self.items[index]) {
-                        self.fill_slot(progress, sort, index);
+                        self.fill_slot(dotted, sort, index);
                     }
                 }
-                if self
-                    .notation
-                    .omitted(self.grammar, progress.constructor, progress.part)
-                    .is_some()
-                {
+                let Dotted { constructor, part, .. } = dotted;
+                if self.notation.omitted(self.grammar, constructor, part).is_some() {
                     self.matched.push(Child::Omitted(sort));
-                    self.advance(Progress { cost: next.cost + 1, ..next });
+                    self.advance(Dotted { cost: next.cost + 1, ..next });
                     self.matched.pop();
                 }
             }
         }
     }
 
-    fn ends_in_brace(&self, progress: Progress) -> bool {
+    fn ends_in_brace(&self, dotted: Dotted) -> bool {
         let brace = self.grammar.find_token("}");
-        progress.place > 0
-            && self.lattice.token(progress.place - 1, brace).any(|it| it.end == progress.place)
+        dotted.place > 0
+            && self.lattice.token(dotted.place - 1, brace).any(|word| word.end == dotted.place)
     }
 
-    fn fill_slot(&mut self, progress: Progress, sort: SortId, index: usize) {
+    fn fill_slot(&mut self, dotted: Dotted, sort: SortId, index: usize) {
         let item = self.items[index];
         let wrong = (!self.accepts(sort, &item)).then(|| Misplaced {
             span: item.span,
             found: self.sort(&item),
             expected: sort,
         });
-        let blamed = [progress.misplaced, item.misplaced, wrong];
-        let excusable = |it: Misplaced| {
-            self.lenient && it.found > SortId::PREMISE && it.expected > SortId::PREMISE
+        let blamed = [dotted.misplaced, item.misplaced, wrong];
+        let is_tolerated = |Misplaced { found, expected, .. }| {
+            self.lenient && found.min(expected) > SortId::PREMISE
         };
         if item.superseded
-            || wrong.is_some_and(|it| !excusable(it))
+            || wrong.is_some_and(|misplaced| !is_tolerated(misplaced))
             || blamed.iter().flatten().count() > 1
         {
             return;
         }
         self.matched.push(Child::Item(index));
-        self.advance(Progress {
-            part: progress.part + 1,
+        self.advance(Dotted {
+            part: dotted.part + 1,
             place: item.end,
-            span: progress.span.join(item.span),
-            cost: progress.cost + item.cost,
+            span: dotted.span.join(item.span),
+            cost: dotted.cost + item.cost,
             misplaced: blamed.into_iter().flatten().next(),
-            ..progress
+            ..dotted
         });
         self.matched.pop();
     }
 
-    fn finish(&mut self, progress: Progress) {
-        let (grammar, constructor) = (self.grammar, progress.constructor);
+    fn finish(&mut self, dotted: Dotted) {
+        let (grammar, constructor) = (self.grammar, dotted.constructor);
         let production = grammar.production(constructor);
         let child = |slot: usize| match self.matched.get(slot) {
             Some(&Child::Item(index)) => Some(&self.items[index]),
@@ -345,23 +315,19 @@ impl<'c> Chart<'c> {
             let inside =
                 grammar.inside(constructor, precedence, part, Surroundings::alone(SortId::ANY));
             let is_sequence = !item.bracketed
-                && matches!(item.class, Class::Node(it) if *grammar.role(it) == Role::Sequence);
+                && matches!(item.class, Class::Node(head) if *grammar.role(head) == Role::Sequence);
             if !grammar.fits(item.edges, inside) || is_sequence && !inside.takes_sequence {
                 return;
             }
             depth = depth.max(item.depth + 1);
         }
         let edges = |slot: usize| child(slot).map_or(Edges::CLOSED, |item| item.edges);
-        let edges = grammar.edges(
-            constructor,
-            precedence,
-            edges(0),
-            edges(production.slots.len().saturating_sub(1)),
-        );
+        let (first, last) = (edges(0), edges(production.slots.len().saturating_sub(1)));
+        let edges = grammar.edges(constructor, precedence, first, last);
         let inner = |slot| child(slot).map(|item| (item.class, item.bracketed));
         let own = Some((Class::Node(constructor), false));
         let compares = |item: &Item| matches!(item.body, Body::Production(head, _) if grammar.role(head).compares());
-        let (kind, liberty) = match &production.role {
+        let (kind, penalty) = match &production.role {
             Role::Group => (inner(0).map(|(class, _)| (class, true)), 0),
             Role::Spelling(meaning) => match meaning.variable() {
                 Some(slot) => (inner(slot.index()), 1),
@@ -370,7 +336,7 @@ impl<'c> Chart<'c> {
                 }
                 None => (meaning.head().map(|head| (Class::Node(head), false)), 1),
             },
-            // With no constant to give, a comparison fits anywhere, so the loader can say what lacks.
+            // Without `@true` and `@false`, let a comparison fit anywhere. The loader reports it.
             Role::Operation(Operation::Compute)
                 if !grammar.has_truths()
                     && self.lattice.is_rule
@@ -391,28 +357,29 @@ impl<'c> Chart<'c> {
         let Some((class, bracketed)) = kind else { return };
         let body = Body::Production(constructor, self.children.len());
         self.children.extend_from_slice(&self.matched);
-        let item = Item::new(class, progress.place, progress.span, progress.cost + liberty, body);
-        self.add(Item { bracketed, edges, depth, misplaced: progress.misplaced, ..item });
+        let item = Item::new(class, dotted.place, dotted.span, dotted.cost + penalty, body);
+        self.add(Item { bracketed, edges, depth, misplaced: dotted.misplaced, ..item });
     }
 
     /// Keeps the cheapest of the items that no parent could tell apart.
     fn add(&mut self, mut item: Item) {
         let first = self.starts[self.place].start;
-        let key = |it: &Item| {
-            (it.end, it.class, it.bracketed, it.edges, it.misplaced.is_some(), it.superseded)
+        let key = |&Item { end, class, bracketed, edges, misplaced, superseded, .. }: &Item| {
+            (end, class, bracketed, edges, misplaced.is_some(), superseded)
         };
         self.work += (self.items.len() - first) / 8;
         let new = self.items.len();
-        if let Some(twin) =
-            self.items[first..].iter_mut().find(|it| it.end == item.end && key(it) == key(&item))
+        if let Some(known) = self.items[first..]
+            .iter_mut()
+            .find(|other| other.end == item.end && key(other) == key(&item))
         {
-            if twin.cost < item.cost || twin.cost == item.cost && twin.rival.is_some() {
+            if known.cost < item.cost || known.cost == item.cost && known.rival.is_some() {
                 return;
             }
-            if twin.cost == item.cost {
-                (twin.rival, item.superseded) = (Some(new), true);
+            if known.cost == item.cost {
+                (known.rival, item.superseded) = (Some(new), true);
             } else {
-                twin.superseded = true;
+                known.superseded = true;
             }
         }
         self.items.push(item);

@@ -41,9 +41,8 @@ impl Lattice {
         text: &str,
         offset: u32,
     ) -> Result<Self, Misreading> {
-        let skip = |from: usize| {
-            text.len() - text[from..].trim_ascii_start().trim_start_matches(symbols::is_blank).len()
-        };
+        let skip =
+            |from: usize| text.len() - text[from..].trim_start_matches(symbols::is_blank).len();
         let span =
             |start: usize, end: usize| Span::new(offset as usize + start, offset as usize + end);
         // For each byte at which a word can start: 1, and then one more than its place.

@@ -2,7 +2,7 @@
 //!
 //! Notation mixes the language with metavariables, judgments and operations, in Unicode or ASCII, so
 //! it is not LALR(1). Its phrases are short, so a chart finds every reading, and the one with the
-//! fewest liberties wins. Two different readings that tie are an error.
+//! lowest cost wins. Two different readings that tie are an error.
 
 mod chart;
 mod lattice;
@@ -47,7 +47,7 @@ pub trait Vocabulary {
     /// Whether `word` can be a name in a program. A name in backticks always can.
     fn is_name(&self, names: &Names, word: &str) -> bool;
 
-    /// Whether the text is part of a rule, where the notation wins over a program's like spelling.
+    /// Whether the text is part of a rule. There `[[` is `⟦`, even if programs have `[[` too.
     fn is_rule(&self) -> bool {
         false
     }
@@ -115,8 +115,8 @@ impl Notation {
     pub(crate) fn new(grammar: &Grammar) -> Self {
         let mut spellings = vec![Vec::new(); 256];
         for (token, id) in grammar.tokens.iter().zip((0..).map(TokenId)) {
-            let aliases =
-                token.aliases.iter().flat_map(|it| [Some(it.as_str()), symbols::spelling(it)]);
+            let aliases = token.aliases.iter().map(String::as_str);
+            let aliases = aliases.flat_map(|alias| [Some(alias), symbols::spelling(alias)]);
             for text in aliases.chain([Some(token.text.as_str()), token.spelt]).flatten() {
                 spellings[usize::from(text.as_bytes()[0])].push((text.to_owned(), id));
             }
@@ -141,7 +141,7 @@ impl Notation {
             let corners = match symbol {
                 Symbol::Token(token) => self.by_token.entry(token).or_default(),
                 Symbol::Slot(sort) => {
-                    let known = self.by_slot.iter().position(|(it, _)| *it == sort);
+                    let known = self.by_slot.iter().position(|(own, _)| *own == sort);
                     let known = known.unwrap_or_else(|| {
                         self.by_slot.push((sort, Vec::new()));
                         self.by_slot.len() - 1
@@ -237,13 +237,9 @@ fn token_bit(token: TokenId) -> u128 {
 
 fn needs(production: &Production) -> u128 {
     // A sequence's separator may be left out.
-    let tokens = production
-        .symbols()
-        .filter_map(Symbol::token)
-        .filter(|_| production.role != Role::Sequence);
-    tokens.fold(if production.sort == SortId::PREMISE { AT_START } else { 0 }, |all, token| {
-        all | token_bit(token)
-    })
+    let tokens = production.symbols().filter_map(Symbol::token);
+    let bits = tokens.filter(|_| production.role != Role::Sequence).map(token_bit);
+    bits.fold(if production.sort == SortId::PREMISE { AT_START } else { 0 }, |all, bit| all | bit)
 }
 
 /// For each sort, the phrase that `ε` or nothing at all stands for.

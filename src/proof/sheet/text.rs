@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{Figure, Sheet, joined};
 use crate::proof::terminal::paint;
 use crate::proof::{LEAST_WIDTH, Options};
-use crate::text::{Face, Styled, columns, pad};
+use crate::text::{Face, Styled, columns};
 
 const GAP: usize = 4;
 
@@ -14,21 +14,17 @@ impl Sheet {
     pub fn write_text(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
         let width = options.width.max(LEAST_WIDTH);
         let mut rows = vec![Styled::new(&self.title, Face::Keyword), Styled::default()];
-        let names = self.sorts.iter().map(|it| columns(&it.name)).max().unwrap_or(0);
-        let roots = self.sorts.iter().map(|it| it.roots.width()).max().unwrap_or(0);
+        let names = self.sorts.iter().map(|sort| columns(&sort.name)).max().unwrap_or(0);
+        let roots = self.sorts.iter().map(|sort| sort.roots.width()).max().unwrap_or(0);
         for sort in &self.sorts {
             let mut row = Styled::new(&sort.name, Face::Plain);
-            row.push(
-                &" ".repeat(names + roots + 2 - row.width() - sort.roots.width()),
-                Face::Plain,
-            );
+            let gap = names + roots + 2 - row.width() - sort.roots.width();
+            row.push(&" ".repeat(gap), Face::Plain);
             row.append(&sort.roots);
             for (index, alternative) in sort.alternatives.iter().enumerate() {
                 if index > 0 && row.width() + 3 + alternative.width() > width {
-                    rows.push(std::mem::replace(
-                        &mut row,
-                        Styled::new(&" ".repeat(names + roots + 4), Face::Plain),
-                    ));
+                    let margin = Styled::new(&" ".repeat(names + roots + 4), Face::Plain);
+                    rows.push(std::mem::replace(&mut row, margin));
                 }
                 row.push(if index == 0 { " ::= " } else { " | " }, Face::Notation);
                 row.append(alternative);
@@ -37,15 +33,13 @@ impl Sheet {
         }
         for section in &self.sections {
             rows.extend([Styled::default(), Styled::default(), section.form.clone()]);
-            rows.push(Styled::new(
-                &if options.ascii { "=" } else { "═" }.repeat(section.form.width()),
-                Face::Plain,
-            ));
+            let underline = if options.ascii { "=" } else { "═" }.repeat(section.form.width());
+            rows.push(Styled::new(&underline, Face::Plain));
             let figures: Vec<Vec<Styled>> =
-                section.rules.iter().map(|it| it.rows(width, options.ascii)).collect();
-            for shelf in shelves(&figures, width, GAP, |figure| widest(figure)) {
+                section.rules.iter().map(|figure| figure.rows(width, options.ascii)).collect();
+            for group in pack_rows(&figures, width, GAP, |figure| widest(figure)) {
                 rows.push(Styled::default());
-                rows.extend(side_by_side(shelf));
+                rows.extend(side_by_side(group));
             }
         }
         for row in rows.iter().flat_map(|row| row.chop(width)) {
@@ -64,14 +58,13 @@ impl Figure {
             label.push(&format!(" ({})", self.proviso), Face::Plain);
         }
         let room = width.saturating_sub(label.width());
-        let mut rows: Vec<Styled> = shelves(&self.premises, room, GAP, Styled::width)
-            .map(|it| joined(it, &" ".repeat(GAP)))
+        let mut rows: Vec<Styled> = pack_rows(&self.premises, room, GAP, Styled::width)
+            .map(|row| joined(row, &" ".repeat(GAP)))
             .collect();
         rows.push(self.conclusion.clone());
         let length = widest(&rows);
         for row in &mut rows {
-            let mut indent = String::new();
-            pad(&mut indent, (length - row.width()) / 2);
+            let indent = " ".repeat((length - row.width()) / 2);
             *row = joined(&[Styled::default(), row.clone()], &indent);
         }
         let mut bar = Styled::new(&if ascii { "-" } else { "─" }.repeat(length), Face::Plain);
@@ -86,7 +79,7 @@ fn widest(rows: &[Styled]) -> usize {
 }
 
 /// The items in groups that each fit `width` side by side, `gap` apart.
-pub(crate) fn shelves<T>(
+pub(crate) fn pack_rows<T>(
     mut items: &[T],
     width: usize,
     gap: usize,
@@ -102,7 +95,7 @@ pub(crate) fn shelves<T>(
     })
 }
 
-/// Figures on one shelf, with their conclusions in line.
+/// Figures side by side, with their conclusions in line.
 fn side_by_side(figures: &[Vec<Styled>]) -> Vec<Styled> {
     let height = figures.iter().map(Vec::len).max().unwrap_or(0);
     let (mut rows, mut column) = (vec![Styled::default(); height], 0);

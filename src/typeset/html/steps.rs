@@ -1,4 +1,4 @@
-//! What the page tells of each step: its phrase, its rule and its contexts.
+//! What the page shows of each step: its phrase, its rule and its contexts.
 //!
 //! Invariant: a context is one change to an earlier one, so the page is linear in the proof.
 
@@ -14,7 +14,7 @@ use crate::typeset::formula::Formula;
 #[derive(Default, Serialize)]
 pub(super) struct Steps {
     steps: Vec<Step>,
-    contexts: Vec<Entry>,
+    contexts: Vec<ContextChange>,
     #[serde(rename = "ruleNames")]
     rule_names: Vec<String>,
     /// The place in `contexts`, by address.
@@ -39,7 +39,7 @@ struct Step {
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct ContextChange {
     /// What the proof calls it, if a step has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<Formula>,
@@ -83,12 +83,12 @@ impl Steps {
                 contexts.push(index);
             }
             contexts.dedup_by_key(|index| &all.contexts[*index].name);
-            // A step without a phrase of its own takes its conclusion's, on the page.
+            // The page's script gives a step without a span that of its conclusion.
             let span = proof.subject(line).and_then(Term::span);
             let rule = proof.rule_name(line).map(|name| all.rule(name));
             all.steps.push(Step {
                 end: proof.end(line),
-                span: span.map(|it| offsets.of(it)),
+                span: span.map(|span| offsets.of(span)),
                 rule,
                 contexts,
                 fails: step.failed() || proof.is_elided(line) && step.has_failure(),
@@ -98,11 +98,11 @@ impl Steps {
     }
 
     pub fn cites(&self, rule: &str) -> bool {
-        self.rule_names.iter().any(|it| it == rule)
+        self.rule_names.iter().any(|name| name == rule)
     }
 
     fn rule(&mut self, name: &str) -> usize {
-        self.rule_names.iter().position(|it| it == name).unwrap_or_else(|| {
+        self.rule_names.iter().position(|known| known == name).unwrap_or_else(|| {
             self.rule_names.push(name.to_owned());
             self.rule_names.len() - 1
         })
@@ -123,19 +123,21 @@ impl Steps {
             Some((parent, Change::Open)) => (Some(parent), "open", Vec::new()),
             Some((parent, Change::Close)) => (Some(parent), "close", Vec::new()),
             Some((_, Change::Intersect(_))) | None => {
-                let all = context.bindings().map(|it| pair(&it.declaration.key, &it.value));
+                let all = context
+                    .bindings()
+                    .map(|binding| pair(&binding.declaration.key, &binding.value));
                 (None, "extend", all.collect::<Vec<_>>().into_iter().rev().collect())
             }
         };
         let parent = parent.map(|parent| deep(|| self.context(printer, parent)));
         self.known.insert(context.address(), self.contexts.len());
-        self.contexts.push(Entry { name: None, parent, change, bindings });
+        self.contexts.push(ContextChange { name: None, parent, change, bindings });
         self.contexts.len() - 1
     }
 }
 
 fn formula<'a>(printer: &Printer<'_, 'a>, term: &Term<'a>) -> Formula {
-    let is_context = term.context().is_some_and(|it| it.size() > 0);
+    let is_context = term.context().is_some_and(|context| context.size() > 0);
     let short = if is_context {
         Term::constant(Constructor::ELLIPSIS)
     } else {

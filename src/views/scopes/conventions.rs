@@ -23,16 +23,19 @@ impl Conventions {
             SortKind::Map { key, .. } => grammar.has(key, Constructor::NAME),
             _ => false,
         };
-        let sort = judgments().flat_map(|it| &grammar.production(it.form).slots).find(has_names);
+        let sort = judgments()
+            .flat_map(|judgment| &grammar.production(judgment.form).slots)
+            .find(has_names);
         let operation = |operation| grammar.find(*sort?, &Role::Operation(operation));
         let (open, extend) = (operation(Operation::Open), operation(Operation::Extend));
 
         let (mut opens, mut declarations) = (false, FxHashMap::default());
-        for rule in judgments().flat_map(|it| &it.rules).map(|&id| rules.rule(id)) {
-            for pattern in rule.patterns().filter(|it| it.head().is_some()) {
+        for rule in judgments().flat_map(|judgment| &judgment.rules).map(|&id| rules.rule(id)) {
+            for pattern in rule.patterns().filter(|pattern| pattern.head().is_some()) {
                 opens |= pattern.head() == open;
                 if pattern.head() == extend {
-                    declarations.extend(rule.patterns().find_map(|it| declaration(it, pattern)));
+                    declarations
+                        .extend(rule.patterns().find_map(|phrase| declaration(phrase, pattern)));
                 }
             }
         }
@@ -75,5 +78,5 @@ pub(super) fn ends_with<'a>(whole: Option<&Term<'a>>, part: Option<&Term<'a>>) -
         return true;
     };
     let last = whole.children().next_back();
-    [Some(&whole), last.as_ref()].into_iter().flatten().any(|it| it.address() == part.address())
+    [Some(&whole), last.as_ref()].into_iter().flatten().any(|end| end.address() == part.address())
 }

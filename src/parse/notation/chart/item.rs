@@ -13,11 +13,11 @@ pub(super) struct Item {
     pub edges: Edges,
     pub end: usize,
     pub span: Span,
-    /// The words that it reads, and more for each liberty that it takes.
+    /// The cost of its words, with a penalty for each omitted part, extra bracket or spelling.
     pub cost: u32,
     pub depth: u32,
     pub body: Body,
-    /// Another item that is the same in all but its body.
+    /// An item that ties with it and differs only in its body, which may be an ambiguity.
     pub rival: Option<usize>,
     pub superseded: bool,
     pub misplaced: Option<Misplaced>,

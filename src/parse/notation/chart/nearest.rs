@@ -43,14 +43,8 @@ impl Alignment {
     /// Adds a missing part. Several in one place are little worse than one.
     fn without(self, part: Difference) -> Option<Self> {
         let last = self.differences.iter().flatten().next_back();
-        self.with(
-            part,
-            if last.is_some_and(|last| last.is_one_gap_with(&part)) {
-                MISSING_TOO
-            } else {
-                MISSING
-            },
-        )
+        let is_adjacent = last.is_some_and(|last| last.is_one_gap_with(&part));
+        self.with(part, if is_adjacent { MISSING_TOO } else { MISSING })
     }
 
     /// Adds a word to its last difference.
@@ -109,24 +103,18 @@ impl Chart<'_> {
         for (place, &before) in row.iter().enumerate() {
             let Some(before) = before else { continue };
             let words = self.lattice.at(place);
-            let difference = Difference {
-                wanted: Some(wanted),
-                found: None,
-                before: words.first().map(|word| word.span),
-            };
-            relax(
-                &mut next[place],
-                if may_be_omitted { Some(before) } else { before.without(difference) },
-            );
+            let next_word = words.first().map(|word| word.span);
+            let difference = Difference { wanted: Some(wanted), found: None, before: next_word };
+            let omitted = if may_be_omitted { Some(before) } else { before.without(difference) };
+            relax(&mut next[place], omitted);
             match wanted {
                 Symbol::Token(token) => {
                     for word in words {
                         let replaced = Difference { found: Some(word.span), ..difference };
                         let is_same = word.kind == Kind::Token(token);
-                        relax(
-                            &mut next[word.end],
-                            if is_same { Some(before) } else { before.with(replaced, REPLACED) },
-                        );
+                        let after =
+                            if is_same { Some(before) } else { before.with(replaced, REPLACED) };
+                        relax(&mut next[word.end], after);
                     }
                 }
                 Symbol::Slot(sort) => {
@@ -155,10 +143,8 @@ impl Chart<'_> {
                 let first = Difference { wanted, found: Some(word.span), before: None };
                 let longer = runs[place].map(|run| run.widened(word.span));
                 relax(&mut runs[word.end], longer);
-                relax(
-                    &mut runs[word.end],
-                    row[place].and_then(|before| before.with(first, STRAY + STRAY_WORD)),
-                );
+                let begun = row[place].and_then(|before| before.with(first, STRAY + STRAY_WORD));
+                relax(&mut runs[word.end], begun);
             }
         }
         runs

@@ -35,19 +35,16 @@ impl Chart<'_> {
 
     pub fn misplaced(&self, sort: SortId) -> Option<Misplaced> {
         let blamed = self.whole(sort).filter_map(|index| self.items[index].misplaced);
-        blamed.min_by_key(|it| it.span.range().len())
+        blamed.min_by_key(|misplaced| misplaced.span.range().len())
     }
 
     fn pattern(&self, index: usize) -> Result<Pattern, Misreading> {
         let item = &self.items[index];
-        let empty = |sort: SortId| {
-            let empty = self.notation.empty[sort.index()].clone();
-            Pattern {
-                span: item.span,
-                ..empty.unwrap_or_else(|| Shape::Node(Constructor::ERROR, Vec::new()).into())
-            }
-        };
         let shaped = |shape| Pattern { shape, span: item.span };
+        let empty = |sort: SortId| {
+            let empty = self.notation.empty[sort.index()].clone().map(|empty| empty.shape);
+            shaped(empty.unwrap_or(Shape::Node(Constructor::ERROR, Vec::new())))
+        };
         let pattern = match item.body {
             Body::Word(Kind::Variable(variable, _)) => shaped(Shape::Variable(variable)),
             Body::Word(Kind::Atom(atom)) => shaped(Shape::Atom(atom)),

@@ -1,12 +1,12 @@
 //! The context-free grammar that a language's programs follow.
 //!
-//! Sequences, lists, operator sorts and sorts that include others are all spelt out here as plain
+//! Sequences, lists, operator sorts and sorts that include others are all spelt out here as BNF
 //! rules, so the table builder knows none of them.
 
 use rustc_hash::FxHashMap;
 
 use super::lexer::Token;
-use crate::grammar::{Grammar, Precedence, Role, SortId, Symbol, TokenId};
+use crate::grammar::{Grammar, Precedence, Production, Role, SortId, Symbol, TokenId};
 use crate::term::Constructor;
 
 /// A column of the parse table. The kinds of leaf have their constructors' numbers.
@@ -22,8 +22,8 @@ pub(super) const INVALID: Terminal = 6;
 pub(super) const FIRST_TOKEN: Terminal = 7;
 
 #[derive(Debug)]
-pub(super) struct PlainGrammar {
-    /// The first accepts a program.
+pub(super) struct Bnf {
+    /// The first is the start rule.
     pub rules: Vec<Rule>,
     pub nonterminals: Vec<Nonterminal>,
     /// The terminals from [`FIRST_TOKEN`] on.
@@ -36,8 +36,8 @@ pub(super) struct PlainGrammar {
     pub last: Option<Terminal>,
     /// Words such as `else`, before which a separator is ignored unless it is needed.
     pub joiners: Vec<Terminal>,
-    /// The separators of lists that have a level, each with it. No looser phrase ends at one.
-    pub barriers: Vec<(Terminal, u16)>,
+    /// List separators with their precedence levels. A looser phrase needs brackets before one.
+    pub list_separators: Vec<(Terminal, u16)>,
 }
 
 #[derive(Debug)]
@@ -93,14 +93,14 @@ pub(super) enum Build {
 
 struct Builder<'g> {
     grammar: &'g Grammar,
-    plain: PlainGrammar,
+    bnf: Bnf,
     terminals: FxHashMap<TokenId, Terminal>,
     signed: bool,
 }
 
-impl PlainGrammar {
+impl Bnf {
     pub fn new(grammar: &Grammar, start: SortId, signed: bool) -> Self {
-        let plain = Self {
+        let bnf = Self {
             rules: Vec::new(),
             nonterminals: vec![Nonterminal::Program],
             tokens: Vec::new(),
@@ -108,20 +108,20 @@ impl PlainGrammar {
             brace: None,
             last: None,
             joiners: Vec::new(),
-            barriers: Vec::new(),
+            list_separators: Vec::new(),
         };
-        let mut builder = Builder { grammar, plain, terminals: FxHashMap::default(), signed };
+        let mut builder = Builder { grammar, bnf, terminals: FxHashMap::default(), signed };
         let program = builder.slot(start, true);
         builder.rule(0, vec![program], Build::Accept, Constructor::ERROR);
         let mut next = 1;
-        while let Some(&nonterminal) = builder.plain.nonterminals.get(usize::from(next)) {
+        while let Some(&nonterminal) = builder.bnf.nonterminals.get(usize::from(next)) {
             builder.expand(next, nonterminal);
             next += 1;
         }
         builder.find_optional_separators();
-        builder.plain.last =
+        builder.bnf.last =
             grammar.last_token.and_then(|token| builder.terminals.get(&token).copied());
-        builder.plain
+        builder.bnf
     }
 
     pub fn terminals(&self) -> usize {
@@ -129,10 +129,11 @@ impl PlainGrammar {
     }
 
     /// Whether a phrase of `rule` needs brackets before `terminal`.
-    pub fn bars(&self, rule: &Rule, terminal: Terminal) -> bool {
+    pub fn needs_brackets_before(&self, rule: &Rule, terminal: Terminal) -> bool {
         let is_open = matches!(rule.right[..], [_, .., Element::Nonterminal(_)]);
-        let is_looser = |level| rule.precedence.is_some_and(|it| it.level < level);
-        is_open && self.barriers.iter().any(|&(it, level)| it == terminal && is_looser(level))
+        let is_looser = |level| rule.precedence.is_some_and(|precedence| precedence.level < level);
+        let mut separators = self.list_separators.iter();
+        is_open && separators.any(|&(separator, level)| separator == terminal && is_looser(level))
     }
 
     /// The token that may have been left out or dropped between two others.
@@ -150,7 +151,7 @@ impl PlainGrammar {
         match self.nonterminals[usize::from(nonterminal)] {
             Nonterminal::Program => SortId::ANY,
             Nonterminal::One(sort) => sort,
-            Nonterminal::Sequence(it) | Nonterminal::Items(it) => grammar.production(it).sort,
+            Nonterminal::Sequence(head) | Nonterminal::Items(head) => grammar.production(head).sort,
         }
     }
 }
@@ -158,10 +159,10 @@ impl PlainGrammar {
 /// Whether some phrase starts with a `-` of its own.
 pub(super) fn has_unary_minus(grammar: &Grammar) -> bool {
     let minus = grammar.find_token("-").map(Symbol::Token);
-    let is_minus = |it: Constructor| grammar.production(it).symbols().eq(minus);
-    let objects =
-        grammar.productions.iter().filter(|it| it.is_object() && !it.removed && !it.internal);
-    objects.filter(|it| it.parts.len() == 2).any(|it| match it.parts[0].symbol {
+    let is_minus = |head: Constructor| grammar.production(head).symbols().eq(minus);
+    let is_written = |form: &&Production| form.is_object() && !form.removed && !form.internal;
+    let forms = grammar.productions.iter().filter(is_written);
+    forms.filter(|form| form.parts.len() == 2).any(|form| match form.parts[0].symbol {
         Symbol::Slot(sort) => {
             grammar.members(sort).any(|head| is_minus(head) && grammar.is_writable(sort, head))
         }
@@ -186,7 +187,7 @@ impl Builder<'_> {
                     if let (Element::Terminal(separator), Some(level)) =
                         (right[1], self.grammar.production(chain).item_bound)
                     {
-                        self.plain.barriers.push((separator, level));
+                        self.bnf.list_separators.push((separator, level));
                     }
                     let build = Build::LastItem { cons: chain, nil };
                     self.rule(left, right[..1].to_vec(), build, chain);
@@ -245,17 +246,9 @@ impl Builder<'_> {
         for operator in grammar.members(production.slots[1]) {
             if grammar.is_writable(production.slots[1], operator) {
                 let right = vec![first, self.elements(operator)[0], last];
-                let (build, precedence) =
-                    (Build::Infix { head, operator }, grammar.production(operator).precedence);
-                let has_layout = production.layout.indented.is_some();
-                self.plain.rules.push(Rule {
-                    left,
-                    right,
-                    build,
-                    precedence,
-                    origin: head,
-                    has_layout,
-                });
+                let index = self.bnf.rules.len();
+                self.rule(left, right, Build::Infix { head, operator }, head);
+                self.bnf.rules[index].precedence = grammar.production(operator).precedence;
             }
         }
     }
@@ -276,10 +269,10 @@ impl Builder<'_> {
         if grammar.sort(sort).written.bare.ones().eq([Constructor::NAME.index()]) {
             return Element::Terminal(NAME);
         }
-        let is_sequence = |&it: &Constructor| {
-            let production = grammar.production(it);
+        let is_sequence = |&head: &Constructor| {
+            let production = grammar.production(head);
             production.role == Role::Sequence
-                && grammar.is_writable(sort, it)
+                && grammar.is_writable(sort, head)
                 && grammar.is_subsort(sort, production.sort)
         };
         match grammar.members(sort).find(is_sequence).filter(|_| takes_sequence) {
@@ -289,8 +282,8 @@ impl Builder<'_> {
     }
 
     fn nonterminal(&mut self, nonterminal: Nonterminal) -> Element {
-        let known = &mut self.plain.nonterminals;
-        let index = known.iter().position(|it| *it == nonterminal).unwrap_or_else(|| {
+        let known = &mut self.bnf.nonterminals;
+        let index = known.iter().position(|other| *other == nonterminal).unwrap_or_else(|| {
             known.push(nonterminal);
             known.len() - 1
         });
@@ -298,7 +291,7 @@ impl Builder<'_> {
     }
 
     fn terminal(&mut self, token: TokenId) -> Element {
-        let tokens = &mut self.plain.tokens;
+        let tokens = &mut self.bnf.tokens;
         Element::Terminal(*self.terminals.entry(token).or_insert_with(|| {
             tokens.push(token);
             FIRST_TOKEN + tokens.len() as u16 - 1
@@ -308,33 +301,33 @@ impl Builder<'_> {
     fn rule(&mut self, left: u16, right: Vec<Element>, build: Build, origin: Constructor) {
         let precedence = self.grammar.production(origin).precedence;
         let has_layout = self.grammar.production(origin).layout.indented.is_some();
-        self.plain.rules.push(Rule { left, right, build, precedence, origin, has_layout });
+        self.bnf.rules.push(Rule { left, right, build, precedence, origin, has_layout });
     }
 
-    /// A separator that is optional in these two places is not LALR(1) as plain rules.
+    /// A separator is optional after `}` and before a word such as `else`. Rules for that would not
+    /// be LALR(1), so the lexer and the driver see to it.
     fn find_optional_separators(&mut self) {
-        let (grammar, plain) = (self.grammar, &mut self.plain);
-        let sequence = plain.nonterminals.iter().find_map(|it| match it {
+        let (grammar, bnf) = (self.grammar, &mut self.bnf);
+        let sequence = bnf.nonterminals.iter().find_map(|nonterminal| match nonterminal {
             Nonterminal::Sequence(sequence) => Some(grammar.production(*sequence)),
             _ => None,
         });
         let Some(sequence) = sequence else { return };
         let terminal = |token: Option<TokenId>| self.terminals.get(&token?).copied();
-        plain.separator = terminal(sequence.separator());
-        plain.brace = terminal(grammar.find_token("}"));
+        bnf.separator = terminal(sequence.separator());
+        bnf.brace = terminal(grammar.find_token("}"));
         let is_word = |terminal| {
-            plain
-                .token(terminal)
-                .is_some_and(|it| grammar.token(it).text.starts_with(char::is_alphabetic))
+            bnf.token(terminal)
+                .is_some_and(|token| grammar.token(token).text.starts_with(char::is_alphabetic))
         };
-        let pairs = plain.rules.iter().flat_map(|rule| rule.right.windows(2));
+        let pairs = bnf.rules.iter().flat_map(|rule| rule.right.windows(2));
         let joiners = pairs.filter_map(|pair| match *pair {
             [Element::Nonterminal(before), Element::Terminal(word)] if is_word(word) => {
-                (plain.nonterminals[usize::from(before)] == Nonterminal::One(sequence.sort))
+                (bnf.nonterminals[usize::from(before)] == Nonterminal::One(sequence.sort))
                     .then_some(word)
             }
             _ => None,
         });
-        plain.joiners = joiners.collect();
+        bnf.joiners = joiners.collect();
     }
 }
