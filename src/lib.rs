@@ -25,8 +25,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Language`], [`Session`] and [`proof::Proof`] are all that most programs need. The other modules
-//! are what those are made of. Nothing here touches a file, a terminal or the clock.
+//! [`Language`], [`Session`] and [`Format`] are all that most programs need, and an editor needs only
+//! [`Analysis`]. Nothing here touches a file, a terminal or the clock.
 
 pub mod engine;
 mod explain;
@@ -39,6 +39,7 @@ mod load;
 pub mod parse;
 pub mod print;
 pub mod proof;
+pub mod render;
 mod room;
 pub mod rules;
 mod session;
@@ -52,5 +53,7 @@ pub mod views;
 
 pub use language::{Language, Shipped};
 pub use load::{LoadError, Resolver};
-pub use session::{Arena, Keep, Report, Session, Verdict};
-pub use text::{Diagnostic, Source};
+pub use render::Format;
+pub use session::{Arena, Keep, Lints, Report, Run, RunOptions, Session, Verdict};
+pub use text::{Diagnostic, Refusal, Source};
+pub use views::Analysis;

@@ -1,8 +1,14 @@
 //! Checking programs and deriving goals: the library's front door.
 
+mod entries;
 mod halves;
+mod hints;
+mod lint;
 mod run;
 mod written;
+
+pub use lint::Lints;
+pub use run::{Run, RunOptions};
 
 use crate::engine::{
     Budget, Console, Derivation, Ending, Goal, Machine, Mode, Node, Outcome, Silent,

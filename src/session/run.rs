@@ -1,12 +1,44 @@
 //! Runs a program by its language's evaluation rules.
 
-use super::{Keep, Report, Session};
-use crate::engine::{Budget, Console, Ending, Mode};
+use super::{Keep, Report, Session, Verdict};
+use crate::engine::{Budget, Console, Ending, Limit, Mode};
 use crate::limits;
 use crate::rules::Entry;
 use crate::stack::deep;
 use crate::term::{Phrase, Term};
-use crate::text::Source;
+use crate::text::{Diagnostic, Source};
+
+/// How to run a program.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RunOptions {
+    /// The judgments that it may derive, if not [`limits::RUN_STEPS`].
+    pub fuel: Option<u64>,
+    /// Keep the evaluation's derivation.
+    pub derivation: bool,
+    /// Skip the check, so that an ill-typed program can get stuck.
+    pub unchecked: bool,
+}
+
+/// What came of checking a program and then running it.
+#[derive(Debug)]
+pub struct Run<'a> {
+    /// The evaluation's report, or the check's if that did not accept the program.
+    pub report: Report<'a>,
+    /// How the evaluation ended, if it started.
+    pub ending: Option<Ending>,
+}
+
+impl<'a> Report<'a> {
+    /// The report of a phase before the check, which found nothing wrong.
+    pub(crate) fn accepted(program: Option<&'a Phrase<'a>>) -> Self {
+        Self { verdict: Verdict::Accepted, program, ..Self::refused(Vec::new()) }
+    }
+
+    /// The syntax tree, if the program is accepted.
+    pub fn accepted_program(&self) -> Option<&'a Phrase<'a>> {
+        self.program.filter(|_| self.verdict == Verdict::Accepted)
+    }
+}
 
 impl Budget {
     /// The bounds on a run: `fuel` steps, or else [`limits::RUN_STEPS`].
@@ -16,6 +48,38 @@ impl Budget {
 }
 
 impl<'a> Session<'a> {
+    /// Checks a program and, if it is accepted, runs it. `before_start` is called between the two,
+    /// with the check's warnings. The error is a missing `run` line.
+    pub fn check_and_run(
+        &mut self,
+        source: &Source,
+        options: RunOptions,
+        console: &mut dyn Console,
+        before_start: impl FnOnce(&[Diagnostic]),
+    ) -> Result<Run<'a>, Diagnostic> {
+        let entry = self.language.run_entry()?;
+        let checked =
+            if options.unchecked { self.read(source) } else { self.check(source, Keep::Verdict) };
+        let Some(program) = checked.accepted_program() else {
+            return Ok(Run { report: checked, ending: None });
+        };
+        before_start(&checked.diagnostics);
+        let keep = if options.derivation { Keep::Derivation } else { Keep::Verdict };
+        let budget = Budget::for_running(options.fuel);
+        let (ending, mut report) = self.run(entry, (program, source), budget, keep, console);
+        if let (Ending::Stopped { limit, .. }, Some(stop)) =
+            (&ending, report.diagnostics.last_mut())
+        {
+            stop.helps.extend(advice(limit).map(str::to_owned));
+        }
+        Ok(Run { report, ending: Some(ending) })
+    }
+
+    /// The report of parsing alone.
+    pub(crate) fn read(&mut self, source: &Source) -> Report<'a> {
+        self.parse(source).map(Some).map_or_else(Report::refused, Report::accepted)
+    }
+
     /// Derives the language's `run` judgment, `entry`, for a program that need not be well typed.
     /// The ending tells finished, a fault, stuck and out of fuel apart.
     pub fn run(
@@ -58,14 +122,23 @@ impl<'a> Session<'a> {
         if lines.is_empty() {
             let bindings =
                 outputs.iter().rev().filter_map(Term::context).flat_map(|store| store.bindings());
-            lines.extend(
-                bindings.map(|it| {
-                    format!("{} = {}", printer.text(&it.declaration.key), text(&it.value))
-                }),
-            );
+            lines.extend(bindings.map(|binding| {
+                format!("{} = {}", printer.text(&binding.declaration.key), text(&binding.value))
+            }));
             lines.reverse();
         }
         lines
+    }
+}
+
+fn advice(limit: &Limit) -> Option<&'static str> {
+    match limit {
+        Limit::Steps(_) => Some("the program may not end; if it does, raise `--fuel`"),
+        Limit::Nodes(_) | Limit::ProofSize => {
+            Some("the program may not end; run it without `--derivation` to see")
+        }
+        Limit::Values => Some("the program may be building a value without end"),
+        _ => None,
     }
 }
 

@@ -16,8 +16,10 @@
 //! Invariant: the same language and [`Settings`] give the same tests in the same order.
 
 mod bench;
+mod fate;
 mod mutants;
 mod property;
+mod report;
 mod shrink;
 pub(crate) mod trial;
 
@@ -25,8 +27,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use bench::{Batch, Bench};
+pub use fate::{Fate, Fates};
 pub use mutants::{Mutant, mutants};
 use quickcheck::{Gen, QuickCheck};
+pub use report::{Report, testable};
 pub use trial::Script;
 
 use crate::generate::{DEFAULT_SIZE, Generator, attempts};

@@ -3,6 +3,7 @@
 mod composition;
 mod diagnostic;
 pub mod escape;
+mod refusal;
 mod source;
 mod styled;
 pub mod symbols;
@@ -10,6 +11,7 @@ pub mod wording;
 
 pub(crate) use composition::composed;
 pub use diagnostic::{Diagnostic, Label, Severity};
+pub use refusal::Refusal;
 pub use source::{Position, Source, Span};
 pub(crate) use styled::pad;
 pub use styled::{Face, Styled, columns};

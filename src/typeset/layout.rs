@@ -6,6 +6,7 @@ use crate::proof::LEAST_WIDTH;
 
 /// A size of page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Paper {
     /// 210 × 297 mm.
     A4,

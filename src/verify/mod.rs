@@ -20,6 +20,7 @@
 //! that must fail. `faults` words what is wrong.
 
 mod after;
+mod assignment;
 mod faults;
 mod instance;
 mod json;
@@ -27,11 +28,14 @@ mod kernel;
 mod outline;
 mod pairing;
 mod phrases;
+mod row;
 mod schemes;
 mod target;
 mod terms;
 mod written;
 
+pub use assignment::{Answer, Assignment};
+pub use row::Row;
 pub use target::Target;
 pub use written::Written;
 

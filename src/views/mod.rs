@@ -18,7 +18,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 mod columns;
+pub mod phases;
 mod scopes;
 mod symbols;
 mod tokens;
@@ -27,6 +29,7 @@ mod types;
 
 use std::io::{self, Write};
 
+pub use analysis::{Analysis, CitedRule, DeclaredName, JudgedPhrase};
 use compact_str::CompactString;
 use serde::Serialize;
 pub use symbols::{Event, Scope, Symbol, Symbols, Trace};

@@ -78,7 +78,7 @@ pub(super) fn kind_and_type<'a>(
 }
 
 /// The slot after `:`, `⇒` or `⇐` that follows the subject, as in `Γ ⊢ e : τ`.
-fn type_slot(rules: &RuleSet, judgment: &Judgment) -> Option<usize> {
+pub(super) fn type_slot(rules: &RuleSet, judgment: &Judgment) -> Option<usize> {
     let (grammar, subject) = (&rules.grammar, judgment.subject?);
     let production = grammar.production(judgment.form);
     let mut slots = production.symbols().enumerate().filter(|(_, symbol)| symbol.slot().is_some());

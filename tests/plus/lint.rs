@@ -177,7 +177,7 @@ fn a_language_without_lints_says_so() {
     let seen = short(&["lint"], "minic", "int main() {}");
     assert_eq!(seen.status, 2);
     expect![[r#"
-        error: MiniC has no `lint` line, so its programs cannot be linted
+        minic.rules:4:1: error[entry]: MiniC has no `lint` line, so its programs cannot be linted
     "#]]
     .assert_eq(&seen.err);
 }

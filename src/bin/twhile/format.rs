@@ -1,34 +1,16 @@
-//! The options that say how a proof is printed, and printing it so.
+//! The options that say how a proof is printed.
 
 use std::io;
 
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
-use twhile::proof::sheet::Sheet;
-use twhile::proof::{Focus, LEAST_WIDTH, Options, Proof};
-use twhile::typeset::{Document, Layout, Markup, Paper};
-use twhile::{Language, Report, Session, Source};
+use twhile::proof::{Focus, LEAST_WIDTH, Options};
+use twhile::render::Renderer;
+use twhile::typeset::{Layout, Paper};
+use twhile::{Format, Language, Source};
 
-use crate::output::{Output, write_title};
-
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-pub enum Format {
-    /// Premises above a bar, cut to fit the width
-    #[default]
-    Tree,
-    /// One judgment a line, premises indented
-    Outline,
-    /// A LaTeX document, with ebproof
-    Latex,
-    /// A LaTeX document, with bussproofs
-    Bussproofs,
-    /// A Typst document
-    Typst,
-    /// One page to explore in a browser
-    Html,
-    /// The verdict, diagnostics and a flat list of steps
-    Json,
-}
+use crate::input::Programs;
+use crate::output::Output;
 
 /// The form of an output that is no proof.
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -38,13 +20,6 @@ pub enum Listing {
     Text,
     /// One line of JSON for each input
     Json,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Page {
-    A4,
-    Letter,
-    Slide,
 }
 
 // How proofs and rule sheets look.
@@ -62,7 +37,7 @@ pub struct Style {
     ascii: bool,
     /// The paper, for LaTeX and Typst [default: a4]
     #[arg(long, value_enum, value_name = "SIZE")]
-    page: Option<Page>,
+    page: Option<Paper>,
     /// Print only the LaTeX or Typst to paste, with its preamble in a comment
     #[arg(long)]
     fragment: bool,
@@ -87,110 +62,47 @@ pub struct View {
     blank: Option<usize>,
 }
 
-impl Format {
-    fn markup(self) -> Option<Markup> {
-        match self {
-            Format::Latex => Some(Markup::Ebproof),
-            Format::Bussproofs => Some(Markup::Bussproofs),
-            Format::Typst => Some(Markup::Typst),
-            Format::Html => Some(Markup::Html),
-            Format::Tree | Format::Outline | Format::Json => None,
-        }
-    }
-}
-
 impl Style {
-    pub fn options(&self, output: &Output) -> Options {
-        let default = output.options();
-        Options { width: self.width.unwrap_or(default.width), ascii: self.ascii, ..default }
-    }
-
-    /// Prints a language's grammar and rules.
-    pub fn print_sheet(&self, language: &Language, output: &mut Output) -> io::Result<()> {
-        if self.refuses(output) {
-            return Ok(());
-        }
-        if let Some(document) = self.document(output) {
-            document.add_sheet(language);
-        } else if self.format == Format::Json {
-            output.refuse("a rule sheet has no JSON form; `--source` prints the rule file itself");
-        } else {
-            Sheet::new(language, self.ascii)
-                .write_text(&self.options(output), output.for_proof()?)?;
-        }
-        Ok(())
-    }
-
-    /// Refuses an option for paper in a format that has none.
-    fn refuses(&self, output: &mut Output) -> bool {
-        let has_paper = self.format.markup().is_some_and(|it| it != Markup::Html);
-        let is_misplaced = !has_paper && (self.fragment || self.page.is_some());
-        if is_misplaced {
-            let option = if self.fragment { "--fragment" } else { "--page" };
-            output.refuse(format!("`{option}` needs `--format latex`, `bussproofs` or `typst`"));
-        }
-        is_misplaced
-    }
-
-    /// The one document that all files go into, if the format is typeset.
-    fn document<'o>(&self, output: &'o mut Output) -> Option<&'o mut Document> {
-        let markup = self.format.markup()?;
-        let paper = self.page.map(|page| match page {
-            Page::A4 => Paper::A4,
-            Page::Letter => Paper::Letter,
-            Page::Slide => Paper::Slide,
-        });
-        let layout = Layout { paper, columns: self.width, fragment: self.fragment };
-        Some(output.document.get_or_insert_with(|| Document::new(markup, layout)))
+    /// Gives `work` a renderer in this style, and then writes the document that it has gathered.
+    pub fn render(
+        &self,
+        options: Options,
+        output: &mut Output,
+        work: impl FnOnce(&mut Renderer, &mut Output) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let width = self.width.unwrap_or(options.width);
+        let options = Options { width, ascii: self.ascii, ..options };
+        let layout = Layout { paper: self.page, columns: self.width, fragment: self.fragment };
+        let renderer = Renderer::new(self.format, options, layout);
+        let Some(mut renderer) = output.or_refuse(renderer) else { return Ok(()) };
+        work(&mut renderer, output)?;
+        renderer.finish(&mut output.out)
     }
 }
 
 impl View {
-    pub fn options(&self, output: &Output) -> Options {
-        let (depth, holes) = (
-            self.depth.or(self.blank.map(|levels| levels.saturating_add(1))),
-            self.blank.is_some(),
-        );
-        Options { at: self.at, failures: self.failures, depth, holes, ..self.style.options(output) }
+    /// [`Style::render`], for the steps that were chosen.
+    pub fn render(
+        &self,
+        output: &mut Output,
+        work: impl FnOnce(&mut Renderer, &mut Output) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let depth = self.depth.or(self.blank.map(|levels| levels.saturating_add(1)));
+        let (at, failures, holes) = (self.at, self.failures, self.blank.is_some());
+        self.style.render(Options { at, failures, depth, holes, ..output.options() }, output, work)
     }
 
-    /// Prints a report's derivation, under its file's name if `titled`.
-    pub fn print<'a>(
+    /// Handles each program with one renderer.
+    pub fn each(
         &self,
-        session: &Session<'a>,
-        report: &Report<'a>,
-        source: &Source,
-        titled: bool,
+        programs: &Programs,
         output: &mut Output,
+        mut handle: impl FnMut(&Language, &Source, &mut Renderer, &mut Output) -> io::Result<()>,
     ) -> io::Result<()> {
-        let is_streamed = self.style.format.markup().is_none();
-        if self.style.refuses(output) || !is_streamed && !output.can_hold(report, source) {
-            return Ok(());
-        }
-        let options = self.options(output);
-        if self.style.format == Format::Json {
-            return twhile::json::write_report(session, report, source, &options, &mut output.out);
-        }
-        let proof = match (self.style.document(output), &report.derivation) {
-            (Some(document), _) => {
-                document.add_report(session, report, source, &options, titled).map(|()| None)
-            }
-            (None, Some(derivation)) => Proof::new(session, derivation, source, &options).map(Some),
-            (None, None) => Ok(None),
-        };
-        let proof = proof.map_err(|nothing| output.refuse(format!("{}: {nothing}", source.name())));
-        let Ok(Some(mut proof)) = proof else { return Ok(()) };
-        let out = output.for_proof()?;
-        if titled {
-            write_title(source, out)?;
-        }
-        match self.style.format {
-            Format::Outline => proof.write_outline(out)?,
-            _ => proof.write_tree(out)?,
-        }
-        if titled || !report.diagnostics.is_empty() {
-            writeln!(out)?;
-        }
-        Ok(())
+        self.render(output, |renderer, output| {
+            renderer.titled = programs.are_several();
+            programs
+                .each(output, |language, source, output| handle(language, source, renderer, output))
+        })
     }
 }

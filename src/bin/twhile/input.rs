@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use twhile::text::wording;
-use twhile::{Language, Shipped, Source, Verdict, limits};
+use twhile::{Language, Shipped, Source, limits};
 
 use crate::output::Output;
 
@@ -90,8 +90,7 @@ impl Programs {
 impl Rules {
     /// The name or path of the language for the program at `path`.
     pub fn name_for(&self, path: &Path) -> &str {
-        let by_extension = || path.extension().and_then(|it| Shipped::for_extension(it.to_str()?));
-        self.choice.as_deref().unwrap_or_else(|| by_extension().unwrap_or(Shipped::ALL[0]).name)
+        self.choice.as_deref().unwrap_or_else(|| Shipped::for_file(path).unwrap_or_default().name)
     }
 
     /// The chosen language, or nothing after saying why not.
@@ -133,36 +132,33 @@ pub fn rule_file(name: &str, folder: &Path) -> Result<Source, String> {
     if let Some(shipped) = Shipped::named(name) {
         return Ok(shipped.source());
     }
-    read(&folder.join(name)).map_err(|reason| {
-        let stem = name.trim_end_matches(".rules");
-        let shipped = || Shipped::ALL.iter().map(|it| it.name);
-        match Shipped::named(stem).map(|it| it.name).or_else(|| wording::closest(stem, shipped())) {
-            Some(meant) => format!("{reason}; did you mean the shipped language `{meant}`?"),
-            None if name.contains(['.', '/']) => reason,
-            None => {
-                format!("{reason}; the shipped languages are {}", wording::list(shipped(), "and"))
-            }
-        }
+    read(&folder.join(name)).map_err(|reason| match Shipped::hint(name) {
+        Some(hint) => format!("{reason}; {hint}"),
+        None => reason,
     })
+}
+
+/// The rule files in a program's folder, which is not opened until one is asked for.
+pub fn rule_files_beside(program: &Source) -> impl Iterator<Item = Source> {
+    let program = Path::new(program.name());
+    let folder =
+        std::iter::once_with(move || Path::new(".").join(program).parent()?.read_dir().ok());
+    (folder.flatten().flatten().flatten())
+        .map(|entry| program.with_file_name(entry.file_name()))
+        .filter(|path| path.extension().is_some_and(|extension| extension == "rules"))
+        .filter_map(|path| read(&path).ok())
 }
 
 /// Loads a language, and reports what is wrong with its rule file.
 pub fn load(name: &str, output: &mut Output) -> Option<Language> {
-    let source = rule_file(name, Path::new("")).map_err(|message| output.refuse(message)).ok()?;
+    let source = output.or_refuse(rule_file(name, Path::new("")))?;
     let mut beside = |name: &str, file: &Source| {
         rule_file(name, Path::new(file.name()).parent().unwrap_or(Path::new("")))
     };
-    match Language::load_with(source, &mut beside) {
-        Ok(language) => {
-            if Shipped::named(name).is_none() {
-                output.report(&language.unchecked_constructs());
-            }
-            Some(language)
-        }
-        Err(faults) => {
-            output.report(&faults.0);
-            output.record(Verdict::Unknown);
-            None
-        }
+    let language = Language::load_with(source, &mut beside).map_err(|faults| faults.0);
+    let language = output.or_refuse(language)?;
+    if Shipped::named(name).is_none() {
+        output.report(&language.unchecked_constructs());
     }
+    Some(language)
 }

@@ -8,6 +8,7 @@ mod interrupt;
 mod output;
 mod spreadsheet;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use twhile::Verdict;
@@ -30,7 +31,7 @@ fn main() -> ExitCode {
             usage.print()
         }
     };
-    if let Err(error) = unless_closed(written.and_then(|()| output.finish())) {
+    if let Err(error) = unless_closed(written.and_then(|()| output.out.flush())) {
         output.refuse(format!("cannot write the output: {error}"));
     }
     ExitCode::from(match output.verdict() {

@@ -3,16 +3,15 @@
 //! Invariant: control characters are escaped on both, unless a command asks for
 //! [`Output::verbatim`].
 
-use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::num::NonZeroUsize;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
 use twhile::proof::Options;
-use twhile::text::{Span, escape, wording};
-use twhile::typeset::Document;
-use twhile::{Diagnostic, Report, Source, Verdict, limits};
+use twhile::render::{self, Renderer};
+use twhile::text::escape;
+use twhile::{Diagnostic, Refusal, Verdict};
 
 /// How much output is gathered for one write.
 pub const BUFFER_BYTES: usize = 1 << 16;
@@ -48,8 +47,6 @@ enum MessageFormat {
 pub struct Output {
     /// Standard output, for proofs and results.
     pub out: BufWriter<escape::Writer<AutoStream<Stdout>>>,
-    /// What a typeset format has gathered from all files. [`Output::finish`] writes it.
-    pub document: Option<Document>,
     messages: Messages,
     verdict: Verdict,
 }
@@ -60,7 +57,6 @@ impl Output {
         let stdout = AutoStream::always(io::stdout());
         Self {
             out: BufWriter::with_capacity(BUFFER_BYTES, escape::Writer(stdout)),
-            document: None,
             messages,
             verdict: Verdict::Accepted,
         }
@@ -81,9 +77,24 @@ impl Output {
         Ok(&mut self.out.get_mut().0)
     }
 
-    /// Standard output for a proof or a rule sheet. One in colours has escaped its own words.
-    pub fn for_proof(&mut self) -> io::Result<&mut dyn Write> {
-        if self.is_colored(&io::stdout()) { self.verbatim() } else { Ok(&mut self.out) }
+    /// Standard output for text that, if it is in colours, has escaped its own words.
+    pub fn for_text(&mut self, is_colored: bool) -> io::Result<&mut dyn Write> {
+        if is_colored { self.verbatim() } else { Ok(&mut self.out) }
+    }
+
+    /// Lets a renderer write to standard output, and reports what it refuses.
+    pub fn render(
+        &mut self,
+        renderer: &mut Renderer,
+        add: impl FnOnce(&mut Renderer, &mut dyn Write) -> Result<(), render::Error>,
+    ) -> io::Result<()> {
+        let out = self.for_text(renderer.is_colored())?;
+        match add(renderer, out) {
+            Ok(()) => {}
+            Err(render::Error::Refused(refusal)) => self.refuse(refusal),
+            Err(render::Error::Io(error)) => return Err(error),
+        }
+        Ok(())
     }
 
     fn is_colored(&self, stream: &impl anstream::stream::RawStream) -> bool {
@@ -116,7 +127,7 @@ impl Output {
     }
 
     fn write_errors(&mut self, mut texts: impl Iterator<Item = String>) {
-        // What cannot be written stays in the buffer, so `finish` reports it.
+        // What cannot be written stays in the buffer, so the last flush reports it.
         self.out.flush().ok();
         let mut errors = BufWriter::new(AutoStream::always(io::stderr().lock()));
         let written = texts.try_for_each(|text| writeln!(errors, "{text}"));
@@ -125,36 +136,17 @@ impl Output {
         }
     }
 
-    /// Says why there is no answer, where there is no place to point at.
-    pub fn refuse(&mut self, message: impl Display) {
+    /// Says why there is no answer.
+    pub fn refuse(&mut self, refusal: impl Into<Refusal>) {
+        let Refusal { diagnostics, reason } = refusal.into();
         self.record(Verdict::Unknown);
-        let text = format!("error: {}", escape::line(&message.to_string()));
-        self.write_errors(std::iter::once(text));
+        self.report(&diagnostics);
+        self.write_errors(reason.iter().map(|reason| format!("error: {}", escape::line(reason))));
     }
 
-    /// Whether a report is small enough to be held whole as a document. If not, says so.
-    pub fn can_hold(&mut self, report: &Report<'_>, source: &Source) -> bool {
-        let most = limits::DOCUMENT_NODES;
-        let is_small = match (&report.derivation, report.program) {
-            (Some(derivation), _) => derivation.size() <= most,
-            (None, program) => program.is_none_or(|it| it.descendants().nth(most).is_none()),
-        };
-        if !is_small {
-            let message = format!(
-                "this output may have {} steps or phrases at most",
-                wording::number(most as u64)
-            );
-            self.report(&[Diagnostic::limit(source, Span::default(), message)
-                .with_help("a tree, an outline or JSON from `check` may be larger")]);
-            self.record(Verdict::Unknown);
-        }
-        is_small
-    }
-
-    /// Writes all that is still waiting.
-    pub fn finish(&mut self) -> io::Result<()> {
-        self.document.take().map_or(Ok(()), |document| document.write(&mut self.out))?;
-        self.out.flush()
+    /// The value, or nothing after saying why there is none.
+    pub fn or_refuse<T>(&mut self, result: Result<T, impl Into<Refusal>>) -> Option<T> {
+        result.map_err(|refusal| self.refuse(refusal)).ok()
     }
 }
 
@@ -164,11 +156,6 @@ pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
         io::ErrorKind::BrokenPipe => Ok(()),
         _ => Err(error),
     })
-}
-
-/// Writes the heading that tells one file's output from the next.
-pub fn write_title(source: &Source, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "# {}\n", escape::line(source.name()))
 }
 
 /// Whether standard output is a file on disk that has nothing in it yet.

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use twhile::views::Tree;
-use twhile::{Arena, Keep, Report, Session};
+use twhile::views::phases;
+use twhile::{Arena, Session};
 
-use super::phase::{Phase, accepted};
+use super::phase::Phase;
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -26,17 +26,7 @@ impl Ast {
         self.phase.programs.each(output, |language, source, output| {
             let arena = Arena::new();
             let mut session = Session::new(language, &arena);
-            let report = if self.typed {
-                session.check(source, Keep::Derivation)
-            } else {
-                session.parse(source).map_or_else(Report::refused, |it| accepted(Some(it)))
-            };
-            if !output.can_hold(&report, source) {
-                return Ok(());
-            }
-            let tree = report.program.map(|program| {
-                Tree::new(&session, (program, source), report.derivation.as_ref(), self.ascii)
-            });
+            let (tree, report) = phases::tree(&mut session, source, self.typed, self.ascii);
             self.phase.show((language, source), tree, report, output)
         })
     }

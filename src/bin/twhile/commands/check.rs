@@ -2,11 +2,11 @@
 
 use std::io;
 
+use twhile::render::Renderer;
 use twhile::{Arena, Keep, Session};
 
-use super::hints;
 use crate::format::View;
-use crate::input::Programs;
+use crate::input::{Programs, rule_files_beside};
 use crate::output::{Output, unless_closed};
 
 #[derive(clap::Args)]
@@ -23,20 +23,24 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
-        let (keep, several) = (
-            if self.quiet { Keep::Verdict } else { Keep::Derivation },
-            self.programs.are_several(),
-        );
+        self.view.render(output, |renderer, output| self.check_each(renderer, output))
+    }
+
+    fn check_each(&self, renderer: &mut Renderer, output: &mut Output) -> io::Result<()> {
+        let keep = if self.quiet { Keep::Verdict } else { Keep::Derivation };
+        renderer.titled = self.programs.are_several();
         self.programs.each_to_check(output, |language, source, output| {
             let arena = Arena::new();
             let mut session = Session::new(language, &arena);
             let mut report = session.check(source, keep);
-            hints::add(language, source, &mut report);
+            report.add_hints(language, source, rule_files_beside(source));
             output.record(report.verdict);
             let printed = if self.quiet {
                 Ok(())
             } else {
-                self.view.print(&session, &report, source, several, output)
+                output.render(renderer, |renderer, out| {
+                    renderer.add_report(&session, &report, source, out)
+                })
             };
             output.report(&report.diagnostics);
             self.programs.discard((report, session));

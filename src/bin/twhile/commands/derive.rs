@@ -30,7 +30,7 @@ impl Derive {
         } else {
             Ok(Source::new("<judgment>", self.judgment.as_str()))
         };
-        let source = source.map_err(|message| output.refuse(message)).ok();
+        let source = output.or_refuse(source);
         let Some((language, source)) = self.rules.load(output).zip(source) else { return Ok(()) };
         let arena = Arena::new();
         let mut session = Session::new(&language, &arena);
@@ -40,7 +40,11 @@ impl Derive {
         let printed = if self.quiet {
             Ok(())
         } else {
-            self.view.print(&session, &report, &source, false, output)
+            self.view.render(output, |renderer, output| {
+                output.render(renderer, |renderer, out| {
+                    renderer.add_report(&session, &report, &source, out)
+                })
+            })
         };
         output.report(&report.diagnostics);
         printed

@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use twhile::Language;
 use twhile::generate::{DEFAULT_SIZE, MOST_SIZE, Sample, Samples};
 use twhile::text::escape;
-use twhile::{Language, Verdict};
 
 use self::folder::Set;
 use crate::input::Rules;
@@ -87,11 +87,7 @@ impl Generate {
             (_, true) => samples.either(),
             _ => samples.well_typed(),
         };
-        let refuse = |reason: Box<_>| {
-            output.report(&[*reason]);
-            output.record(Verdict::Unknown);
-        };
-        sample.map_err(refuse).ok()
+        output.or_refuse(sample.map_err(|reason| *reason))
     }
 
     fn write_files(

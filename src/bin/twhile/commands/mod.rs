@@ -5,7 +5,6 @@ mod check;
 mod completions;
 mod derive;
 mod generate;
-mod hints;
 mod lint;
 mod phase;
 mod rules;

@@ -3,14 +3,13 @@
 use std::io::{self, Write};
 
 use twhile::json::Document;
-use twhile::term::Phrase;
+use twhile::render::write_title;
 use twhile::views::View;
-use twhile::{Language, Report, Source, Verdict};
+use twhile::{Language, Report, Source};
 
-use super::hints;
 use crate::format::Listing;
-use crate::input::Programs;
-use crate::output::{Output, write_title};
+use crate::input::{Programs, rule_files_beside};
+use crate::output::Output;
 
 // The programs to show a phase of, and the form to show it in.
 #[derive(clap::Args)]
@@ -31,7 +30,7 @@ impl Phase {
         mut report: Report<'_>,
         output: &mut Output,
     ) -> io::Result<()> {
-        hints::add(language, source, &mut report);
+        report.add_hints(language, source, rule_files_beside(source));
         output.record(report.verdict);
         let (out, diagnostics) = (&mut output.out, &report.diagnostics);
         let printed = match (self.format, &view) {
@@ -62,9 +61,4 @@ impl Phase {
         view.write_text(out)?;
         if several || !is_last { writeln!(out) } else { Ok(()) }
     }
-}
-
-/// The report of a phase before the check, which found nothing wrong.
-pub fn accepted<'a>(program: Option<&'a Phrase<'a>>) -> Report<'a> {
-    Report { verdict: Verdict::Accepted, program, ..Report::refused(Vec::new()) }
 }

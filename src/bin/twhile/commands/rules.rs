@@ -39,7 +39,9 @@ impl Rules {
                 let out = if is_copy { output.verbatim()? } else { &mut output.out };
                 out.write_all(file.text().as_bytes())
             }
-            _ => self.style.print_sheet(&language, output),
+            _ => self.style.render(output.options(), output, |renderer, output| {
+                output.render(renderer, |renderer, out| renderer.add_sheet(&language, out))
+            }),
         }
     }
 }

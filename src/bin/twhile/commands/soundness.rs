@@ -1,21 +1,14 @@
 //! `twhile soundness`
 
-mod mutants;
-mod progress;
-mod report;
-
-use std::io;
+use std::io::{self, Write};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use indicatif::ProgressBar;
-use serde_json::Value;
-use twhile::json::Document;
-use twhile::soundness::{Settings, Tester};
-use twhile::text::wording;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use twhile::soundness::{Fates, Report, Settings, Tester, mutants, testable};
+use twhile::text::{escape, wording};
 use twhile::{Language, Verdict};
 
-use self::report::Report;
 use super::generate::Draw;
 use crate::format::Listing;
 use crate::input::Rules;
@@ -52,25 +45,22 @@ pub struct Soundness {
 const PARTS: u64 = 1000;
 
 fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".to_owned())
 }
 
-fn write_json(kind: &str, language: &Language, body: Value, output: &mut Output) -> io::Result<()> {
-    let file = language.sources().last().map_or("", |it| it.name());
-    Document::new(kind, language, file, &[], body).write(&mut output.out)
+/// A bar on standard error, if that is a terminal. Dropping it clears the line.
+fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:24} {percent:>3}%  {wide_msg}");
+    ProgressBar::new(length)
+        .with_style(style.expect("the template is well formed"))
+        .with_finish(ProgressFinish::AndClear)
 }
 
 impl Soundness {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
         let Some(language) = self.rules.load(output).map(Rc::new) else { return Ok(()) };
-        if language.rules().run.is_none() && language.rules().properties.is_empty() {
-            let name = language.name();
-            output.refuse(format!(
-                "{name} has no `run` line and no `property`, so there is nothing to test"
-            ));
-            return Ok(());
-        }
+        let Some(()) = output.or_refuse(testable(&language)) else { return Ok(()) };
         let tests = if self.seconds.is_some() { u64::MAX } else { self.tests };
         let settings = Settings {
             seed: self.draw.seed(),
@@ -79,30 +69,35 @@ impl Soundness {
             fuel: self.fuel,
             findings: 1,
         };
-        let start = Instant::now();
-        let tester = self.search(&language, settings, progress::bar(PARTS));
+        let (start, mut tester) = (Instant::now(), Tester::new(language.clone(), settings));
+        self.search(&mut tester, progress_bar(PARTS));
         let report = Report::new(&language, settings, &tester, start.elapsed());
         output.record(report.verdict());
         let printed = match self.format {
             // Mutants of rules that are unsound already would all seem to be exposed.
             _ if self.mutants && report.verdict() == Verdict::Accepted => {
-                mutants::test(self, &language, settings, output)
+                self.test_mutants(&language, settings, output)
             }
-            Listing::Text => report.write_text(&self.replay(settings), output),
-            Listing::Json => write_json("soundness", &language, report.json(), output),
+            Listing::Text => {
+                let options = output.options();
+                output.for_text(options.color).and_then(|out| report.write_text(&options, out))
+            }
+            Listing::Json => report.write_json(&mut output.out),
         };
-        report.explain(output);
+        if let Some(diagnostics) = output.or_refuse(report.diagnostics()) {
+            output.report(&diagnostics);
+        }
         printed
     }
 
-    fn search(&self, language: &Rc<Language>, settings: Settings, progress: ProgressBar) -> Tester {
-        let (start, mut tester) = (Instant::now(), Tester::new(language.clone(), settings));
+    fn search(&self, tester: &mut Tester, progress: ProgressBar) {
+        let start = Instant::now();
         loop {
             if self.seconds.is_some_and(|limit| start.elapsed() >= limit) {
                 tester.wind_up();
             }
             if !tester.step() {
-                return tester;
+                return;
             }
             if !progress.is_hidden() {
                 let tests = tester.tally().tests;
@@ -115,12 +110,32 @@ impl Soundness {
         }
     }
 
-    /// The options that find the same counterexample again.
-    fn replay(&self, settings: Settings) -> String {
-        let mut options = format!("--seed {}", settings.seed);
-        if settings.size != Settings::default().size {
-            options += &format!(" --size {}", settings.size);
+    fn test_mutants(
+        &self,
+        language: &Language,
+        settings: Settings,
+        output: &mut Output,
+    ) -> io::Result<()> {
+        let mutants = mutants(language.rules());
+        let progress = progress_bar(mutants.len() as u64);
+        let mut fates = Fates { seed: settings.seed, mutants: Vec::new() };
+        for mutant in mutants {
+            progress.set_message(escape::line(&mutant.rule).into_owned());
+            let fate = mutant
+                .test(language, settings, |tester| self.search(tester, ProgressBar::hidden()));
+            if self.format == Listing::Text {
+                progress.suspend(|| {
+                    writeln!(output.out, "{} {}\n    {fate}", mutant.rule, mutant.change)?;
+                    output.out.flush()
+                })?;
+            }
+            fates.mutants.push((mutant, fate));
+            progress.inc(1);
         }
-        options + &self.fuel.map(|fuel| format!(" --fuel {fuel}")).unwrap_or_default()
+        progress.finish_and_clear();
+        match self.format {
+            Listing::Text => writeln!(output.out, "\n{fates}"),
+            Listing::Json => fates.write_json(language, &mut output.out),
+        }
     }
 }

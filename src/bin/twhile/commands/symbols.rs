@@ -2,7 +2,8 @@
 
 use std::io;
 
-use twhile::{Arena, Keep, Session, views};
+use twhile::views::{self, phases};
+use twhile::{Arena, Session};
 
 use super::phase::Phase;
 use crate::output::Output;
@@ -25,12 +26,7 @@ impl Symbols {
         self.phase.programs.each(output, |language, source, output| {
             let arena = Arena::new();
             let mut session = Session::new(language, &arena);
-            let report = session.check(source, Keep::Derivation);
-            if !output.can_hold(&report, source) {
-                return Ok(());
-            }
-            let tables = (report.derivation.as_ref())
-                .map(|derivation| views::Symbols::new(&session, derivation, source, self.ascii));
+            let (tables, report) = phases::symbols(&mut session, source, self.ascii);
             if self.trace {
                 let trace = tables.map(views::Symbols::traced);
                 self.phase.show((language, source), trace, report, output)

@@ -2,11 +2,9 @@
 
 use std::io;
 
-use twhile::parse::tokens;
-use twhile::text::wording;
-use twhile::{Diagnostic, Report, limits, views};
+use twhile::views::phases;
 
-use super::phase::{Phase, accepted};
+use super::phase::Phase;
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -19,22 +17,8 @@ pub struct Tokens {
 impl Tokens {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
         self.phase.programs.each(output, |language, source, output| {
-            let may_be_long = source.text().len() > limits::LISTED_TOKENS;
-            let past_limit = || tokens::read(language, source).get(limits::LISTED_TOKENS).copied();
-            if let Some((_, span)) = may_be_long.then(past_limit).flatten() {
-                let message = format!(
-                    "{} tokens can be listed at most",
-                    wording::number(limits::LISTED_TOKENS as u64)
-                );
-                let report = Report::refused(vec![Diagnostic::limit(source, span, message)]);
-                return self.phase.show((language, source), None::<views::Tokens>, report, output);
-            }
-            let tokens = views::Tokens::new(language, source);
-            let report = match tokens.are_valid() {
-                true => accepted(None),
-                false => Report::refused(tokens::errors(language, source)),
-            };
-            self.phase.show((language, source), Some(tokens), report, output)
+            let (tokens, report) = phases::tokens(language, source);
+            self.phase.show((language, source), tokens, report, output)
         })
     }
 }

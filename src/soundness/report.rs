@@ -4,15 +4,16 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use twhile::engine::Budget;
-use twhile::proof::Proof;
-use twhile::rules::RuleId;
-use twhile::soundness::{Counterexample, Script, Settings, Tally, Tester, tested_rules};
-use twhile::text::wording::{self, counted, number};
-use twhile::{Arena, Diagnostic, Keep, Language, Session, Source, Verdict};
 
-use crate::output::Output;
+use super::{Counterexample, Script, Settings, Tally, Tester, tested_rules};
+use crate::json::Document;
+use crate::proof::{Options, Proof};
+use crate::rules::RuleId;
+use crate::text::escape;
+use crate::text::wording::{self, counted, number};
+use crate::{Arena, Diagnostic, Keep, Language, Refusal, RunOptions, Session, Source, Verdict};
 
+/// What a finished search found.
 pub struct Report<'l> {
     language: &'l Language,
     settings: Settings,
@@ -22,7 +23,16 @@ pub struct Report<'l> {
     time: Duration,
 }
 
+/// Refuses a language that has nothing to test.
+pub fn testable(language: &Language) -> Result<(), Diagnostic> {
+    if language.run_entry().is_err() && language.rules().properties.is_empty() {
+        return Err(language.lacks("`run` line and no `property`, so there is nothing to test"));
+    }
+    Ok(())
+}
+
 impl<'l> Report<'l> {
+    /// The report of a search that was started with `settings`, and took so much time.
     pub fn new(
         language: &'l Language,
         settings: Settings,
@@ -36,27 +46,16 @@ impl<'l> Report<'l> {
 
     /// A search that left something untested is no pass.
     pub fn verdict(&self) -> Verdict {
-        match self.counterexample {
-            Some(_) => Verdict::Rejected,
-            None if self.unsatisfied.is_some() || self.emptiness().is_some() => Verdict::Unknown,
-            None if self.untested().next().is_some() => Verdict::Unknown,
-            None => Verdict::Accepted,
-        }
-    }
-
-    fn emptiness(&self) -> Option<&'static str> {
-        match self.tally.tests {
-            0 => Some("no program was tested"),
-            tests if tests == self.tally.out_of_fuel => {
-                Some("every program ran out of fuel; raise `--fuel`")
-            }
-            _ => None,
+        match self.diagnostics() {
+            _ if self.counterexample.is_some() => Verdict::Rejected,
+            Ok(_) => Verdict::Accepted,
+            Err(_) => Verdict::Unknown,
         }
     }
 
     fn untested(&self) -> impl Iterator<Item = Diagnostic> {
         let properties = self.language.rules().properties.iter().zip(&self.tally.properties);
-        properties.filter(|(_, it)| it.cases == 0).map(|(property, tally)| {
+        properties.filter(|(_, tally)| tally.cases == 0).map(|(property, tally)| {
             let message = format!("{} was never tested", property.name);
             Diagnostic::error("property", &property.place.source, property.place.span, message)
                 .with_note(format!(
@@ -67,19 +66,24 @@ impl<'l> Report<'l> {
         })
     }
 
-    /// Says on standard error where the counterexample fails, or why there is no answer.
-    pub fn explain(&self, output: &mut Output) {
-        match (&self.counterexample, &self.unsatisfied, self.emptiness()) {
-            (Some(Counterexample::Stuck { text, .. }), ..) => output.report(&self.stuck(text).0),
-            (Some(Counterexample::Refuted { property, .. }), ..) => {
+    /// Where the counterexample fails, if there is one. The error says what went untested.
+    pub fn diagnostics(&self) -> Result<Vec<Diagnostic>, Refusal> {
+        let refuse = |reason: &str| Err(reason.to_owned().into());
+        match (&self.counterexample, &self.unsatisfied) {
+            (Some(Counterexample::Stuck { text, .. }), _) => Ok(self.stuck(text).0),
+            (Some(Counterexample::Refuted { property, .. }), _) => {
                 let property = &self.language.rules().properties[*property];
                 let (place, message) =
                     (&property.place, format!("{} does not hold", property.name));
-                output.report(&[Diagnostic::error("property", &place.source, place.span, message)]);
+                Ok(vec![Diagnostic::error("property", &place.source, place.span, message)])
             }
-            (None, Some(reason), _) => output.report(std::slice::from_ref(reason)),
-            (None, None, Some(reason)) => output.refuse(reason),
-            (None, None, None) => output.report(&self.untested().collect::<Vec<_>>()),
+            (None, Some(reason)) => Err(reason.clone().into()),
+            _ if self.tally.tests == 0 => refuse("no program was tested"),
+            _ if self.tally.tests == self.tally.out_of_fuel => {
+                refuse("every program ran out of fuel; raise `--fuel`")
+            }
+            _ if self.untested().next().is_some() => Err(Vec::from_iter(self.untested()).into()),
+            _ => Ok(Vec::new()),
         }
     }
 
@@ -88,58 +92,62 @@ impl<'l> Report<'l> {
         let (arena, source) = (Arena::new(), Source::new("<counterexample>", text));
         let (mut session, mut script) =
             (Session::new(self.language, &arena), Script::new(self.language.grammar()));
-        let budget = Budget::for_running(Some(self.settings.fuel()));
-        let run = self.language.rules().run.as_ref().zip(session.parse(&source).ok());
-        let report = run.map(|(entry, program)| {
-            session.run(entry, (program, &source), budget, Keep::Verdict, &mut script).1
-        });
-        (report.map(|it| it.diagnostics).unwrap_or_default(), script.words)
+        let options =
+            RunOptions { fuel: Some(self.settings.fuel()), derivation: false, unchecked: true };
+        let run = session.check_and_run(&source, options, &mut script, |_| {});
+        (run.map(|run| run.report.diagnostics).unwrap_or_default(), script.words)
     }
 
-    pub fn write_text(&self, replay: &str, output: &mut Output) -> io::Result<()> {
+    /// Writes it for people. `options` are for its proofs, and all other text is escaped.
+    pub fn write_text(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+        let mut out = escape::Writer(out);
         let Some(counterexample) = &self.counterexample else {
-            return if self.tally.tests == 0 { Ok(()) } else { self.write_tally(output) };
+            return if self.tally.tests == 0 {
+                Ok(())
+            } else {
+                self.write_tally(options.width, &mut out)
+            };
         };
         let name = self.language.name();
         match counterexample {
             Counterexample::Stuck { text, .. } => {
-                writeln!(
-                    output.out,
-                    "{name} is unsound. This program is well typed, and gets stuck:\n\n    \
-                     {text}\n"
-                )?;
+                writeln!(out, "{name} is unsound. This program is well typed, and gets stuck:\n")?;
+                writeln!(out, "    {text}\n")?;
                 let (_, input) = self.stuck(text);
                 if !input.is_empty() {
-                    writeln!(output.out, "Its input is: {}\n", input.join(" "))?;
+                    writeln!(out, "Its input is: {}\n", input.join(" "))?;
                 }
-                self.write_proof(text, output)?;
+                self.write_proof(text, options, out.0)?;
             }
             Counterexample::Refuted { property, premises, alternatives } => {
                 let property = &self.language.rules().properties[*property].name;
-                writeln!(output.out, "{property} does not hold in {name}. Here is a case:\n")?;
-                premises.iter().try_for_each(|it| writeln!(output.out, "    holds:  {it}"))?;
-                alternatives.iter().try_for_each(|it| writeln!(output.out, "    fails:  {it}"))?;
-                writeln!(output.out)?;
-                premises.iter().try_for_each(|it| self.write_proof(it, output))?;
+                writeln!(out, "{property} does not hold in {name}. Here is a case:\n")?;
+                premises.iter().try_for_each(|claim| writeln!(out, "    holds:  {claim}"))?;
+                alternatives.iter().try_for_each(|claim| writeln!(out, "    fails:  {claim}"))?;
+                writeln!(out)?;
+                premises.iter().try_for_each(|claim| self.write_proof(claim, options, out.0))?;
             }
         }
-        let tests = self.tally.tests;
-        let more = if tests > Settings::default().tests
-            || matches!(counterexample, Counterexample::Refuted { .. })
-        {
-            format!(" --tests {tests}")
-        } else {
-            String::new()
-        };
-        writeln!(
-            output.out,
-            "Found after {} and shrunk. To replay it, give `{replay}{more}`.\n",
-            counted(tests, "program")
-        )
+        let (programs, replay) = (counted(self.tally.tests, "program"), self.replay());
+        writeln!(out, "Found after {programs} and shrunk. To replay it, give `{replay}`.\n")
     }
 
-    /// Prints the derivation of a program or a judgment. A side condition has none.
-    fn write_proof(&self, text: &str, output: &mut Output) -> io::Result<()> {
+    /// The options that find the same counterexample again.
+    fn replay(&self) -> String {
+        let (Settings { seed, size, fuel, .. }, default) = (self.settings, Settings::default());
+        let is_refuted = matches!(self.counterexample, Some(Counterexample::Refuted { .. }));
+        let tests = self.tally.tests;
+        let options = [
+            Some(format!("--seed {seed}")),
+            (size != default.size).then(|| format!("--size {size}")),
+            fuel.map(|fuel| format!("--fuel {fuel}")),
+            (tests > default.tests || is_refuted).then(|| format!("--tests {tests}")),
+        ];
+        Vec::from_iter(options.into_iter().flatten()).join(" ")
+    }
+
+    /// Writes the derivation of a program or a judgment. A side condition has none.
+    fn write_proof(&self, text: &str, options: &Options, out: &mut dyn Write) -> io::Result<()> {
         let (arena, source) = (Arena::new(), Source::new("<counterexample>", text));
         let mut session = Session::new(self.language, &arena);
         let report = match self.counterexample {
@@ -147,17 +155,15 @@ impl<'l> Report<'l> {
             _ => session.derive(&source, Keep::Derivation),
         };
         let Some(derivation) = report.derivation else { return Ok(()) };
-        let options = output.options();
-        let Ok(mut proof) = Proof::new(&session, &derivation, &source, &options) else {
+        let Ok(mut proof) = Proof::new(&session, &derivation, &source, options) else {
             return Ok(());
         };
-        proof.write_tree(output.for_proof()?)?;
-        writeln!(output.out)
+        proof.write_tree(out)?;
+        writeln!(out)
     }
 
-    fn write_tally(&self, output: &mut Output) -> io::Result<()> {
-        let width = output.options().width;
-        let (tally, rules, out) = (&self.tally, self.language.rules(), &mut output.out);
+    fn write_tally(&self, width: usize, out: &mut impl Write) -> io::Result<()> {
+        let (tally, rules) = (&self.tally, self.language.rules());
         let (programs, seed) = (counted(tally.tests, "program"), self.settings.seed);
         writeln!(
             out,
@@ -173,7 +179,7 @@ impl<'l> Report<'l> {
             statements.unwrap_or_default(),
             mean(tally.phrases)
         )?;
-        if rules.run.is_some() {
+        if self.language.run_entry().is_ok() {
             let [finished, faults, endless] =
                 [tally.finished, tally.faults, tally.out_of_fuel].map(number);
             writeln!(
@@ -200,11 +206,12 @@ impl<'l> Report<'l> {
     fn write_uses(&self, group: &[RuleId], width: usize, out: &mut impl Write) -> io::Result<()> {
         let cells: Vec<(&str, String)> = group
             .iter()
-            .map(|&it| self.uses(it))
+            .map(|&rule| self.uses(rule))
             .map(|(name, uses)| (name, number(uses)))
             .collect();
-        let names = cells.iter().map(|it| it.0.chars().count()).max().unwrap_or(0).min(width);
-        let counts = cells.iter().map(|it| it.1.len()).max().unwrap_or(0);
+        let names =
+            cells.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0).min(width);
+        let counts = cells.iter().map(|(_, uses)| uses.len()).max().unwrap_or(0);
         for row in cells.chunks((width / (names + counts + 5)).max(1)) {
             let row: Vec<_> =
                 row.iter().map(|(name, uses)| format!("  {name:names$} {uses:>counts$}")).collect();
@@ -225,10 +232,13 @@ impl<'l> Report<'l> {
         self.coverage().filter(|(_, uses)| *uses == 0).map(|(name, _)| name).collect()
     }
 
-    pub fn json(&self) -> Value {
+    /// Writes it as one line of JSON.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let (tally, properties) = (&self.tally, &self.language.rules().properties);
-        let cases =
-            properties.iter().zip(&tally.properties).map(|(it, tally)| (&it.name, tally.cases));
+        let cases = properties
+            .iter()
+            .zip(&tally.properties)
+            .map(|(property, tally)| (&property.name, tally.cases));
         let (refuted, input) = match &self.counterexample {
             Some(Counterexample::Refuted { property, .. }) => {
                 (Some(&properties[*property].name), Vec::new())
@@ -236,7 +246,7 @@ impl<'l> Report<'l> {
             Some(Counterexample::Stuck { text, .. }) => (None, self.stuck(text).1),
             None => (None, Vec::new()),
         };
-        json!({
+        let body = json!({
             "seed": self.settings.seed,
             "passed": self.verdict() == Verdict::Accepted,
             "tests": tally.tests,
@@ -255,6 +265,18 @@ impl<'l> Report<'l> {
             "refuted": refuted,
             "input": input,
             "seconds": self.time.as_secs_f64(),
-        })
+        });
+        write_json("soundness", self.language, body, out)
     }
+}
+
+/// Writes a document about the language's own rule file.
+pub(super) fn write_json(
+    kind: &str,
+    language: &Language,
+    body: Value,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let file = language.sources().last().map_or("", Source::name);
+    Document::new(kind, language, file, &[], body).write(out)
 }

@@ -1,0 +1,73 @@
+//! Checks a program, and then derives each `lint` judgment for it.
+
+use super::{Keep, Report, Session, Verdict};
+use crate::rules::Entry;
+use crate::term::Phrase;
+use crate::text::{Diagnostic, Severity, Source};
+
+/// What linting one program found.
+#[derive(Debug)]
+pub struct Lints<'a> {
+    /// One report for each `lint` line, or only the check's if that did not accept the program.
+    pub reports: Vec<Report<'a>>,
+}
+
+impl<'a> Session<'a> {
+    /// Checks a program and, if it is accepted, lints it. The error is a missing `lint` line.
+    pub fn lint(&mut self, source: &Source, keep: Keep) -> Result<Lints<'a>, Diagnostic> {
+        let entries = self.language.lint_entries()?;
+        let checked = self.check(source, Keep::Verdict);
+        Ok(match checked.accepted_program() {
+            Some(program) => self.lint_checked(entries, program, source, keep),
+            None => Lints { reports: vec![checked] },
+        })
+    }
+
+    /// Lints a program that the check has accepted.
+    pub(crate) fn lint_checked(
+        &mut self,
+        entries: &'a [Entry],
+        program: &'a Phrase<'a>,
+        source: &Source,
+        keep: Keep,
+    ) -> Lints<'a> {
+        let reports = entries.iter().map(|entry| self.analyze(entry, program, source, keep));
+        Lints { reports: reports.map(as_lint).collect() }
+    }
+}
+
+impl Lints<'_> {
+    /// The worst verdict. A warning rejects the program, and a gap in the lint rules gives no answer.
+    pub fn verdict(&self) -> Verdict {
+        self.reports.iter().map(|report| report.verdict).fold(Verdict::Accepted, Verdict::max)
+    }
+
+    /// The diagnostics of all the reports, in source order.
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        let mut all: Vec<_> =
+            self.reports.into_iter().flat_map(|report| report.diagnostics).collect();
+        all.sort_by_key(|diagnostic| diagnostic.span().start);
+        all
+    }
+}
+
+/// The program is well typed, so an error is a gap in the lint rules.
+fn as_lint(mut report: Report<'_>) -> Report<'_> {
+    if report.verdict == Verdict::Rejected {
+        // What the gap assigns is not known, so the warnings may be false.
+        report.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Warning);
+    }
+    for gap in &mut report.diagnostics {
+        if gap.severity == Severity::Error {
+            gap.message = format!("the lint rules do not cover this: {}", gap.message);
+            gap.helps
+                .push("add a rule for it to the rule file; `check` and `run` need none".into());
+        }
+    }
+    report.verdict = match report.verdict {
+        Verdict::Accepted if report.diagnostics.is_empty() => Verdict::Accepted,
+        Verdict::Accepted => Verdict::Rejected,
+        Verdict::Rejected | Verdict::Unknown => Verdict::Unknown,
+    };
+    report
+}
