@@ -103,7 +103,8 @@ impl Language {
     }
 
     fn from_chain(sources: Vec<Source>, extent: Extent) -> Result<Self, LoadError> {
-        let load::Loaded { rules, notation, parser } = load::load(&sources, extent)?;
+        let load::Loaded { rules, notation, parser } =
+            load::load(&sources, extent).map_err(|error| error.with_stray_control(&sources))?;
         Ok(Self { code: Code::new(&rules), rules, sources, notation, parser })
     }
 

@@ -1,9 +1,9 @@
 //! Reads the `mistakes` sections.
 //!
-//! Invariant: a mistake never hides part of the language. It is dropped if a file gives its word a
-//! meaning.
+//! Invariant: a mistake never hides part of the language. If its word has a meaning, an inherited
+//! mistake is dropped, and one of the file at hand is an error.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::Reader;
 use super::file::RuleFile;
@@ -33,6 +33,7 @@ struct Builder<'b, 's> {
     notation: &'b Notation,
     names: &'b mut Names,
     files: &'b [RuleFile<'s>],
+    program: SortId,
     /// The first of the files that gives each token or name a meaning.
     meanings: FxHashMap<&'b str, usize>,
     mistakes: Mistakes,
@@ -43,6 +44,7 @@ pub(super) fn read(
     notation: &Notation,
     names: &mut Names,
     files: &[RuleFile<'_>],
+    program: SortId,
 ) -> Result<Mistakes, Diagnostic> {
     let (mut meanings, mut mistakes) = (tokens(grammar, files), Mistakes::default());
     for (index, file) in files.iter().enumerate() {
@@ -52,7 +54,7 @@ pub(super) fn read(
             }
         }
     }
-    let mut builder = Builder { grammar, notation, names, files, meanings, mistakes };
+    let mut builder = Builder { grammar, notation, names, files, program, meanings, mistakes };
     // An extension's entries come first, so that it can say something else of the same form.
     for (index, file) in files.iter().enumerate().rev() {
         let removals: Vec<&str> =
@@ -95,10 +97,30 @@ fn tokens<'g>(grammar: &'g Grammar, files: &[RuleFile<'_>]) -> FxHashMap<&'g str
         for token in production.symbols().filter_map(Symbol::token).map(|id| grammar.token(id)) {
             let first = tokens.entry(token.text.as_str()).or_insert(index);
             *first = index.min(*first);
-            tokens.extend(token.aliases.iter().map(|alias| (alias.as_str(), files.len() - 1)));
+            let aliases = token.aliases.iter().filter(|_| !production.removed);
+            tokens.extend(aliases.map(|alias| (alias.as_str(), files.len() - 1)));
         }
     }
     tokens
+}
+
+/// Whether a phrase of sort `program`, as programs write it, can have this token.
+fn is_program_token(grammar: &Grammar, program: SortId, word: &str) -> bool {
+    let (mut seen, mut pending) = (FxHashSet::from_iter([program]), vec![program]);
+    while let Some(sort) = pending.pop() {
+        for head in grammar.sort(sort).written.bare.ones() {
+            let production = &grammar.productions[head];
+            let mut tokens =
+                production.symbols().filter_map(Symbol::token).map(|id| grammar.token(id));
+            if tokens
+                .any(|token| token.text == word || token.aliases.iter().any(|alias| alias == word))
+            {
+                return true;
+            }
+            pending.extend(production.slots.iter().filter(|&&slot| seen.insert(slot)));
+        }
+    }
+    false
 }
 
 /// An entry goes on over the lines that start with `|`, `says` or `help`.
@@ -171,20 +193,37 @@ impl Builder<'_, '_> {
         explanation: Explanation,
     ) -> Result<(), Diagnostic> {
         let words = words::of_production(place.text());
+        let is_inherited = index + 1 < self.files.len();
+        let give_way = |word: &str, meaning: &str| {
+            let message = format!("`{word}` is {meaning}, so it cannot be a mistake");
+            let help = "delete it here, or `remove` what gives it that meaning";
+            if is_inherited { Ok(()) } else { Err(fault(CODE, place, message).with_help(help)) }
+        };
         let mut parts = Vec::new();
         for word in &words {
             let class = Class::ALL.iter().find(|(name, _, _)| *name == word.text && !word.quoted);
             parts.push(match (class, syntax::slot(self.grammar, word).and_then(Symbol::slot)) {
                 // An extension that lists `NAME` again redefines names, so the mistake is dropped.
                 (Some(&(_, _, leaf)), _) if lists(&self.files[index + 1..], leaf) => return Ok(()),
-                (Some(&(class, _, _)), _) if lists(self.files, class) => return Ok(()),
+                (Some(&(class, _, _)), _) if lists(self.files, class) => {
+                    return give_way(class, "part of the grammar");
+                }
                 (Some(&(_, class, _)), _) => FormPart::Class(class),
                 (_, Some(sort)) if self.is_declared_by(index, word.text) => FormPart::Slot(sort),
                 _ if matches!(word.text, "…" | "...") && !word.quoted => FormPart::Gap,
-                _ => match self.meanings.get(word.text) {
-                    Some(&first) if first > index || words.len() == 1 => return Ok(()),
-                    _ => FormPart::Text(word.text.to_owned()),
-                },
+                _ => {
+                    let first = self.meanings.get(word.text);
+                    if first.is_some_and(|&first| first > index) {
+                        return Ok(());
+                    }
+                    if first.is_some()
+                        && words.len() == 1
+                        && let Some(meaning) = self.meaning(word.text)
+                    {
+                        return give_way(word.text, meaning);
+                    }
+                    FormPart::Text(word.text.to_owned())
+                }
             });
         }
         let is_whole = |word: &str| {
@@ -196,6 +235,12 @@ impl Builder<'_, '_> {
             [FormPart::Text(token)] if is_whole(token) => {
                 self.mistakes.reserved.tokens.push(token.clone());
             }
+            [FormPart::Slot(_)] => {
+                let word = words[0].text;
+                let message =
+                    format!("`{word}` is a metavariable; to refuse the word, write `\"{word}\"`");
+                return Err(fault(CODE, place, message));
+            }
             [FormPart::Class(class)] => self.mistakes.reserved.classes.push(*class),
             _ => {
                 let message = "only one word, symbol or class can be `@refused` wherever it stands";
@@ -206,6 +251,15 @@ impl Builder<'_, '_> {
         }
         self.mistakes.forms.push((parts, explanation));
         Ok(())
+    }
+
+    /// What a word means to programs, once every `remove` is applied.
+    fn meaning(&self, word: &str) -> Option<&'static str> {
+        if is_program_token(self.grammar, self.program, word) {
+            return Some("still a token of the language");
+        }
+        let mut names = self.files.iter().flat_map(RuleFile::quoted_names);
+        names.any(|name| name == word).then_some("a name that the rules write in backticks")
     }
 
     /// Whether a metavariable was one already in the file at `index`, and not only in a later one.

@@ -33,7 +33,7 @@ use crate::parse::Parser;
 use crate::parse::notation::Notation;
 use crate::rules::RuleSet;
 use crate::term::Names;
-use crate::text::{Diagnostic, Source, Span, wording};
+use crate::text::{Diagnostic, Source, Span, symbols, wording};
 
 /// Why a rule file is refused: one diagnostic or more.
 #[derive(Clone, Debug)]
@@ -88,11 +88,11 @@ pub(crate) fn load(chain: &[Source], extent: Extent) -> Result<Loaded, LoadError
     spellings::add(&mut grammar, &mut names, &files)?;
     precedence::assign(&mut grammar, &files)?;
     let notation = Notation::new(&grammar);
-    grammar.set_mistakes(mistakes::read(&grammar, &notation, &mut names, &files)?);
     let entries = entries::read(&grammar, &notation, &mut names, &judgments, &files, extent)?;
+    let program = entries.check.sort();
+    grammar.set_mistakes(mistakes::read(&grammar, &notation, &mut names, &files, program)?);
     // An ambiguous grammar would show in every rule, so it is reported first.
-    let parser =
-        Parser::new(&grammar, &mut names, entries.check.sort(), &entries.check.claim.place)?;
+    let parser = Parser::new(&grammar, &mut names, program, &entries.check.claim.place)?;
     let (rules, notation) =
         rules::read(grammar, names, judgments, notation, (entries, extent), &files)?;
     if extent == Extent::Checking {
@@ -118,6 +118,21 @@ fn suggest<'c>(
     match wording::closest(word, candidates) {
         Some(meant) => diagnostic.with_help(format!("did you mean `{meant}`?")),
         None => diagnostic,
+    }
+}
+
+impl LoadError {
+    /// Puts first any control character of the files. It cannot be seen, and is the likely cause.
+    pub(crate) fn with_stray_control(mut self, chain: &[Source]) -> Self {
+        let stray = chain.iter().find_map(|source| {
+            let lines =
+                source.text().lines().map(symbols::trim).filter(|line| !line.starts_with('#'));
+            let mut lines =
+                lines.map(words::without_comment).take_while(|line| !wording::is_binary(line));
+            lines.find_map(|line| Diagnostic::stray_control("rule-file", source, line))
+        });
+        self.0.splice(..0, stray);
+        self
     }
 }
 

@@ -124,10 +124,14 @@ pub(super) fn outdented(
     }
     let indentation = source.indentation(part.start);
     // A phrase that starts late in its line may have its parts in a column further left.
-    let is_aligned = source.line_number(before.start) > source.line_number(first.start)
-        && source.indentation(before.start) == indentation;
+    let sibling = (source.line_number(before.start) > source.line_number(first.start))
+        .then(|| source.indentation(before.start));
+    // Where a tab stands for spaces, what the writer saw depends on the editor.
+    let mut blanks = source.leading_blanks(first.start).zip(source.leading_blanks(part.start));
     let outdents = indentation <= source.indentation(first.start)
-        || indentation <= source.offset_in_line(first.start) && !is_aligned;
+        || indentation <= source.offset_in_line(first.start) && sibling != Some(indentation)
+        || sibling.is_some_and(|sibling| indentation < sibling)
+        || blanks.any(|(above, below)| (above == '\t') != (below == '\t'));
     let point = |start| Span { start, end: start };
     outdents.then(|| {
         explanation

@@ -4,7 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Position, Source, Span, escape};
+use super::{Position, Source, Span, escape, wording};
 
 /// An error or a warning about a place in a source.
 #[derive(Clone, Debug)]
@@ -77,6 +77,19 @@ impl Diagnostic {
     pub(crate) fn not_text(code: &str, source: &Source, span: Span) -> Self {
         Self::error(code, source, span, "these bytes are not UTF-8 text")
             .with_help("save the file as UTF-8")
+    }
+
+    /// The error for the first control character outside double quotes in `line`, a slice of `source`.
+    pub(crate) fn stray_control(code: &str, source: &Source, line: &str) -> Option<Self> {
+        let mut unquoted = line.split('"').step_by(2);
+        let rest =
+            unquoted.find_map(|part| Some(&part[part.find(wording::is_stray_control)?..]))?;
+        let (word, control) = (rest.split_whitespace().next()?, u32::from(rest.chars().next()?));
+        let message =
+            format!("stray control character U+{control:04X} in {}", wording::quoted(word));
+        let help =
+            "delete it; if it starts a colour code, save the text again with `--color=never`";
+        Some(Self::error(code, source, source.span_of(word), message).with_help(help))
     }
 
     /// Changes its severity.

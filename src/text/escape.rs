@@ -1,9 +1,10 @@
 //! Keeps users' text from acting on the terminal that shows it.
 //!
-//! Invariant: every escape is spelt as in JSON, so an escaped JSON document means what it meant.
+//! Invariant: every control is spelt as in JSON, so an escaped JSON document means what it meant.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::path::Path;
 
 /// Whether a terminal would act on a character, or reorder or break a line at it.
 pub fn is_control(character: char) -> bool {
@@ -20,6 +21,14 @@ pub fn line(text: &str) -> Cow<'_, str> {
 /// The same, but line breaks and tabs stay.
 pub fn lines(text: &str) -> Cow<'_, str> {
     except(&['\n', '\t'], text)
+}
+
+/// A path as text. Each byte that is not UTF-8 is spelt out, as in `\xC1`, so that two files do not
+/// get one name.
+pub fn path(path: &Path) -> String {
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    let spelt = |bytes: &[u8]| String::from_iter(bytes.iter().map(|byte| format!("\\x{byte:02X}")));
+    chunks.map(|chunk| chunk.valid().to_owned() + &spelt(chunk.invalid())).collect()
 }
 
 fn except<'t>(kept: &[char], text: &'t str) -> Cow<'t, str> {

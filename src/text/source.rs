@@ -130,7 +130,8 @@ impl Source {
             - self.leading_blanks(offset).count()
     }
 
-    fn leading_blanks(&self, offset: u32) -> impl Iterator<Item = char> {
+    /// The blanks that start the line of a byte offset.
+    pub(crate) fn leading_blanks(&self, offset: u32) -> impl Iterator<Item = char> {
         let line = self.line(self.line_number(offset)).unwrap_or_default();
         let characters = self.slice(line).chars().take(DEEPEST_INDENTATION);
         characters.take_while(|&character| super::symbols::is_blank(character))

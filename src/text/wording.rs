@@ -42,6 +42,11 @@ pub(crate) fn is_binary(text: &str) -> bool {
     text.contains('\0') || text.contains("\u{FFFD}")
 }
 
+/// Whether a character is a control that is no white space.
+pub(crate) fn is_stray_control(character: char) -> bool {
+    character.is_control() && !character.is_whitespace()
+}
+
 /// Advice on the first character of `text` that a word processor put in the place of another.
 pub(crate) fn lookalike(text: &str) -> Option<String> {
     // These two are also notation of their own: a prime and a product.

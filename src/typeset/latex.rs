@@ -39,6 +39,9 @@ const ENGINE: &str = "\
 % Compile this with XeLaTeX or LuaLaTeX: it has text that pdfLaTeX cannot set.
 ";
 
+const PLACEMENT: &str = r"% Paste this as text, not inside \[ \]. A long one needs a beamer frame with [allowframebreaks].
+";
+
 impl Latex {
     pub fn new(package: Package) -> Self {
         Self { package, body: String::new(), needs_unicode: false }
@@ -55,7 +58,7 @@ impl Latex {
         };
         let (preamble, body) = ([PREAMBLE, trees].concat(), &self.body);
         if layout.fragment {
-            writeln!(out, "{engine}% The preamble needs these lines:")?;
+            writeln!(out, "{engine}{PLACEMENT}% The preamble needs these lines:")?;
             preamble.lines().try_for_each(|line| writeln!(out, "%   {line}"))?;
             return write!(out, "{body}");
         }

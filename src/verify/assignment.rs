@@ -78,7 +78,9 @@ impl Assignment {
         let entry = if self.evaluation { language.run_entry() } else { language.check_entry() };
         Target::read(session, entry?, source).map_err(|diagnostics| {
             let name = language.name();
-            let reason = format!("`--against` is no file, and no program or judgment of {name}");
+            let reason = format!(
+                "`--against` is no program or judgment of {name}, and names no file that holds one"
+            );
             Refusal { diagnostics, reason: Some(reason) }
         })
     }

@@ -27,7 +27,15 @@ pub(super) fn read(written: &mut Written<'_>) -> Result<(), Diagnostic> {
     let (text, subderivations) = (written.source.text(), FxHashMap::default());
     let mut reader =
         Reader { written, open: Vec::new(), subderivations, heading: None, is_defining: false };
-    let is_binary = wording::is_binary(text);
+    if let Some(bar) = text.lines().map(trim).find(|row| is_bar(row)) {
+        let message = "this is the bar of a tree, but `verify` reads `--format outline`";
+        let error = reader.written.malformed(reader.written.source.span_of(bar), message);
+        return Err(error.with_help(
+            "write each step as `JUDGMENT by RULE`, with its premises indented under it",
+        ));
+    }
+    let (is_binary, has_control) =
+        (wording::is_binary(text), text.contains(wording::is_stray_control));
     for row in text.lines() {
         let content = row.trim_start_matches(is_blank);
         let indent = &row[..row.len() - content.len()];
@@ -39,7 +47,12 @@ pub(super) fn read(written: &mut Written<'_>) -> Result<(), Diagnostic> {
             }
             // An outline may be pasted with its Markdown fence.
             fence if fence.starts_with("```") => {}
-            content => reader.row(indent, content)?,
+            content => {
+                let source = reader.written.source;
+                let stray =
+                    has_control.then(|| Diagnostic::stray_control("layout", source, content));
+                stray.flatten().map_or_else(|| reader.row(indent, content), Err)?;
+            }
         }
         let Written { lines, definitions, source, .. } = &*reader.written;
         reader.written.within_limit(lines.len() + definitions.len(), source.span_of(content))?;
@@ -140,10 +153,7 @@ impl<'s> Reader<'_, 's> {
         }
         let parent = self.open.last().copied();
         if parent.is_none() && self.heading.take().is_none() && index > 0 {
-            let error = self.written.malformed(span, "this starts a second derivation");
-            return Err(error.with_help(
-                "a file holds one derivation: indent each premise under its conclusion",
-            ));
+            return Err(self.second_root(&line));
         }
         self.heading = None;
         let neighbour = sibling.or(parent.map(|(_, indent)| indent)).unwrap_or_default();
@@ -161,6 +171,22 @@ impl<'s> Reader<'_, 's> {
         self.open.push((index, indent));
         self.written.lines.push(line);
         Ok(())
+    }
+
+    /// The error for a line that stands under no other. Either root may be prose, such as a name.
+    fn second_root(&self, line: &Line<'_>) -> Diagnostic {
+        let (written, first) = (&self.written, &self.written.lines[0]);
+        match [first, line].into_iter().find(|root| matches!(root.reason, Reason::None)) {
+            Some(prose) => written
+                .malformed(prose.claim.span, "this line is no step, as it has no `by RULE`")
+                .with_help(
+                    "a comment starts with `#`, and a side condition is indented under its step",
+                ),
+            None => written
+                .malformed(line.claim.span, "this starts a second derivation")
+                .with_related(first.claim.span, "the first")
+                .with_help("a file holds one derivation: indent each premise under its conclusion"),
+        }
     }
 
     /// Makes each subderivation the premise of the line that cites it.
@@ -190,6 +216,14 @@ impl<'s> Reader<'_, 's> {
         }
         Ok(())
     }
+}
+
+/// Whether a row is the bar of a two-dimensional tree, with its rule's name.
+fn is_bar(row: &str) -> bool {
+    (row.starts_with("───") || row.starts_with("---"))
+        && row.trim_start_matches(['─', '-']).starts_with(is_blank)
+        && !row.ends_with(['─', '-'])
+        && split_reason(without_remarks(row)).1.is_none()
 }
 
 fn width(indent: &str) -> usize {

@@ -26,14 +26,15 @@ fn names(folder: &Path) -> String {
 #[test]
 fn a_file_in_the_way_is_refused() {
     for name in ["key.csv", "001.tw", "003.tw"] {
-        let folder = folder_with(&[(&format!("set/{name}"), "mine")]);
+        let text = "file,verdict,line,column,rule,message";
+        let folder = folder_with(&[(&format!("set/{name}"), text)]);
         let seen = generate(folder.path(), "--count 3");
         let message = format!(
             "error: cannot write to `set`: `{name}` is there already; `--force` replaces the \
              programs and their key\n"
         );
         assert_eq!((seen.status, seen.err), (2, message));
-        assert_eq!(contents(folder.path()), [(name.into(), "mine".into())].into());
+        assert_eq!(contents(folder.path()), [(name.into(), text.into())].into());
     }
 }
 
@@ -60,8 +61,12 @@ fn an_edited_key_cannot_have_other_files_removed() {
 }
 
 #[test]
-fn force_stops_at_a_folder_and_at_a_program_that_would_have_no_key() {
-    for (file, reason) in [("set/002.tw/a", "is a folder"), ("set/003.tw", "is in no key")] {
+fn force_stops_at_what_it_did_not_write() {
+    for (file, reason) in [
+        ("set/002.tw/a", "is a folder"),
+        ("set/003.tw", "is in no key"),
+        ("set/key.csv", "has other columns"),
+    ] {
         let folder = folder_with(&[("set/001.tw", "mine"), (file, "mine")]);
         let before = contents(folder.path());
         let seen = generate(folder.path(), "--count 2 --force");

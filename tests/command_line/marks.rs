@@ -67,3 +67,28 @@ fn no_name_starts_a_formula() {
     let names: Vec<_> = seen.out.lines().skip(1).filter_map(|row| row.split(',').next()).collect();
     assert_eq!(names, ["./-1", "./+1", "./ =1", r"\t=1", r"\r=1"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_that_are_not_utf8_stay_distinct() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let names = [b"\xC1\xA4.txt", b"\xC0\xCC.txt"].map(|name| std::ffi::OsStr::from_bytes(name));
+    let folder = folder_with(&[]);
+    fs::write(folder.path().join(names[0]), RIGHT).unwrap();
+    let out = |format| {
+        let mut command = command(folder.path(), &["verify", "--format", format]);
+        String::from_utf8(command.args(names).output().unwrap().stdout).unwrap()
+    };
+    let rows = "\\xC1\\xA4.txt,correct,1,1,0,0,\n\\xC0\\xCC.txt,unchecked,0,0,0,0,\n";
+    assert!(out("csv").ends_with(rows), "{}", out("csv"));
+    assert!(out("json").contains(r#""\\xC1\\xA4.txt""#));
+}
+
+#[test]
+fn a_target_that_is_a_file_is_not_called_no_file() {
+    let folder = folder_with(&[("answer", RIGHT), ("key.csv", "a,b")]);
+    let seen = twhile_in(folder.path(), &["verify", "answer", "--against", "key.csv"], b"");
+    let reason = "is no program or judgment of TWhile, and names no file that holds one\n";
+    assert!(seen.status == 2 && seen.err.ends_with(reason), "{seen:?}");
+}

@@ -74,6 +74,10 @@ fn a_faulty_mistake_is_refused_at_its_place() {
         "x ?? e where e outdents @refused says \"x\"",
         "x := e where e uses S says \"x\"",
         "x := e where never says \"x\"",
+        "while @refused says \"x\"",
+        "not says \"x\"",
+        "e @refused says \"x\"",
+        "\u{1b}[1mgoto\u{1b}[0m @refused says \"x\"",
     ];
     let said = entries.map(|entry| {
         let seen = command(&["check"], &format!("extends twhile\nmistakes\n  {entry}\n"), "skip");
@@ -90,5 +94,48 @@ fn a_faulty_mistake_is_refused_at_its_place() {
         my.rules:3:3: error[mistakes]: no production or spelling is written so
         my.rules:3:16: error[mistakes]: this is no condition on the form's metavariables
         my.rules:3:16: error[mistakes]: this is no condition on the form's metavariables
+        my.rules:3:3: error[mistakes]: `while` is still a token of the language, so it cannot be a mistake
+        my.rules:3:3: error[mistakes]: `not` is still a token of the language, so it cannot be a mistake
+        my.rules:3:3: error[mistakes]: `e` is a metavariable; to refuse the word, write `"e"`
+        my.rules:3:3: error[rule-file]: stray control character U+001B in `\u001b[1mgoto\u001b[0m`
+        my.rules:3:3: error[mistakes]: only one word, symbol or class can be `@refused` wherever it stands
     "#]].assert_eq(&said.concat());
+}
+
+#[test]
+fn the_word_of_a_removed_production_can_be_refused() {
+    for (parent, label, word, program) in [
+        ("twhile", "While", "while", "while true do skip"),
+        ("twhile", "Mul", "*", "int x; x := 2 * 3"),
+        ("twhile", "And", "and", "if true and true skip skip"),
+        ("minic", "For", "for", "int main() { for (;;) {} }"),
+        ("minic", "Break", "break", "int main() { while (true) break; }"),
+    ] {
+        let removal = format!("extends {parent}\nremove @{label}\n");
+        let entry = format!("mistakes\n  {word} @refused says \"not this week\"\n");
+        let files = [
+            ("removal.rules", removal.clone()),
+            ("both.rules", removal + &entry),
+            ("entry.rules", format!("extends removal.rules\n{entry}")),
+            ("heir.rules", "extends both.rules".into()),
+        ];
+        for (rules, _) in &files[1..] {
+            let seen = twhile_with(&files, &["check", "--rules", rules, "-e", program]);
+            assert!(seen.status == 1 && seen.err.contains("]: not this week"), "{rules}: {seen:?}");
+        }
+    }
+}
+
+#[test]
+fn an_entry_for_a_name_or_a_class_of_the_language_is_refused() {
+    for (form, meaning) in
+        [("main", "a name that the rules write"), ("FLOAT", "part of the grammar")]
+    {
+        let rules = format!("extends minic\nmistakes\n  {form} @refused says \"x\"\n");
+        let seen = command(&["check"], &rules, "");
+        assert!(
+            seen.status == 2 && seen.err.contains(&format!("`{form}` is {meaning}")),
+            "{seen:?}"
+        );
+    }
 }

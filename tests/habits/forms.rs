@@ -344,3 +344,28 @@ fn a_missing_rec_or_double_semicolon_is_named() {
     .assert_eq(&transcript("ml", &programs));
     accepts("ml", "let b = not\ntrue");
 }
+
+#[test]
+fn a_parameter_with_no_name_is_no_cast() {
+    for parameters in ["int", "int, float b", "int a, float", "int[3]"] {
+        let said = crate::errors("minic", &format!("int f({parameters});"));
+        assert_eq!(said, "p:1:1: error[syntax]: a parameter needs a name\n");
+    }
+}
+
+#[test]
+fn a_type_that_ml_lacks_is_named() {
+    for annotation in
+        ["float", "float list", "float * int", "int * float", "float -> int", "int -> float"]
+    {
+        for program in
+            [format!("let f (x : {annotation}) = x"), format!("fun x -> (x : {annotation})")]
+        {
+            let said = crate::errors("ml", &program);
+            assert!(
+                said.ends_with("]: ML has no type `float`\n") && said.lines().count() == 1,
+                "{said}"
+            );
+        }
+    }
+}

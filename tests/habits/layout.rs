@@ -12,6 +12,11 @@ fn the_statement_after_a_one_armed_if_is_no_branch() {
         ("if (x <= 1)\n{\n  x := 2\n}\n\n// next\n{ x := 1 }", "5:2"),
         ("{ if true { x := 2 }\n  x := 1 }", "2:21"),
         ("while false {\n\tif true skip\n        x := 1\n}", "3:14"),
+        ("if true {\n  x := 1\n}\nx := 2", "4:2"),
+        ("while false {\n\tif true {\n\t\tskip\n\t}\n\tx := 1\n}", "5:3"),
+        ("while false {\n    if true skip\n\tx := 1\n}", "3:17"),
+        ("while false {\n\tif true skip\n          x := 1\n}", "3:14"),
+        ("if true\n    x := 1\n  x := 2", "3:11"),
         ("if true skip else if false { skip }\nx := 1", "2:36"),
     ] {
         for rules in ["twhile", "twhile-classic"] {
@@ -33,6 +38,8 @@ fn a_branch_on_the_same_line_or_indented_needs_no_else() {
         "if false x := 1 x := 2",
         "if false\n  x := 1\n  x := 2",
         "if false {\n  x := 1\n} {\n  x := 2\n}",
+        "if false {\n  x := 1\n} x := 2",
+        "{\n\tif false\n\t\tx := 1\n\t\tx := 2\n}",
         "if false x := 1\n         x := 2",
         "if false skip else if false\n  x := 1\n  x := 2",
         "if false { x := 1 }\nelse\nx := 2",

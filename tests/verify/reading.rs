@@ -302,3 +302,28 @@ fn what_cannot_be_read_is_named() {
     "#]],
     );
 }
+
+#[test]
+fn what_is_no_outline_is_blamed_at_its_own_line() {
+    let texts = [
+        "이름: 최유진\n|- skip by T-Skip",
+        "Zoë Müller\n\nlanguage TWhile\n|- skip by T-Skip",
+        "|- skip by T-Skip\n\nThanks",
+        "|- skip by T-Skip\nwhere G = x:int\nThanks, Zoë",
+        "────── T-Skip\n ⊢ skip",
+        "   x:int(x) = int\n---------------- T-Var\nx:int |- x : int",
+        "|- \u{1b}[1mskip\u{1b}[0m by T-Skip",
+    ];
+    let said =
+        texts.map(|text| crate::messages(&crate::marks(&shipped("twhile"), text, None, false)));
+    expect![[r#"
+        d:1:1: error[layout]: this line is no step, as it has no `by RULE`
+        d:1:1: error[layout]: this line is no step, as it has no `by RULE`
+        d:3:1: error[layout]: this line is no step, as it has no `by RULE`
+        d:3:1: error[layout]: this line is no step, as it has no `by RULE`
+        d:1:1: error[layout]: this is the bar of a tree, but `verify` reads `--format outline`
+        d:2:1: error[layout]: this is the bar of a tree, but `verify` reads `--format outline`
+        d:1:4: error[layout]: stray control character U+001B in `\u001b[1mskip\u001b[0m`
+    "#]]
+    .assert_eq(&said.concat());
+}

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use twhile::text::wording;
+use twhile::text::{escape, wording};
 use twhile::{Language, Shipped, Source, limits};
 
 use crate::output::Output;
@@ -99,9 +99,14 @@ impl Rules {
     }
 }
 
+/// What messages and marks call a file.
+pub fn name(path: &Path) -> String {
+    if path == Path::new("-") { "<stdin>".into() } else { escape::path(path) }
+}
+
 /// A file's text, or why it cannot be read. `-` is standard input.
 pub fn read(path: &Path) -> Result<Source, String> {
-    let name = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
+    let name = name(path);
     let (mut bytes, most) = (Vec::new(), limits::SOURCE_BYTES as u64);
     let read = if path == Path::new("-") {
         io::stdin().take(most + 1).read_to_end(&mut bytes)

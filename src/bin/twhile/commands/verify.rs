@@ -54,9 +54,8 @@ impl Verify {
         let mut languages = HashMap::new();
         for (index, path) in self.files.iter().enumerate() {
             let source = output.or_refuse(input::read(path));
-            let file =
-                source.as_ref().map_or(path.to_string_lossy(), |source| source.name().into());
-            let answer = source.as_ref().map_or_else(|| Answer::unchecked(&*file), Answer::read);
+            let file = input::name(path);
+            let answer = source.as_ref().map_or_else(|| Answer::unchecked(&file), Answer::read);
             let (name, answer) = match output.or_refuse(assignment.language_for(&answer)) {
                 Some(name) => (name, answer),
                 None => (Shipped::default().name, Answer::unchecked(file)),

@@ -71,7 +71,13 @@ impl Set<'_> {
             let name = entry.file_name().to_string_lossy().into_owned();
             let number = number(&name).filter(|&number| name == self.program(number));
             let is_new = number.is_some_and(|number| (1..=self.count).contains(&number));
-            if name == KEY || is_new || listed.contains(&name) {
+            if name == KEY && listed.is_none() && entry.file_type()?.is_file() {
+                return Err(io::Error::other(format!(
+                    "`{KEY}` has other columns than a key; move it"
+                )));
+            }
+            if name == KEY || is_new || listed.as_ref().is_some_and(|listed| listed.contains(&name))
+            {
                 if entry.file_type()?.is_dir() {
                     return Err(io::Error::other(format!("`{name}` is a folder")));
                 }
@@ -91,18 +97,14 @@ impl Set<'_> {
         }
     }
 
-    /// The programs of an earlier set. A table that is no key of ours lists none.
-    fn old_programs(&self) -> BTreeSet<String> {
-        let path = Some(self.folder.join(KEY)).filter(|path| path.is_file());
-        let key =
-            path.and_then(|path| csv::ReaderBuilder::new().flexible(true).from_path(path).ok());
-        let Some(mut key) = key else { return BTreeSet::new() };
-        if !key.headers().is_ok_and(|titles| titles.iter().skip(1).eq(COLUMNS)) {
-            return BTreeSet::new();
-        }
+    /// The programs of an earlier set, if the folder has a key of ours.
+    fn old_programs(&self) -> Option<BTreeSet<String>> {
+        let path = Some(self.folder.join(KEY)).filter(|path| path.is_file())?;
+        let mut key = csv::ReaderBuilder::new().flexible(true).from_path(path).ok()?;
+        key.headers().ok().filter(|titles| titles.iter().skip(1).eq(COLUMNS))?;
         let rows = key.byte_records().map_while(Result::ok);
         let names = rows.filter_map(|row| Some(String::from_utf8_lossy(row.get(0)?).into_owned()));
-        names.filter(|name| number(name).is_some()).collect()
+        Some(names.filter(|name| number(name).is_some()).collect())
     }
 
     /// The old key leaves first and the new one comes last, so a key is never beside other programs
