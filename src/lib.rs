@@ -28,32 +28,43 @@
 //! [`Language`], [`Session`] and [`Format`] are all that most programs need, and an editor needs only
 //! [`Analysis`]. Nothing here touches a file, a terminal or the clock.
 
-pub mod engine;
-mod explain;
-pub mod generate;
-pub mod grammar;
-pub mod json;
-mod language;
+// Each module imports only those above it in this list.
 pub mod limits;
-mod load;
-pub mod parse;
-pub mod print;
-pub mod proof;
-pub mod render;
-mod room;
-pub mod rules;
-mod session;
-pub mod soundness;
-mod stack;
-pub mod term;
-pub mod text;
-pub mod typeset;
-pub mod verify;
-pub mod views;
 
+mod stack;
+
+pub mod text;
+
+mod core;
+
+mod syntax;
+
+mod load;
+
+mod kernel;
+
+pub mod engine;
+
+mod language;
+
+mod explain;
+
+mod session;
+
+pub mod render;
+
+pub mod marking;
+
+mod testing;
+
+pub use self::core::{grammar, rules, term};
 pub use language::{Language, Shipped};
 pub use load::{LoadError, Resolver};
+pub use marking as verify;
 pub use render::Format;
-pub use session::{Arena, Keep, Lints, Report, Run, RunOptions, Session, Verdict};
+pub use render::views::Analysis;
+pub use render::{json, proof, typeset, views};
+pub use session::{Answer, Arena, Keep, Lints, Report, Run, RunOptions, Session, Verdict};
+pub use syntax::print;
+pub use testing::{generate, soundness};
 pub use text::{Diagnostic, Refusal, Source};
-pub use views::Analysis;

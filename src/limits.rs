@@ -54,6 +54,15 @@ pub const STEPS_PER_BYTE: u64 = 50;
 /// Steps of a run, unless the caller gives its own fuel.
 pub const RUN_STEPS: u64 = 1_000_000_000;
 
+/// Rules applied, answers tried and constructors copied in the searches for one goal.
+pub const SEARCH_WORK: u64 = 40_000_000;
+
+/// How much of that work each step of a run's own fuel allows.
+pub const WORK_PER_STEP: u64 = 40;
+
+/// Bytes, roughly, in the tables of one search.
+pub const SEARCH_BYTES: usize = 1 << 30;
+
 /// Judgments and side conditions in the recorded derivation of a check.
 pub const CHECK_NODES: usize = 10_000_000;
 
@@ -84,6 +93,9 @@ pub const DOCUMENT_NODES: usize = 1_500_000;
 
 /// Steps and definitions in a written derivation.
 pub const WRITTEN_LINES: usize = 3_000_000;
+
+/// Steps of a written derivation that stand one above the other.
+pub const WRITTEN_DEPTH: usize = 1_000_000;
 
 /// Tokens that are listed.
 pub const LISTED_TOKENS: usize = 10_000_000;

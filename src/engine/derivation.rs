@@ -1,17 +1,23 @@
 //! A derivation tree, and a cursor for walking it.
 
-use crate::rules::{RuleId, RuleSet};
-use crate::term::{Constructor, Term};
+use typed_arena::Arena;
+
+use crate::core::builtin::{Condition, Test};
+use crate::core::grammar::Pattern;
+use crate::core::rules::{Claim, RuleId, RuleSet};
+use crate::core::term::{Constructor, Term};
 
 /// The proof of a judgment. If a premise failed, it is the partial proof with that premise marked.
 #[derive(Debug)]
 pub struct Derivation<'a> {
-    pub(super) root: &'a Node<'a>,
+    root: &'a Node<'a>,
     /// The slots of every node. They own contexts, so they cannot live in the arena.
     pub(crate) terms: Vec<Term<'a>>,
     /// The contexts whose innermost scope a side condition speaks of.
     pub(crate) asked_scope: Vec<Term<'a>>,
-    pub(super) size: usize,
+    /// The side conditions on general contexts that it takes for granted.
+    pub(crate) assumptions: Vec<Term<'a>>,
+    size: usize,
 }
 
 /// A judgment or a side condition in a [`Derivation`], with everything above it.
@@ -42,7 +48,89 @@ pub(super) enum Status {
     Failed,
 }
 
+/// Makes the nodes of a derivation.
+pub(crate) struct Builder<'a> {
+    arena: &'a Arena<Node<'a>>,
+    pub(super) terms: Vec<Term<'a>>,
+    pub(super) asked_scope: Vec<Term<'a>>,
+    /// How many nodes have been made, and how many may be.
+    pub(super) count: usize,
+    pub(super) most: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(arena: &'a Arena<Node<'a>>, most: usize) -> Self {
+        Self { arena, terms: Vec::new(), asked_scope: Vec::new(), count: 0, most }
+    }
+
+    /// A node that holds, with no rule and no premises.
+    #[inline(always)]
+    pub fn leaf(&mut self, form: Constructor, slots: impl Iterator<Item = Term<'a>>) -> Node<'a> {
+        let first = self.terms.len();
+        self.terms.extend(slots);
+        self.count += 1;
+        let slots = (self.terms.len() - first) as u8;
+        Node {
+            form,
+            slots,
+            status: Status::Holds,
+            first_term: first as u32,
+            rule: 0,
+            needed: 0,
+            premises: &[],
+        }
+    }
+
+    /// The node of a side condition, if proofs show it.
+    #[inline(always)]
+    pub fn condition(
+        &mut self,
+        condition: Condition,
+        premise: &Claim,
+        quote: impl Fn(&Pattern) -> Term<'a>,
+    ) -> Option<Node<'a>> {
+        if let Condition::Test(Test::InScope(_)) = condition {
+            self.asked_scope.push(quote(&premise.slots[1]));
+        }
+        // Once its variable is solved, `fresh τ` would read as `fresh int`.
+        (condition != Condition::Fresh)
+            .then(|| self.leaf(premise.form, premise.slots.iter().map(quote)))
+    }
+
+    #[inline(always)]
+    pub fn keep(&self, mut premises: impl ExactSizeIterator<Item = Node<'a>>) -> &'a [Node<'a>] {
+        match premises.len() {
+            0 | 1 => {
+                premises.next().map_or(&[], |only| std::slice::from_ref(self.arena.alloc(only)))
+            }
+            _ => self.arena.alloc_extend(premises),
+        }
+    }
+
+    pub fn finish(self, root: Node<'a>) -> Derivation<'a> {
+        let Self { arena, terms, asked_scope, count, .. } = self;
+        Derivation {
+            root: arena.alloc(root),
+            terms,
+            asked_scope,
+            assumptions: Vec::new(),
+            size: count,
+        }
+    }
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn by(self, rule: RuleId, premises: &'a [Node<'a>]) -> Self {
+        Self { rule: rule.0 + 1, premises, ..self }
+    }
+}
+
 impl<'a> Derivation<'a> {
+    /// What it takes for granted of a general context, such as `Γ(x) = int`.
+    pub fn assumptions(&self) -> &[Term<'a>] {
+        &self.assumptions
+    }
+
     /// The judgment that was to be derived.
     pub fn root(&self) -> Step<'_, 'a> {
         self.step(self.root)

@@ -1,13 +1,13 @@
 //! How a derivation ends, and what went wrong in it, as data.
 
 use super::Derivation;
-use crate::rules::{Bindings, Consequence, RuleId};
-use crate::term::Term;
+use crate::core::rules::{Bindings, Consequence, RuleId};
+use crate::core::term::Term;
 use crate::text::Span;
 
 /// The result of deriving a goal.
 #[derive(Debug)]
-pub struct Outcome<'a> {
+pub(crate) struct Outcome<'a> {
     /// How it ended.
     pub ending: Ending,
     /// What the judgment gives, if the end was reached.
@@ -16,8 +16,6 @@ pub struct Outcome<'a> {
     pub failures: Vec<Failure<'a>>,
     /// The derivation, whole or partial, if it was recorded and no limit was passed.
     pub derivation: Option<Derivation<'a>>,
-    /// How many judgments were tried.
-    pub steps: u64,
 }
 
 /// How deriving a goal ended.
@@ -61,13 +59,28 @@ pub enum Limit {
     TypeSize,
     /// [`crate::limits::INSTRUCTIONS`]
     Instructions,
+    /// [`crate::limits::SEARCH_WORK`] or [`crate::limits::SEARCH_BYTES`]
+    Search {
+        /// No derivation has fewer guesses than this.
+        guesses: u32,
+        /// How many goals were tried.
+        goals: usize,
+    },
+    /// This many answers have been listed.
+    Answers(usize),
+    /// A built-in waits for a term that no rule gives, and not every term can be tried.
+    Unknowns,
+    /// Whether a rule fails depends on whether it fails.
+    Negation,
+    /// A premise reads input, and there is none to go by.
+    Input,
     /// Nobody reads the program's output any more.
     OutputClosed,
 }
 
 /// A premise that did not hold.
 #[derive(Clone, Debug)]
-pub struct Failure<'a> {
+pub(crate) struct Failure<'a> {
     /// The rule and the premise's index in it, unless the goal itself failed.
     /// The index past the last premise stands for the conclusion.
     pub premise: Option<(RuleId, usize)>,
@@ -81,11 +94,32 @@ pub struct Failure<'a> {
     pub cause: Cause<'a>,
     /// What that means.
     pub consequence: Consequence,
+    /// Goals that have no derivation, each with the rules that came close.
+    pub near_misses: Vec<(Term<'a>, Vec<NearMiss<'a>>)>,
+}
+
+/// A rule that does not derive a goal, though it might seem to.
+#[derive(Clone, Debug)]
+pub(crate) struct NearMiss<'a> {
+    pub rule: RuleId,
+    pub obstacle: Obstacle,
+    pub bindings: Bindings<'a>,
+}
+
+/// What stands in a rule's way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Obstacle {
+    /// This slot of its conclusion does not match.
+    Conclusion(usize),
+    /// It gives way to this rule.
+    Rival(RuleId),
+    /// The premise with this index fails. The index past the last stands for the conclusion.
+    Premise(usize),
 }
 
 /// Why a premise did not hold.
 #[derive(Clone, Debug)]
-pub enum Cause<'a> {
+pub(crate) enum Cause<'a> {
     /// A side condition is false, a table has no such row, or an operation is undefined.
     False,
     /// It gave outputs that do not match.
@@ -99,4 +133,26 @@ pub enum Cause<'a> {
     },
     /// No rule's conclusion matches this judgment.
     NoRule(Term<'a>),
+    /// A search has shown that this judgment has no derivation.
+    NoDerivation(Term<'a>),
+}
+
+impl Outcome<'_> {
+    pub fn of(ending: Ending) -> Self {
+        Self { ending, outputs: Vec::new(), failures: Vec::new(), derivation: None }
+    }
+}
+
+impl Ending {
+    /// A stop at no place in particular.
+    pub(crate) fn at(limit: Limit) -> Self {
+        Ending::Stopped { limit, span: None, rules: Vec::new() }
+    }
+}
+
+impl NearMiss<'_> {
+    /// The rule and the index of the premise that fails, if one does.
+    pub fn premise(&self) -> Option<(RuleId, usize)> {
+        if let Obstacle::Premise(index) = self.obstacle { Some((self.rule, index)) } else { None }
+    }
 }

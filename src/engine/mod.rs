@@ -1,46 +1,40 @@
 //! Derives judgments: the one engine behind checking, running and linting.
 //!
-//! A judgment's rules compile to one decision graph, so a premise that rules share is derived once.
-//! The machine keeps its own stack, and reuses a frame for a rule's last premise.
+//! The `solver` says what rules mean. The `machine` is its fast path for judgments, where at most one
+//! rule applies. Invariant: the machine gives the solver's answer, or hands the goal over to it.
 
-mod code;
-mod compile;
+mod console;
 mod derivation;
-mod entry;
 mod failure;
-mod machine;
-mod operand;
-mod record;
-mod share;
+pub(crate) mod machine;
+mod primitives;
+mod search;
+pub(crate) mod solver;
 
-pub(crate) use code::Code;
+use console::Replayable;
+pub use console::{Console, Silent};
 pub(crate) use derivation::Node;
 pub use derivation::{Derivation, Step};
-pub use failure::{Cause, Ending, Failure, Limit, Outcome};
-pub(crate) use machine::Machine;
-pub(crate) use share::Share;
+pub(crate) use failure::{Cause, Failure, NearMiss, Obstacle, Outcome};
+pub use failure::{Ending, Limit};
+use machine::{Code, Doubts, Half, Machine};
+pub(crate) use primitives::{Primitives, Truth, Undefined};
+use typed_arena::Arena;
 
-use crate::grammar::SortId;
-use crate::term::Term;
-
-/// A judgment whose outputs are to be found.
-#[derive(Clone, Debug)]
-pub struct Goal<'a> {
-    /// Its place in [`crate::rules::RuleSet::judgments`].
-    pub judgment: usize,
-    /// The terms in its input slots.
-    pub inputs: Vec<Term<'a>>,
-    /// What each output must be, where that is given. May be left empty.
-    pub expected: Vec<Option<Term<'a>>>,
-}
+use crate::core::rules::RuleSet;
+use crate::core::term::{Names, Term};
+use crate::core::variables::{Rewriter, Variables};
+use crate::limits;
 
 /// How to derive a goal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Mode {
+pub(crate) struct Mode {
     /// Go on after a failed premise, to find every fault, as a checker does.
     pub recover: bool,
     /// Keep the derivation.
     pub record: bool,
+    /// Insist on the derivation with the fewest guesses.
+    pub is_minimal: bool,
 }
 
 /// Bounds on one derivation.
@@ -50,32 +44,97 @@ pub struct Budget {
     pub steps: u64,
     /// Judgments and side conditions that may be recorded.
     pub nodes: usize,
+    /// The work that searches may take.
+    pub search: u64,
 }
 
-/// What `read` and `write` premises talk to.
-pub trait Console {
-    /// The next word of input, if there is one.
-    fn read(&mut self) -> Option<String>;
-
-    /// The next word of input, for a premise that needs a value of `sort`. A script can oblige.
-    fn read_as(&mut self, _sort: SortId) -> Option<String> {
-        self.read()
-    }
-
-    /// Prints text, and says whether anyone is still reading.
-    fn write(&mut self, text: &str) -> bool;
+/// All that deriving a goal works on. A goal is a judgment with `?` for what is to be found.
+pub(crate) struct Engine<'e, 'a> {
+    pub rules: &'a RuleSet,
+    pub code: &'a Code,
+    pub names: &'e mut Names,
+    pub variables: &'e mut Variables<'a>,
+    pub nodes: &'a Arena<Node<'a>>,
+    /// How often each rule was applied, or nothing if that is not counted.
+    pub uses: &'e mut [u64],
 }
 
-/// A console with no input, whose output goes nowhere.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Silent;
-
-impl Console for Silent {
-    fn read(&mut self) -> Option<String> {
-        None
+impl Budget {
+    /// The bounds on checking a program of so many bytes.
+    pub fn for_checking(bytes: usize) -> Self {
+        let more = limits::STEPS_PER_BYTE * bytes as u64;
+        Self {
+            steps: limits::CHECK_STEPS + more,
+            nodes: limits::CHECK_NODES,
+            search: limits::SEARCH_WORK + more,
+        }
     }
 
-    fn write(&mut self, _: &str) -> bool {
-        true
+    /// The bounds on a run: `fuel` steps, or else [`limits::RUN_STEPS`].
+    pub fn for_running(fuel: Option<u64>) -> Self {
+        let search =
+            fuel.map_or(limits::SEARCH_WORK, |fuel| fuel.saturating_mul(limits::WORK_PER_STEP));
+        Self { steps: fuel.unwrap_or(limits::RUN_STEPS), nodes: limits::RUN_NODES, search }
+    }
+}
+
+impl<'a> Engine<'_, 'a> {
+    pub fn derive(
+        &mut self,
+        goal: &Term<'a>,
+        mode: Mode,
+        budget: Budget,
+        console: &mut dyn Console,
+    ) -> Outcome<'a> {
+        let streams = &mut Replayable::new(console);
+        if self.rules.judgment(goal.head()).is_none_or(|judgment| judgment.needs_search) {
+            return self.search(goal, mode, budget, streams);
+        }
+        let (start, asked) =
+            (self.variables.mark(), Rewriter::default().export(self.variables, goal));
+        let (mut outcome, mut doubts) = Machine::new(self, streams, mode, budget).derive(goal);
+        streams.is_muted = true;
+        if !doubts.refuted.is_empty() {
+            // Run again with those tests failing at once, so that they are reported as any other is.
+            self.variables.undo(start);
+            let Doubts { refuted, may_have_missed, .. } = doubts;
+            (outcome, doubts) =
+                Machine::new(self, streams, mode, budget).refuting(refuted).derive(goal);
+            doubts.may_have_missed |= may_have_missed || !doubts.refuted.is_empty();
+        }
+        let is_refuted = !doubts.refuted.is_empty() && outcome.ending == Ending::Derived;
+        if !(doubts.is_handed_over
+            || is_refuted
+            || doubts.may_have_missed && outcome.ending == Ending::Underivable)
+        {
+            return outcome;
+        }
+        let goal = Rewriter::default().import(self.variables, &asked);
+        let searched = self.search(&goal, mode, budget, streams);
+        // The machine says better what is wrong.
+        if searched.ending == Ending::Underivable && outcome.ending == Ending::Underivable {
+            outcome
+        } else {
+            searched
+        }
+    }
+
+    /// Derives one half of a check, in a language that infers nothing and so leaves no doubts.
+    pub fn derive_half(
+        &mut self,
+        goal: &Term<'a>,
+        half: &mut Half,
+        recover: bool,
+        budget: Budget,
+    ) -> Outcome<'a> {
+        let mode = Mode { recover, ..Mode::default() };
+        Machine::new(self, &mut Replayable::new(&mut Silent), mode, budget)
+            .sharing(half)
+            .derive(goal)
+            .0
+    }
+
+    pub fn primitives(&mut self, record: bool) -> Primitives<'_, 'a> {
+        Primitives::new(&self.rules.grammar, self.names, self.variables, record)
     }
 }

@@ -1,9 +1,9 @@
 //! Adds what the rule file says of a mistake that parses, and so shows only when it is checked.
 
 use super::Explainer;
-use crate::grammar::mistakes::Symptom;
-use crate::grammar::{Pattern, Shape, Variable};
-use crate::term::Phrase;
+use crate::core::grammar::mistakes::Symptom;
+use crate::core::grammar::{Pattern, Shape, Variable};
+use crate::core::term::Phrase;
 use crate::text::{Diagnostic, Span};
 
 /// Phrases looked at for all of one program's errors, which keeps many errors linear.

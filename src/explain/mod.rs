@@ -2,21 +2,26 @@
 
 mod mistakes;
 mod names;
+mod near_misses;
 mod stop;
 
 use std::cell::{Cell, OnceCell};
 
+use crate::core::builtin::{Condition, Test};
+use crate::core::grammar::Pattern;
+use crate::core::rules::{Bindings, Claim, Consequence, Fragment, Message, Rule, RuleId, RuleSet};
+use crate::core::term::{Constructor, Names, Phrase, Term};
+use crate::core::variables::Variables;
 use crate::engine::{Cause, Ending, Failure, Outcome};
-use crate::grammar::{Comparison, Condition, Pattern};
-use crate::print::Printer;
-use crate::rules::{Bindings, Claim, Consequence, Fragment, Message, Rule, RuleId, RuleSet};
-use crate::session::Session;
-use crate::term::{Constructor, Phrase, Term};
+use crate::language::Language;
+use crate::syntax::print::Printer;
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Severity, Source, Span};
 
 pub(crate) struct Explainer<'e, 'a> {
-    session: &'e Session<'a>,
+    language: &'a Language,
+    names: &'e Names,
+    variables: &'e Variables<'a>,
     rules: &'a RuleSet,
     source: &'e Source,
     program: Option<&'a Phrase<'a>>,
@@ -44,19 +49,33 @@ const QUOTE_WIDTH: usize = 56;
 
 impl<'e, 'a> Explainer<'e, 'a> {
     pub fn new(
-        session: &'e Session<'a>,
+        language: &'a Language,
+        (names, variables): (&'e Names, &'e Variables<'a>),
         source: &'e Source,
         program: Option<&'a Phrase<'a>>,
     ) -> Self {
-        let (rules, comparisons) = (session.language().rules(), Cell::new(names::COMPARISONS));
+        let (rules, comparisons) = (language.rules(), Cell::new(names::COMPARISONS));
         let (declarations, visits) = (OnceCell::new(), Cell::new(mistakes::VISITS));
-        Self { session, rules, source, program, declarations, comparisons, visits }
+        Self {
+            language,
+            names,
+            variables,
+            rules,
+            source,
+            program,
+            declarations,
+            comparisons,
+            visits,
+        }
     }
 
     /// The diagnostics in source order. One about the whole program, or about a limit, comes last.
     pub fn explain(&self, outcome: &Outcome<'a>) -> Vec<Diagnostic> {
-        let mut diagnostics: Vec<Diagnostic> =
-            outcome.failures.iter().map(|it| self.failure(it)).collect();
+        let mut diagnostics: Vec<Diagnostic> = outcome
+            .failures
+            .iter()
+            .map(|failure| self.with_near_misses(&self.printer(), failure, self.failure(failure)))
+            .collect();
         let whole = self.program.map(Phrase::span);
         diagnostics.sort_by_key(|it| (Some(it.span()) == whole, it.span().start));
         diagnostics.dedup_by(|a, b| a.span() == b.span() && a.message == b.message);
@@ -72,9 +91,14 @@ impl<'e, 'a> Explainer<'e, 'a> {
         diagnostics
     }
 
+    fn printer(&self) -> Printer<'_, 'a> {
+        Printer::new(&self.rules.grammar, self.names, self.variables)
+    }
+
     fn failure(&self, failure: &Failure<'a>) -> Diagnostic {
-        let printer = self.session.printer();
-        let span = failure.span.or(self.program.map(Phrase::span)).unwrap_or_default();
+        let printer = self.printer();
+        let whole = || self.source.span_of(self.source.text().trim());
+        let span = failure.span.or(self.program.map(Phrase::span)).unwrap_or_else(whole);
         let error = |code, message| Diagnostic::error(code, self.source, span, message);
         let Some((id, index)) = failure.premise else {
             return match &failure.cause {
@@ -83,6 +107,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
                     error(code, expected_and_found(&printer, &found[1], &found[0]))
                 }
                 Cause::NoRule(goal) => error("no-rule", self.no_rule(&printer, goal)),
+                Cause::NoDerivation(goal) => error("no-rule", self.no_derivation(&printer, goal)),
                 Cause::False => error("no-rule", "the goal has no derivation".to_owned()),
             };
         };
@@ -102,9 +127,14 @@ impl<'e, 'a> Explainer<'e, 'a> {
 
         let mut known = failure.bindings.clone();
         for variable in premise.output_patterns().flat_map(Pattern::variables) {
-            let register =
-                rule.plan.paths[variable.index()].as_ref().map_or(0, |path| path.register);
-            if register >= rule.plan.stages[index].registers.start
+            let register = rule
+                .plan
+                .paths
+                .get(variable.index())
+                .and_then(|path| Some(path.as_ref()?.register));
+            if register
+                .zip(rule.plan.stages.get(index))
+                .is_some_and(|(register, stage)| register >= stage.registers.start)
                 && !is_solved_for(self.rules, rule, variable.index())
             {
                 known.set(variable, None);
@@ -155,9 +185,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
             return of(at);
         }
         let slot = match self.rules.grammar.condition(premise.form) {
-            Some(Condition::Lookup) => Some(1),
-            Some(Condition::InDomain(_) | Condition::InScope(_)) => Some(0),
-            Some(_) => None,
+            Some(condition) => condition.context_and_key().map(|(_, key)| key),
             None => self
                 .rules
                 .judgment(premise.form)
@@ -193,19 +221,20 @@ impl<'e, 'a> Explainer<'e, 'a> {
         let slot = |slot: usize| quoted(&show(printer, &known.quote(&premise.slots[slot])));
         match (&failure.cause, self.rules.grammar.condition(premise.form)) {
             (Cause::NoRule(goal), _) => self.no_rule(printer, goal),
+            (Cause::NoDerivation(goal), _) => self.no_derivation(printer, goal),
             (Cause::Mismatch { infinite: true, .. }, _) => {
                 "this would need an infinite type".to_owned()
             }
             (Cause::Mismatch { .. }, None | Some(Condition::Lookup)) => self.mismatch(case),
             (Cause::False, Some(Condition::Lookup)) => format!("{} is not bound", slot(1)),
-            (_, Some(Condition::InDomain(true) | Condition::InScope(true))) => {
+            (_, Some(Condition::Test(Test::InDomain(true) | Test::InScope(true)))) => {
                 format!("{} is not bound", slot(0))
             }
-            (_, Some(Condition::InDomain(false) | Condition::InScope(false))) => {
+            (_, Some(Condition::Test(Test::InDomain(false) | Test::InScope(false)))) => {
                 format!("{} is already bound", slot(0))
             }
             (_, Some(Condition::Read)) => "the input has no such value next".to_owned(),
-            (Cause::Mismatch { .. }, Some(Condition::Compare(Comparison::EQUAL))) => {
+            (Cause::Mismatch { .. }, Some(Condition::Equal)) => {
                 format!("{} does not match {}", slot(0), slot(1))
             }
             _ => format!(
@@ -213,6 +242,10 @@ impl<'e, 'a> Explainer<'e, 'a> {
                 show(printer, &self.without_contexts(rule, known).quote_claim(premise))
             ),
         }
+    }
+
+    fn no_derivation(&self, printer: &Printer<'_, 'a>, goal: &Term<'a>) -> String {
+        format!("{} has no derivation", self.judgment(printer, goal))
     }
 
     fn no_rule(&self, printer: &Printer<'_, 'a>, goal: &Term<'a>) -> String {
@@ -307,7 +340,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
     fn without_contexts(&self, rule: &'a Rule, bindings: &Bindings<'a>) -> Bindings<'a> {
         let mut bindings = bindings.clone();
         for (metavariable, variable) in
-            rule.metavariables.iter().zip((0..).map(crate::grammar::Variable))
+            rule.metavariables.iter().zip((0..).map(crate::core::grammar::Variable))
         {
             if self.rules.grammar.is_map(metavariable.sort) {
                 bindings.set(variable, None);
@@ -336,7 +369,7 @@ impl<'a> Case<'_, 'a> {
 
 /// Whether a metavariable is a unification variable that a premise made to match its output with.
 fn is_solved_for(rules: &RuleSet, rule: &Rule, variable: usize) -> bool {
-    crate::rules::plan::is_inferred(&rules.grammar, rule.metavariables[variable].sort)
+    crate::core::rules::plan::is_inferred(&rules.grammar, rule.metavariables[variable].sort)
 }
 
 fn show<'a>(printer: &Printer<'_, 'a>, term: &Term<'a>) -> String {

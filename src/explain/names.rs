@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{Case, Explainer, show};
+use crate::core::builtin::{Condition, Operation, Test};
+use crate::core::grammar::{Pattern, Role};
+use crate::core::rules::{Claim, Rule};
+use crate::core::term::{Atom, Constructor, Context, Term};
 use crate::engine::Cause;
-use crate::grammar::{Condition, Operation, Pattern, Role};
-use crate::rules::{Claim, Rule};
-use crate::term::{Atom, Constructor, Context, Term};
 use crate::text::wording;
 use crate::text::{Diagnostic, Span};
 
@@ -22,7 +23,8 @@ impl<'a> Explainer<'_, 'a> {
         // After `x ∉ dom(Γ)`, a table of predefined names is a name's last chance.
         let last_chance =
             case.index.checked_sub(1).map(|it| &case.rule.premises[it]).filter(|it| {
-                self.rules.grammar.condition(it.form) == Some(Condition::InDomain(false))
+                self.rules.grammar.condition(it.form)
+                    == Some(Condition::Test(Test::InDomain(false)))
                     && self.rules.judgment(case.premise.form).is_some_and(|it| it.is_table)
                     && case.premise.input_patterns().eq(&it.slots[..1])
             });
@@ -74,11 +76,7 @@ impl<'a> Explainer<'_, 'a> {
 
     /// The context and the key that a side condition asks about.
     fn lookup(&self, case: &Case<'_, 'a>, premise: &Claim) -> Option<(Context<'a>, Term<'a>)> {
-        let (context, key) = match self.rules.grammar.condition(premise.form)? {
-            Condition::Lookup => (0, 1),
-            Condition::InDomain(_) | Condition::InScope(_) => (1, 0),
-            _ => return None,
-        };
+        let (context, key) = self.rules.grammar.condition(premise.form)?.context_and_key()?;
         let key = case.known.quote(&premise.slots[key]);
         Some((case.known.quote(&premise.slots[context]).context()?.clone(), key))
             .filter(|(_, key)| key.head() == Constructor::NAME)
@@ -99,7 +97,7 @@ impl<'a> Explainer<'_, 'a> {
         key: &Term<'a>,
         diagnostic: Diagnostic,
     ) -> Diagnostic {
-        let text = |term: &Term<'a>| self.session.names.try_resolve(&term.atom()?.as_name()?);
+        let text = |term: &Term<'a>| self.names.try_resolve(&term.atom()?.as_name()?);
         let (Some(name), Some(atom), used) = (text(key), key.atom(), diagnostic.span()) else {
             return diagnostic;
         };
@@ -120,10 +118,13 @@ impl<'a> Explainer<'_, 'a> {
         self.comparisons.set(self.comparisons.get() - allowed.min(context.size() as usize));
         let candidates =
             context.bindings().take(allowed).filter_map(|binding| text(&binding.declaration.key));
-        let keywords =
-            self.rules.grammar.tokens.iter().map(|it| it.text.as_str()).filter(|it| {
-                allowed > 0 && name.len() > 2 && self.session.language().is_keyword(it)
-            });
+        let keywords = self
+            .rules
+            .grammar
+            .tokens
+            .iter()
+            .map(|it| it.text.as_str())
+            .filter(|it| allowed > 0 && name.len() > 2 && self.language.is_keyword(it));
         match wording::closest(name, candidates.chain(keywords)) {
             Some(meant) => diagnostic.with_help(format!("did you mean `{meant}`?")),
             None => diagnostic,

@@ -1,8 +1,8 @@
 //! Words a derivation that a limit stopped.
 
+use crate::core::rules::{RuleId, RuleSet};
 use crate::engine::Limit;
 use crate::limits;
-use crate::rules::{RuleId, RuleSet};
 use crate::text::wording::{self, number};
 use crate::text::{Diagnostic, Source, Span};
 
@@ -43,6 +43,20 @@ pub(super) fn explain(
             "the rules compile to more than {} instructions",
             number(limits::INSTRUCTIONS as u64)
         ),
+        Limit::Search { guesses, goals } => format!(
+            "the search stopped after {} goals, having tried every derivation with fewer than {} guesses",
+            number(goals as u64),
+            number(guesses.into())
+        ),
+        Limit::Answers(most) => format!("there are more than {} answers", number(most as u64)),
+        Limit::Unknowns => {
+            "a side condition depends on a term that no rule gives, and none that was tried will do"
+                .to_owned()
+        }
+        Limit::Negation => {
+            "whether a rule that another comes `after` fails depends on itself".to_owned()
+        }
+        Limit::Input => "the answer depends on what is read".to_owned(),
         Limit::OutputClosed => return None,
     };
     let diagnostic =

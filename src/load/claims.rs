@@ -2,10 +2,11 @@
 
 use super::misreading::{misreading, roots};
 use super::{fault, words};
-use crate::grammar::{Condition, Grammar, Pattern, Place, Shape, SortId, Variable};
-use crate::parse::notation::{Misreading, Notation, Vocabulary};
-use crate::rules::{Claim, Consequence, Fragment, Message, Metavariable};
-use crate::term::{Constructor, Names};
+use crate::core::builtin::Condition;
+use crate::core::grammar::{Grammar, Pattern, Place, Shape, SortId, Variable};
+use crate::core::rules::{Claim, Consequence, Fragment, Message, Metavariable};
+use crate::core::term::{Constructor, Names};
+use crate::syntax::parse::notation::{Misreading, Notation, Vocabulary};
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, symbols};
 
@@ -157,7 +158,16 @@ impl<'r> Reader<'r> {
             return Err(fault("message", &messages[1], "the two `else`s differ in kind")
                 .with_help("write `fault` or `warn` in both, or in neither"));
         }
-        Ok(Claim { form, slots, inputs: Vec::new(), outputs: Vec::new(), message, mismatch, place })
+        Ok(Claim {
+            form,
+            slots,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            message,
+            mismatch,
+            place,
+            may_loop: false,
+        })
     }
 
     /// `fault "the sum overflows" at e help "…"`

@@ -1,10 +1,11 @@
 //! Finds the constructs that no rule covers.
 
 use super::fault;
-use crate::grammar::{Operation, Role, Symbol};
-use crate::rules::plan::{Heads, Test};
-use crate::rules::{Entry, RuleSet};
-use crate::term::Constructor;
+use crate::core::builtin::Operation;
+use crate::core::grammar::{Pattern, Role, Symbol};
+use crate::core::rules::plan::{Heads, Test};
+use crate::core::rules::{Entry, RuleSet};
+use crate::core::term::Constructor;
 use crate::text::{Diagnostic, Severity};
 
 /// A warning for each construct of programs that no rule below `entry` mentions as an input.
@@ -20,6 +21,13 @@ pub(crate) fn gaps(rules: &RuleSet, entry: &Entry, consequence: &str) -> Vec<Dia
             it.head()
                 .is_some_and(|head| *grammar.role(head) == Role::Operation(Operation::Substitute))
         });
+        if rules.judgments[rule.judgment].is_relation {
+            rule.conclusion
+                .input_patterns()
+                .flat_map(Pattern::descendants)
+                .filter_map(Pattern::head)
+                .for_each(|head| covered[head.index()] = true);
+        }
         for test in rule.plan.tests.iter().chain(rule.plan.stages.iter().flat_map(|it| &it.tests)) {
             if let Test::Head(_, heads) = test {
                 Heads::list(*heads, grammar)
@@ -30,7 +38,11 @@ pub(crate) fn gaps(rules: &RuleSet, entry: &Entry, consequence: &str) -> Vec<Dia
     }
     let written = constructs(rules);
     let mut warnings = Vec::new();
-    for judgment in reachable.iter().map(|&it| &rules.judgments[it]).filter(|it| !it.is_table) {
+    for judgment in reachable
+        .iter()
+        .map(|&it| &rules.judgments[it])
+        .filter(|judgment| !judgment.is_table && !judgment.is_relation)
+    {
         let Some(subject) = judgment.subject else { continue };
         let takes_any = judgment.rules.iter().map(|&it| rules.rule(it)).any(|rule| {
             let sort = rule.conclusion.slots[subject]
@@ -69,12 +81,12 @@ pub(crate) fn gaps(rules: &RuleSet, entry: &Entry, consequence: &str) -> Vec<Dia
 fn constructs(rules: &RuleSet) -> Vec<bool> {
     let grammar = &rules.grammar;
     let (mut written, mut pending) =
-        (vec![false; grammar.productions.len()], vec![rules.program_sort()]);
+        (vec![false; grammar.productions.len()], Vec::from_iter(rules.program_sort()));
     while let Some(sort) = pending.pop() {
         for head in grammar.members(sort) {
             let production = grammar.production(head);
             let is_written = grammar.is_writable(sort, head)
-                && head != Constructor::UNKNOWN
+                && head != Constructor::VARIABLE
                 && production.role != Role::Nil;
             if is_written && !std::mem::replace(&mut written[head.index()], true) {
                 pending.extend(production.symbols().filter_map(Symbol::slot));

@@ -1,18 +1,17 @@
 //! Reads the `check`, `run` and `lint` lines: what each command derives for a program.
 
 use super::claims::Reader;
-use super::extent::Extent;
 use super::fault;
 use super::file::RuleFile;
 use super::rules::mentions_removed;
-use crate::grammar::{Grammar, Pattern, Place, SortKind, Variable};
-use crate::parse::notation::Notation;
-use crate::rules::{Claim, Entry, Judgment, Metavariable};
-use crate::term::Names;
-use crate::text::{Diagnostic, Span, wording};
+use crate::core::grammar::{Grammar, Pattern, Place, SortKind, Variable};
+use crate::core::rules::{Claim, Entry, Judgment, Metavariable};
+use crate::core::term::Names;
+use crate::syntax::parse::notation::Notation;
+use crate::text::{Diagnostic, wording};
 
 pub(super) struct Entries {
-    pub check: Entry,
+    pub check: Option<Entry>,
     pub run: Option<Entry>,
     pub lints: Vec<Entry>,
 }
@@ -23,30 +22,24 @@ pub(super) fn read(
     names: &mut Names,
     judgments: &[Judgment],
     files: &[RuleFile<'_>],
-    extent: Extent,
 ) -> Result<Entries, Diagnostic> {
-    let mut entries = |directive| match extent {
-        Extent::Checking if directive != "check" => Ok(Vec::new()),
-        _ => entries(grammar, notation, names, judgments, files, directive),
-    };
+    let mut entries = |directive| entries(grammar, notation, names, judgments, files, directive);
     let (check, run, lints) = (entries("check")?.pop(), entries("run")?.pop(), entries("lint")?);
-    let Some(check) = check else {
-        let message = "no `check` line says what makes a program well formed";
-        let error =
-            Diagnostic::error("entry", files[files.len() - 1].source, Span::default(), message);
-        return Err(error.with_help("add one, such as `check ∅ ⊢ S`"));
-    };
-    match run.iter().chain(&lints).find(|entry| !grammar.is_subsort(check.sort(), entry.sort())) {
-        Some(entry) => {
-            let program = wording::a(&grammar.sort(check.sort()).name);
-            Err(fault(
-                "entry",
-                &entry.claim.place,
-                format!("this must take {program}, as `check` does"),
-            ))
-        }
-        None => Ok(Entries { check, run, lints }),
+    let mut all = check.iter().chain(&run).chain(&lints);
+    if let Some(first) = all.next()
+        && let Some(other) = all.find(|entry| !grammar.is_subsort(first.sort(), entry.sort()))
+    {
+        let (program, line) = (
+            wording::a(&grammar.sort(first.sort()).name),
+            if check.is_some() { "check" } else { "run" },
+        );
+        return Err(fault(
+            "entry",
+            &other.claim.place,
+            format!("this must take {program}, as `{line}` does"),
+        ));
     }
+    Ok(Entries { check, run, lints })
 }
 
 /// The `check`, `run` or `lint` lines of the last file that has any.
@@ -92,7 +85,9 @@ fn entry(
             place,
             "this must be a judgment with one metavariable among its inputs: the program",
         )
-        .with_help("write it like `∅ ⊢ S`")
+        .with_help(
+            "write it like `∅ ⊢ S`, and name the outputs after `gives` where the form is declared",
+        )
     };
     let judgment = grammar.judgment(claim.form).ok_or_else(refuse)?;
     (claim.inputs, claim.outputs) =
@@ -104,10 +99,11 @@ fn entry(
     if grammar.sort(metavariables[program.index()].sort).kind != SortKind::Phrases {
         return Err(refuse());
     }
-    if let Some(output) = claim
-        .output_patterns()
-        .find(|it| it.variable().map_or(it.variables().next().is_some(), |it| it == program))
-    {
+    if let Some(output) = claim.output_patterns().find(|output| {
+        output.variables().any(|variable| {
+            variable == program || output.variable().is_none() && !judgments[judgment].is_relation
+        })
+    }) {
         return Err(Diagnostic::error(
             "entry",
             &place.source,

@@ -1,7 +1,7 @@
 //! Cuts a rule file into its sections and rules. No phrase is parsed here.
 
 use super::{fault, suggest, words};
-use crate::grammar::{Associativity, Place};
+use crate::core::grammar::{Associativity, Place};
 use crate::limits;
 use crate::text::wording::is_binary;
 use crate::text::{Diagnostic, Source, Span, symbols};
@@ -11,7 +11,7 @@ const FORMAT: &str = "1";
 
 const CODE: &str = "rule-file";
 
-const DIRECTIVES: [&str; 14] = [
+const DIRECTIVES: [&str; 15] = [
     "format",
     "language",
     "extends",
@@ -25,6 +25,7 @@ const DIRECTIVES: [&str; 14] = [
     "run",
     "lint",
     "judgment",
+    "relation",
     "property",
 ];
 
@@ -37,7 +38,6 @@ pub(super) struct RuleFile<'s> {
     /// Each directive's word with the rest of its line, or with a line of its section.
     lines: Vec<(&'s str, &'s str)>,
     pub rules: Vec<RuleText<'s>>,
-    judgments: usize,
 }
 
 pub(super) struct RuleText<'s> {
@@ -47,8 +47,6 @@ pub(super) struct RuleText<'s> {
     pub label: &'s str,
     pub conclusion: &'s str,
     pub is_property: bool,
-    /// The `judgment` line that it stands under, by its number among the file's.
-    pub under: Option<usize>,
 }
 
 /// The name after `extends`, if the file has that line.
@@ -94,7 +92,7 @@ fn is_entry_of(section: &str, line: &str) -> bool {
 
 impl<'s> RuleFile<'s> {
     pub fn read(source: &'s Source) -> Result<Self, Diagnostic> {
-        let mut file = Self { source, lines: Vec::new(), rules: Vec::new(), judgments: 0 };
+        let mut file = Self { source, lines: Vec::new(), rules: Vec::new() };
         let lines =
             source.text().split('\n').map(symbols::trim).filter(|line| !line.starts_with('#'));
         let lines: Vec<&str> = lines.map(words::without_comment).collect();
@@ -123,6 +121,12 @@ impl<'s> RuleFile<'s> {
     /// The lines of one directive or section.
     pub fn lines(&self, directive: &str) -> impl DoubleEndedIterator<Item = &'s str> {
         self.lines.iter().filter(move |(word, _)| *word == directive).map(|(_, line)| *line)
+    }
+
+    /// Each `judgment` and `relation` line, with whether it is a relation's.
+    pub fn forms(&self) -> impl Iterator<Item = (&'s str, bool)> {
+        let forms = self.lines.iter().filter(|(word, _)| matches!(*word, "judgment" | "relation"));
+        forms.map(|&(word, line)| (line, word == "relation"))
     }
 
     /// The programs' names that its rules and its goals write in backticks.
@@ -214,7 +218,6 @@ impl<'s> RuleFile<'s> {
             return Err(fault(CODE, &self.place(rest), "`property` stands alone")
                 .with_help("write the name after the bar, as for a rule"));
         }
-        self.judgments += usize::from(word == "judgment");
         if !rest.is_empty() {
             self.lines.push((word, rest));
         }
@@ -240,13 +243,7 @@ impl<'s> RuleFile<'s> {
                 "write it on the line right below the bar",
             );
         };
-        self.rules.push(RuleText {
-            above: above.to_vec(),
-            label,
-            conclusion,
-            is_property,
-            under: self.judgments.checked_sub(1),
-        });
+        self.rules.push(RuleText { above: above.to_vec(), label, conclusion, is_property });
         Ok(())
     }
 }

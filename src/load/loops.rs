@@ -1,8 +1,9 @@
 //! Finds rules that ask again, directly or through others, the very goal that they conclude.
 
 use super::fault;
-use crate::rules::plan::{Expression, Path, Stage};
-use crate::rules::{Rule, RuleSet};
+use crate::core::builtin::Condition;
+use crate::core::rules::plan::{Expression, Path, Stage};
+use crate::core::rules::{Rule, RuleSet};
 use crate::text::Diagnostic;
 
 pub(super) fn find(rules: &RuleSet) -> Vec<Diagnostic> {
@@ -19,10 +20,10 @@ pub(super) fn find(rules: &RuleSet) -> Vec<Diagnostic> {
                 .with_note(
                     "deriving it would start with deriving it again, as with a rule of subsumption",
                 )
-                .with_help(
-                    "move the step into the rules that need it, as a premise such as `τ₁ ≤ τ₂` \
-                     after `Γ ⊢ e : τ₁`",
-                ),
+                .with_help(format!(
+                    "{},\nor move the step into the rules that need it, as a premise such as `τ₁ ≤ τ₂` after `Γ ⊢ e : τ₁`",
+                    super::AS_RELATION
+                )),
         )
     };
     rules.rules.iter().filter_map(looping).collect()
@@ -37,12 +38,14 @@ fn passing<'r>(rules: &'r RuleSet, rule: &'r Rule) -> impl Iterator<Item = (usiz
             || rule.premises[index].input_patterns().eq(rule.conclusion.input_patterns())
     };
     // Input changes the world, so a goal that is asked again after it may end.
-    let reads = move |stage: &&Stage| {
-        rules.grammar.condition(stage.form) == Some(crate::grammar::Condition::Read)
-    };
+    let reads = move |stage: &&Stage| rules.grammar.condition(stage.form) == Some(Condition::Read);
     let stages = rule.plan.stages.iter().take_while(move |stage| !reads(stage)).enumerate();
     stages.filter_map(move |(index, stage)| {
-        Some((index, rules.grammar.judgment(stage.form).filter(|_| same_inputs(index, stage))?))
+        let callee = rules
+            .grammar
+            .judgment(stage.form)
+            .filter(|&callee| !rules.judgments[callee].is_relation)?;
+        same_inputs(index, stage).then_some((index, callee))
     })
 }
 

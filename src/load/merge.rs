@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::file::{RuleFile, RuleText};
 use super::rules::CODE;
 use super::{fault, mistakes, spellings, suggest, syntax};
-use crate::grammar::Grammar;
-use crate::rules::{Judgment, RuleId};
-use crate::term::Names;
+use crate::core::grammar::Grammar;
+use crate::core::rules::{Judgment, RuleId};
+use crate::core::term::Names;
 use crate::text::{Diagnostic, symbols};
 
 /// A rule's text, with its file and the words on its bar.

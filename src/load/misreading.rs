@@ -1,16 +1,17 @@
 //! The error for a text that cannot be read as a phrase of the notation.
 
 use super::suggest;
-use crate::grammar::{Grammar, Pattern, Place, SortId, Symbol, Variable};
-use crate::parse::notation::{Difference, Misreading, Nearest};
-use crate::print::Printer;
-use crate::term::{Constructor, Names, Term, Unknowns};
+use crate::core::grammar::{Grammar, Pattern, Place, SortId, Symbol, Variable};
+use crate::core::term::{Constructor, Names, Term};
+use crate::core::variables::Variables;
+use crate::syntax::parse::notation::{Difference, Misreading, Nearest};
+use crate::syntax::print::Printer;
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, symbols};
 
 /// Says why the text at `place` is no phrase of `sort`. `variable` gives each metavariable's term.
 pub(crate) fn misreading<'a>(
-    grammar: &Grammar,
+    grammar: &'a Grammar,
     names: &Names,
     place: &Place,
     sort: SortId,
@@ -51,8 +52,8 @@ pub(crate) fn misreading<'a>(
                 .with_help("check it against the productions under `syntax`")
         }
         Misreading::Ambiguous(readings) => {
-            let unknowns = Unknowns::default();
-            let printer = Printer::new(grammar, names, &unknowns);
+            let variables = Variables::new(grammar);
+            let printer = Printer::new(grammar, names, &variables);
             let [first, second] = readings.map(|reading| {
                 let print = |child: &Pattern| quoted(&printer.text(&child.quote(variable)));
                 let parts = reading.children().iter().map(print);

@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::claims::Reader;
 use super::file::RuleFile;
 use super::{fault, syntax, words};
-use crate::grammar::mistakes::{Class, Explanation, FormPart, Mistakes, Symptom};
-use crate::grammar::{Grammar, Place, SortId, Symbol};
-use crate::parse::notation::Notation;
-use crate::term::Names;
+use crate::core::grammar::mistakes::{Class, Explanation, FormPart, Mistakes, Symptom};
+use crate::core::grammar::{Grammar, Place, SortId, Symbol};
+use crate::core::term::Names;
+use crate::syntax::parse::notation::Notation;
 use crate::text::{Diagnostic, symbols};
 
 const CODE: &str = "mistakes";

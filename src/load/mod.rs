@@ -6,8 +6,8 @@
 mod claims;
 mod coverage;
 mod entries;
-mod extent;
 mod file;
+mod labels;
 mod loops;
 mod merge;
 mod misreading;
@@ -15,6 +15,7 @@ mod mistakes;
 mod modes;
 mod overlap;
 mod precedence;
+mod recursion;
 mod rules;
 mod spellings;
 mod syntax;
@@ -23,17 +24,20 @@ mod words;
 use std::fmt;
 
 pub(crate) use coverage::gaps;
-pub(crate) use extent::Extent;
 pub(crate) use file::name_and_extension;
 pub(crate) use misreading::misreading;
+pub(crate) use overlap::dead_rules;
 
-use crate::grammar::Place;
+use crate::core::grammar::Place;
+use crate::core::rules::RuleSet;
+use crate::core::term::Names;
 use crate::limits;
-use crate::parse::Parser;
-use crate::parse::notation::Notation;
-use crate::rules::RuleSet;
-use crate::term::Names;
+use crate::syntax::parse::Parser;
+use crate::syntax::parse::notation::Notation;
 use crate::text::{Diagnostic, Source, Span, symbols, wording};
+
+/// The advice for a rule that needs search.
+const AS_RELATION: &str = "declare the form with `relation` in place of `judgment`";
 
 /// Why a rule file is refused: one diagnostic or more.
 #[derive(Clone, Debug)]
@@ -46,7 +50,14 @@ pub type Resolver<'r> = dyn FnMut(&str, &Source) -> Result<Source, String> + 'r;
 pub(crate) struct Loaded {
     pub rules: RuleSet,
     pub notation: Notation,
-    pub parser: Parser,
+    pub parser: Option<Parser>,
+}
+
+/// Whether to check that the rules of each judgment neither loop nor overlap.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Checks {
+    Made,
+    Skipped,
 }
 
 /// A rule file and all that it extends, the base first.
@@ -80,22 +91,30 @@ pub(crate) fn chain(source: Source, resolve: &mut Resolver<'_>) -> Result<Vec<So
     Ok(chain)
 }
 
-pub(crate) fn load(chain: &[Source], extent: Extent) -> Result<Loaded, LoadError> {
+pub(crate) fn load(chain: &[Source], checks: Checks) -> Result<Loaded, LoadError> {
     let files = chain.iter().map(file::RuleFile::read).collect::<Result<Vec<_>, _>>()?;
     let mut names = Names::with_hasher(Default::default());
     let (mut grammar, judgments) = syntax::read(&files, &mut names)?;
+    labels::mark(&mut grammar);
     precedence::assign(&mut grammar, &files)?;
     spellings::add(&mut grammar, &mut names, &files)?;
     precedence::assign(&mut grammar, &files)?;
     let notation = Notation::new(&grammar);
-    let entries = entries::read(&grammar, &notation, &mut names, &judgments, &files, extent)?;
-    let program = entries.check.sort();
-    grammar.set_mistakes(mistakes::read(&grammar, &notation, &mut names, &files, program)?);
-    // An ambiguous grammar would show in every rule, so it is reported first.
-    let parser = Parser::new(&grammar, &mut names, program, &entries.check.claim.place)?;
-    let (rules, notation) =
-        rules::read(grammar, names, judgments, notation, (entries, extent), &files)?;
-    if extent == Extent::Checking {
+    let entries = entries::read(&grammar, &notation, &mut names, &judgments, &files)?;
+    let mut parser = None;
+    if let Some(entry) = entries.check.iter().chain(&entries.run).chain(&entries.lints).next() {
+        grammar.set_mistakes(mistakes::read(
+            &grammar,
+            &notation,
+            &mut names,
+            &files,
+            entry.sort(),
+        )?);
+        // An ambiguous grammar would show in every rule, so it is reported first.
+        parser = Some(Parser::new(&grammar, &mut names, entry.sort(), &entry.claim.place)?);
+    }
+    let (rules, notation) = rules::read(grammar, names, judgments, notation, entries, &files)?;
+    if checks == Checks::Skipped {
         return Ok(Loaded { rules, notation, parser });
     }
     let mut faults = loops::find(&rules);

@@ -1,10 +1,11 @@
 //! Works out which slots of each premise are inputs, and checks that every input is known in time.
 
 use super::fault;
-use crate::grammar::{Comparison, Condition, Grammar, Pattern, Place, Role, SortId, Variable};
-use crate::rules::plan::is_inferred;
-use crate::rules::{Claim, Fragment, Judgment, Message, Metavariable};
-use crate::term::{Constructor, Names};
+use crate::core::builtin::Condition;
+use crate::core::grammar::{Grammar, Pattern, Place, Role, SortId, Variable};
+use crate::core::rules::plan::is_inferred;
+use crate::core::rules::{Claim, Consequence, Fragment, Judgment, Message, Metavariable};
+use crate::core::term::{Constructor, Names};
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Span};
 
@@ -44,10 +45,17 @@ impl<'m> Modes<'m> {
             return Err(error.with_help("declare a form with `judgment`, and conclude that"));
         };
         self.orient(conclusion);
+        if self.judgments[judgment].is_relation {
+            return self.relation(premises, conclusion).map(|()| judgment);
+        }
         self.receive(conclusion, &conclusion.inputs, false)?;
         for index in 0..premises.len() {
             self.orient(&mut premises[index]);
-            let (premise, later) = (&premises[index], &premises[index + 1..]);
+            let (premise, later) = premises[index..].split_at_mut(1);
+            let (premise, later) = (&mut premise[0], &*later);
+            if self.is_relation(premise) {
+                self.test(premise, later.iter().chain([&*conclusion]))?;
+            }
             for input in premise.input_patterns() {
                 self.require(input, &premise.place, "this premise needs it as an input", later)?;
             }
@@ -62,6 +70,83 @@ impl<'m> Modes<'m> {
             self.require(output, &conclusion.place, "the conclusion gives it", &[])?;
         }
         Ok(judgment)
+    }
+
+    /// A relation's rule may guess, so only the direction of its equations is worked out.
+    fn relation(&mut self, premises: &mut [Claim], conclusion: &Claim) -> Result<(), Diagnostic> {
+        conclusion
+            .input_patterns()
+            .flat_map(Pattern::variables)
+            .for_each(|variable| self.bound[variable.index()] = true);
+        for premise in premises {
+            self.orient(premise);
+            self.require_new(premise)?;
+            if premise.consequence() == Consequence::Warn {
+                return Err(fault(
+                    "message",
+                    &premise.place,
+                    "a relation's premise cannot be a warning",
+                )
+                .with_help(
+                    "a lint is a `judgment`, since it reports on the one way to derive its goal",
+                ));
+            }
+            premise
+                .slots
+                .iter()
+                .flat_map(Pattern::variables)
+                .for_each(|variable| self.bound[variable.index()] = true);
+        }
+        Ok(())
+    }
+
+    fn is_relation(&self, claim: &Claim) -> bool {
+        self.grammar
+            .judgment(claim.form)
+            .is_some_and(|judgment| self.judgments[judgment].is_relation)
+    }
+
+    /// A judgment may ask whether a relation holds, but cannot go on with what made it hold.
+    fn test<'c>(
+        &mut self,
+        premise: &mut Claim,
+        later: impl Iterator<Item = &'c Claim>,
+    ) -> Result<(), Diagnostic> {
+        (premise.inputs, premise.outputs) = ((0..premise.slots.len()).collect(), Vec::new());
+        let used: Vec<Variable> =
+            later.flat_map(|claim| &claim.slots).flat_map(Pattern::variables).collect();
+        let new = premise
+            .slots
+            .iter()
+            .flat_map(Pattern::descendants)
+            .filter_map(|part| Some((part.variable()?, part.span)));
+        let new: Vec<(Variable, Span)> =
+            new.filter(|(variable, _)| !self.bound[variable.index()]).collect();
+        if let Some(&(variable, span)) = new.iter().find(|(variable, _)| used.contains(variable)) {
+            let message = format!(
+                "this relation may give several values for {}, and a judgment cannot choose",
+                quoted(self.name(variable))
+            );
+            return Err(Diagnostic::error(CODE, &premise.place.source, span, message)
+                .with_help(super::AS_RELATION));
+        }
+        new.iter().for_each(|(variable, _)| self.bound[variable.index()] = true);
+        Ok(())
+    }
+
+    fn require_new(&self, claim: &Claim) -> Result<(), Diagnostic> {
+        let gives_any =
+            matches!(self.grammar.condition(claim.form), Some(Condition::Fresh | Condition::Read));
+        if gives_any
+            && claim.slots[0].variable().is_none_or(|variable| self.bound[variable.index()])
+        {
+            return Err(fault(
+                CODE,
+                &claim.place,
+                "`fresh` and `read` take a metavariable that has no value yet",
+            ));
+        }
+        Ok(())
     }
 
     /// In a property, whatever nothing gives ranges over its whole sort.
@@ -101,7 +186,7 @@ impl<'m> Modes<'m> {
             }
             Role::Condition(Condition::Lookup) => (vec![0, 1], vec![2]),
             Role::Condition(Condition::Fresh | Condition::Read) => (Vec::new(), vec![0]),
-            Role::Condition(Condition::Compare(Comparison::EQUAL)) => {
+            Role::Condition(Condition::Equal) => {
                 // The side that is computed is the input, and the more pattern-like is matched against it.
                 let rank = |side: &Pattern| {
                     let known = side.variables().all(|it| self.bound[it.index()]);
@@ -117,7 +202,10 @@ impl<'m> Modes<'m> {
                     (vec![0], vec![1])
                 }
             }
-            _ => ((0..claim.slots.len()).collect(), Vec::new()),
+            Role::Condition(Condition::Write | Condition::Test(_)) => {
+                ((0..claim.slots.len()).collect(), Vec::new())
+            }
+            _ => return,
         };
     }
 
@@ -129,24 +217,14 @@ impl<'m> Modes<'m> {
         is_premise: bool,
     ) -> Result<(), Diagnostic> {
         let sorts = &self.grammar.production(claim.form).slots;
-        let is_new =
-            |pattern: &Pattern| pattern.variable().is_some_and(|it| !self.bound[it.index()]);
-        if matches!(self.grammar.condition(claim.form), Some(Condition::Fresh | Condition::Read))
-            && !is_new(&claim.slots[0])
-        {
-            return Err(fault(
-                CODE,
-                &claim.place,
-                "`fresh` and `read` take a metavariable that has no value yet",
-            ));
-        }
+        self.require_new(claim)?;
         let mut pending: Vec<(&Pattern, SortId)> =
             slots.iter().map(|&slot| (&claim.slots[slot], sorts[slot])).collect();
         let mut operations = Vec::new();
         while let Some((pattern, sort)) = pending.pop() {
             let inspects = match pattern.variable() {
                 Some(it) => {
-                    !self.grammar.has(self.metavariables[it.index()].sort, Constructor::UNKNOWN)
+                    !self.grammar.has(self.metavariables[it.index()].sort, Constructor::VARIABLE)
                 }
                 None => !is_premise && pattern.variables().next().is_some(),
             };
@@ -225,10 +303,11 @@ impl<'m> Modes<'m> {
             "a metavariable gets its value from an input of the conclusion, or from an output of \
              an earlier premise",
         );
-        error.with_help(match known[..] {
+        let error = error.with_help(match known[..] {
             [] => format!("add a premise that gives {name}"),
             _ => format!("did you mean {}?", wording::list(known, "or")),
-        })
+        });
+        error.with_help(format!("if the rule is meant to guess it, {}", super::AS_RELATION))
     }
 
     fn message(&self, premise: &Claim, message: &Message) -> Result<(), Diagnostic> {

@@ -1,18 +1,20 @@
-//! Checks that at most one rule applies to any goal.
+//! Checks that at most one rule of a judgment applies to any goal, and that each can apply to some.
 //!
 //! Two rules must part at their conclusions, or after identical premises. The engine commits to a
 //! rule on that ground alone, so without this check it could miss a derivation.
 
 use super::fault;
-use crate::grammar::{Comparison, Condition, Grammar};
-use crate::rules::plan::{Expression, Heads, Path, Stage, Test};
-use crate::rules::{Rule, RuleId, RuleSet};
-use crate::text::Diagnostic;
+use crate::core::builtin::Condition;
+use crate::core::grammar::{Grammar, Pattern, Shape};
+use crate::core::rules::plan::{Expression, Heads, Path, Stage, Test};
+use crate::core::rules::{Claim, Rule, RuleId, RuleSet};
+use crate::core::term::Atom;
+use crate::text::{Diagnostic, Severity};
 
 pub(super) fn find(rules: &RuleSet) -> Vec<Diagnostic> {
     let mut faults: Vec<Diagnostic> =
         (0..rules.rules.len() as u32).filter_map(|id| misordered(rules, RuleId(id))).collect();
-    for judgment in &rules.judgments {
+    for judgment in rules.judgments.iter().filter(|judgment| !judgment.is_relation) {
         for (index, &later) in judgment.rules.iter().enumerate() {
             faults.extend(
                 judgment.rules[..index].iter().find_map(|&earlier| overlap(rules, earlier, later)),
@@ -26,7 +28,7 @@ pub(super) fn find(rules: &RuleSet) -> Vec<Diagnostic> {
 fn preferred(rules: &RuleSet, rule: RuleId) -> Vec<RuleId> {
     let (mut found, mut pending) = (Vec::new(), vec![rule]);
     while let Some(rule) = pending.pop().map(|it| rules.rule(it)) {
-        for &other in rule.unless.iter().chain(&rule.after) {
+        for other in rule.tried_after() {
             if !found.contains(&other) {
                 found.push(other);
                 pending.push(other);
@@ -39,11 +41,9 @@ fn preferred(rules: &RuleSet, rule: RuleId) -> Vec<RuleId> {
 fn misordered(rules: &RuleSet, id: RuleId) -> Option<Diagnostic> {
     let (rule, preferred) = (rules.rule(id), preferred(rules, id));
     let stranger = rule
-        .unless
-        .iter()
-        .chain(&rule.after)
-        .map(|&it| rules.rule(it))
-        .find(|it| it.judgment != rule.judgment);
+        .tried_after()
+        .map(|other| rules.rule(other))
+        .find(|other| other.judgment != rule.judgment);
     let message = match stranger {
         Some(other) => {
             format!("{} gives way to {}, which concludes another judgment", rule.name, other.name)
@@ -58,8 +58,7 @@ fn misordered(rules: &RuleSet, id: RuleId) -> Option<Diagnostic> {
 
 fn overlap(rules: &RuleSet, first: RuleId, second: RuleId) -> Option<Diagnostic> {
     let (grammar, earlier, later) = (&rules.grammar, rules.rule(first), rules.rule(second));
-    let gives_way =
-        |rule: &Rule, other| rule.unless.contains(&other) || rule.after.contains(&other);
+    let gives_way = |rule: &Rule, other| rule.tried_after().any(|rival| rival == other);
     if disjoint(grammar, &earlier.plan.tests, &later.plan.tests) {
         return None;
     }
@@ -98,7 +97,10 @@ fn overlap(rules: &RuleSet, first: RuleId, second: RuleId) -> Option<Diagnostic>
     }
     if inspects {
         let note = "they differ in an inferred type, which may not be known when a rule is chosen";
-        let help = "choose by the phrase, and equate the types in a premise";
+        let help = format!(
+            "choose by the phrase, and equate the types in a premise,\nor {}",
+            super::AS_RELATION
+        );
         return Some(error.with_note(note).with_help(help));
     }
     let note = match [earlier, later].map(|it| it.premises.get(shared).map(|it| it.place.text())) {
@@ -107,12 +109,107 @@ fn overlap(rules: &RuleSet, first: RuleId, second: RuleId) -> Option<Diagnostic>
         }
         _ => "their conclusions can match the same inputs, and no premise tells them apart".into(),
     };
-    Some(error.with_note(note).with_help(format!(
-        "give them the same premises up to one that tests a value against different patterns,\nor \
-         write `unless {0}` (not where its conclusion matches) or `after {0}` (only where it \
-         fails) on the bar of {1}",
-        earlier.name, later.name
-    )))
+    // A rule that gives way to a more general one would never apply.
+    let (general, special) = if always_applies(grammar, earlier, later)
+        || subsumes(grammar, earlier, later) && !subsumes(grammar, later, earlier)
+    {
+        (earlier, later)
+    } else {
+        (later, earlier)
+    };
+    let (name, mut ways) = (&special.name, Vec::new());
+    ways.extend(
+        (!subsumes(grammar, special, general))
+            .then(|| format!("`unless {name}` (not where its conclusion matches)")),
+    );
+    ways.extend(
+        (!always_applies(grammar, special, general))
+            .then(|| format!("`after {name}` (only where it fails)")),
+    );
+    let mut help = "to keep to one rule, give them the same premises up to one that tests a value against different patterns".to_owned();
+    if !ways.is_empty() {
+        help += &format!(",\nor write {} on the bar of {}", ways.join(" or "), general.name);
+    }
+    Some(
+        error
+            .with_note(note)
+            .with_help(format!("if both are meant to apply, {}", super::AS_RELATION))
+            .with_help(help),
+    )
+}
+
+/// A warning for each rule that always gives way to another.
+pub(crate) fn dead_rules(rules: &RuleSet) -> Vec<Diagnostic> {
+    let dead = |rule: &Rule| {
+        let after = rule
+            .after
+            .iter()
+            .filter(|&&rival| always_applies(&rules.grammar, rules.rule(rival), rule));
+        let rival = rule
+            .unless
+            .iter()
+            .chain(after)
+            .map(|&rival| rules.rule(rival))
+            .find(|rival| subsumes(&rules.grammar, rival, rule))?;
+        let warning = fault("dead-rule", &rule.place, format!("{} can never apply", rule.name))
+            .with_severity(Severity::Warning);
+        let warning = warning.with_note(format!(
+            "it gives way to {}, whose conclusion matches whenever its own does",
+            rival.name
+        ));
+        Some(warning.with_help(format!(
+            "write `unless {}` on the bar of {} instead,\nor drop the `unless` and {}",
+            rule.name,
+            rival.name,
+            super::AS_RELATION
+        )))
+    };
+    rules.rules.iter().filter_map(dead).collect()
+}
+
+/// Whether `general` has a derivation wherever `special` has one, as far as their text shows.
+fn always_applies(grammar: &Grammar, general: &Rule, special: &Rule) -> bool {
+    let is_shared = |premise: &Claim| {
+        special.premises.iter().any(|own| own.place.text() == premise.place.text())
+    };
+    let has_no_more_premises = general.conclusion.place.text() == special.conclusion.place.text()
+        && general.premises.iter().all(is_shared);
+    subsumes(grammar, general, special)
+        && general.unless.is_empty()
+        && general.after.is_empty()
+        && (general.clause.steps.is_empty() || has_no_more_premises)
+}
+
+/// Whether the conclusion of `general` matches all inputs that the conclusion of `special` does.
+fn subsumes(grammar: &Grammar, general: &Rule, special: &Rule) -> bool {
+    let mut values: Vec<Option<&Pattern>> = vec![None; general.metavariables.len()];
+    let mut pending: Vec<(&Pattern, &Pattern)> =
+        general.conclusion.input_patterns().zip(special.conclusion.input_patterns()).collect();
+    while let Some((wide, narrow)) = pending.pop() {
+        let covers = match (&wide.shape, &narrow.shape) {
+            (Shape::Variable(variable), _) => {
+                let sort = general.metavariables[variable.index()].sort;
+                let fits = match (narrow.variable(), narrow.head()) {
+                    (Some(own), _) => {
+                        grammar.is_subsort(special.metavariables[own.index()].sort, sort)
+                    }
+                    (None, head) => head.is_some_and(|head| {
+                        grammar.has(sort, head) || grammar.production(head).sort == sort
+                    }),
+                };
+                fits && *values[variable.index()].get_or_insert(narrow) == narrow
+            }
+            (Shape::Node(head, children), Shape::Node(own, parts)) => {
+                pending.extend(children.iter().zip(parts));
+                head == own
+            }
+            _ => wide == narrow,
+        };
+        if !covers {
+            return false;
+        }
+    }
+    true
 }
 
 fn unifications(tests: &[Test]) -> impl Iterator<Item = &Test> {
@@ -151,35 +248,27 @@ fn disjoint(grammar: &Grammar, left: &[Test], right: &[Test]) -> bool {
 /// Whether two side conditions cannot both hold.
 fn complementary(grammar: &Grammar, one: &Stage, other: &Stage) -> bool {
     let (Some((this, these)), Some((that, those))) =
-        (relation(grammar, one), relation(grammar, other))
+        (with_operands(grammar, one), with_operands(grammar, other))
     else {
         return false;
     };
-    match (this, that) {
-        (Condition::InDomain(this), Condition::InDomain(that))
-        | (Condition::InScope(this), Condition::InScope(that)) => this != that && these == those,
-        (Condition::InScope(true), Condition::InDomain(false))
-        | (Condition::InDomain(false), Condition::InScope(true)) => these == those,
-        (Condition::Compare(this), Condition::Compare(that)) => {
-            these == those && this.excludes(that)
-                || these.iter().eq(those.iter().rev()) && this.flipped().excludes(that)
-        }
-        _ => false,
-    }
+    let Some((own, other)) = this.comparison().zip(that.comparison()) else {
+        return these == those && this.excludes(that);
+    };
+    these == those && own.excludes(other)
+        || these.iter().eq(those.iter().rev()) && own.flipped().excludes(other)
 }
 
-/// A side condition as a relation between two known terms.
-fn relation(grammar: &Grammar, stage: &Stage) -> Option<(Condition, [Expression; 2])> {
+/// A side condition with its two known terms: a key and a context, or two that it compares.
+fn with_operands(grammar: &Grammar, stage: &Stage) -> Option<(Condition, [Expression; 2])> {
     let condition = grammar.condition(stage.form)?;
     Some(match (condition, &stage.inputs[..]) {
-        (Condition::Lookup, [context, key]) => {
-            (Condition::InDomain(true), [key.clone(), context.clone()])
-        }
-        (Condition::Compare(Comparison::EQUAL), [value]) => {
+        (Condition::Lookup, [context, key]) => (condition, [key.clone(), context.clone()]),
+        (Condition::Equal, [value]) => {
             let other = match &stage.tests[..] {
                 [.., Test::Equal(path, other)] if path.steps.is_empty() => other.clone(),
                 [Test::Head(_, Heads::One(head))] if grammar.production(*head).slots.is_empty() => {
-                    Expression::Atom(crate::term::Atom::constant(*head))
+                    Expression::Atom(Atom::constant(*head))
                 }
                 _ => return None,
             };

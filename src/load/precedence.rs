@@ -2,7 +2,7 @@
 
 use super::file::RuleFile;
 use super::{fault, words};
-use crate::grammar::{Associativity, Grammar, Precedence, Role, Symbol};
+use crate::core::grammar::{Associativity, Grammar, Precedence, Role, Symbol};
 use crate::text::{Diagnostic, symbols};
 
 const CODE: &str = "precedence";

@@ -4,16 +4,15 @@ use rustc_hash::FxHashMap;
 
 use super::claims::Reader;
 use super::entries::Entries;
-use super::extent::{Extent, Wanted};
 use super::file::{RuleFile, name_and_extension};
 use super::merge::{Written, merge};
-use super::{LoadError, fault, modes, words};
-use crate::grammar::{Condition, Grammar, Pattern, SortKind};
-use crate::parse::notation::Notation;
-use crate::room;
-use crate::rules::plan::Plan;
-use crate::rules::{Claim, Judgment, Metavariable, Property, Rule, RuleId, RuleSet};
-use crate::term::{Constructor, Names};
+use super::{LoadError, fault, modes, recursion, words};
+use crate::core::builtin::Condition;
+use crate::core::grammar::{Grammar, Pattern, SortKind};
+use crate::core::rules::plan::Plan;
+use crate::core::rules::{Claim, Clause, Judgment, Metavariable, Property, Rule, RuleId, RuleSet};
+use crate::core::term::{Constructor, Names};
+use crate::syntax::parse::notation::Notation;
 use crate::text::Diagnostic;
 
 pub(super) const CODE: &str = "rule";
@@ -30,23 +29,15 @@ pub(super) fn read(
     mut names: Names,
     mut judgments: Vec<Judgment>,
     mut notation: Notation,
-    (entries, extent): (Entries, Extent),
+    entries: Entries,
     files: &[RuleFile<'_>],
 ) -> Result<(RuleSet, Notation), LoadError> {
     let all = merge(&grammar, files)?;
     let (mut kept, mut faults) = (Vec::new(), Vec::new());
-    let mut wanted = Wanted::new(extent, &grammar, files, &entries);
-    let mut waiting: Vec<&Written> = all.iter().collect();
-    while let due @ [_, ..] =
-        &waiting.extract_if(.., |it| wanted.includes(it.file, it.text)).collect::<Vec<_>>()[..]
-    {
-        for &written in due {
-            match parse(Reader::new(&grammar, &notation, &mut names), &grammar, written, files) {
-                Ok(parsed) => kept.extend(
-                    parsed.inspect(|it| wanted.add(&grammar, &it.premises)).map(|it| (written, it)),
-                ),
-                Err(fault) => faults.push(fault),
-            }
+    for written in &all {
+        match parse(Reader::new(&grammar, &notation, &mut names), &grammar, written, files) {
+            Ok(parsed) => kept.extend(parsed.map(|parsed| (written, parsed))),
+            Err(fault) => faults.push(fault),
         }
     }
     if mark_inferred(&mut grammar, kept.iter().map(|it| &it.1)) {
@@ -55,14 +46,26 @@ pub(super) fn read(
 
     let rule_names = kept.iter().filter(|it| !it.0.text.is_property).map(|it| it.0.name);
     let ids: FxHashMap<&str, RuleId> = rule_names.zip((0..).map(RuleId)).collect();
-    let (mut rules, mut properties) = (room::table(), Vec::new());
+    let (mut rules, mut properties) = (Vec::new(), Vec::new());
     for (written, mut parsed) in kept {
         let mut modes = modes::Modes::new(&grammar, &names, &judgments, &parsed.metavariables);
         let (name, place) = (written.name.to_owned(), written.file.place(written.name));
         if written.text.is_property {
             faults.extend(modes.property(&mut parsed.premises, &mut parsed.alternatives).err());
             let Parsed { premises, alternatives, metavariables } = parsed;
-            properties.push(Property { name, premises, alternatives, metavariables, place });
+            let goal =
+                |claims: &Vec<Claim>| Clause::new(&grammar, &metavariables, claims.iter(), None);
+            let (assumption, conclusions) =
+                (goal(&premises), alternatives.iter().map(goal).collect());
+            properties.push(Property {
+                name,
+                premises,
+                alternatives,
+                metavariables,
+                place,
+                assumption,
+                conclusions,
+            });
             continue;
         }
         let mut conclusion = parsed.alternatives.remove(0).remove(0);
@@ -75,7 +78,10 @@ pub(super) fn read(
         match options {
             Ok((judgment, unless, after, refines, inserts_at)) => {
                 let Parsed { premises, metavariables, .. } = parsed;
-                let plan = Plan::new(&grammar, &metavariables, &premises, &conclusion);
+                let clause =
+                    Clause::new(&grammar, &metavariables, premises.iter(), Some(&conclusion));
+                let plan = (!judgments[judgment].is_relation)
+                    .then(|| Plan::new(&grammar, &metavariables, &premises, &conclusion));
                 let inserts =
                     written.options.iter().find(|it| it.0 == "inserts").map(|it| it.1.to_owned());
                 rules.push(Rule {
@@ -87,10 +93,13 @@ pub(super) fn read(
                     unless,
                     after,
                     refines,
+                    refined_by: Vec::new(),
                     inserts,
                     inserts_at,
                     place,
-                    plan,
+                    clause,
+                    plan: plan.unwrap_or_default(),
+                    descent: None,
                 });
             }
             Err(fault) => faults.push(fault),
@@ -103,13 +112,18 @@ pub(super) fn read(
         let rule = &rules[id.0 as usize];
         judgments[rule.judgment].rules.push(id);
         for coarser in rule.refines.clone() {
-            rules[coarser.0 as usize].after.push(id);
+            rules[coarser.0 as usize].refined_by.push(id);
         }
     }
 
     let Entries { check, run, lints } = entries;
     let (name, extension) = language(files);
+    let writes = rules
+        .iter()
+        .flat_map(|rule: &Rule| &rule.premises)
+        .any(|premise| grammar.condition(premise.form) == Some(Condition::Write));
     let mut set = RuleSet {
+        writes,
         name,
         extension,
         grammar,
@@ -122,6 +136,7 @@ pub(super) fn read(
         lints,
     };
     mark_tables(&mut set);
+    recursion::analyse(&mut set);
     Ok((set, notation))
 }
 
@@ -213,8 +228,8 @@ fn mark_inferred<'p>(grammar: &mut Grammar, rules: impl Iterator<Item = &'p Pars
     sorts.sort_unstable();
     sorts.dedup();
     for &sort in &sorts {
-        grammar.sorts[sort.index()].productions.push(Constructor::UNKNOWN);
-        grammar.productions[Constructor::UNKNOWN.index()].sort = sort;
+        grammar.sorts[sort.index()].productions.push(Constructor::VARIABLE);
+        grammar.productions[Constructor::VARIABLE.index()].sort = sort;
     }
     if !sorts.is_empty() {
         grammar.close();
@@ -223,8 +238,7 @@ fn mark_inferred<'p>(grammar: &mut Grammar, rules: impl Iterator<Item = &'p Pars
 }
 
 fn mark_tables(set: &mut RuleSet) {
-    let roots: Vec<usize> =
-        [&set.check].into_iter().chain(&set.run).chain(&set.lints).map(|it| it.judgment).collect();
+    let roots: Vec<usize> = set.entries().map(|entry| entry.judgment).collect();
     for (index, judgment) in set.judgments.iter_mut().enumerate() {
         let has_context = set
             .grammar
@@ -237,11 +251,11 @@ fn mark_tables(set: &mut RuleSet) {
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for rule in &set.rules {
-            let speaks = |premise: &Claim| {
+            let has_message = |premise: &Claim| {
                 premise.message.is_some()
                     || set.judgment(premise.form).is_some_and(|it| !it.is_table)
             };
-            if set.judgments[rule.judgment].is_table && rule.premises.iter().any(speaks) {
+            if set.judgments[rule.judgment].is_table && rule.premises.iter().any(has_message) {
                 (set.judgments[rule.judgment].is_table, changed) = (false, true);
             }
         }

@@ -3,9 +3,9 @@
 use super::claims::Reader;
 use super::file::RuleFile;
 use super::{fault, syntax, words};
-use crate::grammar::{Grammar, Pattern, Place, Production, Role, Shape, SortId, TokenId};
-use crate::parse::notation::Notation;
-use crate::term::Names;
+use crate::core::grammar::{Grammar, Pattern, Place, Production, Role, Shape, SortId, TokenId};
+use crate::core::term::Names;
+use crate::syntax::parse::notation::Notation;
 use crate::text::Diagnostic;
 
 const CODE: &str = "spelling";

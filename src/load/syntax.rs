@@ -1,4 +1,4 @@
-//! Reads `comments`, `syntax` and `judgment` lines into a grammar.
+//! Reads `comments`, `syntax`, `judgment` and `relation` lines into a grammar.
 
 mod judgments;
 mod marks;
@@ -9,12 +9,12 @@ use self::sorts::{check_sort, declare_sorts};
 use super::fault;
 use super::file::RuleFile;
 use super::words::{self, Word};
-use crate::grammar::{
+use crate::core::grammar::{
     Comment, Grammar, Lexicon, Part, Place, Production, Role, SortId, SortKind, Symbol,
 };
+use crate::core::rules::Judgment;
+use crate::core::term::{Constructor, Names};
 use crate::limits;
-use crate::rules::Judgment;
-use crate::term::{Constructor, Names};
 use crate::text::{Diagnostic, symbols};
 
 const CODE: &str = "grammar";
@@ -43,8 +43,14 @@ pub(super) fn read(
                 within_limits(&grammar, &place)?;
             }
         }
-        for line in file.lines("judgment") {
-            judgments::declare(&mut grammar, names, &mut judgments, &file.place(line))?;
+        for (line, is_relation) in file.forms() {
+            judgments::declare(
+                &mut grammar,
+                names,
+                &mut judgments,
+                &file.place(line),
+                is_relation,
+            )?;
             within_limits(&grammar, &file.place(line))?;
         }
     }
@@ -108,7 +114,7 @@ fn remove(grammar: &mut Grammar, removal: &str) {
 /// The productions and judgments that a `remove` line names.
 pub(super) fn removed_by(grammar: &Grammar, removal: &str) -> Vec<Constructor> {
     let (is_judgment, text) = match symbols::first_word(removal) {
-        ("judgment", form) => (true, words::split(form, "gives")[0]),
+        ("judgment" | "relation", form) => (true, words::split(form, "gives")[0]),
         _ => (false, removal),
     };
     let words = if is_judgment { judgments::typeset(text) } else { words::of_production(text) };
@@ -126,16 +132,6 @@ pub(super) fn removed_by(grammar: &Grammar, removal: &str) -> Vec<Constructor> {
         .constructors()
         .filter(|&it| named(grammar.production(it)) && of_kind(grammar.production(it)))
         .collect()
-}
-
-/// The judgment in force that a `judgment` line declares.
-pub(super) fn find_judgment(grammar: &Grammar, line: &str) -> Option<Constructor> {
-    let symbols = known_symbols(grammar, &judgments::typeset(words::split(line, "gives")[0]))?;
-    let mut forms = grammar.sort(SortId::PREMISE).productions.iter().copied();
-    forms.find(|&it| {
-        !grammar.production(it).removed
-            && grammar.production(it).symbols().eq(symbols.iter().copied())
-    })
 }
 
 pub(super) fn slot(grammar: &Grammar, word: &Word<'_>) -> Option<Symbol> {

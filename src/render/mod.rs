@@ -10,14 +10,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod json;
+pub mod proof;
+pub mod typeset;
+pub mod views;
+
 use std::fmt;
 use std::io::{self, Write};
 
-use crate::proof::sheet::Sheet;
-use crate::proof::{NothingThere, Options, Proof};
+use crate::render::proof::sheet::Sheet;
+use crate::render::proof::{NothingThere, Options, Proof};
+use crate::render::typeset::{Document, Layout, Markup};
 use crate::text::{Refusal, Span, escape, wording};
-use crate::typeset::{Document, Layout, Markup};
-use crate::{Diagnostic, Language, Report, Session, Source, json, limits};
+use crate::{Diagnostic, Language, Report, Session, Source, limits};
 
 /// The form of a proof or a rule sheet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,11 +2,12 @@
 
 use std::thread;
 
-use super::{Arena, Keep, Session};
-use crate::engine::{Budget, Ending, Mode, Outcome, Share, Silent};
+use super::{Arena, Session};
+use crate::core::rules::Entry;
+use crate::core::term::{Phrase, Term};
+use crate::engine::machine::Half;
+use crate::engine::{Budget, Ending, Outcome};
 use crate::limits;
-use crate::rules::Entry;
-use crate::term::{Phrase, Term};
 
 /// Both threads build every outer context. With more names than this, that costs what it saves.
 const MOST_NAMES: usize = 50_000;
@@ -24,8 +25,7 @@ impl<'a> Session<'a> {
             return None;
         }
         let (language, names) = (self.language, self.names.clone());
-        let [mut first, mut second] =
-            Share::halves(language.rules(), entry.judgment, program.span())?;
+        let [mut first, mut second] = Half::both(language.rules(), entry.judgment, program.span())?;
         let second_holds = move || {
             let arena = Arena::new();
             let mut session = Session { names, ..Session::new(language, &arena) };
@@ -43,14 +43,11 @@ impl<'a> Session<'a> {
         &mut self,
         entry: &'a Entry,
         program: &'a Phrase<'a>,
-        share: &mut Share,
+        half: &mut Half,
         recover: bool,
         budget: Budget,
     ) -> Outcome<'a> {
-        let (goal, code) =
-            (self.goal(entry, Term::Phrase(program), Keep::Verdict), &self.language.code);
-        self.machine(Mode { recover, record: false }, budget, &mut Silent)
-            .sharing(share)
-            .derive(code, goal)
+        let goal = self.goal(entry, Term::Phrase(program), false);
+        self.engine().derive_half(&goal, half, recover, budget)
     }
 }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Arena, Keep, Report, Session, Verdict};
-use crate::grammar::Symbol;
+use crate::core::grammar::Symbol;
+use crate::core::rules::Judgment;
 use crate::language::{Language, Shipped};
-use crate::parse::tokens::{self, Kind};
-use crate::rules::Judgment;
+use crate::syntax::parse::tokens::Kind;
 use crate::text::{Source, wording};
 
 /// Larger texts are not read again in every other language.
@@ -130,7 +130,7 @@ fn in_other_language(
 }
 
 fn is_varied(language: &Language, source: &Source) -> bool {
-    let tokens = tokens::read(language, source).into_iter();
+    let tokens = language.tokens(source).into_iter();
     let fixed = tokens.filter(|(kind, _)| matches!(kind, Kind::Keyword | Kind::Symbol));
     fixed.map(|(_, span)| source.slice(span)).collect::<HashSet<_>>().len() >= VARIED
 }
@@ -142,11 +142,12 @@ fn has_foreign_token(
     source: &Source,
     kinds: &[Kind],
 ) -> bool {
-    let unknown: HashSet<u32> = tokens::read(language, source)
+    let unknown: HashSet<u32> = language
+        .tokens(source)
         .into_iter()
         .filter_map(|(kind, span)| matches!(kind, Kind::Name | Kind::Invalid).then_some(span.start))
         .collect();
-    let mut tokens = tokens::read(other, source).into_iter();
+    let mut tokens = other.tokens(source).into_iter();
     tokens.any(|(kind, span)| kinds.contains(&kind) && unknown.contains(&span.start))
 }
 

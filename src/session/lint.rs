@@ -1,8 +1,8 @@
 //! Checks a program, and then derives each `lint` judgment for it.
 
 use super::{Keep, Report, Session, Verdict};
-use crate::rules::Entry;
-use crate::term::Phrase;
+use crate::core::rules::Entry;
+use crate::core::term::Phrase;
 use crate::text::{Diagnostic, Severity, Source};
 
 /// What linting one program found.

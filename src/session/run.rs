@@ -1,11 +1,11 @@
 //! Runs a program by its language's evaluation rules.
 
 use super::{Keep, Report, Session, Verdict};
+use crate::core::rules::Entry;
+use crate::core::term::{Phrase, Term};
 use crate::engine::{Budget, Console, Ending, Limit, Mode};
 use crate::limits;
-use crate::rules::Entry;
 use crate::stack::deep;
-use crate::term::{Phrase, Term};
 use crate::text::{Diagnostic, Source};
 
 /// How to run a program.
@@ -37,13 +37,6 @@ impl<'a> Report<'a> {
     /// The syntax tree, if the program is accepted.
     pub fn accepted_program(&self) -> Option<&'a Phrase<'a>> {
         self.program.filter(|_| self.verdict == Verdict::Accepted)
-    }
-}
-
-impl Budget {
-    /// The bounds on a run: `fuel` steps, or else [`limits::RUN_STEPS`].
-    pub fn for_running(fuel: Option<u64>) -> Self {
-        Self { steps: fuel.unwrap_or(limits::RUN_STEPS), nodes: limits::RUN_NODES }
     }
 }
 
@@ -90,13 +83,8 @@ impl<'a> Session<'a> {
         keep: Keep,
         console: &mut dyn Console,
     ) -> (Ending, Report<'a>) {
-        let goal = self.goal(entry, Term::Phrase(program), keep);
-        let outcome = self.solve(
-            goal,
-            Mode { recover: false, record: keep == Keep::Derivation },
-            budget,
-            console,
-        );
+        let mode = Mode { record: keep == Keep::Derivation, ..Mode::default() };
+        let outcome = self.solve(entry, Term::Phrase(program), mode, budget, console);
         let ending = outcome.ending.clone();
         let mut report = self.report(outcome, Some(program), source);
         if let Some(last) = report.diagnostics.last_mut() {

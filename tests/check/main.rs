@@ -55,7 +55,7 @@ fn the_cases_use_every_typing_rule() {
     {
         used.extend(derivation.root().descendants().filter_map(|step| step.rule()));
     }
-    let typing = rules.reachable(rules.check.judgment).into_iter();
+    let typing = rules.reachable(rules.check.as_ref().unwrap().judgment).into_iter();
     assert_eq!(used, typing.flat_map(|it| rules.judgments[it].rules.clone()).collect());
 }
 

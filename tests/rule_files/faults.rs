@@ -96,15 +96,16 @@ fn an_unbound_metavariable() {
     check_refuses(
         "Γ ⊢ e₁ : int\n--- T-Not\nΓ ⊢ !e : bool",
         expect![[r#"
-        error[unbound]: nothing gives `e₁` a value
-         --> my.rules:2:5
-          |
-        2 | Γ ⊢ e₁ : int
-          |     ^^ this premise needs it as an input
-          |
-          = note: a metavariable gets its value from an input of the conclusion, or from an output of an earlier premise
-          = help: did you mean `e`?
-    "#]],
+            error[unbound]: nothing gives `e₁` a value
+             --> my.rules:2:5
+              |
+            2 | Γ ⊢ e₁ : int
+              |     ^^ this premise needs it as an input
+              |
+              = note: a metavariable gets its value from an input of the conclusion, or from an output of an earlier premise
+              = help: did you mean `e`?
+              = help: if the rule is meant to guess it, declare the form with `relation` in place of `judgment`
+        "#]],
     );
 }
 
@@ -113,15 +114,16 @@ fn an_output_that_nothing_gives() {
     check_refuses(
         "--- T-Int\nΓ ⊢ n : τ",
         expect![[r#"
-        error[unbound]: nothing gives `τ` a value
-         --> my.rules:3:9
-          |
-        3 | Γ ⊢ n : τ
-          |         ^ the conclusion gives it
-          |
-          = note: a metavariable gets its value from an input of the conclusion, or from an output of an earlier premise
-          = help: add a premise that gives `τ`
-    "#]],
+            error[unbound]: nothing gives `τ` a value
+             --> my.rules:3:9
+              |
+            3 | Γ ⊢ n : τ
+              |         ^ the conclusion gives it
+              |
+              = note: a metavariable gets its value from an input of the conclusion, or from an output of an earlier premise
+              = help: add a premise that gives `τ`
+              = help: if the rule is meant to guess it, declare the form with `relation` in place of `judgment`
+        "#]],
     );
 }
 
@@ -181,15 +183,16 @@ fn subsumption() {
     check_refuses(
         "Γ ⊢ e : bool\n--- T-Coerce\nΓ ⊢ e : int",
         expect![[r#"
-        error[loop]: T-Coerce loops: this premise has the same inputs as the conclusion
-         --> my.rules:2:1
-          |
-        2 | Γ ⊢ e : bool
-          | ^^^^^^^^^^^^
-          |
-          = note: deriving it would start with deriving it again, as with a rule of subsumption
-          = help: move the step into the rules that need it, as a premise such as `τ₁ ≤ τ₂` after `Γ ⊢ e : τ₁`
-    "#]],
+            error[loop]: T-Coerce loops: this premise has the same inputs as the conclusion
+             --> my.rules:2:1
+              |
+            2 | Γ ⊢ e : bool
+              | ^^^^^^^^^^^^
+              |
+              = note: deriving it would start with deriving it again, as with a rule of subsumption
+              = help: declare the form with `relation` in place of `judgment`,
+                      or move the step into the rules that need it, as a premise such as `τ₁ ≤ τ₂` after `Γ ⊢ e : τ₁`
+        "#]],
     );
 }
 
@@ -198,17 +201,18 @@ fn two_rules_for_one_goal() {
     check_refuses(
         "--- T-Zero\nΓ ⊢ 0 : bool",
         expect![[r#"
-        error[overlap]: T-Int and T-Zero can apply to the same goal
-         --> my.rules:2:5
-          |
-        2 | --- T-Zero
-          |     ^^^^^^
-          |
-          = note: T-Int is at twhile.rules:61; a rule with that name would replace it
-          = note: their conclusions can match the same inputs, and no premise tells them apart
-          = help: give them the same premises up to one that tests a value against different patterns,
-                  or write `unless T-Int` (not where its conclusion matches) or `after T-Int` (only where it fails) on the bar of T-Zero
-    "#]],
+            error[overlap]: T-Int and T-Zero can apply to the same goal
+             --> my.rules:2:5
+              |
+            2 | --- T-Zero
+              |     ^^^^^^
+              |
+              = note: T-Int is at twhile.rules:61; a rule with that name would replace it
+              = note: their conclusions can match the same inputs, and no premise tells them apart
+              = help: if both are meant to apply, declare the form with `relation` in place of `judgment`
+              = help: to keep to one rule, give them the same premises up to one that tests a value against different patterns,
+                      or write `unless T-Zero` (not where its conclusion matches) or `after T-Zero` (only where it fails) on the bar of T-Int
+        "#]],
     );
 }
 
@@ -217,17 +221,18 @@ fn two_rules_for_one_goal_that_gives_nothing() {
     check_refuses(
         "open(Γ) ⊢ S\n--- T-Loop\nΓ ⊢ while e do S",
         expect![[r#"
-        error[overlap]: T-While and T-Loop can apply to the same goal
-         --> my.rules:3:5
-          |
-        3 | --- T-Loop
-          |     ^^^^^^
-          |
-          = note: T-While is at twhile.rules:134; a rule with that name would replace it
-          = note: they part at `Γ ⊢ e : bool` and `open(Γ) ⊢ S`, which can both hold
-          = help: give them the same premises up to one that tests a value against different patterns,
-                  or write `unless T-While` (not where its conclusion matches) or `after T-While` (only where it fails) on the bar of T-Loop
-    "#]],
+            error[overlap]: T-While and T-Loop can apply to the same goal
+             --> my.rules:3:5
+              |
+            3 | --- T-Loop
+              |     ^^^^^^
+              |
+              = note: T-While is at twhile.rules:134; a rule with that name would replace it
+              = note: they part at `Γ ⊢ e : bool` and `open(Γ) ⊢ S`, which can both hold
+              = help: if both are meant to apply, declare the form with `relation` in place of `judgment`
+              = help: to keep to one rule, give them the same premises up to one that tests a value against different patterns,
+                      or write `after T-While` (only where it fails) on the bar of T-Loop
+        "#]],
     );
 }
 

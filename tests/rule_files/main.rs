@@ -7,10 +7,7 @@ mod marks;
 mod nearest;
 mod semantics;
 
-use std::collections::BTreeSet;
-
 use common::{Seen, twhile, twhile_with};
-use twhile::rules::RuleId;
 use twhile::{Language, Shipped};
 
 fn check(rules: &str, program: &str) -> Seen {
@@ -36,20 +33,16 @@ fn every_shipped_language_loads_and_covers_its_constructs() {
 }
 
 #[test]
-fn a_shipped_language_loaded_for_checking_has_all_its_typing_rules() {
-    let typing = |language: Language| {
+fn a_shipped_language_loaded_for_checking_is_whole() {
+    let parts = |language: Language| {
         let rules = language.rules();
-        let judgments =
-            rules.reachable(rules.check.judgment).into_iter().map(|it| &rules.judgments[it]);
-        let names = |ids: &[RuleId]| {
-            ids.iter().map(|&it| rules.rule(it).name.clone()).collect::<BTreeSet<_>>()
-        };
-        judgments.map(|it| (it.form, it.is_table, names(&it.rules))).collect::<BTreeSet<_>>()
+        let names: Vec<String> = rules.rules.iter().map(|rule| rule.name.clone()).collect();
+        (names, rules.run.is_some(), rules.lints.len(), rules.properties.len())
     };
     for shipped in Shipped::ALL {
         assert_eq!(
-            typing(shipped.load_for_checking().unwrap()),
-            typing(Language::shipped(shipped.name).unwrap())
+            parts(shipped.load_for_checking().unwrap()),
+            parts(Language::shipped(shipped.name).unwrap())
         );
     }
 }

@@ -93,8 +93,8 @@ fn instantiation_is_matching() {
         Wrong,
         "x : 'a |- x : int by T-Var",
         expect![[r#"
-        d:1:15: error[T-Var]: wrong type by T-Var: expected `'a`, found `int`
-    "#]],
+            d:1:22: error[T-Var]: T-Var needs `τ = inst('a)`, but `int` is no instance of `'a`
+        "#]],
     );
 }
 

@@ -27,7 +27,8 @@ fn marks(language: &Language, derivation: &str, program: Option<&str>, strict: b
     let (arena, source) = (Arena::new(), Source::new("d", derivation));
     let mut session = Session::new(language, &arena);
     let target = program.map(|text| {
-        Target::read(&mut session, &language.rules().check, &Source::new("p", text)).unwrap()
+        Target::read(&mut session, language.check_entry().unwrap(), &Source::new("p", text))
+            .unwrap()
     });
     Written::read(&source)
         .map_or_else(Marks::refused, |it| it.verify(&mut session, &Demands { strict, target }))

@@ -264,9 +264,9 @@ fn what_cannot_be_read_is_named() {
     graded(
         &twhile,
         Wrong,
-        "Γ |- 1 : int by T-Int",
+        "|- !true : bool by T-Not\n  Γ |- true : bool by T-True",
         expect![[r#"
-        d:1:1: error[syntax]: `Γ` is not defined
+        d:2:3: error[syntax]: `Γ` is not defined
     "#]],
     );
     graded(

@@ -83,7 +83,7 @@ def typst_hosts() -> list[Host]:
 
 def fragments(host: Host, format_name: str) -> dict[str, str]:
     """Fragments, each under a phrase that it must show."""
-    signs = "".join(re.findall(r"\('([^ -~])', r\"", Path("src/typeset/signs.rs").read_text()))
+    signs = "".join(re.findall(r"\('([^ -~])', r\"", Path("src/render/typeset/signs.rs").read_text()))
     commands = {
         "T-Assign": ["check", "-e", "int n; n := n + true"],
         "T-While": ["rules", "twhile"],

@@ -34,7 +34,7 @@ pub struct Style {
     width: Option<usize>,
     /// Print each symbol in its keyboard spelling
     #[arg(long)]
-    ascii: bool,
+    pub ascii: bool,
     /// The paper, for LaTeX and Typst [default: a4]
     #[arg(long, value_enum, value_name = "SIZE")]
     page: Option<Paper>,

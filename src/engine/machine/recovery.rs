@@ -1,39 +1,92 @@
 //! What the machine does off its fast path: failing, going back and recording.
 
-use super::{DONE, Machine, Next};
-use crate::engine::code::{Address, Instruction, Routines, Site};
-use crate::engine::operand::Values;
-use crate::engine::record::Checkpoint;
+use super::code::{Address, Instruction, Routines, Site};
+use super::operand::Values;
+use super::record::Checkpoint;
+use super::{DONE, Frame, Machine, Next};
+use crate::core::rules::{Bindings, Consequence, RuleId};
+use crate::core::term::{Change, Context, Term};
+use crate::core::variables::Mark;
 use crate::engine::{Cause, Ending, Failure, Limit};
 use crate::limits;
-use crate::rules::{Bindings, Consequence, RuleId};
-use crate::term::Term;
 use crate::text::Span;
 
 /// Everything needed to take an attempt back.
 pub(super) struct Choice {
     alternative: Address,
+    pub is_between_rules: bool,
     frames: usize,
     base: usize,
     registers: usize,
     failed: bool,
     failures: usize,
-    trail: usize,
+    variables: Mark,
+    postponed: usize,
+    position: usize,
+    output: usize,
     recorded: Option<Checkpoint>,
 }
 
 impl<'a> Machine<'_, 'a> {
-    pub(super) fn attempt(&mut self, alternative: Address) {
+    pub(super) fn attempt(&mut self, alternative: Address, is_between_rules: bool) {
         self.choices.push(Choice {
             alternative,
+            is_between_rules,
             frames: self.frames.len(),
             base: self.base,
             registers: self.registers.len(),
             failed: self.failed,
             failures: self.failures.len(),
-            trail: self.primitives.unknowns.mark(),
+            variables: self.primitives.variables.mark(),
+            postponed: self.postponed.len(),
+            position: self.position,
+            output: self.output.len(),
             recorded: self.recorder.as_ref().map(|recorder| recorder.checkpoint()),
         });
+    }
+
+    /// Keeps what the newest attempt has done, at `site`.
+    #[inline]
+    pub(super) fn commit(&mut self, site: Site) {
+        let Some(choice) = self.choices.pop().filter(|choice| choice.is_between_rules) else {
+            return;
+        };
+        // With its types solved otherwise the rule might have failed, and let the next one apply.
+        // And a rule that is refined applies all the same.
+        self.doubts.may_have_missed = self.doubts.may_have_missed
+            || self.primitives.variables.has_changed_since(choice.variables)
+            || !self.rules.rule(site.rule).refines.is_empty();
+    }
+
+    /// The failure of the nearest waiting premise that is marked `else fault`, if a failure here
+    /// would fail it with no other rule to try.
+    fn fault_below(&self, routines: &Routines) -> Option<Failure<'a>> {
+        // A premise that is attempted is reported by its own rule.
+        let first = self
+            .choices
+            .last()
+            .map_or(0, |choice| choice.frames + usize::from(!choice.is_between_rules));
+        let frames = self.frames.get(first..).filter(|_| !self.mode.recover)?;
+        let site = |frame: &Frame| routines.instructions[frame.call as usize].site;
+        let is_fault = |site: Site| {
+            self.rules.rule(site.rule).premises[site.premise as usize].consequence()
+                == Consequence::Fault
+        };
+        let index = frames.iter().rposition(|frame| is_fault(site(frame)))?;
+        let (site, base) = (site(&frames[index]), frames[index].base as usize);
+        let end = frames.get(index + 1).map_or(self.base, |next| next.base as usize);
+        let subject = self
+            .subject_among(self.rules.rule(site.rule).judgment, &self.registers[base..end])
+            .cloned();
+        Some(Failure {
+            premise: Some((site.rule, site.premise as usize)),
+            bindings: self.bindings(site.rule, base, end),
+            span: subject.as_ref().and_then(Term::span),
+            subject,
+            cause: Cause::False,
+            consequence: Consequence::Fault,
+            near_misses: Vec::new(),
+        })
     }
 
     fn go_back(&mut self) -> Option<Address> {
@@ -41,7 +94,10 @@ impl<'a> Machine<'_, 'a> {
         self.frames.truncate(choice.frames);
         self.registers.truncate(choice.registers);
         self.failures.truncate(choice.failures);
-        self.primitives.unknowns.undo(choice.trail);
+        self.primitives.variables.undo(choice.variables);
+        self.postponed.truncate(choice.postponed);
+        self.output.truncate(choice.output);
+        self.position = choice.position;
         (self.base, self.failed) = (choice.base, choice.failed);
         if let Some((recorder, checkpoint)) = self.recorder.as_mut().zip(choice.recorded) {
             recorder.restore(checkpoint);
@@ -87,9 +143,18 @@ impl<'a> Machine<'_, 'a> {
     pub(super) fn fail(&mut self, routines: &Routines, instruction: &Instruction) -> Next {
         let site @ Site { rule: id, premise } = instruction.site;
         let (rule, premise) = (self.rules.rule(id), premise as usize);
-        let consequence =
-            rule.premises.get(premise).map_or(Consequence::Reject, |it| it.consequence());
-        if let Some(alternative) =
+        let searched = self.searched.take();
+        let (own, inner) =
+            (rule.premises.get(premise), searched.as_ref().map(|failure| failure.consequence));
+        let mut consequence = inner
+            .filter(|&inner| inner == Consequence::Fault)
+            .or(own.map(|own| own.consequence()))
+            .unwrap_or(Consequence::Reject);
+        let fault_below =
+            (consequence == Consequence::Reject).then(|| self.fault_below(routines)).flatten();
+        if fault_below.is_some() {
+            consequence = Consequence::Fault;
+        } else if let Some(alternative) =
             (consequence == Consequence::Reject).then(|| self.go_back()).flatten()
         {
             return Ok(alternative);
@@ -116,12 +181,28 @@ impl<'a> Machine<'_, 'a> {
             span: self.nearest_span(routines, rule.judgment),
             cause,
             consequence,
+            near_misses: Vec::new(),
         };
         let known = Values { rule, registers: &self.registers[self.base..first] };
         if let Some(recorder) = &mut self.recorder {
             recorder.fail(self.frames.len(), site, known, matches!(failure.cause, Cause::False));
         }
-        if !self.primitives.unknowns.repeats_a_clash() || self.failures.is_empty() {
+        let failure = match (fault_below, searched) {
+            (Some(fault), _) => Failure { span: fault.span.or(failure.span), ..fault },
+            (None, Some(inner))
+                if own.is_some_and(|own| own.message.is_none())
+                    || inner.consequence == Consequence::Fault =>
+            {
+                match inner.premise {
+                    Some(_) => Failure { span: inner.span.or(failure.span), ..*inner },
+                    None => {
+                        Failure { cause: inner.cause, near_misses: inner.near_misses, ..failure }
+                    }
+                }
+            }
+            (None, _) => failure,
+        };
+        if !self.primitives.variables.repeats_a_clash() || self.failures.is_empty() {
             self.failures.push(failure);
         }
         self.infinite = false;
@@ -131,8 +212,9 @@ impl<'a> Machine<'_, 'a> {
         self.failed |= consequence != Consequence::Warn;
         match consequence {
             Consequence::Warn => Ok(instruction.next),
-            Consequence::Reject if self.recover => Ok(instruction.next),
+            Consequence::Reject if self.mode.recover => Ok(instruction.next),
             _ => {
+                self.count(id);
                 self.give_up(rule.judgment, Some(Site { premise: site.premise + 1, ..site }));
                 Err(self.unwind(
                     routines,
@@ -155,6 +237,14 @@ impl<'a> Machine<'_, 'a> {
             && self.registers[self.base..].iter().any(Term::is_error)
         {
             return Ok(self.undecided(Site { rule, premise: 0 }));
+        }
+        if let Some(fault) = self.fault_below(routines) {
+            self.failures.push(Failure {
+                span: fault.span.or(self.nearest_span(routines, judgment)),
+                ..fault
+            });
+            self.give_up(judgment, None);
+            return Err(self.unwind(routines, Ending::Fault));
         }
         if let Some(alternative) = self.go_back() {
             return Ok(alternative);
@@ -188,11 +278,14 @@ impl<'a> Machine<'_, 'a> {
             span: self.nearest_span(routines, judgment),
             cause,
             consequence,
+            near_misses: Vec::new(),
         });
         self.give_up(judgment, None);
         match consequence {
             Consequence::Fault => Err(self.unwind(routines, Ending::Fault)),
-            Consequence::Reject if !self.recover => Err(self.unwind(routines, Ending::Underivable)),
+            Consequence::Reject if !self.mode.recover => {
+                Err(self.unwind(routines, Ending::Underivable))
+            }
             _ => {
                 let next = self.leave();
                 self.failed |= consequence == Consequence::Reject;
@@ -243,7 +336,7 @@ impl<'a> Machine<'_, 'a> {
             poison(&mut self.registers[first..]);
             for term in &mut self.registers[first..] {
                 if let Term::Context(context) = term {
-                    context.blur_redeclaration(self.primitives.record);
+                    poison_redeclared(context, self.mode.record);
                 }
             }
         }
@@ -256,6 +349,13 @@ impl<'a> Machine<'_, 'a> {
 
     /// Finishes the partial derivation below a judgment that has given up.
     fn unwind(&mut self, routines: &Routines, ending: Ending) -> Box<Ending> {
+        // The rules that wait have been reached, though they will never conclude.
+        for index in (0..self.frames.len()).filter(|_| ending == Ending::Fault) {
+            let site = routines.instructions[self.frames[index].call as usize].site;
+            if self.uses.get(site.rule.0 as usize) == Some(&0) && self.is_chosen(site) {
+                self.count(site.rule);
+            }
+        }
         while let Some(frame) = self.frames.last().copied().filter(|_| self.recorder.is_some()) {
             if self.leave() != DONE {
                 let site = routines.instructions[frame.call as usize].site;
@@ -272,13 +372,13 @@ impl<'a> Machine<'_, 'a> {
     pub(super) fn verdict(
         &mut self,
         outputs: &[Term<'a>],
-        expected: &[Option<Term<'a>>],
+        goal: &Term<'a>,
         subject: Option<Term<'a>>,
     ) -> Ending {
-        for (found, expected) in outputs.iter().zip(expected) {
-            if let Some(expected) =
-                expected.as_ref().filter(|it| self.primitives.unknowns.unify(found, it).is_err())
-            {
+        let slots =
+            self.rules.judgment(goal.head()).into_iter().flat_map(|judgment| &judgment.outputs);
+        for (found, expected) in outputs.iter().zip(slots.map(|&slot| goal.child(slot))) {
+            if self.primitives.variables.unify(found, &expected).is_err() {
                 if let Some(recorder) = &mut self.recorder {
                     recorder.fail_root(expected.clone());
                 }
@@ -293,6 +393,7 @@ impl<'a> Machine<'_, 'a> {
                         infinite: false,
                     },
                     consequence: Consequence::Reject,
+                    near_misses: Vec::new(),
                 });
             }
         }
@@ -305,5 +406,19 @@ impl<'a> Machine<'_, 'a> {
 fn poison(terms: &mut [Term<'_>]) {
     for term in terms.iter_mut().filter(|term| term.context().is_none()) {
         *term = Term::ERROR;
+    }
+}
+
+/// If the newest declaration contradicts another in its scope, binds its key to `?`, since a later
+/// use may mean either.
+fn poison_redeclared(context: &mut Context<'_>, record: bool) {
+    let Some(own) = context.newest().cloned() else { return };
+    let earlier = own
+        .declaration
+        .hidden
+        .as_ref()
+        .filter(|earlier| earlier.declaration.level == own.declaration.level);
+    if earlier.is_some_and(|earlier| !own.value.is_error() && earlier.value != own.value) {
+        context.change(Change::Update(own.declaration.key.clone(), Term::ERROR), record);
     }
 }

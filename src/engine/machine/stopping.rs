@@ -1,11 +1,11 @@
 //! Stops the machine at a limit, and finds what it was working on.
 
+use super::code::{Routines, Site};
 use super::{Machine, TRACED};
-use crate::engine::code::{Routines, Site};
+use crate::core::rules::RuleId;
+use crate::core::term::{Term, bytes_in_use};
 use crate::engine::{Ending, Limit};
 use crate::limits;
-use crate::rules::RuleId;
-use crate::term::{Term, bytes_in_use};
 
 /// Steps between two looks at the limits. Only the fuel is kept to the step.
 const UNWATCHED: u64 = 64;
@@ -25,7 +25,8 @@ impl Machine<'_, '_> {
         site: Site,
     ) -> Result<(), Box<Ending>> {
         let recorded = self.recorder.as_ref().map(|recorder| recorder.count() + self.frames.len());
-        let values = (bytes_in_use() + limits::VALUE_BYTES).saturating_sub(self.most_bytes);
+        let values = (bytes_in_use() + self.output.len() + limits::VALUE_BYTES)
+            .saturating_sub(self.most_bytes);
         let limit = if self.fuel == 0 {
             Limit::Steps(self.budget.steps)
         } else if self.frames.len() > self.depth {
@@ -38,6 +39,8 @@ impl Machine<'_, '_> {
             .is_some_and(|steps| limits::proof_bytes(steps, values) > limits::PROOF_BYTES)
         {
             Limit::ProofSize
+        } else if !self.flush() {
+            Limit::OutputClosed
         } else {
             self.next_watch = self.fuel.saturating_sub(UNWATCHED).max(TRACED);
             if self.fuel <= TRACED {
@@ -48,6 +51,14 @@ impl Machine<'_, '_> {
             return Ok(());
         };
         Err(self.stopped(routines, limit, judgment, site))
+    }
+
+    /// Whether a site tells which rule is in use. A premise that rules share is asked before the choice.
+    pub(super) fn is_chosen(&self, site: Site) -> bool {
+        let own = self.rules.rule(site.rule);
+        let mut others =
+            self.rules.judgments[own.judgment].rules.iter().filter(|&&other| other != site.rule);
+        others.all(|&other| !self.rules.rule(other).plan.shares(&own.plan, site.premise as usize))
     }
 
     #[cold]
@@ -73,19 +84,8 @@ impl Machine<'_, '_> {
         rules.push(site);
         rules.sort_unstable_by_key(|site| (site.rule, site.premise));
         rules.dedup_by_key(|site| (site.rule, site.premise));
-        // A premise that rules share is asked before the choice, so it does not tell which was in use.
-        let is_chosen = |site: &Site| {
-            let (own, all) = (
-                self.rules.rule(site.rule),
-                &self.rules.judgments[self.rules.rule(site.rule).judgment].rules,
-            );
-            all.iter().all(|&it| {
-                it == site.rule
-                    || !self.rules.rule(it).plan.shares(&own.plan, site.premise as usize)
-            })
-        };
-        if rules.iter().any(is_chosen) {
-            rules.retain(is_chosen);
+        if rules.iter().any(|&site| self.is_chosen(site)) {
+            rules.retain(|&site| self.is_chosen(site));
         }
         let mut rules: Vec<RuleId> = rules.iter().map(|site| site.rule).collect();
         rules.dedup();

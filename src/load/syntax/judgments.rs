@@ -1,11 +1,11 @@
 //! Reads the declaration of a judgment's form.
 
 use super::{CODE, parts};
-use crate::grammar::{Grammar, Place, Production, Role, SortId, Symbol};
+use crate::core::grammar::{Grammar, Place, Production, Role, SortId, Symbol};
+use crate::core::rules::Judgment;
+use crate::core::term::Names;
 use crate::load::fault;
 use crate::load::words::{self, Word};
-use crate::rules::Judgment;
-use crate::term::Names;
 use crate::text::{Diagnostic, symbols};
 
 /// The words of a form, each keyboard spelling replaced by its symbol.
@@ -36,12 +36,14 @@ pub(super) fn typeset(form: &str) -> Vec<Word<'_>> {
     words
 }
 
-/// `Γ ⊢ e : τ   gives τ`. Declaring a form again, as an extension does, only starts its section.
+/// `Γ ⊢ e : τ   gives τ`. Declaring a form again, as an extension does, only starts its
+/// section, or makes it a relation.
 pub(super) fn declare(
     grammar: &mut Grammar,
     names: &mut Names,
     judgments: &mut Vec<Judgment>,
     place: &Place,
+    is_relation: bool,
 ) -> Result<(), Diagnostic> {
     let halves = words::split(place.text(), "gives");
     let words = typeset(halves[0]);
@@ -79,15 +81,17 @@ pub(super) fn declare(
     outputs.sort_unstable();
     outputs.dedup();
 
-    let same = |it: &&Judgment| {
+    let same = |it: &&mut Judgment| {
         !grammar.production(it.form).removed
             && grammar.production(it.form).symbols().eq(production.symbols())
     };
-    if let Some(known) = judgments.iter().find(same) {
+    if let Some(known) = judgments.iter_mut().find(same) {
         if halves.len() > 1 && known.outputs != outputs {
             return Err(fault(CODE, place, "this form is already declared, and gives other slots")
                 .with_help("change one of its symbols, or `remove` the other judgment"));
         }
+        known.is_relation |= is_relation;
+        known.needs_search |= is_relation;
         return Ok(());
     }
     let inputs: Vec<usize> = (0..written.len()).filter(|slot| !outputs.contains(slot)).collect();
@@ -108,6 +112,8 @@ pub(super) fn declare(
         subject,
         rules: Vec::new(),
         is_table: false,
+        is_relation,
+        needs_search: is_relation,
     });
     Ok(())
 }

@@ -1,10 +1,10 @@
 //! The marks after a production: `@Label`, `@group`, `binds x in e`  and so on.
 
 use super::CODE;
-use crate::grammar::{Grammar, Place, Production, Role, SortId, Symbol};
+use crate::core::grammar::{Grammar, Place, Production, Role, SortId, Symbol};
+use crate::core::term::Constructor;
 use crate::load::words::{self, Word};
 use crate::load::{fault, suggest};
-use crate::term::Constructor;
 use crate::text::{Diagnostic, symbols};
 
 const FLAGS: [&str; 12] = [

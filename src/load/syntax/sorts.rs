@@ -1,10 +1,10 @@
 //! Declares the sorts of a `syntax` section, and checks each when the grammar is whole.
 
 use super::{CODE, within_limits};
-use crate::grammar::{Grammar, Place, Role, SortId, SortKind};
+use crate::core::grammar::{Grammar, Place, Role, SortId, SortKind};
+use crate::core::term::Constructor;
 use crate::load::file::RuleFile;
 use crate::load::{fault, words};
-use crate::term::Constructor;
 use crate::text::{Diagnostic, symbols};
 
 /// A sort, its first line, and its alternatives.

@@ -1,0 +1,152 @@
+//! The side conditions.
+//!
+//! To add one, add a [`Test`] and its row in [`CONDITIONS`]. The compiler then asks for the rest,
+//! all in this file.
+
+use super::Operand::{self, Any, Key, Map, Value};
+use super::{Comparison, Needs};
+use crate::core::equality::Equality;
+use crate::core::term::Term;
+
+/// A premise that no rule derives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    /// `Γ(x) = τ`, which gives `τ`.
+    Lookup,
+    /// `a = b`, of which either side may be a pattern.
+    Equal,
+    /// `fresh τ`, which gives any term of its sort.
+    Fresh,
+    /// `read(v)`
+    Read,
+    /// `write(v)`
+    Write,
+    /// One that gives nothing.
+    Test(Test),
+}
+
+/// A side condition on two known terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// `x ∈ dom(Γ)`, or `∉` if false.
+    InDomain(bool),
+    /// `x ∈ scope(Γ)`, or `∉` if false.
+    InScope(bool),
+    /// `a ≠ b`
+    Unequal,
+    /// `a < b` and its kin.
+    Order(Comparison),
+}
+
+/// How each is written. Each `$` is the next operand.
+pub(super) const CONDITIONS: &[(&str, &[Operand], Condition)] = &[
+    ("$ = $", &[Any, Any], Condition::Equal),
+    ("$ ≠ $", &[Any, Any], Condition::Test(Test::Unequal)),
+    ("$ < $", &[Any, Any], Condition::Test(Test::Order(Comparison::LESS))),
+    ("$ ≤ $", &[Any, Any], Condition::Test(Test::Order(Comparison::AT_MOST))),
+    ("$ > $", &[Any, Any], Condition::Test(Test::Order(Comparison::GREATER))),
+    ("$ ≥ $", &[Any, Any], Condition::Test(Test::Order(Comparison::AT_LEAST))),
+    ("fresh $", &[Any], Condition::Fresh),
+    ("read($)", &[Any], Condition::Read),
+    ("write($)", &[Any], Condition::Write),
+    ("$($) = $", &[Map, Key, Value], Condition::Lookup),
+    ("$ ∈ dom($)", &[Key, Map], Condition::Test(Test::InDomain(true))),
+    ("$ ∉ dom($)", &[Key, Map], Condition::Test(Test::InDomain(false))),
+    ("$ ∈ scope($)", &[Key, Map], Condition::Test(Test::InScope(true))),
+    ("$ ∉ scope($)", &[Key, Map], Condition::Test(Test::InScope(false))),
+];
+
+impl Test {
+    #[inline]
+    pub(crate) fn holds<'a>(
+        self,
+        equality: &mut Equality<'a>,
+        left: &Term<'a>,
+        right: &Term<'a>,
+    ) -> bool {
+        let member = || left.atom().zip(right.context());
+        match self {
+            Test::InDomain(wanted) => {
+                member().is_some_and(|(key, map)| map.get(key).is_some() == wanted)
+            }
+            Test::InScope(wanted) => member().is_some_and(|(key, map)| map.in_scope(key) == wanted),
+            Test::Unequal => !equality.equal(left, right),
+            Test::Order(comparison) => left
+                .atom()
+                .zip(right.atom())
+                .is_some_and(|(left, right)| comparison.holds(left, right)),
+        }
+    }
+
+    /// How much of both operands must be known.
+    pub(crate) fn needs(self) -> Needs {
+        match self {
+            Test::InDomain(_) | Test::InScope(_) | Test::Order(_) => Needs::Root,
+            Test::Unequal => Needs::Whole,
+        }
+    }
+
+    /// If it asks whether a context binds a key: whether it wants it bound.
+    pub(crate) fn membership(self) -> Option<bool> {
+        match self {
+            Test::InDomain(wanted) | Test::InScope(wanted) => Some(wanted),
+            Test::Unequal | Test::Order(_) => None,
+        }
+    }
+
+    /// The orders of its operands in which it holds, if it compares them.
+    fn comparison(self) -> Option<Comparison> {
+        match self {
+            Test::InDomain(_) | Test::InScope(_) => None,
+            Test::Unequal => Some(Comparison::UNEQUAL),
+            Test::Order(comparison) => Some(comparison),
+        }
+    }
+}
+
+impl Condition {
+    /// The slots of the context and the key that it asks about, if it asks about one.
+    pub(crate) fn context_and_key(self) -> Option<(usize, usize)> {
+        match self {
+            Condition::Lookup => Some((0, 1)),
+            Condition::Test(test) => test.membership().map(|_| (1, 0)),
+            Condition::Equal | Condition::Fresh | Condition::Read | Condition::Write => None,
+        }
+    }
+
+    /// Whether it holds only if a context binds its key.
+    pub(crate) fn wants_key(self) -> bool {
+        self == Condition::Lookup
+            || matches!(self, Condition::Test(test) if test.membership() == Some(true))
+    }
+
+    /// The orders of its two slots in which it holds, if it compares them.
+    pub(crate) fn comparison(self) -> Option<Comparison> {
+        match self {
+            Condition::Equal => Some(Comparison::EQUAL),
+            Condition::Test(test) => test.comparison(),
+            Condition::Lookup | Condition::Fresh | Condition::Read | Condition::Write => None,
+        }
+    }
+
+    /// Whether the two cannot both hold of one key and one context. The loader lets such premises
+    /// choose between the rules of a judgment.
+    pub(crate) fn excludes(self, other: Self) -> bool {
+        let as_test = |condition| {
+            if condition == Condition::Lookup {
+                Condition::Test(Test::InDomain(true))
+            } else {
+                condition
+            }
+        };
+        let contradicts = |one, other| match (as_test(one), as_test(other)) {
+            (
+                Condition::Test(Test::InDomain(true) | Test::InScope(true)),
+                Condition::Test(Test::InDomain(false)),
+            )
+            | (Condition::Test(Test::InScope(true)), Condition::Test(Test::InScope(false))) => true,
+            _ => false,
+        };
+        contradicts(self, other) || contradicts(other, self)
+    }
+}

@@ -1,0 +1,105 @@
+//! Which names a binder binds.
+//!
+//! Each sort that lists `NAME` is a kind of name, and a binder binds only its own kind. So with
+//! sorts for variables and for type variables, `λa:a. a` binds the last `a` and not the type.
+
+use super::{Grammar, Role, SortId};
+use crate::core::term::Constructor;
+
+/// A set of kinds of name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Namespace(u64);
+
+impl Namespace {
+    pub const ALL: Self = Self(u64::MAX);
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Grammar {
+    /// The kinds of name that a slot can hold. A label is of no kind.
+    #[inline]
+    pub(crate) fn namespace(&self, head: Constructor, slot: usize) -> Namespace {
+        let production = self.production(head);
+        match production.slots.get(slot) {
+            _ if production.role == Role::Forall => Namespace::ALL,
+            Some(&sort) if production.labels >> slot & 1 == 0 => self.sort(sort).namespace,
+            _ => Namespace::default(),
+        }
+    }
+
+    /// The slot of each name that a production binds, with a slot that is in its scope.
+    #[inline]
+    pub(crate) fn binders(&self, head: Constructor) -> &[(usize, usize)] {
+        let production = self.production(head);
+        if production.role == Role::Forall { &[(0, 1)] } else { &production.binders }
+    }
+
+    /// Whether any production has a `binds` mark.
+    pub(crate) fn has_binders(&self) -> bool {
+        self.sort(SortId::ANY).namespace == Namespace::ALL
+    }
+
+    /// Whether a slot holds a name that its production binds.
+    pub(crate) fn is_binder(&self, head: Constructor, slot: usize) -> bool {
+        self.binders(head).iter().any(|&(name, _)| name == slot)
+    }
+
+    /// Works out each sort's [`Namespace`], once all productions are known.
+    pub(crate) fn find_namespaces(&mut self) {
+        let named = self
+            .declared_sorts()
+            .filter(|&sort| self.sort(sort).productions.contains(&Constructor::NAME));
+        for (kind, sort) in named.collect::<Vec<_>>().into_iter().enumerate() {
+            self.sorts[sort.index()].namespace = Namespace(1 << (kind % 64));
+        }
+        self.spread_namespaces();
+        // A binder whose kind no phrase has, as beside `e ::= NAME`, binds the names of its scope.
+        for head in self.constructors() {
+            for (name, scope) in self.production(head).binders.clone() {
+                let own = self.namespace(head, name);
+                let is_used = self
+                    .constructors()
+                    .filter(|&other| self.production(other).is_object())
+                    .any(|other| {
+                        let mut slots = 0..self.production(other).slots.len();
+                        self.production(other).builds_terms()
+                            && slots.any(|slot| {
+                                !self.is_binder(other, slot)
+                                    && self.namespace(other, slot).meets(own)
+                            })
+                    });
+                if !is_used {
+                    let sort = self.production(head).slots[name];
+                    self.sorts[sort.index()].namespace = own.union(self.namespace(head, scope));
+                }
+            }
+        }
+        self.sorts[SortId::ANY.index()].namespace = Namespace::ALL;
+    }
+
+    /// Gives each sort the kinds of the sorts that it includes, bare or in brackets.
+    fn spread_namespaces(&mut self) {
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for outer in self.declared_sorts() {
+                let sort = self.sort(outer);
+                let groups = sort.productions.iter().map(|&head| self.production(head));
+                let grouped =
+                    groups.filter(|group| group.role == Role::Group).map(|group| &group.slots[0]);
+                let inner =
+                    sort.includes.iter().chain(grouped).map(|&inner| self.sort(inner).namespace);
+                let namespace = inner.fold(sort.namespace, Namespace::union);
+                changed |= namespace != sort.namespace;
+                self.sorts[outer.index()].namespace = namespace;
+            }
+        }
+    }
+}

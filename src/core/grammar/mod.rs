@@ -1,0 +1,448 @@
+//! A language's grammar: its sorts and productions, with the notation that its rules are written in.
+//!
+//! Invariant: every phrase is a production here. That holds for judgments, side conditions and
+//! operations on contexts too, so one reader and one printer serve programs, rules and proofs.
+
+mod binding;
+mod lexicon;
+mod members;
+pub(crate) mod mistakes;
+mod pattern;
+mod placement;
+mod production;
+
+pub(crate) use binding::Namespace;
+use fixedbitset::FixedBitSet;
+pub use lexicon::{Comment, Lexicon};
+pub(crate) use members::propagate;
+pub use pattern::{Pattern, Shape, Variable};
+pub(crate) use placement::{Edges, Surroundings};
+pub use production::{Associativity, Part, Precedence, Production, Role, Symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::mistakes::Mistakes;
+use crate::core::builtin::Condition;
+use crate::core::term::Constructor;
+use crate::text::{Source, Span, symbols};
+
+/// The sorts, productions and tokens of a language.
+#[derive(Debug)]
+pub struct Grammar {
+    /// Indexed by [`SortId`].
+    pub sorts: Vec<Sort>,
+    /// Indexed by [`Constructor`].
+    pub productions: Vec<Production>,
+    /// Indexed by [`TokenId`].
+    pub tokens: Vec<Token>,
+    /// How names, numerals and comments are written.
+    pub lexicon: Lexicon,
+    pub(crate) mistakes: Mistakes,
+    /// The token that a program's end stands for too, from `END means ; END`.
+    pub(crate) last_token: Option<TokenId>,
+    token_ids: FxHashMap<String, TokenId>,
+    /// The sort of each root of metavariables, typeset and in ASCII.
+    roots: FxHashMap<String, SortId>,
+    /// What comparisons give: `false`, then `true`.
+    pub(crate) truth: [Option<Constructor>; 2],
+    /// Pairs of characters that stand side by side inside a symbol or a comment's opener.
+    fusing: FxHashSet<[u8; 2]>,
+}
+
+/// A sort's place in [`Grammar::sorts`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SortId(pub u16);
+
+/// A token's place in [`Grammar::tokens`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TokenId(pub u16);
+
+/// A syntactic category, such as expressions.
+#[derive(Debug)]
+pub struct Sort {
+    /// What messages call it.
+    pub name: String,
+    /// The roots of its metavariables; the first is used in print.
+    pub roots: Vec<String>,
+    /// What its terms are.
+    pub kind: SortKind,
+    /// The sorts that it lists as alternatives.
+    pub includes: Vec<SortId>,
+    /// The productions that it lists.
+    pub productions: Vec<Constructor>,
+    /// The constructors that its terms can have at the root.
+    pub members: FixedBitSet,
+    /// The productions that can stand in its place without brackets, spellings and groups too.
+    pub bare: FixedBitSet,
+    /// The kinds of name that its terms can be.
+    pub(crate) namespace: Namespace,
+    /// What programs may write in its place.
+    pub(crate) written: Written,
+}
+
+/// The part of a [`Sort`] that is not marked `@internal`.
+#[derive(Debug, Default)]
+pub(crate) struct Written {
+    /// The sorts that it lists without the mark.
+    pub includes: Vec<SortId>,
+    /// The productions that it lists without the mark.
+    pub productions: Vec<Constructor>,
+    /// As [`Sort::members`].
+    pub members: FixedBitSet,
+    /// As [`Sort::bare`].
+    pub bare: FixedBitSet,
+}
+
+/// What the terms of a [`Sort`] are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SortKind {
+    /// Trees built by its productions.
+    Phrases,
+    /// Contexts or stores.
+    Map {
+        /// A sort of names or of numerals.
+        key: SortId,
+        /// The sort of what is bound.
+        value: SortId,
+    },
+    /// Type schemes.
+    Scheme {
+        /// The sort of what is quantified.
+        body: SortId,
+    },
+    /// One of the notation's own sorts.
+    Notation,
+}
+
+/// A keyword or a symbol.
+#[derive(Debug)]
+pub struct Token {
+    /// How productions write it.
+    pub text: String,
+    /// Other ways to write it, from `means`.
+    pub aliases: Vec<String>,
+    /// How it is printed, then how it is printed in ASCII.
+    pub printed: [String; 2],
+    /// Its keyboard spelling in the notation.
+    pub(crate) spelt: Option<&'static str>,
+}
+
+/// Where something stands in a rule file.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The file.
+    pub source: Source,
+    /// The text in it.
+    pub span: Span,
+}
+
+impl SortId {
+    /// Any term.
+    pub const ANY: Self = Self(0);
+    /// What stands inside `⟦ ⟧`.
+    pub const ARITHMETIC: Self = Self(1);
+    /// Judgments and side conditions.
+    pub const PREMISE: Self = Self(2);
+
+    /// Its place in [`Grammar::sorts`].
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+impl TokenId {
+    /// Its place in [`Grammar::tokens`].
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+impl Place {
+    /// The place of `part`, a slice of `source`.
+    pub fn of(source: &Source, part: &str) -> Self {
+        Self { source: source.clone(), span: source.span_of(part) }
+    }
+
+    /// The text that stands here.
+    pub fn text(&self) -> &str {
+        self.source.slice(self.span)
+    }
+}
+
+/// `FILE:LINE`
+impl std::fmt::Display for Place {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}:{}", self.source.name(), self.source.line_number(self.span.start))
+    }
+}
+
+impl Grammar {
+    /// A grammar with only the kinds of leaf and the notation's own sorts.
+    pub(crate) fn new(lexicon: Lexicon) -> Self {
+        let leaf = |_| Production::new(SortId::ANY, Vec::new(), Role::Leaf);
+        let productions = (0..Constructor::LEAVES).map(leaf).collect();
+        let mut grammar = Self {
+            sorts: Vec::new(),
+            productions,
+            tokens: Vec::new(),
+            lexicon,
+            mistakes: Mistakes::default(),
+            last_token: None,
+            token_ids: FxHashMap::default(),
+            roots: FxHashMap::default(),
+            truth: [None; 2],
+            fusing: FxHashSet::default(),
+        };
+        for (name, root) in [("term", "t"), ("arithmetic expression", "a"), ("judgment", "J")] {
+            grammar.add_sort(name, vec![root.to_owned()], SortKind::Notation);
+        }
+        grammar
+    }
+
+    /// Looks up a sort.
+    #[inline]
+    pub fn sort(&self, sort: SortId) -> &Sort {
+        &self.sorts[sort.index()]
+    }
+
+    /// Looks up a production.
+    #[inline]
+    pub fn production(&self, constructor: Constructor) -> &Production {
+        &self.productions[constructor.index()]
+    }
+
+    /// What a constructor is for.
+    #[inline]
+    pub fn role(&self, constructor: Constructor) -> &Role {
+        &self.production(constructor).role
+    }
+
+    /// Looks up a token.
+    #[inline]
+    pub fn token(&self, token: TokenId) -> &Token {
+        &self.tokens[token.index()]
+    }
+
+    /// The token that productions write as `text`.
+    pub fn find_token(&self, text: &str) -> Option<TokenId> {
+        self.token_ids.get(text).copied()
+    }
+
+    /// Every constructor.
+    pub fn constructors(&self) -> impl Iterator<Item = Constructor> + use<> {
+        (0..self.productions.len() as u16).map(Constructor)
+    }
+
+    /// The sorts that the rule file declares.
+    pub fn declared_sorts(&self) -> impl Iterator<Item = SortId> + use<> {
+        (SortId::PREMISE.0 + 1..self.sorts.len() as u16).map(SortId)
+    }
+
+    /// The constructors that terms of a sort can have at the root.
+    pub fn members(&self, sort: SortId) -> impl Iterator<Item = Constructor> {
+        self.sort(sort).members.ones().map(|index| Constructor(index as u16))
+    }
+
+    /// Whether terms of `sort` can have `constructor` at the root.
+    #[inline]
+    pub fn has(&self, sort: SortId, constructor: Constructor) -> bool {
+        self.sort(sort).members.contains(constructor.index())
+    }
+
+    /// Whether a program can write a phrase of `constructor` where `sort` is wanted.
+    pub(crate) fn is_writable(&self, sort: SortId, constructor: Constructor) -> bool {
+        self.sort(sort).written.members.contains(constructor.index())
+    }
+
+    /// Whether every term of `inner` is one of `outer`.
+    pub fn is_subsort(&self, inner: SortId, outer: SortId) -> bool {
+        inner == outer || self.sort(inner).members.is_subset(&self.sort(outer).members)
+    }
+
+    /// Whether a sort's terms are contexts.
+    pub fn is_map(&self, sort: SortId) -> bool {
+        matches!(self.sort(sort).kind, SortKind::Map { .. })
+    }
+
+    /// Whether some production of the language has this token.
+    pub(crate) fn is_token_of_a_phrase(&self, text: &str) -> bool {
+        let token = self.find_token(text).map(Symbol::Token);
+        let phrases = self
+            .productions
+            .iter()
+            .filter(|production| production.is_object() && !production.removed);
+        phrases.flat_map(Production::symbols).any(|symbol| Some(symbol) == token)
+    }
+
+    /// The production of `a = b`.
+    pub(crate) fn equation(&self) -> Constructor {
+        self.find(SortId::PREMISE, &Role::Condition(Condition::Equal)).unwrap_or(Constructor::ERROR)
+    }
+
+    /// The sort of what a context binds, given its `∅`.
+    pub(crate) fn values_of(&self, empty: Constructor) -> SortId {
+        match self.sort(self.production(empty).sort).kind {
+            SortKind::Map { value, .. } => value,
+            _ => SortId::ANY,
+        }
+    }
+
+    /// Whether `head` is the root of real terms, as against `?` and what only proofs print.
+    pub(crate) fn is_real(&self, head: Constructor) -> bool {
+        match self.role(head) {
+            Role::Leaf => (Constructor::NAME..=Constructor::TYPEVAR).contains(&head),
+            _ => !self.production(head).removed,
+        }
+    }
+
+    /// The sort of a metavariable such as `τ₁` or `tau1`, with its typeset name.
+    pub fn metavariable(&self, word: &str) -> Option<(SortId, String)> {
+        let sort = self.sort_of(word)?;
+        let (root, suffix) = symbols::typeset_metavariable(word);
+        Some((sort, root.chars().chain(suffix).collect()))
+    }
+
+    /// The sort of a metavariable.
+    pub fn sort_of(&self, word: &str) -> Option<SortId> {
+        self.roots.get(word.trim_end_matches(symbols::is_suffix)).copied()
+    }
+
+    pub(crate) fn add_root(&mut self, sort: SortId, root: &str) {
+        self.sorts[sort.index()].roots.push(root.to_owned());
+        self.roots
+            .extend([root.to_owned(), symbols::ascii_metavariable(root)].map(|it| (it, sort)));
+    }
+
+    /// The brackets in which a program may write a phrase of `head` where `sort` is wanted.
+    pub(crate) fn group_for(&self, sort: SortId, head: Constructor) -> Option<&Production> {
+        let mut written = self.sort(sort).written.bare.ones().map(|index| &self.productions[index]);
+        written.find(|group| group.role == Role::Group && self.has(group.slots[0], head))
+    }
+
+    /// The production among a sort's own that has `role`.
+    pub fn find(&self, sort: SortId, role: &Role) -> Option<Constructor> {
+        self.sort(sort).productions.iter().copied().find(|&it| self.role(it) == role)
+    }
+
+    /// What a comparison in `⟦ ⟧` gives: the constant marked `@true` or `@false`, or else that word.
+    #[inline]
+    pub fn truth(&self, value: bool) -> Option<Constructor> {
+        self.truth[usize::from(value)]
+    }
+
+    /// Whether the language has both constants that comparisons give.
+    pub(crate) fn has_truths(&self) -> bool {
+        self.truth.iter().all(|truth| truth.is_some_and(|head| !self.production(head).removed))
+    }
+
+    /// A production as the grammar writes it, such as `while e do S`.
+    pub fn shape(&self, constructor: Constructor) -> String {
+        let production = self.production(constructor);
+        let mut shape = String::new();
+        for part in &production.parts {
+            if part.spaced && !shape.is_empty() {
+                shape.push(' ');
+            }
+            shape.push_str(match part.symbol {
+                Symbol::Token(token) => &self.token(token).text,
+                Symbol::Slot(sort) => &self.sort(sort).roots[0],
+            });
+        }
+        match Lexicon::CLASSES.iter().find(|(_, leaf)| *leaf == constructor) {
+            Some((class, _)) => (*class).to_owned(),
+            None if shape.is_empty() => "ε".to_owned(),
+            None => shape,
+        }
+    }
+
+    pub(crate) fn add_sort(&mut self, name: &str, roots: Vec<String>, kind: SortKind) -> SortId {
+        self.sorts.push(Sort {
+            name: name.to_owned(),
+            roots,
+            kind,
+            includes: Vec::new(),
+            productions: Vec::new(),
+            members: FixedBitSet::new(),
+            bare: FixedBitSet::new(),
+            namespace: Namespace::default(),
+            written: Written::default(),
+        });
+        SortId(self.sorts.len() as u16 - 1)
+    }
+
+    pub(crate) fn add_token(&mut self, text: &str) -> TokenId {
+        self.find_token(text).unwrap_or_else(|| {
+            let token = TokenId(self.tokens.len() as u16);
+            let spelt = symbols::spelling(text);
+            let printed = [text.to_owned(), spelt.unwrap_or(text).to_owned()];
+            self.tokens.push(Token { text: text.to_owned(), aliases: Vec::new(), printed, spelt });
+            self.token_ids.insert(text.to_owned(), token);
+            token
+        })
+    }
+
+    /// Adds a production to its own sort.
+    pub(crate) fn add(&mut self, production: Production) -> Constructor {
+        let constructor = Constructor(self.productions.len() as u16);
+        self.list(production.sort, constructor, production.internal);
+        if let (Role::Node, [Part { symbol: Symbol::Token(word), .. }]) =
+            (&production.role, &production.parts[..])
+            && let Some(value) =
+                ["false", "true"].iter().position(|it| *it == self.token(*word).text)
+            && self.truth[value].is_none_or(|known| self.production(known).removed)
+        {
+            self.truth[value] = Some(constructor);
+        }
+        self.productions.push(production);
+        constructor
+    }
+
+    /// Makes a production an alternative of `sort`.
+    pub(crate) fn list(&mut self, sort: SortId, constructor: Constructor, is_internal: bool) {
+        let sort = &mut self.sorts[sort.index()];
+        if !sort.productions.contains(&constructor) {
+            sort.productions.push(constructor);
+        }
+        sort.written.productions.extend((!is_internal).then_some(constructor));
+    }
+
+    /// Makes every phrase of `inner` one of `sort`.
+    pub(crate) fn include(&mut self, sort: SortId, inner: SortId, is_internal: bool) {
+        let sort = &mut self.sorts[sort.index()];
+        sort.includes.push(inner);
+        sort.written.includes.extend((!is_internal).then_some(inner));
+    }
+
+    /// Works out each sort's members from the productions added so far.
+    pub(crate) fn close(&mut self) {
+        self.find_members();
+        self.find_placements();
+
+        let objects = self.productions.iter().filter(|it| it.is_object());
+        let tokens = objects.flat_map(Production::symbols).filter_map(Symbol::token);
+        let texts =
+            tokens.map(|it| self.token(it)).flat_map(|it| it.aliases.iter().chain([&it.text]));
+        let texts = texts.chain(self.lexicon.comments.iter().map(|comment| &comment.open));
+        self.fusing = texts.flat_map(|text| byte_pairs(text)).collect();
+        // To C and OCaml, and so to their readers, `--x` is not two minus signs.
+        self.fusing.insert(*b"--");
+    }
+
+    /// Adds the mistakes. What is printed must not run together into a token that they refuse.
+    pub(crate) fn set_mistakes(&mut self, mistakes: Mistakes) {
+        self.fusing.extend(mistakes.reserved.tokens.iter().flat_map(|token| byte_pairs(token)));
+        for &(production, part, _) in &mistakes.layouts {
+            self.productions[production.index()].layout.indented = Some(part);
+        }
+        self.mistakes = mistakes;
+    }
+
+    /// Whether two punctuation marks, printed with no space between, could be read as one token.
+    #[inline]
+    pub(crate) fn fuses(&self, last: u8, first: u8) -> bool {
+        self.fusing.contains(&[last, first])
+    }
+}
+
+fn byte_pairs(text: &str) -> impl Iterator<Item = [u8; 2]> {
+    text.as_bytes().windows(2).map(|pair| [pair[0], pair[1]])
+}

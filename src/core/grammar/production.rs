@@ -1,0 +1,237 @@
+//! One production, and what it is for.
+
+use super::placement::Layout;
+use super::{Pattern, Place, Shape, SortId, TokenId};
+use crate::core::builtin::{Arithmetic, Condition, Operation};
+use crate::core::term::Constructor;
+
+/// One way to write a phrase.
+#[derive(Clone, Debug)]
+pub struct Production {
+    /// The first sort that lists it.
+    pub sort: SortId,
+    /// Its tokens and slots, in order.
+    pub parts: Vec<Part>,
+    /// The sorts of its slots, which are the sorts of a term's children.
+    pub slots: Vec<SortId>,
+    /// What it is for.
+    pub role: Role,
+    /// Its `@Label`.
+    pub label: Option<String>,
+    /// How tightly it binds, if it is an operator.
+    pub precedence: Option<Precedence>,
+    /// The slot whose phrase is the operator, as in `e ⊕ e`, and so gives the precedence.
+    pub operator: Option<usize>,
+    /// From `binds x in e`: the slot of the name, and a slot that is its scope.
+    pub binders: Vec<(usize, usize)>,
+    /// A bit for each slot that holds a label, such as a field's, which no binder binds.
+    pub(crate) labels: u64,
+    /// Whether only rules can write it, and programs cannot.
+    pub internal: bool,
+    /// Whether an extension has removed it.
+    pub removed: bool,
+    /// The spelling that it is printed in, if not its own.
+    pub printed_as: Option<Constructor>,
+    /// Where it is declared, unless it is built in.
+    pub place: Option<Place>,
+    /// For a list with a level: the loosest phrase that may stand bare before its separator.
+    pub(crate) item_bound: Option<u16>,
+    /// For a list: whether its separator may also stand after the last item.
+    pub(crate) may_trail: bool,
+    pub(crate) layout: Layout,
+}
+
+/// A token or a slot of a production.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// Which it is.
+    pub symbol: Symbol,
+    /// Whether a space is printed before it.
+    pub spaced: bool,
+}
+
+/// What a [`Part`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    /// Itself.
+    Token(TokenId),
+    /// A phrase of this sort.
+    Slot(SortId),
+}
+
+/// What a production is for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    /// A kind of leaf, such as names.
+    Leaf,
+    /// An ordinary construct.
+    Node,
+    /// Brackets that leave no trace in the term.
+    Group,
+    /// `S; S`, which nests to the right and may end in its separator.
+    Sequence,
+    /// An item before the rest of a list.
+    Cons {
+        /// The end of the list.
+        nil: Constructor,
+        /// Whether a program may write the list with no item.
+        may_be_empty: bool,
+    },
+    /// The end of a list.
+    Nil,
+    /// Another way to write the pattern, whose variables are this production's slots.
+    Spelling(Pattern),
+    /// One quantifier of a type scheme.
+    Forall,
+    /// A function that rules can apply.
+    Operation(Operation),
+    /// A side condition.
+    Condition(Condition),
+    /// The form of a judgment, by its place in the language's list of them.
+    Judgment(usize),
+}
+
+/// How tightly an operator binds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Precedence {
+    /// From 1, the loosest.
+    pub level: u16,
+    /// How it meets another of its level.
+    pub associativity: Associativity,
+}
+
+/// The first word of a line of `precedence`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Associativity {
+    /// `a - b - c` is `(a - b) - c`.
+    Left,
+    /// `a :: b :: c` is `a :: (b :: c)`.
+    Right,
+    /// `a < b < c` is an error.
+    None,
+    /// It stands before its operand.
+    Prefix,
+    /// It stands after its operand.
+    Postfix,
+}
+
+impl Associativity {
+    /// Each with its word in a rule file.
+    pub const WORDS: [(&str, Self); 5] = [
+        ("left", Self::Left),
+        ("right", Self::Right),
+        ("none", Self::None),
+        ("prefix", Self::Prefix),
+        ("postfix", Self::Postfix),
+    ];
+}
+
+impl Precedence {
+    /// The loosest level that may stand unbracketed as the left operand.
+    pub(crate) fn left_bound(self) -> u16 {
+        let chains = matches!(self.associativity, Associativity::Left | Associativity::Postfix);
+        self.level + u16::from(!chains)
+    }
+
+    /// The loosest level that may stand unbracketed as the right operand.
+    pub(crate) fn right_bound(self) -> u16 {
+        let chains = matches!(self.associativity, Associativity::Right | Associativity::Prefix);
+        self.level + u16::from(!chains)
+    }
+}
+
+impl Role {
+    /// Whether it is a comparison inside `⟦ ⟧`.
+    pub(crate) fn compares(&self) -> bool {
+        matches!(self, Role::Operation(Operation::Arithmetic(Arithmetic::Compare(_))))
+    }
+}
+
+impl Symbol {
+    /// The token, if it is one.
+    pub fn token(self) -> Option<TokenId> {
+        match self {
+            Symbol::Token(token) => Some(token),
+            Symbol::Slot(_) => None,
+        }
+    }
+
+    /// The slot's sort, if it is one.
+    pub fn slot(self) -> Option<SortId> {
+        match self {
+            Symbol::Token(_) => None,
+            Symbol::Slot(sort) => Some(sort),
+        }
+    }
+}
+
+impl Production {
+    pub(crate) fn new(sort: SortId, parts: Vec<Part>, role: Role) -> Self {
+        Self {
+            sort,
+            slots: parts.iter().filter_map(|part| part.symbol.slot()).collect(),
+            parts,
+            role,
+            label: None,
+            precedence: None,
+            operator: None,
+            binders: Vec::new(),
+            labels: 0,
+            internal: false,
+            removed: false,
+            printed_as: None,
+            place: None,
+            item_bound: None,
+            may_trail: false,
+            layout: Layout::default(),
+        }
+    }
+
+    /// Its tokens and slots.
+    pub fn symbols(&self) -> impl DoubleEndedIterator<Item = Symbol> + Clone {
+        self.parts.iter().map(|part| part.symbol)
+    }
+
+    /// Whether it can be the root of a term.
+    pub fn builds_terms(&self) -> bool {
+        use Role::*;
+        matches!(
+            self.role,
+            Leaf | Node
+                | Sequence
+                | Cons { .. }
+                | Nil
+                | Forall
+                | Operation(crate::core::builtin::Operation::Empty)
+        )
+    }
+
+    /// Whether it is part of the language, as against the notation of rules.
+    pub fn is_object(&self) -> bool {
+        self.place.is_some() && !matches!(self.role, Role::Judgment(_))
+    }
+
+    /// Whether it joins an item to the rest of a sequence or a list.
+    pub fn is_chain(&self) -> bool {
+        matches!(self.role, Role::Sequence | Role::Cons { .. })
+    }
+
+    /// The token between the items of a sequence or a list.
+    pub fn separator(&self) -> Option<TokenId> {
+        self.is_chain().then(|| self.symbols().find_map(Symbol::token))?
+    }
+
+    /// Whether it joins statements, as against arguments or parameters.
+    pub(crate) fn joins_statements(&self) -> bool {
+        matches!(self.role, Role::Sequence) || self.is_chain() && self.separator().is_none()
+    }
+
+    /// The constructor that this spelling gives.
+    pub fn spells(&self) -> Option<Constructor> {
+        match &self.role {
+            Role::Spelling(Pattern { shape: Shape::Node(head, _), .. }) => Some(*head),
+            Role::Spelling(Pattern { shape: Shape::Atom(atom), .. }) => Some(atom.head),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What rules are made of, and what they mean: terms, sorts, binders, contexts and built-ins.
+//!
+//! Nothing here knows how rules are read, searched or printed.
+
+pub mod builtin;
+pub(crate) mod equality;
+pub mod grammar;
+pub mod rules;
+pub(crate) mod substitution;
+pub mod term;
+pub(crate) mod variables;

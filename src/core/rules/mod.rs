@@ -1,0 +1,315 @@
+//! Judgments and inference rules, checked and ready to run.
+//!
+//! Invariant: in every rule of a `judgment`, reading the premises in order binds each metavariable
+//! before it is needed, and at most one rule applies to any goal. A `relation` promises neither.
+
+mod bindings;
+mod clause;
+pub(crate) mod plan;
+
+pub use bindings::Bindings;
+pub(crate) use clause::{Action, Clause, Step};
+
+use crate::core::builtin::Condition;
+use crate::core::grammar::{Grammar, Pattern, Place, Role, SortId, Variable};
+use crate::core::term::{Atom, Constructor, Name, Names, Term};
+
+/// Everything that a rule file defines.
+#[derive(Debug)]
+pub struct RuleSet {
+    /// The language's name.
+    pub name: String,
+    /// The extension of its programs' files, without the dot.
+    pub extension: Option<String>,
+    /// Its sorts and productions.
+    pub grammar: Grammar,
+    /// The keywords, and the names and metavariables that rules mention.
+    pub names: Names,
+    /// The forms of judgment, as [`Role::Judgment`] numbers them.
+    pub judgments: Vec<Judgment>,
+    /// Indexed by [`RuleId`].
+    pub rules: Vec<Rule>,
+    /// Claims to be tested.
+    pub properties: Vec<Property>,
+    /// What makes a program well formed.
+    pub check: Option<Entry>,
+    /// What running a program derives.
+    pub run: Option<Entry>,
+    /// What linting a program derives.
+    pub lints: Vec<Entry>,
+    /// Whether any rule has a `write` premise.
+    pub(crate) writes: bool,
+}
+
+/// A rule's place in [`RuleSet::rules`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RuleId(pub u32);
+
+/// One form of judgment, such as `Γ ⊢ e : τ`.
+#[derive(Clone, Debug)]
+pub struct Judgment {
+    /// Its production.
+    pub form: Constructor,
+    /// The metavariable that its declaration writes in each slot.
+    pub slots: Vec<Name>,
+    /// The slots that a goal fills.
+    pub inputs: Vec<usize>,
+    /// The slots that it gives.
+    pub outputs: Vec<usize>,
+    /// The slot of the phrase that it speaks of: the first input after `⊢` that is no context.
+    pub subject: Option<usize>,
+    /// The rules that conclude it.
+    pub rules: Vec<RuleId>,
+    /// Whether it is a table: it has no context and no messages, so its user answers for a failure.
+    pub is_table: bool,
+    /// Whether it is declared as a `relation`, whose rules may overlap, guess and loop.
+    pub is_relation: bool,
+    /// Whether only the solver can derive it.
+    pub(crate) needs_search: bool,
+}
+
+/// An inference rule.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    /// The name on its bar.
+    pub name: String,
+    /// Its judgment's place in [`RuleSet::judgments`].
+    pub judgment: usize,
+    /// What stands above the bar, in order.
+    pub premises: Vec<Claim>,
+    /// What stands below the bar.
+    pub conclusion: Claim,
+    /// Indexed by [`Variable`].
+    pub metavariables: Vec<Metavariable>,
+    /// It applies only where the conclusions of these do not match.
+    pub unless: Vec<RuleId>,
+    /// It applies only where these fail.
+    pub after: Vec<RuleId>,
+    /// It is tried before these, which apply all the same.
+    pub refines: Vec<RuleId>,
+    /// The rules that refine it.
+    pub(crate) refined_by: Vec<RuleId>,
+    /// The node, such as a conversion, that it puts around its subject in the typed syntax tree.
+    pub inserts: Option<String>,
+    /// In a table: the slot of the conclusion that holds the type of the phrase to put it around.
+    pub inserts_at: Option<usize>,
+    /// Where its name stands.
+    pub place: Place,
+    /// What it means.
+    pub(crate) clause: Clause,
+    /// The same for the machine. A relation's rule has none.
+    pub(crate) plan: plan::Plan,
+    /// A bit for each slot of the conclusion that its recursive premises take apart, if they all do.
+    /// With those slots known, applying it leads to smaller goals.
+    pub(crate) descent: Option<u64>,
+}
+
+/// A judgment or a side condition in a rule.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    /// Its production.
+    pub form: Constructor,
+    /// What fills each slot.
+    pub slots: Vec<Pattern>,
+    /// The slots that are known before it is decided.
+    pub inputs: Vec<usize>,
+    /// The slots that are matched against what it gives.
+    pub outputs: Vec<usize>,
+    /// What its `else` says.
+    pub message: Option<Message>,
+    /// What a lookup's second `else` says: the key is bound, but to something else.
+    pub mismatch: Option<Message>,
+    /// Where it is written.
+    pub place: Place,
+    /// Whether it leads back to its rule's judgment with a goal that need not be smaller.
+    pub(crate) may_loop: bool,
+}
+
+/// A metavariable of one rule.
+#[derive(Clone, Copy, Debug)]
+pub struct Metavariable {
+    /// Its typeset name.
+    pub name: Name,
+    /// What it ranges over.
+    pub sort: SortId,
+}
+
+/// What a premise says when it fails.
+#[derive(Clone, Debug)]
+pub struct Message {
+    /// What the failure means.
+    pub consequence: Consequence,
+    /// The headline.
+    pub text: Vec<Fragment>,
+    /// The phrase to point at.
+    pub at: Option<Pattern>,
+    /// Advice.
+    pub help: Option<Vec<Fragment>>,
+}
+
+/// What it means that a premise fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Consequence {
+    /// There is no derivation by this rule.
+    Reject,
+    /// `else fault`: evaluation stops in a defined way.
+    Fault,
+    /// `else warn`: it is reported, and the rule goes on.
+    Warn,
+}
+
+/// A piece of a [`Message`].
+#[derive(Clone, Debug)]
+pub enum Fragment {
+    /// Words, as they are.
+    Text(String),
+    /// `{x}`
+    Value(Variable),
+}
+
+/// A claim about a language: whenever the premises hold, so does one of the alternatives.
+#[derive(Clone, Debug)]
+pub struct Property {
+    /// The name on its bar.
+    pub name: String,
+    /// What is assumed. Inputs that no earlier premise gives range over their whole sorts.
+    pub premises: Vec<Claim>,
+    /// The parts of the conclusion between `or`s, each a list of claims that must all hold.
+    pub alternatives: Vec<Vec<Claim>>,
+    /// Indexed by [`Variable`].
+    pub metavariables: Vec<Metavariable>,
+    /// Where its name stands.
+    pub place: Place,
+    /// The goal that its premises hold, and the same for each alternative.
+    pub(crate) assumption: Clause,
+    pub(crate) conclusions: Vec<Clause>,
+}
+
+/// The judgment that a command derives for a whole program.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its place in [`RuleSet::judgments`].
+    pub judgment: usize,
+    /// The judgment as written.
+    pub claim: Claim,
+    /// Indexed by [`Variable`].
+    pub metavariables: Vec<Metavariable>,
+    /// The metavariable that stands for the program.
+    pub program: Variable,
+}
+
+impl RuleSet {
+    /// Looks up a rule.
+    #[inline]
+    pub fn rule(&self, rule: RuleId) -> &Rule {
+        &self.rules[rule.0 as usize]
+    }
+
+    /// The judgment whose production is `form`, if it is one's.
+    #[inline]
+    pub fn judgment(&self, form: Constructor) -> Option<&Judgment> {
+        self.grammar.judgment(form).map(|index| &self.judgments[index])
+    }
+
+    /// What `check`, `run` and each `lint` derive.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.check.iter().chain(&self.run).chain(&self.lints)
+    }
+
+    /// The sort of a whole program, if any command takes one.
+    pub fn program_sort(&self) -> Option<SortId> {
+        self.entries().next().map(Entry::sort)
+    }
+
+    /// Whether some sort's terms may be unification variables.
+    pub(crate) fn infers(&self) -> bool {
+        self.grammar.production(Constructor::VARIABLE).sort != SortId::ANY
+    }
+
+    /// The judgments that `check` can lead to.
+    pub(crate) fn checked(&self) -> Vec<usize> {
+        self.check.iter().flat_map(|check| self.reachable(check.judgment)).collect()
+    }
+
+    /// The judgments that deriving `root` can lead to, `root` first.
+    pub fn reachable(&self, root: usize) -> Vec<usize> {
+        let (mut found, mut is_found) = (vec![root], vec![false; self.judgments.len()]);
+        is_found[root] = true;
+        let mut next = 0;
+        while let Some(&judgment) = found.get(next) {
+            let premises =
+                self.judgments[judgment].rules.iter().flat_map(|&it| &self.rule(it).premises);
+            for used in premises.filter_map(|premise| self.grammar.judgment(premise.form)) {
+                if !std::mem::replace(&mut is_found[used], true) {
+                    found.push(used);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+}
+
+impl Grammar {
+    /// The number of the judgment whose production is `form`, if it is one's.
+    #[inline]
+    pub fn judgment(&self, form: Constructor) -> Option<usize> {
+        match self.role(form) {
+            Role::Judgment(index) => Some(*index),
+            _ => None,
+        }
+    }
+
+    /// The side condition whose production is `form`, if it is one's.
+    #[inline]
+    pub fn condition(&self, form: Constructor) -> Option<Condition> {
+        match self.role(form) {
+            Role::Condition(condition) => Some(*condition),
+            _ => None,
+        }
+    }
+}
+
+impl Metavariable {
+    /// The term that prints as its name.
+    pub fn term<'a>(self) -> Term<'a> {
+        Atom::interned(Constructor::METAVARIABLE, self.name).into()
+    }
+}
+
+impl Entry {
+    /// The sort of the program that it takes.
+    pub fn sort(&self) -> SortId {
+        self.metavariables[self.program.index()].sort
+    }
+}
+
+impl Rule {
+    /// The rules that the machine tries before it.
+    pub(crate) fn tried_after(&self) -> impl Iterator<Item = RuleId> {
+        self.unless.iter().chain(&self.after).chain(&self.refined_by).copied()
+    }
+
+    /// Every pattern in its conclusion and then its premises, parts included.
+    pub(crate) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        let claims = [&self.conclusion].into_iter().chain(&self.premises);
+        claims.flat_map(|claim| &claim.slots).flat_map(Pattern::descendants)
+    }
+}
+
+impl Claim {
+    /// The patterns in its input slots.
+    pub fn input_patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.inputs.iter().map(|&slot| &self.slots[slot])
+    }
+
+    /// The patterns in its output slots.
+    pub fn output_patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.outputs.iter().map(|&slot| &self.slots[slot])
+    }
+
+    /// What it means that this premise fails.
+    pub fn consequence(&self) -> Consequence {
+        self.message.as_ref().map_or(Consequence::Reject, |message| message.consequence)
+    }
+}

@@ -1,0 +1,169 @@
+//! Substitution, by the `binds` marks of the grammar.
+//!
+//! Invariant: a substitution captures no name, and replaces only names of its own kind.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::core::grammar::{Grammar, Namespace};
+use crate::core::term::{Atom, Constructor, Names, Term};
+use crate::stack::deep;
+
+/// A name, with the kinds that it may be of.
+pub(crate) type Occurrence = (Atom, Namespace);
+
+/// The free names of a term.
+#[derive(Default)]
+struct FreeNames {
+    found: FxHashMap<Atom, Namespace>,
+    /// The kind of each binder of a name that stands around the part at hand.
+    bound: FxHashMap<Atom, Vec<Namespace>>,
+}
+
+struct Substitution<'s, 'a> {
+    grammar: &'s Grammar,
+    names: &'s mut Names,
+    name: Occurrence,
+    value: &'s Term<'a>,
+    /// The names that are free in the value, which no binder may capture.
+    free: FreeNames,
+}
+
+/// `[name ↦ value]body`, where a body that is itself a name is of the kinds `namespace`.
+pub(crate) fn substitute<'a>(
+    grammar: &Grammar,
+    names: &mut Names,
+    (name, value): (Occurrence, &Term<'a>),
+    (body, namespace): (&Term<'a>, Namespace),
+) -> Term<'a> {
+    let mut free = FreeNames::default();
+    free.add(grammar, value, name.1);
+    let replaced = Substitution { grammar, names, name, value, free }.apply(body, namespace);
+    replaced.unwrap_or_else(|| body.clone())
+}
+
+/// The equal term whose binder in `slot` has the name `new`, unless that name is free in its scope.
+pub(crate) fn rename_binder<'a>(
+    grammar: &Grammar,
+    names: &mut Names,
+    (term, slot): (&Term<'a>, usize),
+    new: &Term<'a>,
+) -> Option<Term<'a>> {
+    let head = term.head();
+    let (old, namespace) = (term.child(slot).atom()?, grammar.namespace(head, slot));
+    let mut children: Vec<Term<'a>> = term.children().collect();
+    for &(_, scope) in grammar.binders(head).iter().filter(|(name, _)| *name == slot) {
+        let body = (&children[scope], grammar.namespace(head, scope));
+        let mut free = FreeNames::default();
+        free.add(grammar, body.0, body.1);
+        if free.has((new.atom()?, namespace))
+            || bound_in(grammar, term, scope).any(|(name, _)| Some(name) == new.atom())
+        {
+            return None;
+        }
+        // Of two binders of one name, the later hides the earlier.
+        let is_hidden = grammar.binders(head).iter().any(|&(later, own)| {
+            own == scope && later > slot && term.child(later).atom() == Some(old)
+        });
+        if !is_hidden {
+            children[scope] = substitute(grammar, names, ((old, namespace), new), body);
+        }
+    }
+    children[slot] = new.clone();
+    Some(Term::build(head, children))
+}
+
+/// The names that `term` binds in one of its slots.
+fn bound_in<'t>(
+    grammar: &'t Grammar,
+    term: &'t Term<'_>,
+    slot: usize,
+) -> impl Iterator<Item = Occurrence> {
+    let binders =
+        grammar.production(term.head()).binders.iter().filter(move |(_, scope)| *scope == slot);
+    binders.filter_map(|&(name, _)| {
+        Some((term.child(name).atom()?, grammar.namespace(term.head(), name)))
+    })
+}
+
+/// The slots of a term that hold no binder.
+fn uses<'t>(grammar: &'t Grammar, term: &'t Term<'_>) -> impl Iterator<Item = usize> {
+    (0..term.arity()).filter(|&slot| !grammar.is_binder(term.head(), slot))
+}
+
+impl FreeNames {
+    fn has(&self, (name, namespace): Occurrence) -> bool {
+        self.found.get(&name).is_some_and(|own| own.meets(namespace))
+    }
+
+    fn add(&mut self, grammar: &Grammar, term: &Term<'_>, namespace: Namespace) {
+        if let Some(name) = term.atom().filter(|atom| atom.head == Constructor::NAME)
+            && !self.bound.get(&name).into_iter().flatten().any(|binder| binder.meets(namespace))
+        {
+            let found = self.found.entry(name).or_default();
+            *found = found.union(namespace);
+        }
+        for slot in uses(grammar, term) {
+            bound_in(grammar, term, slot)
+                .for_each(|(name, kinds)| self.bound.entry(name).or_default().push(kinds));
+            deep(|| self.add(grammar, &term.child(slot), grammar.namespace(term.head(), slot)));
+            bound_in(grammar, term, slot)
+                .for_each(|(name, _)| _ = self.bound.entry(name).or_default().pop());
+        }
+    }
+}
+
+impl<'a> Substitution<'_, 'a> {
+    fn is_replaced(&self, (name, namespace): Occurrence) -> bool {
+        name == self.name.0 && namespace.meets(self.name.1)
+    }
+
+    /// The result, unless nothing changes: a phrase that is left alone keeps its place.
+    fn apply(&mut self, term: &Term<'a>, namespace: Namespace) -> Option<Term<'a>> {
+        if term.arity() == 0 {
+            return self.is_replaced((term.atom()?, namespace)).then(|| self.value.clone());
+        }
+        let (grammar, head, term) = (self.grammar, term.head(), &self.avoid_capture(term));
+        let (mut children, mut changed): (Vec<_>, _) = (term.children().collect(), false);
+        for slot in uses(grammar, term) {
+            // A slot for a bare name, such as `f` in `f(e)`, can take only another name.
+            let fits = children[slot].arity() > 0
+                || grammar.has(grammar.production(head).slots[slot], self.value.head());
+            if fits
+                && !bound_in(grammar, term, slot).any(|binder| self.is_replaced(binder))
+                && let Some(replaced) =
+                    deep(|| self.apply(&children[slot], grammar.namespace(head, slot)))
+            {
+                (children[slot], changed) = (replaced, true);
+            }
+        }
+        changed.then(|| Term::build(head, children))
+    }
+
+    /// Gives a new name to each binder that would capture.
+    fn avoid_capture(&mut self, term: &Term<'a>) -> Term<'a> {
+        let (grammar, mut term) = (self.grammar, term.clone());
+        for &(slot, _) in grammar.production(term.head()).binders.iter().rev() {
+            let captures =
+                |name: &Atom| self.free.has((*name, grammar.namespace(term.head(), slot)));
+            let Some(old) = term.child(slot).atom().filter(captures).and_then(Atom::as_name) else {
+                continue;
+            };
+            // The least number that serves, so that the same substitution always gives the same term.
+            let mut inside = FreeNames::default();
+            inside.add(grammar, &term, Namespace::ALL);
+            let mut taken: FxHashSet<Atom> =
+                inside.found.into_keys().chain(self.free.found.keys().copied()).collect();
+            taken.extend(term.children().filter_map(|child| child.atom()).chain([self.name.0]));
+            let stem = self.names.resolve(&old).to_owned();
+            let mut numbered = (1..).map(|number| {
+                Atom::interned(
+                    Constructor::NAME,
+                    self.names.get_or_intern(format!("{stem}{number}")),
+                )
+            });
+            let new = numbered.find(|name| !taken.contains(name)).map_or(Term::ERROR, Term::from);
+            term = rename_binder(grammar, self.names, (&term, slot), &new).unwrap_or(term);
+        }
+        term
+    }
+}

@@ -1,0 +1,462 @@
+//! The fast path: runs the rules of judgments, compiled to one decision graph each.
+//!
+//! A premise that rules share is derived once. The machine keeps its own stack, and reuses a frame
+//! for a rule's last premise.
+//!
+//! Invariant: a frame's registers start with its judgment's inputs. A return leaves the outputs in
+//! their place, which is where the caller's plan expects them.
+
+mod code;
+mod compile;
+mod conditions;
+mod dispatch;
+mod halves;
+mod operand;
+mod record;
+mod recovery;
+mod stopping;
+
+pub(crate) use code::Code;
+use code::{Action, Address, Call, Instruction, Routines, Site};
+pub(crate) use conditions::Doubts;
+use conditions::Occasion;
+use dispatch::{Answer, Leaf};
+pub(crate) use halves::Half;
+use halves::Owner;
+use operand::Operand;
+use record::Recorder;
+use typed_arena::Arena;
+
+use super::console::Streams;
+use super::derivation::Builder;
+use super::{
+    Budget, Ending, Engine, Failure, Limit, Mode, Node, Outcome, Primitives, Truth, Undefined,
+};
+use crate::core::builtin::Test;
+use crate::core::rules::{RuleId, RuleSet};
+use crate::core::term::{Constructor, Term, bytes_in_use};
+use crate::limits;
+use crate::text::Span;
+
+pub(crate) struct Machine<'m, 'a> {
+    rules: &'a RuleSet,
+    primitives: Primitives<'m, 'a>,
+    code: &'a Code,
+    nodes: &'a Arena<Node<'a>>,
+    streams: &'m mut dyn Streams,
+    /// How many words of input have been read.
+    position: usize,
+    /// What has been written by rules that may yet be taken back.
+    output: String,
+    /// How often each rule was applied, or nothing if that is not counted.
+    uses: &'m mut [u64],
+    mode: Mode,
+    recorder: Option<Recorder<'a>>,
+    half: Option<&'m mut Half>,
+    budget: Budget,
+    fuel: u64,
+    /// The fuel at which to look at the limits again.
+    next_watch: u64,
+    /// What [`bytes_in_use`] may reach.
+    most_bytes: usize,
+    /// How many frames there may be.
+    depth: usize,
+    registers: Vec<Term<'a>>,
+    /// Where the current judgment's registers start.
+    base: usize,
+    /// Whether a premise of the current rule has failed.
+    failed: bool,
+    frames: Vec<Frame>,
+    choices: Vec<recovery::Choice>,
+    failures: Vec<Failure<'a>>,
+    last_call: Option<Site>,
+    last_rule: Option<RuleId>,
+    infinite: bool,
+    /// The tests that wait for their types to be inferred.
+    postponed: Vec<(Occasion, Test, [Term<'a>; 2])>,
+    /// Those of them that an earlier pass found false.
+    refuted: Vec<Occasion>,
+    doubts: Doubts,
+    /// Why the relation that was asked last does not hold, until that is reported.
+    searched: Option<Box<Failure<'a>>>,
+    /// The last calls before the fuel ran out, each with its depth and its phrase.
+    last_calls: Vec<(Site, usize, Option<Span>)>,
+}
+
+/// A rule that waits for a premise.
+#[derive(Clone, Copy)]
+struct Frame {
+    call: Address,
+    /// Where it goes on.
+    next: Address,
+    base: u32,
+    failed: bool,
+}
+
+/// What the machine does next: run an instruction, or end.
+type Next = Result<Address, Box<Ending>>;
+
+/// The address that the goal's own frame returns to.
+const DONE: Address = Address::MAX;
+
+/// How many of the last calls are kept, to say what looped.
+const TRACED: u64 = 200;
+
+impl<'m, 'a> Machine<'m, 'a> {
+    pub fn new(
+        engine: &'m mut Engine<'_, 'a>,
+        streams: &'m mut dyn Streams,
+        mode: Mode,
+        budget: Budget,
+    ) -> Self {
+        let Engine { rules, code, names, variables, nodes, uses } = engine;
+        variables.has_met_generalised = false;
+        Self {
+            rules,
+            primitives: Primitives::new(&rules.grammar, names, variables, mode.record),
+            code,
+            nodes,
+            streams,
+            position: 0,
+            output: String::new(),
+            uses,
+            mode,
+            recorder: mode.record.then(|| Recorder::new(rules, Builder::new(nodes, budget.nodes))),
+            half: None,
+            budget,
+            fuel: budget.steps,
+            next_watch: budget.steps,
+            most_bytes: bytes_in_use() + limits::VALUE_BYTES,
+            depth: match (mode.recover, mode.record) {
+                (true, false) => limits::DEPTH,
+                (true, true) => limits::RECORDED_DEPTH,
+                (false, _) => limits::RUN_DEPTH,
+            },
+            registers: Vec::with_capacity(128),
+            base: 0,
+            failed: false,
+            frames: Vec::with_capacity(32),
+            choices: Vec::new(),
+            failures: Vec::new(),
+            last_call: None,
+            last_rule: None,
+            infinite: false,
+            postponed: Vec::new(),
+            refuted: Vec::new(),
+            doubts: Doubts::default(),
+            searched: None,
+            last_calls: Vec::new(),
+        }
+    }
+
+    /// Leaves half of the work to another machine.
+    pub fn sharing(self, half: &'m mut Half) -> Self {
+        Self { half: Some(half), ..self }
+    }
+
+    /// Has some tests fail that would otherwise be postponed.
+    pub fn refuting(self, refuted: Vec<Occasion>) -> Self {
+        Self { refuted, ..self }
+    }
+
+    pub fn derive(mut self, goal: &Term<'a>) -> (Outcome<'a>, Doubts) {
+        let root = self.rules.grammar.judgment(goal.head()).unwrap_or_default();
+        self.registers
+            .extend(self.rules.judgments[root].inputs.iter().map(|&slot| goal.child(slot)));
+        let subject = self.subject_among(root, &self.registers).cloned();
+        if let Some((recorder, span)) =
+            self.recorder.as_mut().zip(subject.as_ref().and_then(Term::span))
+        {
+            recorder.expect(span.range().len());
+        }
+        let start = self.primitives.variables.mark();
+        let ending = match self.code.get(self.rules, root, self.mode, self.half.is_some()) {
+            Some(_) if self.is_too_large_to_record() => Some(Ending::at(Limit::Phrases)),
+            Some(routines) => {
+                self.run(routines, routines.dispatches[root].address).err().map(|ending| *ending)
+            }
+            None => Some(Ending::at(Limit::Instructions)),
+        };
+        self.choices.clear();
+        self.flush();
+        let is_too_large =
+            || self.primitives.variables.check_sizes(start, &self.registers).is_err();
+        let ending = ending.or_else(|| is_too_large().then(|| Ending::at(Limit::TypeSize)));
+        let outputs =
+            if ending.is_none() { std::mem::take(&mut self.registers) } else { Vec::new() };
+        let ending = ending.unwrap_or_else(|| self.verdict(&outputs, goal, subject));
+        if !matches!(ending, Ending::Stopped { .. }) {
+            self.settle();
+        }
+        let variables = &self.primitives.variables;
+        self.doubts.may_have_missed |= variables.has_met_generalised || variables.may_have_missed;
+        let recorder = self.recorder.filter(|_| !matches!(ending, Ending::Stopped { .. }));
+        (
+            Outcome {
+                ending,
+                outputs,
+                failures: self.failures,
+                derivation: recorder.and_then(Recorder::finish),
+            },
+            self.doubts,
+        )
+    }
+
+    fn run(&mut self, routines: &Routines, mut address: Address) -> Result<(), Box<Ending>> {
+        while let Some(instruction) = routines.instructions.get(address as usize) {
+            address = match self.step(routines, instruction, address) {
+                Ok(next) => next?,
+                Err(Undefined::Partial) => instruction.otherwise,
+                Err(Undefined::TooLarge) => {
+                    return Err(self.stop(routines, Limit::TypeSize, instruction.site));
+                }
+            };
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn step(
+        &mut self,
+        routines: &Routines,
+        instruction: &Instruction,
+        address: Address,
+    ) -> Result<Next, Undefined> {
+        let branch = |truth| match truth {
+            Truth::Yes => instruction.next,
+            Truth::No => instruction.otherwise,
+            Truth::Unsure => instruction.unsure,
+        };
+        Ok(Ok(match &instruction.action {
+            Action::Switch(operand, table) => {
+                table[operand.head(&self.registers[self.base..]).index()]
+            }
+            Action::Is(operand, wanted) => {
+                let head = operand.head(&self.registers[self.base..]);
+                branch((head == *wanted || head == Constructor::ERROR).into())
+            }
+            Action::Equal(left, right) => branch(self.equal(left, right, instruction)?),
+            Action::Call(call) => {
+                let dispatch = &routines.dispatches[call.judgment];
+                let mut start = dispatch.address;
+                if call.is_plain && !dispatch.routes.is_empty() {
+                    let subject = call.inputs[dispatch.input].copy(&self.registers[self.base..]);
+                    let route = &dispatch.routes[subject.head().index()];
+                    if let Some(leaf) = &route.leaf
+                        && self.answer(leaf, &call.inputs, subject)?
+                    {
+                        return Ok(Ok(self.past_test(routines, instruction.next)));
+                    }
+                    start = route.address;
+                }
+                let base = self.push_all(&call.inputs)?;
+                self.frames.push(Frame {
+                    call: address,
+                    next: instruction.next,
+                    base: self.base as u32,
+                    failed: self.failed,
+                });
+                (self.base, self.failed) = (base, false);
+                return Ok(self.enter(routines, call, instruction.site).map(|()| start));
+            }
+            Action::TailCall(call) => {
+                self.replace_frame(&call.inputs)?;
+                self.count(instruction.site.rule);
+                let dispatch = &routines.dispatches[call.judgment];
+                let route = self
+                    .registers
+                    .get(self.base + dispatch.input)
+                    .and_then(|it| dispatch.routes.get(it.head().index()));
+                let start = route.map_or(dispatch.address, |route| route.address);
+                return Ok(self.enter(routines, call, instruction.site).map(|()| start));
+            }
+            Action::Return(outputs) => {
+                if self.failed || self.recorder.is_some() {
+                    let first = self.push_all(outputs)?;
+                    self.conclude(instruction.site, first);
+                } else {
+                    self.replace_frame(outputs)?;
+                }
+                if instruction.next != 0 {
+                    self.commit(instruction.site);
+                }
+                self.last_rule = Some(instruction.site.rule);
+                self.count(instruction.site.rule);
+                let next = self.leave();
+                self.past_test(routines, next)
+            }
+            Action::Lookup(context, key) => branch(self.lookup(context, key)?),
+            Action::Decide(test, operands) => branch(self.decide(*test, operands, instruction)?),
+            Action::Search(goal) => return self.search(routines, goal, instruction),
+            Action::Push(value) => {
+                let value = self.term(value)?;
+                self.registers.push(value);
+                instruction.next
+            }
+            Action::Pop => {
+                self.registers.pop();
+                instruction.next
+            }
+            Action::Fresh(sort) => {
+                self.registers.push(self.primitives.variables.fresh(*sort));
+                instruction.next
+            }
+            Action::Read(sort) => branch(self.read(*sort).into()),
+            Action::Write(value) => {
+                let value = self.term(value)?;
+                self.primitives.write(&value, &mut self.output);
+                if !self.flush() {
+                    return Ok(Err(self.stop(routines, Limit::OutputClosed, instruction.site)));
+                }
+                instruction.next
+            }
+            Action::Attempt { is_between_rules } => {
+                self.attempt(instruction.otherwise, *is_between_rules);
+                instruction.next
+            }
+            Action::Commit => {
+                self.commit(instruction.site);
+                instruction.next
+            }
+            Action::Split(subject) => match &mut self.half {
+                // Within an attempt, a failure is no fault but a choice, which both must make.
+                Some(half) if !half.is_alone && self.choices.is_empty() => {
+                    match half.assign(subject.copy(&self.registers[self.base..]).span()) {
+                        Owner::Other => instruction.next,
+                        Owner::Both => instruction.otherwise,
+                        Owner::This => instruction.unsure,
+                    }
+                }
+                _ => instruction.otherwise,
+            },
+            Action::Rejoin => {
+                self.half.iter_mut().for_each(|half| half.is_alone = false);
+                instruction.next
+            }
+            Action::UnlessFailed => branch((!self.failed).into()),
+            Action::Fail => return Ok(self.fail(routines, instruction)),
+            Action::NoRule(judgment) => return Ok(self.no_rule(routines, *judgment)),
+            Action::Undecided => self.undecided(instruction.site),
+        }))
+    }
+
+    /// Most calls are followed by a test of what they gave. Making it here saves a dispatch.
+    #[inline(always)]
+    fn past_test(&self, routines: &Routines, address: Address) -> Address {
+        match routines.instructions.get(address as usize) {
+            Some(Instruction {
+                action: Action::Is(Operand::Register(register), wanted),
+                next,
+                ..
+            }) if self.registers[self.base + *register as usize].head() == *wanted => *next,
+            _ => address,
+        }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, rule: RuleId) {
+        if let Some(uses) = self.uses.get_mut(rule.0 as usize) {
+            *uses += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn term(&mut self, operand: &Operand) -> Result<Term<'a>, Undefined> {
+        operand.term(&mut self.registers[self.base..], &mut self.primitives)
+    }
+
+    /// Pushes all the operands or none, and says where they start.
+    #[inline(always)]
+    fn push_all(&mut self, operands: &[Operand]) -> Result<usize, Undefined> {
+        let first = self.registers.len();
+        for operand in operands {
+            let term = self.term(operand).inspect_err(|_| self.registers.truncate(first))?;
+            self.registers.push(term);
+        }
+        Ok(first)
+    }
+
+    /// Makes the operands the current frame's only registers.
+    #[inline(always)]
+    fn replace_frame(&mut self, operands: &[Operand]) -> Result<(), Undefined> {
+        // Moving terms through memory stalls the processor, so the usual counts avoid it.
+        match operands {
+            [only] => {
+                let only = self.term(only)?;
+                self.registers.truncate(self.base);
+                self.registers.push(only);
+            }
+            [first, second] => {
+                let (first, second) = (self.term(first)?, self.term(second)?);
+                self.registers.truncate(self.base);
+                self.registers.push(first);
+                self.registers.push(second);
+            }
+            _ => {
+                let first = self.push_all(operands)?;
+                self.keep_from(first);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a leaf's outputs, unless its lookup fails or the fuel is nearly gone.
+    #[inline(always)]
+    fn answer(
+        &mut self,
+        leaf: &Leaf,
+        inputs: &[Operand],
+        subject: Term<'a>,
+    ) -> Result<bool, Undefined> {
+        if self.fuel <= TRACED {
+            return Ok(false);
+        }
+        if let Some(context) = leaf.lookup {
+            let context =
+                inputs[context].borrow(&self.registers[self.base..]).and_then(Term::context);
+            let key = subject.atom().filter(|key| key.head != Constructor::ERROR);
+            let Some(found) = context.zip(key).and_then(|(context, key)| context.get(key)) else {
+                return Ok(false);
+            };
+            self.registers.push(found.value.clone());
+        }
+        for output in &leaf.outputs {
+            let output = match *output {
+                Answer::Atom(atom) => atom.into(),
+                Answer::Subject => subject.clone(),
+                Answer::Input(input) => self.term(&inputs[input])?,
+            };
+            self.registers.push(output);
+        }
+        (self.fuel, self.last_rule) = (self.fuel - 1, Some(leaf.rule));
+        self.count(leaf.rule);
+        Ok(true)
+    }
+
+    /// Drops the current frame's registers below `first`.
+    #[inline(always)]
+    fn keep_from(&mut self, first: usize) {
+        let count = self.registers.len() - first;
+        for index in 0..count {
+            self.registers.swap(self.base + index, first + index);
+        }
+        self.registers.truncate(self.base + count);
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, routines: &Routines, call: &Call, site: Site) -> Result<(), Box<Ending>> {
+        self.last_call = Some(site);
+        if self.fuel <= self.next_watch {
+            self.watch_limits(routines, call.judgment, site)?;
+        }
+        self.fuel -= 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn leave(&mut self) -> Address {
+        let Some(frame) = self.frames.pop() else { return DONE };
+        (self.base, self.failed) = (frame.base as usize, frame.failed);
+        frame.next
+    }
+}

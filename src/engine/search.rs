@@ -1,0 +1,187 @@
+//! Puts a goal to the solver, and gives what it finds in the form that the machine does.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::console::{Replayable, Streams};
+use super::derivation::Builder;
+use super::solver::{Found, Solver, Underived};
+use super::{
+    Budget, Cause, Ending, Engine, Failure, Limit, Mode, Obstacle, Outcome, Primitives, Silent,
+};
+use crate::core::equality::Equality;
+use crate::core::grammar::{Grammar, SortId};
+use crate::core::rules::{Consequence, RuleId};
+use crate::core::term::{Constructor, Term};
+use crate::core::variables::Rewriter;
+
+/// How many of a derivation's failures are looked into, and the work that each may take.
+const EXPLAINED: (usize, u64) = (20, 20_000);
+
+impl<'a> Engine<'_, 'a> {
+    /// Derives a goal by the solver alone.
+    pub fn search(
+        &mut self,
+        goal: &Term<'a>,
+        mode: Mode,
+        budget: Budget,
+        streams: &mut dyn Streams,
+    ) -> Outcome<'a> {
+        let (rules, goal) = (self.rules, self.variables.without_errors(goal, SortId::ANY.into()));
+        let primitives = Primitives::new(&rules.grammar, self.names, self.variables, false);
+        let mut solver =
+            Solver::new(rules, primitives, Some(streams), budget.search).counting(self.uses);
+        let mut builder = Builder::new(self.nodes, budget.nodes);
+        let derived = solver.derive(&goal, mode, &mut builder);
+        let (goal, mut outcome) = (solver.solved(&goal), Outcome::of(Ending::Derived));
+        match derived {
+            Ok((_, output)) if !output.is_empty() && !streams.write(&output) => {
+                outcome.ending = Ending::at(Limit::OutputClosed)
+            }
+            Ok((root, _)) => {
+                outcome.outputs = rules
+                    .judgment(goal.head())
+                    .iter()
+                    .flat_map(|judgment| &judgment.outputs)
+                    .map(|&slot| goal.child(slot))
+                    .collect();
+                outcome.derivation = root.filter(|_| mode.record).map(|root| builder.finish(root));
+            }
+            Err(Underived::Stopped(limit)) => outcome.ending = Ending::at(limit),
+            Err(Underived::Failed(failure)) => {
+                outcome.ending = if failure.consequence == Consequence::Fault {
+                    Ending::Fault
+                } else {
+                    Ending::Underivable
+                };
+                outcome.failures.push(*failure);
+            }
+        }
+        outcome
+    }
+
+    /// Calls `visit` with each distinct instance of a goal that has a derivation, the fewest guesses
+    /// first, and with what it assumes of general contexts. That goes on while `visit` says yes.
+    pub fn each_answer(
+        &mut self,
+        goal: &Term<'a>,
+        budget: Budget,
+        visit: &mut dyn FnMut(&mut Solver<'_, 'a>, &Term<'a>) -> bool,
+    ) -> Outcome<'a> {
+        let (rules, goal) = (self.rules, self.variables.without_errors(goal, SortId::ANY.into()));
+        let mut silent = Silent;
+        let mut streams = Replayable::new(&mut silent);
+        let mut solver = Solver::new(
+            rules,
+            Primitives::new(&rules.grammar, self.names, self.variables, false),
+            Some(&mut streams),
+            budget.search,
+        );
+        let (mut query, mut seen) = (solver.query(&goal), Distinct::default());
+        let found = solver
+            .find(&mut query, &mut |solver| seen.is_new(solver, &goal) && !visit(solver, &goal));
+        match found {
+            Found::Stopped(limit) => Outcome::of(Ending::at(limit)),
+            Found::Exhausted if seen.0.is_empty() => Outcome {
+                failures: vec![query.explain(&mut solver).failure(rules)],
+                ..Outcome::of(Ending::Underivable)
+            },
+            Found::Exhausted | Found::Answer(_) => Outcome::of(Ending::Derived),
+        }
+    }
+
+    /// Adds to each failure that its rule file does not word why the other rules do not apply.
+    pub fn add_near_misses(&mut self, failures: &mut [Failure<'a>]) {
+        for failure in
+            failures.iter_mut().filter(|failure| failure.near_misses.is_empty()).take(EXPLAINED.0)
+        {
+            let Some((goal, own)) = self.goal_at_fault(failure) else { continue };
+            let (rules, open) =
+                (self.rules, self.variables.without_errors(&goal, SortId::ANY.into()));
+            let mut solver = Solver::new(rules, self.primitives(false), None, EXPLAINED.1);
+            let mut query = solver.query(&open);
+            if let Found::Exhausted = solver.find(&mut query, &mut |_| true) {
+                let mut misses = query.explain(&mut solver).near_misses();
+                misses.retain(|miss| {
+                    own.is_none_or(|own| {
+                        miss.rule != own && matches!(miss.obstacle, Obstacle::Premise(_))
+                    })
+                });
+                failure.near_misses.push((goal, misses));
+            }
+        }
+    }
+
+    /// The goal that a failure leaves without a derivation, and the rule that it reports for it.
+    fn goal_at_fault(&mut self, failure: &Failure<'a>) -> Option<(Term<'a>, Option<RuleId>)> {
+        let rules = self.rules;
+        let rule = failure.premise.map(|(rule, index)| (rule, rules.rule(rule), index));
+        let premise = rule.and_then(|(_, rule, index)| rule.premises.get(index));
+        let (claim, own) = match (&failure.cause, premise) {
+            _ if premise.is_some_and(|premise| premise.message.is_some()) => return None,
+            (Cause::NoRule(goal), _) => return Some((goal.clone(), None)),
+            (Cause::False, Some(premise)) if rules.judgment(premise.form).is_some() => {
+                (premise, None)
+            }
+            _ => {
+                // A rule that shares the premise fails with it, as the message says.
+                let (id, rule, index) = rule?;
+                let mut others = rules.judgments[rule.judgment]
+                    .rules
+                    .iter()
+                    .filter(|&&other| other != id)
+                    .map(|&other| rules.rule(other));
+                others.find(|other| {
+                    !other.plan.shares(&rule.plan, index)
+                        && (!rule.after.is_empty() || other.plan.tests == rule.plan.tests)
+                })?;
+                (&rule.conclusion, Some(id))
+            }
+        };
+        let slots = claim.slots.iter().enumerate().map(|(slot, pattern)| {
+            match claim.inputs.contains(&slot) {
+                true => self
+                    .primitives(false)
+                    .evaluate(&failure.bindings.quote(pattern))
+                    .ok()
+                    .filter(|input| !input.has_error())
+                    .ok_or(()),
+                false => Ok(Term::ERROR),
+            }
+        });
+        Some((Term::try_build(claim.form, slots).ok()?, own))
+    }
+}
+
+/// The answers that have been seen, by their hashes.
+#[derive(Default)]
+struct Distinct<'a>(FxHashMap<u64, Vec<Term<'a>>>);
+
+impl<'a> Distinct<'a> {
+    fn is_new(&mut self, solver: &mut Solver<'_, 'a>, goal: &Term<'a>) -> bool {
+        let answer = Rewriter::default().export(solver.variables(), goal);
+        let mut equality = Equality::new(solver.grammar());
+        let alike = self.0.entry(hash(solver.grammar(), &answer, &mut 1_000)).or_default();
+        let is_new = !alike.iter().any(|known| equality.equal(known, &answer));
+        alike.extend(is_new.then_some(answer));
+        is_new
+    }
+}
+
+/// The same for equal terms. It leaves out what may be a bound name, and all past `room` nodes.
+fn hash(grammar: &Grammar, term: &Term<'_>, room: &mut u32) -> u64 {
+    *room = room.saturating_sub(1);
+    if let Some(context) = term.context() {
+        let bindings = context.visible().map(|binding| {
+            (binding.declaration.key.atom(), hash(grammar, &binding.value, &mut (*room / 16)))
+        });
+        return bindings.fold(0, |sum, binding| sum.wrapping_add(FxBuildHasher.hash_one(binding)));
+    }
+    let may_be_bound = term.head() == Constructor::VARIABLE
+        || term.head() == Constructor::NAME && grammar.has_binders();
+    let root = FxBuildHasher.hash_one((term.head(), term.atom().filter(|_| !may_be_bound)));
+    term.children().fold(root, |sum, child| {
+        if *room == 0 { sum } else { FxBuildHasher.hash_one((sum, hash(grammar, &child, room))) }
+    })
+}

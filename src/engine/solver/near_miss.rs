@@ -1,0 +1,285 @@
+//! Finds out why a goal has no derivation: how far each rule gets, and which premise is at the
+//! bottom of it.
+
+use rustc_hash::FxHashSet;
+
+use super::search::{Pause, Search};
+use super::tables::Tables;
+use super::{Frame, Meeting, Solver, Strategy};
+use crate::core::rules::{Bindings, Claim, Consequence, Rule, RuleId, RuleSet};
+use crate::core::term::Term;
+use crate::core::variables::Rewriter;
+use crate::engine::{Cause, Failure, NearMiss, Obstacle};
+
+/// The goals from the root up to the one at fault, each with the rules that came close to it.
+pub(crate) struct Explanation<'a>(Vec<Level<'a>>);
+
+struct Level<'a> {
+    goal: Term<'a>,
+    misses: Vec<Miss<'a>>,
+    /// The one that got furthest, if any premise failed.
+    furthest: Option<usize>,
+}
+
+struct Miss<'a> {
+    near_miss: NearMiss<'a>,
+    /// The judgment that its premise asked, if that has no answer at all.
+    subgoal: Option<Term<'a>>,
+}
+
+/// Follows one rule for as far as it goes.
+struct Follower<'f, 's, 'a> {
+    search: Search<'f, 's, 'a>,
+    rule: RuleId,
+    /// The furthest step that has failed.
+    furthest: Option<(usize, Miss<'a>)>,
+}
+
+/// How many answers to a premise are tried.
+const ANSWERS: usize = 64;
+
+/// The work that asking one premise again may take. Most are in their tables already.
+const WORK: u64 = 20_000;
+
+impl<'a> Explanation<'a> {
+    /// `only` is the one rule to try for the root, if not all are to be.
+    pub(super) fn new(
+        solver: &mut Solver<'_, 'a>,
+        tables: &mut Tables<'a>,
+        goal: &Term<'a>,
+        mut only: Option<RuleId>,
+    ) -> Self {
+        let (rules, mut levels, mut next) = (solver.rules, Vec::new(), Some(solver.solved(goal)));
+        let mut seen = FxHashSet::default();
+        while let Some((goal, judgment)) =
+            next.take().and_then(|goal| Some((goal.clone(), rules.judgment(goal.head())?)))
+        {
+            let exported = Rewriter::default().export(solver.primitives.variables, &goal);
+            if !seen.insert(solver.terms.intern(&exported)) {
+                break;
+            }
+            let tried = only.take().map_or_else(|| judgment.rules.clone(), |rule| vec![rule]);
+            let misses: Vec<Miss<'a>> =
+                tried.into_iter().filter_map(|rule| follow(solver, tables, rule, &goal)).collect();
+            // A rule such as subsumption fails only because the others do.
+            let progress = |miss: &Miss<'a>| match miss.near_miss.obstacle {
+                Obstacle::Premise(index)
+                    if is_for_any_phrase(rules, rules.rule(miss.near_miss.rule)) =>
+                {
+                    Some((false, index))
+                }
+                Obstacle::Premise(index) => Some((true, index)),
+                Obstacle::Conclusion(_) | Obstacle::Rival(_) => None,
+            };
+            let best = misses.iter().filter_map(progress).max();
+            let mut leaders = misses
+                .iter()
+                .enumerate()
+                .filter(|(_, miss)| best.is_some() && progress(miss) == best);
+            let furthest = leaders.next();
+            let subgoal = furthest
+                .and_then(|(_, miss)| miss.subgoal.clone())
+                .filter(|_| best.is_some_and(|(is_own, _)| is_own));
+            next = subgoal.filter(|subgoal| {
+                leaders.all(|(_, miss)| {
+                    miss.subgoal
+                        .as_ref()
+                        .is_some_and(|other| have_same_inputs(rules, subgoal, other))
+                })
+            });
+            let furthest = furthest.map(|(index, _)| index);
+            next = next
+                .map(|subgoal| Rewriter::default().import(solver.primitives.variables, &subgoal));
+            levels.push(Level {
+                goal: Rewriter::default().shown(solver.primitives.variables, &goal),
+                misses,
+                furthest,
+            });
+        }
+        Self(levels)
+    }
+
+    /// The premises that failed on the way up, innermost first, each with its level.
+    fn premises<'r>(
+        &self,
+        rules: &'r RuleSet,
+    ) -> impl Iterator<Item = (usize, &NearMiss<'a>, &'r Claim)> {
+        self.0.iter().enumerate().rev().filter_map(|(index, level)| {
+            let near_miss = &level.misses[level.furthest?].near_miss;
+            let Obstacle::Premise(premise) = near_miss.obstacle else { return None };
+            Some((index, near_miss, rules.rule(near_miss.rule).premises.get(premise)?))
+        })
+    }
+
+    pub fn is_fault(&self, rules: &RuleSet) -> bool {
+        self.premises(rules).any(|(_, _, premise)| premise.consequence() == Consequence::Fault)
+    }
+
+    /// The rules that came close to the root.
+    pub fn near_misses(self) -> Vec<NearMiss<'a>> {
+        self.0
+            .into_iter()
+            .take(1)
+            .flat_map(|level| level.misses)
+            .map(|miss| miss.near_miss)
+            .collect()
+    }
+
+    /// The failure to report: of the innermost premise that has a message, or else of the goal at fault.
+    pub fn failure(self, rules: &'a RuleSet) -> Failure<'a> {
+        let (is_fault, last) = (self.is_fault(rules), self.0.len() - 1);
+        let speaks = |premise: &Claim| {
+            premise.message.is_some() && (!is_fault || premise.consequence() == Consequence::Fault)
+        };
+        let blamed = self.premises(rules).find(|(_, _, premise)| speaks(premise));
+        let blamed = blamed.or_else(|| self.premises(rules).find(|(level, ..)| *level < last));
+        let subject =
+            |level: &Level<'a>| Some(level.goal.child(rules.judgment(level.goal.head())?.subject?));
+        let has_message = blamed.is_some_and(|(_, _, premise)| premise.message.is_some());
+        let innermost = blamed.filter(|_| has_message).map_or(last, |(level, ..)| level);
+        let is_phrase = |level: &&Level<'a>| {
+            rules.judgment(level.goal.head()).is_some_and(|judgment| !judgment.is_table)
+        };
+        let outwards = || self.0[..=innermost].iter().rev();
+        let span =
+            outwards().filter(is_phrase).chain(outwards()).find_map(|level| subject(level)?.span());
+        let shown = self
+            .0
+            .iter()
+            .enumerate()
+            .filter(|(level, _)| !has_message && [0, last].contains(level))
+            .rev();
+        Failure {
+            premise: blamed.and_then(|(_, near_miss, _)| near_miss.premise()),
+            bindings: blamed
+                .map_or(Bindings::new(&[]), |(_, near_miss, _)| near_miss.bindings.clone()),
+            subject: blamed.and_then(|(level, ..)| subject(&self.0[level])),
+            span,
+            cause: if has_message {
+                Cause::False
+            } else {
+                Cause::NoDerivation(self.0[last].goal.clone())
+            },
+            consequence: if is_fault { Consequence::Fault } else { Consequence::Reject },
+            near_misses: shown
+                .map(|(_, level)| {
+                    (
+                        level.goal.clone(),
+                        level.misses.iter().map(|miss| miss.near_miss.clone()).collect(),
+                    )
+                })
+                .collect(),
+        }
+    }
+}
+
+fn have_same_inputs<'a>(rules: &RuleSet, one: &Term<'a>, other: &Term<'a>) -> bool {
+    let mut inputs = rules.judgment(one.head()).into_iter().flat_map(|judgment| &judgment.inputs);
+    one.head() == other.head() && inputs.all(|&slot| one.child(slot) == other.child(slot))
+}
+
+/// Whether a rule guesses for a phrase of any form, as subsumption and transitivity do.
+fn is_for_any_phrase(rules: &RuleSet, rule: &Rule) -> bool {
+    let subject = rules.judgments[rule.judgment].subject.map(|slot| &rule.conclusion.slots[slot]);
+    rule.descent.is_none() && subject.is_none_or(|subject| subject.variable().is_some())
+}
+
+/// Where a rule fails on a goal, if it comes close at all.
+fn follow<'a>(
+    solver: &mut Solver<'_, 'a>,
+    tables: &mut Tables<'a>,
+    id: RuleId,
+    goal: &Term<'a>,
+) -> Option<Miss<'a>> {
+    let (rule, mark) = (solver.rules.rule(id), solver.mark());
+    let fits =
+        |slot: usize| solver.root_fits(rule, &rule.clause.conclusion[slot], &goal.child(slot));
+    let is_named = |slot: usize| rule.clause.conclusion[slot].head().is_some() && fits(slot);
+    let (slots, judgment) = (0..goal.arity(), &solver.rules.judgments[rule.judgment]);
+    let is_about_it = judgment
+        .subject
+        .filter(|_| !judgment.is_table)
+        .map_or_else(|| slots.clone().any(is_named), fits);
+    if !is_about_it && !slots.clone().all(fits) {
+        return None;
+    }
+    let frame = solver.enter(&rule.clause);
+    let obstacle = solver.concludes(frame, rule, goal).err().map(Obstacle::Conclusion);
+    let obstacle =
+        obstacle.or_else(|| solver.gives_way(rule, goal).map(|(rival, _)| Obstacle::Rival(rival)));
+    let mut follower = Follower { search: Search::new(solver, tables), rule: id, furthest: None };
+    let holds = match obstacle {
+        Some(obstacle) => follower.note(frame, obstacle, None),
+        None => follower.proceed(frame, ()),
+    };
+    let furthest = follower.furthest.filter(|_| !holds);
+    solver.undo(&mark);
+    furthest.map(|(_, miss)| miss)
+}
+
+impl<'a> Follower<'_, '_, 'a> {
+    fn note(&mut self, frame: Frame<'_>, obstacle: Obstacle, subgoal: Option<Term<'a>>) -> bool {
+        if self.furthest.as_ref().is_none_or(|(step, _)| *step < frame.step) {
+            let solver = &*self.search.solver;
+            let (bindings, mut rewriter) = (
+                solver.bindings(frame, &solver.rules.rule(self.rule).metavariables),
+                Rewriter::default(),
+            );
+            let bindings = bindings.map(|value| rewriter.shown(solver.primitives.variables, value));
+            let subgoal =
+                subgoal.map(|goal| Rewriter::default().export(solver.primitives.variables, &goal));
+            self.furthest = Some((
+                frame.step,
+                Miss { near_miss: NearMiss { rule: self.rule, obstacle, bindings }, subgoal },
+            ));
+        }
+        false
+    }
+}
+
+impl<'s, 'a: 's> Strategy<'s, 'a> for Follower<'_, 's, 'a> {
+    type State = ();
+
+    fn solver(&mut self) -> &mut Solver<'s, 'a> {
+        self.search.solver
+    }
+
+    fn derive(&mut self, frame: Frame<'s>, _: usize, (): ()) -> bool {
+        let goal = self.solver().goal(frame);
+        let (table, mark) = (self.search.root(&goal, None), self.solver().mark());
+        let reserve = self.solver().fuel.saturating_sub(WORK);
+        let mut has_answer = false;
+        for known in 0..ANSWERS {
+            let Pause::Answer(answer) = self.search.next_answer(table, known, reserve) else {
+                break;
+            };
+            if self.search.take(answer, |solver, slot, term| solver.unify(&goal.child(slot), term))
+            {
+                has_answer = true;
+                if self.proceed(frame.next(), ()) {
+                    return true;
+                }
+            }
+            self.solver().undo(&mark);
+        }
+        !has_answer && self.note(frame, obstacle(frame), Some(goal))
+    }
+
+    fn builtin(&mut self, frame: Frame<'s>, (): ()) -> bool {
+        let mark = self.solver().mark();
+        let holds = match self.solver().meet(frame) {
+            Meeting::Holds => self.proceed(frame.next(), ()),
+            Meeting::Fails => false,
+            Meeting::AnyKey(keys) => self.each_key(frame, keys, ()),
+        };
+        holds || self.solver().undo(&mark) || self.note(frame, obstacle(frame), None)
+    }
+
+    fn conclude(&mut self, _: Frame<'s>, (): ()) -> bool {
+        self.solver().label(None, &mut |_| true)
+    }
+}
+
+fn obstacle(frame: Frame<'_>) -> Obstacle {
+    Obstacle::Premise(frame.current().map_or(0, |step| step.premise))
+}

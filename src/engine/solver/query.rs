@@ -1,0 +1,170 @@
+//! Asks the search for one answer to a goal, or for all.
+
+use super::Solver;
+use super::near_miss::Explanation;
+use super::search::{Pause, Search};
+use super::tables::{AnswerId, Measure, TableId, Tables};
+use crate::core::rules::{Consequence, RuleId};
+use crate::core::term::Term;
+use crate::engine::Limit;
+
+/// How a search for answers ended.
+pub(crate) enum Found<T> {
+    Answer(T),
+    /// There is no answer, or no other.
+    Exhausted,
+    Stopped(Limit),
+}
+
+/// A search for the answers to one goal, which can be taken up again.
+pub(crate) struct Query<'a> {
+    pub(super) tables: Tables<'a>,
+    goal: Term<'a>,
+    /// The one rule that may derive it, if not all may.
+    only: Option<RuleId>,
+    root: TableId,
+    /// How many answers have been looked at.
+    seen: usize,
+}
+
+/// A derivation that a search has found.
+pub(crate) struct Witness<'a> {
+    pub(super) tables: Tables<'a>,
+    pub(super) answer: AnswerId,
+}
+
+impl<'s, 'a> Solver<'s, 'a> {
+    pub fn query(&mut self, goal: &Term<'a>) -> Query<'a> {
+        self.query_by(goal, None, Measure::Total)
+    }
+
+    fn query_by(&mut self, goal: &Term<'a>, only: Option<RuleId>, measure: Measure) -> Query<'a> {
+        let mut tables = Tables::new(measure);
+        let root = Search::new(self, &mut tables).root(goal, only);
+        Query { tables, goal: goal.clone(), only, root, seen: 0 }
+    }
+
+    /// Unifies the goal with each further answer, meets what that has put off, and calls `accept`.
+    /// If that says yes, the solver stays as it is.
+    pub fn find(
+        &mut self,
+        query: &mut Query<'a>,
+        accept: &mut dyn FnMut(&mut Self) -> bool,
+    ) -> Found<AnswerId> {
+        self.find_within(query, 0, accept)
+    }
+
+    /// [`Solver::find`] until only `reserve` is left of the fuel.
+    pub fn find_within(
+        &mut self,
+        query: &mut Query<'a>,
+        reserve: u64,
+        accept: &mut dyn FnMut(&mut Self) -> bool,
+    ) -> Found<AnswerId> {
+        let (goal, mark) = (&query.goal, self.mark());
+        let mut search = Search::new(self, &mut query.tables);
+        loop {
+            match search.next_answer(query.root, query.seen, reserve) {
+                Pause::Answer(answer) => {
+                    query.seen += 1;
+                    if search
+                        .take(answer, |solver, slot, term| solver.unify(&goal.child(slot), term))
+                        && search.solver.label(None, accept)
+                    {
+                        return Found::Answer(answer);
+                    }
+                    search.solver.undo(&mark);
+                }
+                Pause::Exhausted => {
+                    return search.solver.doubt().map_or(Found::Exhausted, Found::Stopped);
+                }
+                Pause::Limit(limit) => return Found::Stopped(limit),
+            }
+        }
+    }
+
+    /// Why a search that has run out of things to try may yet have missed an answer.
+    pub fn doubt(&self) -> Option<Limit> {
+        self.cut_short.or(self.primitives.variables.may_have_missed.then_some(Limit::Unknowns))
+    }
+
+    /// A derivation of a goal with the fewest guesses, or else the exhausted search. It leaves the
+    /// goal's variables as they were.
+    ///
+    /// The work of finding the fewest grows with all the guesses of a proof, even where they are
+    /// independent. So a search that takes long is followed by one that counts only a branch's,
+    /// whose proof will do unless `is_minimal` is asked for and there is fuel to insist.
+    pub fn prove(
+        &mut self,
+        goal: &Term<'a>,
+        is_minimal: bool,
+    ) -> Result<Witness<'a>, Result<Query<'a>, Limit>> {
+        let (mark, fuel) = (self.mark(), self.fuel);
+        let attempt = |solver: &mut Self, mut query: Query<'a>, reserve| {
+            let found = solver.find_within(&mut query, reserve, &mut |_| true);
+            solver.undo(&mark);
+            match found {
+                Found::Answer(answer) => Ok(Witness { tables: query.tables, answer }),
+                Found::Exhausted => Err((query, None)),
+                Found::Stopped(limit) => Err((query, Some(limit))),
+            }
+        };
+        let fewest = self.query(goal);
+        let fewest = match attempt(self, fewest, fuel - fuel / 16) {
+            Err((query, Some(Limit::Search { .. }))) => query,
+            other => return other.map_err(|(query, limit)| limit.map_or(Ok(query), Err)),
+        };
+        let quickest = self.query_by(goal, None, Measure::Branch);
+        let fallback =
+            match attempt(self, quickest, if is_minimal { fuel - fuel / 8 } else { fuel / 2 }) {
+                Ok(witness) if !is_minimal => return Ok(witness),
+                Err((query, None)) => return Err(Ok(query)),
+                other => other.ok(),
+            };
+        let reserve = if fallback.is_some() { fuel / 2 } else { 0 };
+        attempt(self, fewest, reserve)
+            .or_else(|(query, limit)| fallback.ok_or(limit.map_or(Ok(query), Err)))
+    }
+
+    /// Unifies a goal with what its witness derives.
+    pub fn accept(&mut self, witness: &mut Witness<'a>, goal: &Term<'a>) -> bool {
+        let unify =
+            |solver: &mut Self, slot: usize, term: &Term<'a>| solver.unify(&goal.child(slot), term);
+        Search::new(self, &mut witness.tables).take(witness.answer, unify)
+            && self.label(Some(goal), &mut |_| true)
+    }
+
+    /// Whether a rule derives a goal or ends in a fault, if a search can tell.
+    pub(super) fn has_derivation_or_fault(
+        &mut self,
+        rule: RuleId,
+        goal: &Term<'a>,
+    ) -> Option<bool> {
+        let earlier = self.cut_short.take();
+        let mut query = self.query_by(goal, Some(rule), Measure::Branch);
+        let answer = match self.find(&mut query, &mut |_| true) {
+            Found::Answer(_) => Some(true),
+            Found::Stopped(limit) => {
+                self.cut_short = Some(limit);
+                return None;
+            }
+            Found::Exhausted => Some(query.ends_in_fault(self)),
+        };
+        self.cut_short = earlier;
+        answer
+    }
+}
+
+impl<'a> Query<'a> {
+    /// Why the goal of an exhausted search has no derivation.
+    pub fn explain(&mut self, solver: &mut Solver<'_, 'a>) -> Explanation<'a> {
+        Explanation::new(solver, &mut self.tables, &self.goal, self.only)
+    }
+
+    /// Whether that is for a premise marked `else fault`.
+    pub fn ends_in_fault(&mut self, solver: &mut Solver<'_, 'a>) -> bool {
+        let mut premises = solver.rules.rules.iter().flat_map(|rule| &rule.premises);
+        premises.any(|premise| premise.consequence() == Consequence::Fault)
+            && self.explain(solver).is_fault(solver.rules)
+    }
+}

@@ -1,0 +1,186 @@
+//! Builds the derivation that a search has found, by making its choices again.
+//!
+//! The search keeps only those choices, and has no effects. Output is written here.
+
+use super::lemmas::LEMMA;
+use super::query::Witness;
+use super::tables::{AnswerId, Tables};
+use super::{Frame, Meeting, Solver};
+use crate::core::builtin::Condition;
+use crate::core::grammar::{Pattern, Variable};
+use crate::core::rules::{Action, Consequence, Rule, RuleId};
+use crate::core::term::Term;
+use crate::core::variables::Rewriter;
+use crate::engine::derivation::{Builder, Node};
+use crate::engine::{Failure, Limit, Mode};
+use crate::limits;
+use crate::stack::deep;
+
+struct Replay<'r, 's, 'a> {
+    solver: &'r mut Solver<'s, 'a>,
+    builder: &'r mut Builder<'a>,
+    written: Vec<Term<'a>>,
+    depth: usize,
+}
+
+/// Why a search gives no derivation.
+pub(crate) enum Underived<'a> {
+    Failed(Box<Failure<'a>>),
+    Stopped(Limit),
+}
+
+impl<'a> Solver<'_, 'a> {
+    /// Derives a goal and solves its variables. It gives what the derivation writes, and its root if
+    /// that had to be built.
+    pub fn derive(
+        &mut self,
+        goal: &Term<'a>,
+        mode: Mode,
+        builder: &mut Builder<'a>,
+    ) -> Result<(Option<Node<'a>>, String), Underived<'a>> {
+        let mut witness = self.prove(goal, mode.is_minimal).map_err(|failed| match failed {
+            Ok(mut exhausted) => {
+                let failure = exhausted.explain(self).failure(self.rules);
+                failure
+                    .premise
+                    .filter(|_| failure.consequence == Consequence::Fault)
+                    .into_iter()
+                    .for_each(|(rule, _)| self.count(rule));
+                Underived::Failed(Box::new(failure))
+            }
+            Err(limit) => Underived::Stopped(limit),
+        })?;
+        // What is left to do takes no more than the search did.
+        let fuel = std::mem::replace(&mut self.fuel, u64::MAX);
+        let derived = match mode.record || self.rules.writes {
+            true => self.replay(&witness, goal, builder),
+            false => self
+                .accept(&mut witness, goal)
+                .then(|| (None, String::new()))
+                .ok_or(Limit::Unknowns),
+        };
+        self.fuel = fuel;
+        derived.map_err(Underived::Stopped)
+    }
+
+    fn replay(
+        &mut self,
+        witness: &Witness<'a>,
+        goal: &Term<'a>,
+        builder: &mut Builder<'a>,
+    ) -> Result<(Option<Node<'a>>, String), Limit> {
+        self.primitives.evaluator.record = true;
+        let (first, first_asked) = (builder.terms.len(), builder.asked_scope.len());
+        let mut replay = Replay { solver: self, builder, written: Vec::new(), depth: 0 };
+        let (root, written) = (replay.step(&witness.tables, witness.answer, goal)?, replay.written);
+        // A term that no rule says anything of may be any, so it is the smallest. The types in an
+        // inferred context stay as they are.
+        let (open, infers) = (
+            builder.terms[first..].iter().filter(|term| !term.is_ground()).rev(),
+            self.rules.infers(),
+        );
+        if ![goal]
+            .into_iter()
+            .chain(open.filter(|term| term.context().is_none() || !infers))
+            .all(|term| self.label(Some(term), &mut |_| true))
+        {
+            return Err(Limit::Unknowns);
+        }
+        let (mut rewriter, mut output) = (Rewriter::default(), String::new());
+        for term in builder.terms[first..].iter_mut().chain(&mut builder.asked_scope[first_asked..])
+        {
+            *term = rewriter.solved(self.primitives.variables, term);
+        }
+        written.iter().for_each(|value| self.primitives.write(value, &mut output));
+        Ok((Some(root), output))
+    }
+}
+
+impl<'a> Replay<'_, '_, 'a> {
+    fn step(
+        &mut self,
+        tables: &Tables<'a>,
+        answer: AnswerId,
+        goal: &Term<'a>,
+    ) -> Result<Node<'a>, Limit> {
+        let tables =
+            tables.lemmas.source.as_deref().filter(|_| answer & LEMMA != 0).unwrap_or(tables);
+        let mut choices = tables.choices(answer & !LEMMA).into_iter();
+        let mut choice = || choices.next().ok_or(Limit::Unknowns);
+        let id = RuleId(choice()?);
+        let (rules, rule) = (self.solver.rules, self.solver.rules.rule(id));
+        if self.builder.count > self.builder.most {
+            return Err(Limit::Nodes(self.builder.most));
+        }
+        self.depth += 1;
+        if self.depth > limits::RUN_DEPTH {
+            return Err(Limit::Depth(limits::RUN_DEPTH));
+        }
+
+        // The conclusion is as the rule builds it, since an equal output may have other scopes.
+        let mut slots: Vec<Term<'a>> = goal.children().collect();
+        self.solver.open_outputs_if_determined(&rules.judgments[rule.judgment], &mut slots);
+        let (own, first) = (Term::build(goal.head(), slots), self.solver.enter(&rule.clause));
+        let mut holds = self.solver.concludes(first, rule, &own).is_ok()
+            && self.solver.gives_way(rule, &own).is_none();
+        let mut derived = Vec::new();
+        for (index, step) in rule.clause.steps.iter().enumerate() {
+            let frame = Frame { step: index, ..first };
+            if let Action::Derive(_) = step.action {
+                let (premise, answer) = (self.solver.goal(frame), choice()?);
+                derived.push(deep(|| self.step(tables, answer, &premise))?);
+                continue;
+            }
+            holds &= match self.solver.meet(frame) {
+                Meeting::Holds => true,
+                Meeting::Fails => false,
+                Meeting::AnyKey(_) if tables.lemmas.is_source => self.solver.put_off(frame),
+                Meeting::AnyKey(_) => {
+                    self.solver.choose_key(frame, &self.solver.terms.term(choice()?))
+                        && self.solver.meet_or_put_off(frame)
+                }
+            };
+            if step.action == Action::Decide(Condition::Write) {
+                self.written.push(self.solver.build(frame, &step.operands[0]));
+            }
+        }
+        let node = self.node(first, (id, rule), derived, &own);
+        self.solver.leave(first);
+        self.depth -= 1;
+        let holds = holds && self.solver.unify(&own, goal) && self.solver.wake();
+        holds.then_some(node).ok_or(Limit::Unknowns)
+    }
+
+    /// The step for a rule whose judgments have been derived.
+    fn node(
+        &mut self,
+        frame: Frame<'_>,
+        (id, rule): (RuleId, &Rule),
+        derived: Vec<Node<'a>>,
+        goal: &Term<'a>,
+    ) -> Node<'a> {
+        let grammar = self.solver.grammar();
+        let variables = (0..rule.metavariables.len() as u32).map(Variable);
+        let values: Vec<Term<'a>> =
+            variables.map(|variable| self.solver.build(frame, &variable.into())).collect();
+        let (mut derived, quote) = (derived.into_iter(), |slot: &Pattern| {
+            slot.quote(&|variable| values[variable.index()].clone())
+        });
+        let premises: Vec<Node<'a>> = (rule.premises.iter())
+            .filter_map(|premise| match grammar.condition(premise.form) {
+                None => derived.next(),
+                Some(condition) => self.builder.condition(condition, premise, quote),
+            })
+            .collect();
+        let premises = self.builder.keep(premises.into_iter());
+        let conclusion = frame.clause.conclusion.iter().enumerate();
+        let slots = conclusion.map(|(slot, own)| {
+            if rule.conclusion.outputs.contains(&slot) {
+                self.solver.build(frame, own)
+            } else {
+                goal.child(slot)
+            }
+        });
+        self.builder.leaf(goal.head(), slots).by(id, premises)
+    }
+}

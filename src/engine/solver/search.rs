@@ -1,0 +1,391 @@
+//! Tries every rule, with tables, in order of guesses.
+//!
+//! A step is free if its recursive premises only take known parts of its goal apart. Any other is a
+//! guess. So syntax-directed rules run straight through, and the effort goes where the rules are
+//! really open.
+
+use super::interner::{NONE, TermId};
+use super::tables::{
+    AnswerId, Consumer, ConsumerId, Progress, START, Status, Table, TableId, Tables, Task,
+};
+use super::{Frame, Solver, Strategy};
+use crate::core::grammar::{Pattern, Variable};
+use crate::core::rules::{Judgment, Rule, RuleId};
+use crate::core::term::{Term, bytes_in_use};
+use crate::core::variables::Rewriter;
+use crate::engine::Limit;
+use crate::limits;
+
+pub(super) struct Search<'x, 's, 'a> {
+    pub solver: &'x mut Solver<'s, 'a>,
+    pub tables: &'x mut Tables<'a>,
+    rewriter: Rewriter<'a>,
+    /// The tuple that is being put together.
+    tuple: Vec<u32>,
+}
+
+/// Why a search has paused.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pause {
+    Answer(AnswerId),
+    /// There are no more answers.
+    Exhausted,
+    Limit(Limit),
+}
+
+/// The answers that a consumer takes in one task.
+const BATCH: usize = 256;
+
+/// Where the slots start in the tuple of a goal or an answer.
+const SLOTS: usize = 2;
+
+impl<'x, 's, 'a> Search<'x, 's, 'a> {
+    pub fn new(solver: &'x mut Solver<'s, 'a>, tables: &'x mut Tables<'a>) -> Self {
+        Self { solver, tables, rewriter: Rewriter::default(), tuple: Vec::new() }
+    }
+
+    /// The table of a goal that is asked from outside, by all its rules or only one.
+    pub fn root(&mut self, goal: &Term<'a>, only: Option<RuleId>) -> TableId {
+        let judgment = self.solver.grammar().judgment(goal.head()).unwrap_or_default();
+        let table = self.table_for(judgment, only, goal.children().collect(), 0);
+        self.tables.roots.push(table);
+        table
+    }
+
+    /// Works until a table has more than `known` answers, or until only `reserve` is left of the fuel.
+    pub fn next_answer(&mut self, table: TableId, known: usize, reserve: u64) -> Pause {
+        let outer = self.solver.mark();
+        self.solver.suspended.clear();
+        let (mark, most_bytes) =
+            (self.solver.mark(), self.solver.bytes_at_start + limits::SEARCH_BYTES);
+        let pause = loop {
+            if let Some(&answer) = self.tables.table(table).answers.get(known) {
+                break Pause::Answer(answer);
+            }
+            let steps = self.rewriter.steps() + self.solver.terms.steps;
+            if self.tables.table(table).status == Status::Complete
+                || self.tables.frontier().is_none() && self.solver.fuel > 0
+            {
+                break Pause::Exhausted;
+            }
+            if self.solver.fuel <= reserve
+                || bytes_in_use() + self.tables.bytes() + self.solver.terms.bytes() > most_bytes
+            {
+                break Pause::Limit(Limit::Search {
+                    guesses: self.tables.frontier().unwrap_or(0),
+                    goals: self.tables.tables.len(),
+                });
+            }
+            match self.tables.next_task() {
+                Some((_, Task::Apply(table, rule))) => self.apply(table, rule),
+                Some((priority, Task::Serve(consumer))) => self.serve(consumer, priority),
+                None => {}
+            }
+            self.solver.undo(&mark);
+            self.solver.spend(TASK + self.rewriter.steps() + self.solver.terms.steps - steps);
+        };
+        self.solver.undo(&outer);
+        pause
+    }
+
+    #[inline]
+    fn push(&mut self, term: &Term<'a>) -> bool {
+        let exported = if term.is_ground() {
+            term
+        } else {
+            &self.rewriter.export(self.solver.primitives.variables, term)
+        };
+        self.tuple.push(self.solver.terms.intern(exported));
+        exported.is_ground()
+    }
+
+    #[inline]
+    fn push_suspended(&mut self) {
+        for index in 0..self.solver.suspended.len() {
+            self.push(&self.solver.suspended[index].clone());
+        }
+    }
+
+    #[inline]
+    fn start_tuple(&mut self, first: u32) {
+        self.rewriter.restart();
+        self.tuple.clear();
+        self.tuple.extend([first, self.solver.position as u32]);
+    }
+
+    #[inline]
+    fn import(&mut self, id: TermId) -> Term<'a> {
+        let term = self.solver.terms.term(id);
+        if term.is_ground() {
+            term
+        } else {
+            self.rewriter.import(self.solver.primitives.variables, &term)
+        }
+    }
+
+    /// The table of a goal. A new one has a task for each rule whose conclusion may fit.
+    fn table_for(
+        &mut self,
+        index: usize,
+        only: Option<RuleId>,
+        mut slots: Vec<Term<'a>>,
+        reach: u32,
+    ) -> TableId {
+        let (rules, judgment) = (self.solver.rules, &self.solver.rules.judgments[index]);
+        self.solver.open_outputs_if_determined(judgment, &mut slots);
+        // The table of a single rule must not answer for its whole judgment.
+        self.start_tuple(only.map_or(index as u32, |rule| !rule.0));
+        let open =
+            slots.iter().enumerate().map(|(slot, term)| u64::from(!self.push(term)) << slot).sum();
+        let (table, is_new) = self.tables.goals.add(&self.tuple);
+        if !is_new {
+            self.tables.need(table, reach);
+            return table;
+        }
+        self.tables.tables.push(Table::new(open, reach));
+        for &id in only.as_ref().map_or(&judgment.rules[..], std::slice::from_ref) {
+            if self.solver.may_fit(rules.rule(id), &slots) {
+                self.tables.schedule(reach + guess(rules.rule(id), open), Task::Apply(table, id));
+            }
+        }
+        table
+    }
+
+    fn apply(&mut self, table: TableId, id: RuleId) {
+        let rule = self.solver.rules.rule(id);
+        self.rewriter.restart();
+        self.solver.position = self.tables.goals.get(table)[1] as usize;
+        let slots = (0..rule.clause.conclusion.len())
+            .map(|slot| self.import(self.tables.goals.get(table)[SLOTS + slot]));
+        let goal = Term::build(rule.conclusion.form, slots);
+        let frame = self.solver.enter(&rule.clause);
+        if self.solver.concludes(frame, rule, &goal).is_ok()
+            && self.solver.gives_way(rule, &goal).is_none()
+        {
+            let guess = guess(rule, self.tables.table(table).open);
+            let progress =
+                self.tables.choose(Progress { table, rule: id, guess, cost: 0, link: START }, id.0);
+            self.proceed(frame, progress);
+            self.tables.abandon(progress);
+        }
+    }
+
+    /// Gives a consumer the answers that are due at this priority.
+    fn serve(&mut self, id: ConsumerId, priority: u32) {
+        let consumer = self.tables.consumers[id as usize];
+        let frame = self.restore(consumer);
+        let mark = self.solver.mark();
+        for served in (consumer.served as usize..).take(BATCH) {
+            let Some(&answer) = self.tables.table(consumer.callee).answers.get(served) else {
+                break;
+            };
+            let progress = self.tables.with_answer(consumer.progress, answer);
+            if self.tables.priority(progress) > priority
+                || self.tables.table(progress.table).status != Status::Needed
+                || self.solver.fuel == 0
+            {
+                break;
+            }
+            self.tables.consumers[id as usize].served += 1;
+            if self.take(answer, |solver, slot, term| {
+                solver.matches(frame, &frame.operands()[slot], term)
+            }) {
+                let progress = self.tables.choose(progress, answer);
+                self.proceed(frame.next(), progress);
+                self.tables.abandon(progress);
+            }
+            self.solver.undo(&mark);
+            self.solver.spend(1);
+        }
+        self.tables.enlist(id);
+    }
+
+    fn restore(&mut self, consumer: Consumer) -> Frame<'s> {
+        let clause = &self.solver.rules.rule(consumer.progress.rule).clause;
+        let frame = Frame { step: consumer.step as usize, ..self.solver.enter(clause) };
+        self.rewriter.restart();
+        for (index, place) in (consumer.state.0..consumer.state.1).enumerate() {
+            match self.tables.states[place as usize] {
+                NONE => {}
+                id => {
+                    let term = self.import(id);
+                    if index < clause.sorts.len() {
+                        self.solver.set(frame, Variable(index as u32), term);
+                    } else {
+                        self.solver.suspended.push(term);
+                    }
+                }
+            }
+        }
+        frame
+    }
+
+    /// Hands each open slot of an answer to `unify`, and takes on what the answer has put off.
+    #[inline]
+    pub fn take(
+        &mut self,
+        answer: AnswerId,
+        mut unify: impl FnMut(&mut Solver<'s, 'a>, usize, &Term<'a>) -> bool,
+    ) -> bool {
+        let tuple = self.tables.answers.get(answer);
+        let (mut slots, length) = (self.tables.table(tuple[0]).open_slots(), tuple.len());
+        self.solver.position = tuple[1] as usize;
+        self.rewriter.restart();
+        (SLOTS..length).all(|index| {
+            let term = self.import(self.tables.answers.get(answer)[index]);
+            slots.next().map(|slot| unify(self.solver, slot, &term)).unwrap_or_else(|| {
+                self.solver.suspended.push(term);
+                true
+            })
+        }) && self.solver.wake()
+    }
+
+    /// The terms of an answer as they are stored: its open slots, then what it has put off.
+    pub fn stored(&self, answer: AnswerId) -> impl Iterator<Item = Term<'a>> {
+        self.tables.answers.get(answer)[SLOTS..].iter().map(|&id| self.solver.terms.term(id))
+    }
+}
+
+/// The work that a task counts for, besides the terms that it copies.
+const TASK: u64 = 4;
+
+/// 1 if applying a rule to a goal with these open slots is a guess.
+fn guess(rule: &Rule, open: u64) -> u32 {
+    rule.descent.is_none_or(|slots| slots & open != 0).into()
+}
+
+impl<'s, 'a: 's> Strategy<'s, 'a> for Search<'_, 's, 'a> {
+    type State = Progress;
+
+    #[inline]
+    fn solver(&mut self) -> &mut Solver<'s, 'a> {
+        self.solver
+    }
+
+    fn derive(&mut self, frame: Frame<'s>, judgment: usize, progress: Progress) -> bool {
+        if self.use_lemmas(frame, judgment, progress) {
+            return false;
+        }
+        let slots = frame.operands().iter().map(|slot| self.solver.build(frame, slot)).collect();
+        let callee = self.table_for(judgment, None, slots, self.tables.reach(progress));
+        self.rewriter.restart();
+        self.tuple.clear();
+        for variable in (0..frame.clause.sorts.len() as u32).map(Variable) {
+            match self.solver.value(frame, variable).cloned() {
+                Some(value) => _ = self.push(&value),
+                None => self.tuple.push(NONE),
+            }
+        }
+        self.push_suspended();
+        let tables = &mut *self.tables;
+        let state = (tables.states.len() as u32, (tables.states.len() + self.tuple.len()) as u32);
+        tables.states.extend(&self.tuple);
+        tables.consumers.push(Consumer {
+            progress,
+            step: frame.step as u32,
+            callee,
+            served: 0,
+            state,
+        });
+        tables.links_in_use = tables.links.len();
+        tables.table_mut(progress.table).callees.push(callee);
+        tables.enlist(tables.consumers.len() as ConsumerId - 1);
+        false
+    }
+
+    #[inline]
+    fn conclude(&mut self, frame: Frame<'s>, progress: Progress) -> bool {
+        self.start_tuple(progress.table);
+        let mut is_most_general = self.solver.suspended.is_empty()
+            && self.tuple[1] == self.tables.goals.get(progress.table)[1];
+        for slot in self.tables.table(progress.table).open_slots() {
+            let term = self.solver.build(frame, &frame.clause.conclusion[slot]);
+            is_most_general &= !self.push(&term)
+                && self.tuple.last() == self.tables.goals.get(progress.table).get(SLOTS + slot);
+        }
+        self.push_suspended();
+        if let (answer, true) = self.tables.answers.add(&self.tuple) {
+            self.solver.count(progress.rule);
+            self.tables.announce(progress, answer, is_most_general);
+        }
+        self.solver.spend(1);
+        false
+    }
+
+    fn each_key(&mut self, frame: Frame<'s>, keys: Vec<Term<'a>>, progress: Progress) -> bool {
+        if self.tables.lemmas.is_source {
+            self.solver.put_off(frame);
+            return self.proceed(frame.next(), progress);
+        }
+        let mark = self.solver.mark();
+        for key in keys {
+            if self.solver.choose_key(frame, &key) {
+                let progress = self.tables.choose(progress, self.solver.terms.intern(&key));
+                self.builtin(frame, progress);
+                self.tables.abandon(progress);
+            }
+            self.solver.undo(&mark);
+        }
+        false
+    }
+}
+
+impl<'a> Solver<'_, 'a> {
+    /// Whether the roots of a rule's conclusion agree with those of some slots.
+    pub fn may_fit(&self, rule: &Rule, slots: &[Term<'a>]) -> bool {
+        rule.clause
+            .conclusion
+            .iter()
+            .zip(slots)
+            .all(|(pattern, term)| self.root_fits(rule, pattern, term))
+    }
+
+    pub(super) fn root_fits(&self, rule: &Rule, pattern: &Pattern, term: &Term<'a>) -> bool {
+        let (grammar, variables) = (self.grammar(), &*self.primitives.variables);
+        let head = variables.resolve(term).head();
+        match (variables.domain(term), pattern.variable()) {
+            (Some(domain), _) => {
+                pattern.head().is_none_or(|own| variables.domains.has(grammar, domain, own))
+            }
+            (None, Some(variable)) => grammar.has(rule.clause.sorts[variable.index()], head),
+            (None, None) => pattern.head() == Some(head),
+        }
+    }
+
+    /// Unifies a rule's conclusion with a goal, its inputs first, or says which slot does not fit.
+    pub(super) fn concludes(
+        &mut self,
+        frame: Frame<'_>,
+        rule: &Rule,
+        goal: &Term<'a>,
+    ) -> Result<(), usize> {
+        let mut slots = rule.conclusion.inputs.iter().chain(&rule.conclusion.outputs);
+        slots
+            .find(|&&slot| !self.matches(frame, &frame.clause.conclusion[slot], &goal.child(slot)))
+            .map_or(Ok(()), |&slot| Err(slot))
+    }
+
+    /// Puts a new variable in each output of a goal.
+    pub(super) fn open_outputs(&mut self, judgment: &Judgment, slots: &mut [Term<'a>]) {
+        let sorts = &self.grammar().production(judgment.form).slots;
+        judgment.outputs.iter().for_each(|&slot| slots[slot] = self.variables().fresh(sorts[slot]));
+    }
+
+    /// A judgment with known inputs has one answer at most, so all who ask can share it, and its
+    /// messages mean what they do in the machine. Inference needs to know the outputs, though.
+    pub(super) fn open_outputs_if_determined(
+        &mut self,
+        judgment: &Judgment,
+        slots: &mut [Term<'a>],
+    ) {
+        let is_determined = !judgment.is_relation
+            && !self.rules.infers()
+            && judgment
+                .inputs
+                .iter()
+                .all(|&slot| self.variables().first_unknown(&slots[slot]) == Ok(None));
+        if is_determined {
+            self.open_outputs(judgment, slots);
+        }
+    }
+}

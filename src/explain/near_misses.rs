@@ -1,0 +1,89 @@
+//! Says why each rule that came close to a goal does not apply.
+
+use super::{Explainer, show};
+use crate::core::rules::Bindings;
+use crate::core::term::{Atom, Constructor, Term};
+use crate::engine::{Failure, NearMiss, Obstacle};
+use crate::syntax::print::Printer;
+use crate::text::Diagnostic;
+use crate::text::wording::quoted;
+
+/// How many rules one message speaks of, for one goal.
+const MOST: usize = 12;
+
+impl<'a> Explainer<'_, 'a> {
+    pub(super) fn with_near_misses(
+        &self,
+        printer: &Printer<'_, 'a>,
+        failure: &Failure<'a>,
+        diagnostic: Diagnostic,
+    ) -> Diagnostic {
+        // The root of a whole program is far from the fault, and its place says all that it could.
+        let goals =
+            failure.near_misses.iter().take(if self.program.is_some() { 1 } else { 2 }).enumerate();
+        goals.fold(diagnostic, |diagnostic, (index, (goal, misses))| {
+            let to = if index == 0 {
+                String::new()
+            } else {
+                format!(" to {}", self.judgment(printer, goal))
+            };
+            let note = |miss: &NearMiss<'a>| {
+                format!(
+                    "{} does not apply{to}: {}",
+                    self.rules.rule(miss.rule).name,
+                    self.reason(printer, goal, miss)
+                )
+            };
+            misses.iter().take(MOST).map(note).fold(diagnostic, Diagnostic::with_note)
+        })
+    }
+
+    fn reason(&self, printer: &Printer<'_, 'a>, goal: &Term<'a>, miss: &NearMiss<'a>) -> String {
+        let (rule, general) =
+            (self.rules.rule(miss.rule), Bindings::new(&self.rules.rule(miss.rule).metavariables));
+        match miss.obstacle {
+            Obstacle::Conclusion(slot) => {
+                let (needed, conclusion) = (
+                    miss.bindings.quote(&rule.conclusion.slots[slot]),
+                    general.quote_claim(&rule.conclusion),
+                );
+                let [conclusion, found, needed] = [conclusion, goal.child(slot), needed]
+                    .map(|term| quoted(&show(printer, &term)));
+                format!("it concludes {conclusion}, and {found} does not match {needed}")
+            }
+            Obstacle::Rival(rival) => format!("it gives way to {}", self.rules.rule(rival).name),
+            Obstacle::Premise(index) => match rule.premises.get(index) {
+                None => format!(
+                    "it concludes {}, which does not fit",
+                    quoted(&show(printer, &general.quote_claim(&rule.conclusion)))
+                ),
+                Some(premise) => {
+                    let needed = self.without_contexts(rule, &miss.bindings).quote_claim(premise);
+                    let verdict = if self.rules.judgment(premise.form).is_some() {
+                        "has no derivation"
+                    } else {
+                        "does not hold"
+                    };
+                    format!(
+                        "premise {} needs {}, which {verdict}",
+                        index + 1,
+                        quoted(&show(printer, &needed))
+                    )
+                }
+            },
+        }
+    }
+
+    /// A goal in a message. Its contexts are too long to quote, so they go by their slots' names.
+    pub(super) fn judgment(&self, printer: &Printer<'_, 'a>, goal: &Term<'a>) -> String {
+        let names =
+            self.rules.judgment(goal.head()).into_iter().flat_map(|judgment| &judgment.slots);
+        let slots = goal.children().zip(names).map(|(slot, &name)| match printer.resolve(&slot) {
+            Term::Context(context) if context.size() > 0 || context.general().is_some() => {
+                Atom::interned(Constructor::METAVARIABLE, name).into()
+            }
+            _ => slot,
+        });
+        quoted(&show(printer, &Term::build(goal.head(), slots)))
+    }
+}

@@ -1,0 +1,121 @@
+//! Checks the lines that state side conditions. The conditions themselves hold or fail whether or
+//! not they are written.
+
+use super::faults::Fault;
+use super::marker::Marker;
+use super::pairing::{Content, Premise};
+use super::steps::Attempt;
+use crate::core::builtin::{Condition, Operation, Test};
+use crate::core::grammar::{Grammar, Pattern, Role, Shape};
+use crate::core::rules::Claim;
+use crate::core::term::Term;
+
+impl<'a> Marker<'_, '_, 'a> {
+    /// Each line that is left must state a side condition, and if strict, each of those is stated.
+    pub fn check_leftovers(&mut self, attempt: Attempt<'a>, written: &[Premise<'a>]) {
+        let (grammar, Attempt { line, rule, .. }) = (&self.rules.grammar, attempt);
+        let mut unstated: Vec<&Claim> =
+            rule.premises.iter().filter(|claim| grammar.condition(claim.form).is_some()).collect();
+        let mut stray = None;
+        for premise in
+            written.iter().filter(|premise| !matches!(premise.content, Content::Unreadable))
+        {
+            match unstated.iter().position(|claim| self.states(attempt, claim, premise)) {
+                Some(index) => drop(unstated.remove(index)),
+                None => stray = stray.or(Some(premise)),
+            }
+        }
+        if let Some(stray) = stray {
+            match unstated.iter().find(|claim| readings_as(grammar, stray, claim).next().is_some())
+            {
+                Some(claim) => {
+                    self.blame(line, Fault::Other(self.so_far(attempt), claim, stray.line))
+                }
+                None => self.blame(line, Fault::Extra(rule, stray.line)),
+            }
+        }
+        // On solved types `fresh` says nothing, so it is never demanded.
+        if let Some(claim) = unstated
+            .iter()
+            .find(|claim| self.strict && grammar.condition(claim.form) != Some(Condition::Fresh))
+        {
+            self.blame(line, Fault::Missing(self.so_far(attempt), claim));
+        }
+    }
+
+    /// Whether a line states a side condition of the rule. An equation may be written either way round.
+    fn states(&mut self, attempt: Attempt<'a>, claim: &Claim, written: &Premise<'a>) -> bool {
+        let grammar = &self.rules.grammar;
+        let is_symmetric = matches!(
+            grammar.condition(claim.form),
+            Some(Condition::Equal | Condition::Test(Test::Unequal))
+        );
+        let mut all_agree = |sides: &mut dyn Iterator<Item = &Pattern>| {
+            let mark = self.solver.mark();
+            claim.slots.iter().zip(sides).all(|(own, side)| self.agrees(attempt, own, side))
+                && self.solver.wake()
+                || self.solver.undo(&mark)
+        };
+        readings_as(grammar, written, claim).any(|sides| {
+            all_agree(&mut sides.iter()) || is_symmetric && all_agree(&mut sides.iter().rev())
+        })
+    }
+
+    /// An operation may be written with its operands, as in `⟦1 + 2⟧`, or as its result.
+    fn agrees(&mut self, attempt: Attempt<'a>, own: &Pattern, written: &Pattern) -> bool {
+        if let Shape::Node(head, children) = &own.shape
+            && written.head() == Some(*head)
+            && children
+                .iter()
+                .zip(written.children())
+                .all(|(own, written)| self.agrees(attempt, own, written))
+        {
+            return true;
+        }
+        if let Ok(value) = self.phrases.term(&mut self.solver, written) {
+            let worked = self.worked(attempt, own);
+            if self.agreement.holds(&mut self.solver, &value, &worked) {
+                return true;
+            }
+        }
+        // In ASCII, `[[1 + 2]]` may have been read as a list of lists.
+        let written = written.quote(&|name| self.phrases.meaning(name).unwrap_or(Term::ERROR));
+        let quoted = self.so_far(attempt).bindings.quote(own);
+        self.agreement.holds(&mut self.solver, &written, &quoted)
+    }
+
+    /// The value of a part of a rule. An operation's is that of its step.
+    fn worked(&mut self, attempt: Attempt<'a>, own: &Pattern) -> Term<'a> {
+        let Shape::Node(head, children) = &own.shape else {
+            return self.solver.build(attempt.frame, own);
+        };
+        match self.rules.grammar.role(*head) {
+            Role::Operation(Operation::Compute) => self.worked(attempt, &children[0]),
+            Role::Operation(_) => {
+                let steps = attempt.rule.clause.steps.iter().filter(|step| step.head == *head);
+                let result = steps
+                    .filter_map(|step| step.result.as_ref())
+                    .rfind(|result| result.span == own.span);
+                result.map_or(Term::ERROR, |result| self.solver.build(attempt.frame, result))
+            }
+            _ => Term::build(*head, children.iter().map(|child| self.worked(attempt, child))),
+        }
+    }
+}
+
+/// The slots of each reading of a line as the same kind of side condition as `claim`.
+fn readings_as<'p>(
+    grammar: &'p Grammar,
+    line: &'p Premise<'_>,
+    claim: &Claim,
+) -> impl Iterator<Item = &'p [Pattern]> + use<'p> {
+    let wanted = grammar.condition(claim.form);
+    let readings =
+        if let Content::Condition(readings) = &line.content { &readings[..] } else { &[] };
+    readings
+        .iter()
+        .filter(move |reading| {
+            wanted.is_some() && reading.head().and_then(|form| grammar.condition(form)) == wanted
+        })
+        .map(Pattern::children)
+}

@@ -1,0 +1,131 @@
+//! Checks a derivation that somebody wrote, as an outline or as JSON.
+//!
+//! Invariant: a derivation is [`Grade::Correct`] only if the kernel has made a theorem of its root.
+//!
+//! ```
+//! use twhile::verify::{Demands, Grade, Written};
+//! use twhile::{Arena, Language, Session, Source};
+//!
+//! let source = Source::new("answer.txt", "|- !true : bool by T-Not\n  |- true : bool by T-Int");
+//! let (language, arena) = (Language::shipped("twhile")?, Arena::new());
+//! let mut session = Session::new(&language, &arena);
+//! let marks = Written::read(&source)?.verify(&mut session, &Demands::default());
+//! assert_eq!((marks.grade, marks.right, marks.wrong), (Grade::Wrong, 1, vec![2]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! `outline` and `json` give lines of text, and `phrases` reads each. `steps` has the solver complete
+//! each step to an instance of its rule, and `inferences` hands those to the kernel. `faults` words
+//! what is wrong.
+
+mod agreement;
+mod assignment;
+mod conditions;
+mod expansion;
+mod faults;
+mod inferences;
+mod json;
+mod lines;
+mod marker;
+mod outline;
+mod pairing;
+mod phrases;
+mod row;
+mod steps;
+mod target;
+mod written;
+
+pub use assignment::{Answer, Assignment};
+pub use row::Row;
+pub use target::Target;
+pub use written::Written;
+
+use crate::text::Severity;
+use crate::{Diagnostic, Session, Verdict};
+
+/// What a derivation must do besides following the rules.
+#[derive(Clone, Debug, Default)]
+pub struct Demands<'a> {
+    /// Every side condition must be written.
+    pub strict: bool,
+    /// What its root must be.
+    pub target: Option<Target<'a>>,
+}
+
+/// What a written derivation is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grade {
+    /// Every step is an instance of its rule.
+    Correct,
+    /// No step is wrong, but it has holes.
+    Incomplete,
+    /// A step is wrong.
+    Wrong,
+    /// It is not laid out as a derivation, so no step was checked.
+    Malformed,
+    /// There is no answer, as when a limit is passed.
+    Unchecked,
+}
+
+/// The result of checking one derivation. Each step is right, wrong or a hole.
+#[derive(Clone, Debug)]
+pub struct Marks {
+    /// The answer.
+    pub grade: Grade,
+    /// How many steps are instances of their rules.
+    pub right: usize,
+    /// The line of each wrong step, in order.
+    pub wrong: Vec<usize>,
+    /// The line of each hole, in order.
+    pub holes: Vec<usize>,
+    /// What is wrong or missing, in order of place.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Written<'_> {
+    /// Checks every step against the rules of the session's language.
+    pub fn verify<'a>(&self, session: &mut Session<'a>, demands: &Demands<'a>) -> Marks {
+        marker::mark(self, session, demands)
+    }
+}
+
+impl Grade {
+    /// Its name in reports, such as `incomplete`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Grade::Correct => "correct",
+            Grade::Incomplete => "incomplete",
+            Grade::Wrong => "wrong",
+            Grade::Malformed => "malformed",
+            Grade::Unchecked => "unchecked",
+        }
+    }
+
+    /// What it means for the exit status.
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Grade::Correct => Verdict::Accepted,
+            Grade::Incomplete | Grade::Wrong | Grade::Malformed => Verdict::Rejected,
+            Grade::Unchecked => Verdict::Unknown,
+        }
+    }
+}
+
+impl Marks {
+    /// The marks of a file in which no step was checked.
+    pub fn none(grade: Grade) -> Self {
+        Self { grade, right: 0, wrong: Vec::new(), holes: Vec::new(), diagnostics: Vec::new() }
+    }
+
+    /// The marks of a file that [`Written::read`] refused.
+    pub fn refused(reason: Diagnostic) -> Self {
+        let at_limit = reason.severity == Severity::Limit;
+        let grade = if at_limit { Grade::Unchecked } else { Grade::Malformed };
+        Self { diagnostics: vec![reason], ..Self::none(grade) }
+    }
+
+    /// How many steps there are.
+    pub fn steps(&self) -> usize {
+        self.right + self.wrong.len() + self.holes.len()
+    }
+}

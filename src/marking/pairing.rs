@@ -1,0 +1,224 @@
+//! Says which written line is meant for which premise of a rule. They may be in any order.
+//!
+//! Nothing here is trusted: each pair is checked afterwards, and so is each line that is left over.
+
+use std::rc::Rc;
+
+use super::agreement::Agreement;
+use super::marker::Marker;
+use super::steps::Attempt;
+use crate::core::builtin::{Condition, Operation};
+use crate::core::grammar::{Pattern, Variable};
+use crate::core::rules::{Action, Claim};
+use crate::core::term::{Constructor, Term};
+use crate::engine::solver::{Frame, Solver, Strategy};
+use crate::text::Span;
+
+/// A line whose text has been read.
+pub(super) struct Premise<'a> {
+    pub line: usize,
+    pub content: Content<'a>,
+}
+
+pub(super) enum Content<'a> {
+    /// Its readings, of which there is at least one.
+    Judgment(Vec<Stated<'a>>),
+    /// Its readings, whose operations are not applied.
+    Condition(Rc<[Pattern]>),
+    Unreadable,
+}
+
+/// One reading of a judgment.
+#[derive(Clone)]
+pub(super) struct Stated<'a> {
+    pub line: usize,
+    pub form: Constructor,
+    pub slots: Vec<Term<'a>>,
+    /// Where each slot is written.
+    pub spans: Vec<Span>,
+}
+
+/// Values for metavariables that a relation's rule leaves open until some later line.
+type Guesses<'a> = Vec<(Variable, Term<'a>)>;
+
+/// Meets each judgment of a rule by any line that is still free, on written terms alone.
+struct Trial<'t, 's, 'a> {
+    solver: &'t mut Solver<'s, 'a>,
+    agreement: &'t mut Agreement<'a>,
+    lines: &'t [Premise<'a>],
+    /// The line for each judgment so far.
+    chosen: Vec<usize>,
+    guesses: Guesses<'a>,
+    /// How many more lines may be tried.
+    tries: u32,
+}
+
+/// How well a line must fit a premise, from the most to the least.
+#[derive(Clone, Copy)]
+enum Likeness {
+    Phrase,
+    Form,
+    Any,
+}
+
+impl<'a> Stated<'a> {
+    pub fn judgment(&self) -> Term<'a> {
+        Term::build(self.form, self.slots.iter().cloned())
+    }
+}
+
+impl<'a> Premise<'a> {
+    /// The reading as a judgment of this form.
+    pub fn stated(&self, form: Constructor) -> Option<&Stated<'a>> {
+        let Content::Judgment(readings) = &self.content else { return None };
+        readings.iter().find(|reading| reading.form == form)
+    }
+}
+
+impl<'s, 'a: 's> Marker<'_, 's, 'a> {
+    /// Takes out of `written` the line for each judgment among the rule's premises.
+    pub fn pair(
+        &mut self,
+        attempt: Attempt<'a>,
+        conclusion: &Stated<'a>,
+        written: &mut Vec<Premise<'a>>,
+    ) -> (Vec<Option<Premise<'a>>>, Guesses<'a>) {
+        let (rules, claims) = (self.rules, &attempt.rule.premises);
+        let judgments =
+            || (0..claims.len()).filter(|&index| rules.judgment(claims[index].form).is_some());
+        let mut paired: Vec<Option<Premise>> = claims.iter().map(|_| None).collect();
+        let (chosen, guesses) = self.try_orders(attempt, conclusion, written).unwrap_or_default();
+        let lines: Vec<usize> = chosen.into_iter().map(|index| written[index].line).collect();
+        for (index, line) in judgments().zip(lines) {
+            paired[index] = written
+                .iter()
+                .position(|premise| premise.line == line)
+                .map(|index| written.remove(index));
+        }
+        for likeness in [Likeness::Phrase, Likeness::Form, Likeness::Any] {
+            for index in judgments() {
+                paired[index] = paired[index].take().or_else(|| {
+                    let found = written.iter().position(|line| {
+                        self.is_like(likeness, attempt.frame, &claims[index], line)
+                    })?;
+                    Some(written.remove(found))
+                });
+            }
+        }
+        (paired, guesses)
+    }
+
+    /// Where a rule guesses, only the lines together say which is which.
+    fn try_orders(
+        &mut self,
+        Attempt { rule, frame, .. }: Attempt<'a>,
+        conclusion: &Stated<'a>,
+        lines: &[Premise<'a>],
+    ) -> Option<(Vec<usize>, Guesses<'a>)> {
+        self.rules.judgments[rule.judgment].needs_search.then_some(())?;
+        let mark = self.solver.mark();
+        let mut trial = Trial {
+            solver: &mut self.solver,
+            agreement: &mut self.trial,
+            lines,
+            chosen: Vec::new(),
+            guesses: Vec::new(),
+            tries: 1_000,
+        };
+        let mut outputs = rule.conclusion.outputs.iter();
+        let fits = outputs.all(|&slot| {
+            trial.agrees(frame, &rule.clause.conclusion[slot], &conclusion.slots[slot])
+        }) && trial.proceed(frame.at(rule.clause.guards), ());
+        let found = fits.then_some((trial.chosen, trial.guesses));
+        self.solver.undo(&mark);
+        found
+    }
+
+    fn is_like(
+        &mut self,
+        likeness: Likeness,
+        frame: Frame<'_>,
+        claim: &Claim,
+        line: &Premise<'a>,
+    ) -> bool {
+        match (likeness, line.stated(claim.form)) {
+            (Likeness::Any, _) => !matches!(line.content, Content::Condition(_)),
+            (_, None) => false,
+            (Likeness::Form, Some(_)) => true,
+            (Likeness::Phrase, Some(stated)) => claim.inputs.iter().all(|&slot| {
+                let (grammar, pattern) = (&self.rules.grammar, &claim.slots[slot]);
+                let is_known = |part: &Pattern| match part.variable() {
+                    Some(variable) => self
+                        .solver
+                        .value(frame, variable)
+                        .is_some_and(|value| value.is_ground() && value.context().is_none()),
+                    None => part.head().is_none_or(|head| Action::of(grammar, head).is_none()),
+                };
+                !pattern.descendants().all(is_known) || {
+                    let phrase = self.solver.build(frame, pattern);
+                    self.agreement.holds(&mut self.solver, &stated.slots[slot], &phrase)
+                }
+            }),
+        }
+    }
+}
+
+impl<'a> Trial<'_, '_, 'a> {
+    fn agrees(&mut self, frame: Frame<'_>, pattern: &Pattern, written: &Term<'a>) -> bool {
+        let worked = self.solver.build(frame, pattern);
+        self.agreement.holds(self.solver, written, &worked) && self.solver.wake()
+    }
+}
+
+impl<'s, 'a: 's> Strategy<'s, 'a> for Trial<'_, 's, 'a> {
+    type State = ();
+
+    fn solver(&mut self) -> &mut Solver<'s, 'a> {
+        self.solver
+    }
+
+    fn derive(&mut self, frame: Frame<'s>, judgment: usize, (): ()) -> bool {
+        let (form, mark) = (self.solver.rules.judgments[judgment].form, self.solver.mark());
+        self.lines.iter().enumerate().any(|(index, line)| {
+            let Some(stated) =
+                line.stated(form).filter(|_| !self.chosen.contains(&index) && self.tries > 0)
+            else {
+                return false;
+            };
+            self.tries -= 1;
+            self.chosen.push(index);
+            let fits = frame
+                .operands()
+                .iter()
+                .zip(&stated.slots)
+                .all(|(slot, written)| self.agrees(frame, slot, written))
+                && self.proceed(frame.next(), ());
+            self.chosen.pop_if(|_| !fits);
+            fits || self.solver.undo(&mark)
+        })
+    }
+
+    fn builtin(&mut self, frame: Frame<'s>, (): ()) -> bool {
+        // These are the writer's choice, or need the scopes that written contexts lack.
+        let is_passed_over = frame.current().is_some_and(|step| {
+            matches!(
+                step.action,
+                Action::Decide(Condition::Read)
+                    | Action::Apply(Operation::Infer(_) | Operation::Close)
+            )
+        });
+        (is_passed_over || self.solver.meet_or_put_off(frame)) && self.proceed(frame.next(), ())
+    }
+
+    fn conclude(&mut self, frame: Frame<'s>, (): ()) -> bool {
+        for variable in (0..frame.clause.sorts.len() as u32).map(Variable) {
+            let value = self
+                .solver
+                .value(frame, variable)
+                .filter(|value| self.solver.resolve(value).context().is_none());
+            let guess = value.map(|value| self.solver.solved(value)).filter(Term::is_ground);
+            self.guesses.extend(guess.map(|guess| (variable, guess)));
+        }
+        true
+    }
+}

@@ -1,0 +1,462 @@
+//! Reads the text of a line as a judgment or a side condition, with its names for what they define.
+//!
+//! Invariant: each definition is read once, and all its uses share one term.
+
+use std::rc::Rc;
+
+use compact_str::CompactString;
+use rustc_hash::FxHashMap;
+
+use super::expansion::{Expansions, Flaw};
+use super::written::{Definition, Text};
+use crate::core::grammar::{Grammar, Pattern, Place, Shape, SortId, SortKind, Variable};
+use crate::core::rules::Action;
+use crate::core::term::{Change, Constructor, Context, Names, Term, bytes_in_use};
+use crate::core::variables::Variables;
+use crate::engine::solver::Solver;
+use crate::language::Language;
+use crate::limits;
+use crate::load::misreading;
+use crate::stack::deep;
+use crate::syntax::parse::notation::{Misreading, Vocabulary};
+use crate::text::wording::{self, quoted};
+use crate::text::{Diagnostic, Severity, Source, Span, symbols};
+
+/// How many lines are remembered. Most that recur, such as `int = int`, recur soon.
+const REMEMBERED: usize = 10_000;
+
+const CODE: &str = "syntax";
+
+pub(super) struct Phrases<'p, 'a> {
+    language: &'a Language,
+    source: &'p Source,
+    definitions: &'p [Definition<'p>],
+    names: Abbreviations,
+    /// For each definition, and then for each general context.
+    meanings: Vec<Meaning<'a>>,
+    recent: FxHashMap<&'p str, Rc<[Pattern]>>,
+    expansions: Expansions,
+    /// Whether a line has passed a limit.
+    is_stopped: bool,
+    /// What [`bytes_in_use`] may reach.
+    most_bytes: usize,
+    pub letters: Letters<'a>,
+    /// The name that the derivation gives a context, by its address.
+    pub context_names: FxHashMap<usize, &'p str>,
+    /// Why lines and definitions cannot be read.
+    pub faults: Vec<Diagnostic>,
+}
+
+/// The number and sort of each definition, by its name.
+type Abbreviations = FxHashMap<CompactString, (Variable, SortId)>;
+
+/// The type variables, such as `'a`, by their letters. Each equals only itself.
+pub(super) type Letters<'a> = FxHashMap<String, Term<'a>>;
+
+#[derive(Clone)]
+enum Meaning<'a> {
+    Unread,
+    /// It waits for the definitions that it uses.
+    BeingRead,
+    Faulty,
+    Read(Term<'a>, Option<Flaw>),
+}
+
+struct Words<'w, 'a> {
+    language: &'w Language,
+    names: &'w Abbreviations,
+    letters: &'w mut Letters<'a>,
+    variables: &'w mut Variables<'a>,
+}
+
+impl Vocabulary for Words<'_, '_> {
+    fn variable(&mut self, word: &str) -> Option<(Variable, SortId)> {
+        self.names.get(&key(word)).copied()
+    }
+
+    fn is_name(&self, _: &Names, word: &str) -> bool {
+        !self.language.is_keyword(word)
+    }
+
+    fn unknown(&mut self, word: &str) -> Option<u32> {
+        let variable = self
+            .letters
+            .entry(word.to_owned())
+            .or_insert_with(|| self.variables.written(SortId::ANY, true));
+        Some(variable.atom()?.bits as u32)
+    }
+}
+
+/// What the ways to write one name share: `Gamma1` is `Γ₁`. A program's `e_1` is never `e₁`.
+fn key(word: &str) -> CompactString {
+    if word.bytes().any(|byte| byte == b'_') {
+        return word.into();
+    }
+    let (root, suffix) = symbols::typeset_metavariable(word);
+    let mut key = CompactString::new(root);
+    suffix.for_each(|character| key.push(character));
+    key
+}
+
+impl<'p, 'a> Phrases<'p, 'a> {
+    pub fn new(
+        language: &'a Language,
+        solver: &mut Solver<'_, 'a>,
+        (source, definitions): (&'p Source, &'p [Definition<'p>]),
+        letters: Letters<'a>,
+    ) -> Self {
+        let mut phrases = Self {
+            language,
+            source,
+            definitions,
+            names: Abbreviations::default(),
+            meanings: vec![Meaning::Unread; definitions.len()],
+            recent: FxHashMap::default(),
+            expansions: Expansions::default(),
+            is_stopped: false,
+            most_bytes: bytes_in_use() + limits::VALUE_BYTES,
+            letters,
+            context_names: FxHashMap::default(),
+            faults: Vec::new(),
+        };
+        let named =
+            (0..definitions.len()).filter(|&index| definitions[index].assumption().is_none());
+        let (sorted, free): (Vec<_>, Vec<_>) = named
+            .map(|index| (index, language.grammar().sort_of(&key(&definitions[index].name.words))))
+            .partition(|(_, sort)| sort.is_some());
+        for (index, sort) in sorted.into_iter().chain(free) {
+            let sort = sort.unwrap_or_else(|| phrases.sort_of(solver, &definitions[index].meaning));
+            phrases.declare(index, sort);
+        }
+        phrases
+    }
+
+    /// A name such as `G` does not say its sort, so it has the first that fits, contexts first.
+    fn sort_of(&mut self, solver: &mut Solver<'_, 'a>, meaning: &Text<'_>) -> SortId {
+        let grammar = self.language.grammar();
+        let (maps, others): (Vec<_>, Vec<_>) =
+            grammar.declared_sorts().partition(|&sort| grammar.is_map(sort));
+        let sorts = [maps, others].concat();
+        *sorts
+            .iter()
+            .find(|&&sort| self.parse(solver, &meaning.words, sort).is_ok())
+            .unwrap_or(&sorts[0])
+    }
+
+    /// Lets the root name contexts that nothing defines, such as `Γ`. Each binds what lines such as
+    /// `where Γ(x) = int` assume of it.
+    pub fn allow_general_contexts(&mut self, solver: &mut Solver<'_, 'a>, root: &'p Text<'p>) {
+        let grammar = self.language.grammar();
+        while let Err(reason) = self.parse(solver, &root.words, SortId::PREMISE)
+            && let Some((word, sort)) = self.undefined_name(grammar, &root.words, &reason)
+            && let (SortKind::Map { key: keys, value: values }, Some(empty)) =
+                (grammar.sort(sort).kind, grammar.members(sort).next())
+        {
+            let mut context = Context::empty(empty);
+            for definition in self.definitions {
+                let Some((_, bound)) =
+                    definition.assumption().filter(|(name, _)| key(name) == key(word))
+                else {
+                    continue;
+                };
+                let mut read = |text: &Text<'_>, sort| {
+                    let reading = self.read(solver, text, sort)?;
+                    self.defined_term(solver, text, &reading[0])
+                };
+                let binding = read(&Text { words: bound.into(), span: definition.name.span }, keys)
+                    .zip(read(&definition.meaning, values));
+                binding.map(|(key, value)| context.change(Change::Extend(key, value), false));
+            }
+            context.change(Change::Open, false);
+            self.context_names.insert(context.address(), word);
+            self.names.insert(key(word), (Variable(self.meanings.len() as u32), sort));
+            self.meanings.push(Meaning::Read(Term::Context(context), None));
+        }
+    }
+
+    fn declare(&mut self, index: usize, sort: SortId) {
+        let name = &self.definitions[index].name;
+        if let Some((first, _)) =
+            self.names.insert(key(&name.words), (Variable(index as u32), sort))
+        {
+            let message = format!("{} is defined twice", quoted(&name.words));
+            let error = Diagnostic::error(CODE, self.source, name.span, message);
+            let first = self.definitions[first.index()].name.span;
+            self.faults.push(error.with_related(first, "first here"));
+            self.meanings[index] = Meaning::Faulty;
+        }
+    }
+
+    /// The ways to read a line, the best first. If there is none, `faults` says why.
+    pub fn line(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &'p Text<'p>,
+    ) -> Option<Rc<[Pattern]>> {
+        if let Some(known) = self.recent.get(&*text.words) {
+            return Some(known.clone());
+        }
+        let readings: Rc<[Pattern]> = self.read(solver, text, SortId::PREMISE)?.into();
+        if self.recent.len() >= REMEMBERED {
+            self.recent.clear();
+        }
+        self.recent.insert(&text.words, readings.clone());
+        Some(readings)
+    }
+
+    /// The readings of a text, if the definitions that it uses can be read as well.
+    fn read(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &Text<'_>,
+        sort: SortId,
+    ) -> Option<Vec<Pattern>> {
+        let readings = self.readings(solver, text, sort)?;
+        let are_defined =
+            readings.iter().flat_map(Pattern::variables).all(|name| self.define(solver, name));
+        are_defined.then_some(readings)
+    }
+
+    fn readings(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &Text<'_>,
+        sort: SortId,
+    ) -> Option<Vec<Pattern>> {
+        if self.is_stopped {
+            return None;
+        }
+        let reason = match self.parse(solver, &text.words, sort) {
+            Ok(readings) => return Some(readings),
+            Err(reason) => reason,
+        };
+        // One such line takes seconds, and after it there can be no answer anyway.
+        self.is_stopped = matches!(reason, Misreading::TooLong);
+        self.faults.push(self.misread(solver.primitives.evaluator.names, text, sort, reason));
+        None
+    }
+
+    fn parse(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &str,
+        sort: SortId,
+    ) -> Result<Vec<Pattern>, Misreading> {
+        let (language, primitives) = (self.language, &mut solver.primitives);
+        let words = &mut Words {
+            language,
+            names: &self.names,
+            letters: &mut self.letters,
+            variables: primitives.variables,
+        };
+        language.notation().alternatives(
+            language.grammar(),
+            primitives.evaluator.names,
+            words,
+            (text, 0),
+            sort,
+        )
+    }
+
+    /// Reads a definition after those that it uses, and says whether it has a meaning. They may form
+    /// a chain of any length, so this keeps its own stack.
+    fn define(&mut self, solver: &mut Solver<'_, 'a>, name: Variable) -> bool {
+        let mut pending = Vec::from_iter(
+            matches!(self.meanings[name.index()], Meaning::Unread).then_some((name.index(), None)),
+        );
+        while let Some((index, reading)) = pending.pop() {
+            let Definition { name, meaning } = &self.definitions[index];
+            self.meanings[index] = Meaning::BeingRead;
+            let reading: Option<Pattern> = reading.or_else(|| {
+                self.readings(solver, meaning, self.names[&key(&name.words)].1)?.into_iter().next()
+            });
+            let unread = reading
+                .iter()
+                .flat_map(Pattern::variables)
+                .find(|used| !matches!(self.meanings[used.index()], Meaning::Read(..)));
+            self.meanings[index] =
+                match unread.map(|used| (used.index(), &self.meanings[used.index()])) {
+                    Some((used, Meaning::Unread)) => {
+                        pending.extend([(index, reading), (used, None)]);
+                        continue;
+                    }
+                    Some((used, Meaning::BeingRead)) => {
+                        let name = &self.definitions[used].name;
+                        self.faults.push(Diagnostic::error(
+                            CODE,
+                            self.source,
+                            name.span,
+                            format!("{} is defined in terms of itself", quoted(&name.words)),
+                        ));
+                        Meaning::Faulty
+                    }
+                    Some(_) => Meaning::Faulty,
+                    None => reading
+                        .and_then(|reading| self.meaning_of(solver, index, &reading))
+                        .unwrap_or(Meaning::Faulty),
+                };
+        }
+        matches!(self.meanings[name.index()], Meaning::Read(..))
+    }
+
+    fn meaning_of(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        index: usize,
+        reading: &Pattern,
+    ) -> Option<Meaning<'a>> {
+        let Definition { name, meaning } = &self.definitions[index];
+        let term = self.defined_term(solver, meaning, reading)?;
+        // Names let a short text stand for a vast type.
+        if bytes_in_use() > self.most_bytes
+            || !term.is_ground() && term.size() as usize > limits::TYPE_SIZE
+        {
+            (solver.fuel, self.is_stopped) = (0, true);
+            return None;
+        }
+        self.context_names.extend(term.context().map(|context| (context.address(), &*name.words)));
+        Some(Meaning::Read(term, self.flaw(solver, meaning, reading)))
+    }
+
+    /// Why a line, read as the judgment `form`, could not be the root.
+    pub fn flaw_of_line(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &'p Text<'p>,
+        form: Constructor,
+    ) -> Option<Flaw> {
+        let readings = self.line(solver, text)?;
+        self.flaw(solver, text, readings.iter().find(|reading| reading.head() == Some(form))?)
+    }
+
+    fn flaw(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &Text<'_>,
+        reading: &Pattern,
+    ) -> Option<Flaw> {
+        let range = self.language.grammar().lexicon.integer_range();
+        reading.descendants().find_map(|part| match &part.shape {
+            Shape::Atom(atom) => {
+                atom.as_integer().filter(|value| !range.contains(value)).map(|_| Flaw::OutOfRange)
+            }
+            Shape::Variable(name) => {
+                if let Meaning::Read(_, flaw) = self.meanings[name.index()] {
+                    flaw
+                } else {
+                    None
+                }
+            }
+            Shape::Node(head, children) => children.iter().enumerate().find_map(|(slot, child)| {
+                let value = self.meaning(child.variable()?)?;
+                (!self.expansions.reads_back(self.language, solver, (*head, slot), &value))
+                    .then(|| Flaw::Misplaced(text.place(child.span)))
+            }),
+        })
+    }
+
+    /// What a name in a reading stands for.
+    pub fn meaning(&self, name: Variable) -> Option<Term<'a>> {
+        if let Meaning::Read(term, _) = &self.meanings[name.index()] {
+            Some(term.clone())
+        } else {
+            None
+        }
+    }
+
+    /// The value of a part of a reading, or else the place of the operation that is undefined.
+    pub fn term(&self, solver: &mut Solver<'_, 'a>, pattern: &Pattern) -> Result<Term<'a>, Span> {
+        let (head, children) = match &pattern.shape {
+            Shape::Atom(atom) => return Ok((*atom).into()),
+            Shape::Variable(name) => return self.meaning(*name).ok_or(pattern.span),
+            Shape::Node(head, children) => (*head, children),
+        };
+        let node =
+            Term::try_build(head, children.iter().map(|child| deep(|| self.term(solver, child))))?;
+        match Action::of(solver.grammar(), head) {
+            Some(Action::Apply(operation)) => solver.value_of(operation, &node).ok_or(pattern.span),
+            _ => Ok(node),
+        }
+    }
+
+    /// Like [`Phrases::term`], but `faults` says why there is none.
+    pub fn defined_term(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &Text<'_>,
+        pattern: &Pattern,
+    ) -> Option<Term<'a>> {
+        let undefined = |span| {
+            Diagnostic::error(CODE, self.source, text.place(span), "this is undefined")
+                .with_help("write its value instead")
+        };
+        self.term(solver, pattern).map_err(undefined).map_err(|fault| self.faults.push(fault)).ok()
+    }
+
+    /// Where a reading has a `?`, itself or through a name.
+    pub fn hole(&self, reading: &Pattern) -> Option<Span> {
+        let is_hole = |part: &&Pattern| {
+            part.head() == Some(Constructor::ERROR)
+                || part
+                    .variable()
+                    .and_then(|name| self.meaning(name))
+                    .is_some_and(|term| term.has_error())
+        };
+        reading.descendants().find(is_hole).map(|hole| hole.span)
+    }
+
+    fn misread(
+        &self,
+        names: &Names,
+        text: &Text<'_>,
+        sort: SortId,
+        reason: Misreading,
+    ) -> Diagnostic {
+        let (grammar, alone) = (self.language.grammar(), Source::new("", &*text.words));
+        let error = |span, message| Diagnostic::error(CODE, self.source, text.place(span), message);
+        if alone.text() != text.words {
+            return error(Span::default(), "this is not one line".to_owned());
+        }
+        if let Some((word, sort)) = self.undefined_name(grammar, alone.text(), &reason) {
+            let noun = wording::a(&grammar.sort(sort).name);
+            return error(alone.span_of(word), format!("{} is not defined", quoted(word)))
+                .with_help(format!("write {noun} here, or define it in a line after `where`"));
+        }
+        let place = Place::of(&alone, alone.text());
+        let found = misreading(grammar, names, &place, sort, reason, &|_| Term::ERROR);
+        if found.severity == Severity::Limit {
+            return Diagnostic::limit(self.source, text.place(found.span()), found.message);
+        }
+        let mut own = error(found.span(), found.message);
+        own.notes = found.notes;
+        own.helps.extend(found.helps.into_iter().filter(|help| help.contains("looks like")));
+        if own.helps.is_empty() {
+            own.helps.push(match sort {
+                SortId::PREMISE => {
+                    "a step is `JUDGMENT by RULE`, and a context is `x:int, y:bool`".into()
+                }
+                _ => format!("this name stands for {}", wording::a(&grammar.sort(sort).name)),
+            });
+        }
+        own
+    }
+
+    /// A word of a misread text that looks like the name of a context or a phrase, but is none.
+    fn undefined_name<'w>(
+        &self,
+        grammar: &Grammar,
+        words: &'w str,
+        reason: &Misreading,
+    ) -> Option<(&'w str, SortId)> {
+        let is_part =
+            |character: char| symbols::continues_word(character) || symbols::is_suffix(character);
+        let words = words
+            .split(|character| !is_part(character))
+            .filter(|_| !matches!(reason, Misreading::TooLong));
+        words.filter(|word| !self.names.contains_key(&key(word))).find_map(|word| {
+            let (sort, _) = grammar.metavariable(word)?;
+            // Any other, such as `x` or `e1`, may be a name in the program.
+            (grammar.is_map(sort) || !word.is_ascii()).then_some((word, sort))
+        })
+    }
+}

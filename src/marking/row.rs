@@ -1,0 +1,81 @@
+//! One row of a mark sheet: as text, as cells or as JSON.
+
+use std::fmt;
+use std::io::{self, Write};
+
+use super::{Grade, Marks};
+use crate::Language;
+use crate::render::json::Document;
+use crate::text::{escape, wording};
+
+/// One file's marks. `Display` gives them as a line of text.
+#[derive(Clone, Debug)]
+pub struct Row<'l> {
+    /// The file's name.
+    pub file: String,
+    /// The language that it was marked in.
+    pub language: &'l Language,
+    /// What it is worth.
+    pub marks: Marks,
+}
+
+#[derive(serde::Serialize)]
+struct Body<'m> {
+    accepted: bool,
+    grade: &'static str,
+    right: usize,
+    steps: usize,
+    wrong: &'m [usize],
+    holes: &'m [usize],
+}
+
+/// A line of text lists this many wrong steps at most.
+const LISTED: usize = 8;
+
+impl Row<'_> {
+    /// The titles of [`Row::cells`].
+    pub const COLUMNS: [&'static str; 6] =
+        ["grade", "right", "steps", "wrong", "holes", "first_wrong_line"];
+
+    /// Its cells in a spreadsheet, after the file's name.
+    pub fn cells(&self) -> [String; 6] {
+        let Marks { grade, right, wrong, holes, .. } = &self.marks;
+        let counts = [*right, self.marks.steps(), wrong.len(), holes.len()];
+        let first = wrong.first().map(usize::to_string).unwrap_or_default();
+        let [right, steps, wrong, holes] = counts.map(|count| count.to_string());
+        [grade.word().to_owned(), right, steps, wrong, holes, first]
+    }
+
+    /// Writes it as one line of JSON, with its diagnostics.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Marks { grade, right, wrong, holes, diagnostics } = &self.marks;
+        let (accepted, steps) = (*grade == Grade::Correct, self.marks.steps());
+        let body = Body { accepted, grade: grade.word(), right: *right, steps, wrong, holes };
+        Document::new("marks", self.language, &self.file, diagnostics, body).write(out)
+    }
+}
+
+impl fmt::Display for Row<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Marks { grade, right, wrong, holes, .. } = &self.marks;
+        write!(formatter, "{}: {}", escape::line(&self.file), grade.word())?;
+        match self.marks.steps() {
+            0 => {}
+            1 => write!(formatter, ", {right} of 1 step right")?,
+            steps => write!(formatter, ", {right} of {steps} steps right")?,
+        }
+        for (what, lines) in [("wrong", wrong), ("to do", holes)] {
+            let mut lines = lines.clone();
+            lines.dedup();
+            let listed = lines.iter().take(LISTED).map(usize::to_string);
+            let more = (lines.len() > LISTED).then(|| format!("{} more", lines.len() - LISTED));
+            let list = wording::list(listed.chain(more), "and");
+            match lines.len() {
+                0 => {}
+                1 => write!(formatter, "; {what} at line {list}")?,
+                _ => write!(formatter, "; {what} at lines {list}")?,
+            }
+        }
+        Ok(())
+    }
+}

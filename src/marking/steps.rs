@@ -1,0 +1,415 @@
+//! Walks a derivation from its root, and completes each step to an instance of its rule.
+//!
+//! The solver runs the rule's clause, and a premise that is a judgment is met by the line written
+//! for it. So inputs go up and outputs come down as the rules work them out. What is written is only
+//! compared with them, and gives a value only where the rule leaves a choice.
+//!
+//! Invariant: a written term is taken on trust only at the root, at a hole, or after a fault. The
+//! walk then goes on from it, so a slip is reported at its step and its parent alone.
+
+use super::faults::{Cause, Fault, Use};
+use super::marker::{Mark, Marker};
+use super::pairing::{Content, Premise, Stated};
+use super::written::Reason;
+use super::{Target, inferences};
+use crate::core::builtin::{Condition, Operation, Test};
+use crate::core::equality::Equality;
+use crate::core::grammar::{Pattern, Variable};
+use crate::core::rules::{Action, Claim, Consequence, Rule, RuleId, Step};
+use crate::core::term::Term;
+use crate::core::variables::Rewriter;
+use crate::engine::solver::{Frame, Meeting};
+use crate::limits;
+use crate::stack::deep;
+
+/// A written step, and the rule that it names.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt<'a> {
+    pub line: usize,
+    pub rule: &'a Rule,
+    pub frame: Frame<'a>,
+}
+
+impl<'a> Marker<'_, '_, 'a> {
+    pub fn root(&mut self, target: Option<&Target<'a>>) {
+        self.phrases.allow_general_contexts(&mut self.solver, &self.written.lines[0].claim);
+        let root = self.read(0);
+        let mut stated = match &root.content {
+            Content::Judgment(readings) => target
+                .and_then(|target| root.stated(target.judgment.head()))
+                .unwrap_or(&readings[0])
+                .clone(),
+            Content::Condition(_) => return self.blame(0, Fault::RootIsCondition),
+            Content::Unreadable => return self.alone(root),
+        };
+        match target {
+            Some(target) if !self.restates(&mut stated, &target.judgment) => {
+                self.blame(0, Fault::OffTarget(target))
+            }
+            Some(_) => {}
+            None => self
+                .phrases
+                .flaw_of_line(&mut self.solver, &self.written.lines[0].claim, stated.form)
+                .into_iter()
+                .for_each(|flaw| self.blame(0, Fault::Root(flaw))),
+        }
+        self.step(stated);
+    }
+
+    /// Whether a line says what is already known. If so, it goes on with the known terms.
+    fn restates(&mut self, stated: &mut Stated<'a>, known: &Term<'a>) -> bool {
+        let mut pairs = stated.slots.iter().zip(known.children());
+        if stated.form != known.head()
+            || !pairs
+                .all(|(written, known)| self.agreement.holds(&mut self.solver, written, &known))
+        {
+            return false;
+        }
+        let sure =
+            stated.slots.iter_mut().zip(known.children()).filter(|(_, known)| !known.has_error());
+        sure.for_each(|(written, known)| *written = known);
+        true
+    }
+
+    /// Checks a step and all above it. Gives its slots, with the outputs as they were worked out.
+    fn step(&mut self, mut stated: Stated<'a>) -> Vec<Term<'a>> {
+        let line = &self.written.lines[stated.line];
+        if self.depth >= limits::WRITTEN_DEPTH {
+            self.solver.fuel = 0;
+        }
+        if self.is_exhausted() {
+            return stated.slots;
+        }
+        let (first, outer) = (self.inferences.open(), std::mem::take(&mut self.solver.suspended));
+        let mut premises: Vec<Premise> =
+            line.premises.iter().map(|&premise| self.read(premise)).collect();
+        self.depth += 1;
+        let mut instance = None;
+        match &line.reason {
+            Reason::None => self.blame(stated.line, Fault::NoRule),
+            Reason::Hole(span) => self.blame(stated.line, Fault::Hole(*span)),
+            Reason::Subderivation(_) => {
+                if let Some(first) = self.continuation(&stated, &premises[0]) {
+                    let slots = deep(|| self.step(first));
+                    (self.solver.suspended, self.depth) = (outer, self.depth - 1);
+                    return slots;
+                }
+            }
+            Reason::Rule(name) => match self.rule_named(&name.words) {
+                None => self.blame(stated.line, Fault::UnknownRule(&name.words, &stated)),
+                Some(rule) => instance = deep(|| self.apply(rule, &mut stated, &mut premises)),
+            },
+        }
+        for premise in premises {
+            deep(|| self.alone(premise));
+        }
+        if instance.is_none() {
+            stated.slots.iter().for_each(|slot| self.loosen(slot));
+        }
+        let instance = instance.filter(|_| self.marks[stated.line] == Some(Mark::Right));
+        self.inferences.close(first, stated.line, instance.ok_or_else(|| stated.judgment()));
+        inferences::check_if_ready(self);
+        (self.solver.suspended, self.depth) = (outer, self.depth - 1);
+        stated.slots
+    }
+
+    /// The root of the subderivation that a line cites, if it says what that line says.
+    fn continuation(&mut self, citing: &Stated<'a>, root: &Premise<'a>) -> Option<Stated<'a>> {
+        if let Some(mut first) = root.stated(citing.form).cloned()
+            && self.restates(&mut first, &citing.judgment())
+        {
+            return Some(first);
+        }
+        if !matches!(root.content, Content::Unreadable) {
+            self.blame(citing.line, Fault::OtherSubderivation(root.line));
+        }
+        None
+    }
+
+    /// Checks a line that no rule has asked for, as far as it can be checked by itself.
+    fn alone(&mut self, premise: Premise<'a>) {
+        match premise.content {
+            Content::Judgment(mut readings) => {
+                readings[0].slots.iter().for_each(|slot| self.loosen(slot));
+                self.step(readings.swap_remove(0));
+            }
+            Content::Condition(_) => {}
+            Content::Unreadable => {
+                for &line in &self.written.lines[premise.line].premises {
+                    let premise = self.read(line);
+                    deep(|| self.alone(premise));
+                }
+            }
+        }
+    }
+
+    /// Gives a value to each variable of a rule's clause, if its conclusion fits the step at all.
+    /// The lines that the rule has no use for stay in `written`.
+    fn apply(
+        &mut self,
+        id: RuleId,
+        stated: &mut Stated<'a>,
+        written: &mut Vec<Premise<'a>>,
+    ) -> Option<(RuleId, Vec<Term<'a>>)> {
+        let (rule, judgment, mark) = (self.rules.rule(id), stated.judgment(), self.solver.mark());
+        let frame = self.solver.enter(&rule.clause);
+        let attempt = Attempt { line: stated.line, rule, frame };
+        if rule.conclusion.form != stated.form
+            || !self.solver.matches_inputs(frame, rule, &judgment)
+        {
+            self.solver.undo(&mark);
+            self.blame(stated.line, Fault::WrongRule(rule, stated));
+            return None;
+        }
+        self.mark(stated.line, Mark::Right);
+        self.check_rivals(attempt, &judgment);
+        let (mut paired, guesses) = self.pair(attempt, stated, written);
+        for (index, step) in rule.clause.steps.iter().enumerate().skip(rule.clause.guards) {
+            let attempt = Attempt { frame: frame.at(index), ..attempt };
+            for (variable, guess) in &guesses {
+                if self.solver.value(frame, *variable).is_none() && needs(rule, step, *variable) {
+                    self.solver.set(frame, *variable, guess.clone());
+                }
+            }
+            let has_outputs = match step.action {
+                Action::Derive(_) => self.premise(attempt, step, paired[step.premise].take()),
+                Action::Decide(_) | Action::Apply(_) => self.builtin(attempt, step),
+            };
+            // What a failed premise would have given is `?`, so that it causes no second fault.
+            for pattern in step.operands.iter().chain(&step.result).filter(|_| !has_outputs) {
+                self.solver.matches(frame, pattern, &Term::ERROR);
+            }
+        }
+        for &slot in &rule.conclusion.outputs {
+            if let Err(worked) =
+                self.expect(frame, &rule.clause.conclusion[slot], &mut stated.slots[slot])
+            {
+                self.blame(stated.line, Fault::Conclusion(rule, stated, slot, worked));
+            }
+        }
+        self.check_leftovers(attempt, written);
+        self.settle(attempt);
+        let values = (0..rule.clause.sorts.len() as u32)
+            .map(|variable| self.solver.build(frame, &Variable(variable).into()))
+            .collect();
+        self.solver.leave(frame);
+        Some((id, values))
+    }
+
+    /// A rule applies only where those that it names with `unless` and `after` do not.
+    fn check_rivals(&mut self, Attempt { line, rule, .. }: Attempt<'a>, judgment: &Term<'a>) {
+        if rule.conclusion.inputs.iter().all(|&slot| !judgment.child(slot).has_error())
+            && let Some((rival, rivalry)) = self.solver.gives_way(rule, judgment)
+        {
+            let limit = self.solver.cut_short.take();
+            self.blame(line, Fault::GivesWay(rule, self.rules.rule(rival), rivalry, limit));
+        }
+    }
+
+    /// Puts what a pattern stands for in the place of what is written, if that is a way to write it.
+    fn expect(
+        &mut self,
+        frame: Frame<'_>,
+        pattern: &Pattern,
+        written: &mut Term<'a>,
+    ) -> Result<(), Term<'a>> {
+        let (worked, mark) = (self.solver.build(frame, pattern), self.solver.mark());
+        let renamings = self.agreement.renamings();
+        let agrees = self.agreement.holds(&mut self.solver, written, &worked);
+        let holds = agrees && self.solver.wake();
+        let worked = self.solver.resolve(&worked);
+        if holds && !worked.has_error() && !(written.has_error() && !worked.is_ground()) {
+            // The lines above speak of the bound names that this one has chosen.
+            let is_variant = self.agreement.renamings() > renamings
+                && written.context().is_none()
+                && written.is_ground()
+                && Equality::new(&self.rules.grammar).equal(written, &worked);
+            if !is_variant {
+                *written = worked;
+            }
+            return Ok(());
+        }
+        self.loosen(written);
+        if holds {
+            return Ok(());
+        }
+        self.solver.undo(&mark);
+        Err(if agrees { self.value_put_off(frame, pattern) } else { worked })
+    }
+
+    /// What a pattern would be if the operations that it waits for gave `?`.
+    fn value_put_off(&mut self, frame: Frame<'_>, pattern: &Pattern) -> Term<'a> {
+        let worked = self.solver.build(frame, pattern);
+        self.solver.suspended.clear();
+        Rewriter::default().shown(self.solver.primitives.variables, &worked)
+    }
+
+    /// Meets a judgment among the premises by its line, and says whether that gave its outputs.
+    fn premise(
+        &mut self,
+        attempt: Attempt<'a>,
+        step: &'a Step,
+        written: Option<Premise<'a>>,
+    ) -> bool {
+        let (Attempt { line, frame, .. }, claim) = (attempt, &attempt.rule.premises[step.premise]);
+        let Some(written) = written else {
+            self.blame(line, Fault::Missing(self.so_far(attempt), claim));
+            return false;
+        };
+        let Some(mut stated) = written.stated(claim.form).cloned() else {
+            if !matches!(written.content, Content::Unreadable) {
+                self.blame(line, Fault::Other(self.so_far(attempt), claim, written.line));
+            }
+            self.alone(written);
+            return false;
+        };
+        for &slot in &claim.inputs {
+            if let Err(worked) = self.expect(frame, &step.operands[slot], &mut stated.slots[slot]) {
+                self.blame(
+                    line,
+                    Fault::Premise(self.so_far(attempt), claim, &stated, slot, worked),
+                );
+            }
+        }
+        stated.slots = self.step(stated.clone());
+        let mark = self.solver.mark();
+        let mut outputs = claim.outputs.iter();
+        let Some(&slot) = outputs.find(|&&slot| {
+            !(self.solver.matches(frame, &step.operands[slot], &stated.slots[slot])
+                && self.solver.wake())
+        }) else {
+            return true;
+        };
+        self.solver.undo(&mark);
+        if claim.consequence() != Consequence::Warn {
+            let so_far = self.so_far(attempt);
+            let needed = so_far.bindings.quote(&claim.slots[slot]);
+            self.blame(line, Fault::Premise(so_far, claim, &stated, slot, needed));
+        }
+        false
+    }
+
+    /// Meets a side condition or an operation, and says whether it gave its result.
+    fn builtin(&mut self, attempt: Attempt<'a>, step: &'a Step) -> bool {
+        let (frame, [first, second, _]) = (attempt.frame, self.solver.operands(attempt.frame));
+        match step.action {
+            // What these give is the writer's choice, so it waits for what is written.
+            Action::Decide(Condition::Read) | Action::Apply(Operation::Infer(_)) => {
+                return !(first.has_error() && !step.operands.is_empty());
+            }
+            Action::Apply(Operation::Close | Operation::Size) if self.is_loose(&first) => {
+                return false;
+            }
+            Action::Decide(Condition::Test(Test::InScope(_))) if self.is_loose(&second) => {
+                return true;
+            }
+            _ => {}
+        }
+        let mark = self.solver.mark();
+        let holds = self.solver.meet_or_put_off(frame);
+        if holds {
+            let result = step
+                .result
+                .as_ref()
+                .filter(|_| matches!(step.action, Action::Apply(_)) && self.is_loose(&first));
+            result
+                .map(|result| self.solver.build(frame, result))
+                .into_iter()
+                .for_each(|result| self.loosen(&result));
+            return true;
+        }
+        self.solver.undo(&mark);
+        let bound = || {
+            self.solver
+                .resolve(&first)
+                .context()?
+                .get(self.solver.resolve(&second).atom()?)
+                .map(|binding| binding.value.clone())
+        };
+        let cause = match step.action {
+            Action::Decide(Condition::Lookup) => bound().map_or(Cause::Unbound, Cause::Bound),
+            Action::Apply(_) => Cause::Undefined,
+            Action::Decide(_) | Action::Derive(_) => Cause::False,
+        };
+        self.blame(
+            attempt.line,
+            Fault::Condition(self.so_far(attempt), claim_of(attempt.rule, step), cause),
+        );
+        false
+    }
+
+    /// Has the solver choose what nothing written says, and decide what has waited for that.
+    fn settle(&mut self, attempt: Attempt<'a>) {
+        let Attempt { line, rule, frame } = attempt;
+        for (index, step) in rule.clause.steps.iter().enumerate() {
+            let result = step
+                .result
+                .as_ref()
+                .filter(|_| matches!(step.action, Action::Apply(Operation::Infer(_))));
+            let result = result.map(|result| self.solver.build(frame, result));
+            if result
+                .is_some_and(|result| self.solver.variables().first_unknown(&result) != Ok(None))
+                && !matches!(self.solver.meet(frame.at(index)), Meeting::Holds)
+            {
+                self.blame(
+                    line,
+                    Fault::Condition(self.so_far(attempt), claim_of(rule, step), Cause::False),
+                );
+            }
+        }
+        let Some(waiting) = self.solver.suspended.first().map(Term::head) else { return };
+        if !self.solver.label(None, &mut |_| true) {
+            let step = rule
+                .clause
+                .steps
+                .iter()
+                .find(|step| step.head == waiting && !matches!(step.action, Action::Derive(_)));
+            let cause =
+                if self.solver.cut_short.take().is_some() { Cause::Unchosen } else { Cause::False };
+            self.blame(
+                line,
+                Fault::Condition(
+                    self.so_far(attempt),
+                    step.map_or(&rule.conclusion, |step| claim_of(rule, step)),
+                    cause,
+                ),
+            );
+        }
+    }
+
+    /// A rule with what is known of its metavariables, for a message.
+    pub fn so_far(&self, Attempt { rule, frame, .. }: Attempt<'a>) -> Use<'a> {
+        Use { rule, bindings: self.solver.bindings(frame, &rule.metavariables) }
+    }
+
+    /// Takes a term on trust from a hole or a wrong step. Nothing will be asked of its scopes.
+    fn loosen(&mut self, term: &Term<'a>) {
+        if let Term::Context(context) = self.solver.resolve(term) {
+            self.loose.insert(context.address(), context);
+        }
+    }
+
+    fn is_loose(&self, term: &Term<'a>) -> bool {
+        !self.loose.is_empty()
+            && self
+                .solver
+                .resolve(term)
+                .context()
+                .is_some_and(|context| self.loose.contains_key(&context.address()))
+    }
+}
+
+/// The premise or the conclusion that a step comes from.
+pub(super) fn claim_of<'r>(rule: &'r Rule, step: &Step) -> &'r Claim {
+    rule.premises.get(step.premise).unwrap_or(&rule.conclusion)
+}
+
+/// Whether a step takes a variable as an input.
+fn needs(rule: &Rule, step: &Step, variable: Variable) -> bool {
+    let is_input = |slot: &usize| {
+        !matches!(step.action, Action::Derive(_)) || claim_of(rule, step).inputs.contains(slot)
+    };
+    (0..step.operands.len())
+        .filter(is_input)
+        .any(|slot| step.operands[slot].variables().any(|own| own == variable))
+}

@@ -1,0 +1,69 @@
+//! The judgment that a derivation's root must be.
+
+use super::phrases::{Letters, Phrases};
+use super::written::Text;
+use crate::core::rules::Entry;
+use crate::core::term::Term;
+use crate::engine::solver::Solver;
+use crate::limits;
+use crate::session::Session;
+use crate::text::symbols::NOTATION;
+use crate::text::{Diagnostic, Source};
+
+/// A judgment in which `?` stands for anything.
+#[derive(Clone, Debug)]
+pub struct Target<'a> {
+    pub(super) judgment: Term<'a>,
+    /// Its type variables, which the derivation must call by the same names.
+    pub(super) letters: Letters<'a>,
+}
+
+impl<'a> Target<'a> {
+    /// Reads a program, for which `entry` must be derived, or else a judgment.
+    pub fn read(
+        session: &mut Session<'a>,
+        entry: &'a Entry,
+        source: &Source,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let program = match session.parse(source) {
+            Ok(program) => program,
+            Err(faults) => {
+                let has = |text: &str| source.text().contains(text);
+                let is_notation =
+                    NOTATION.iter().any(|(symbol, _)| has(symbol)) || has("|-") || has("==>");
+                if is_notation {
+                    return Self::judgment(session, source);
+                }
+                // A judgment need not have a symbol, but it is short.
+                let is_short = source.text().trim().lines().count() == 1;
+                let judgment = is_short.then(|| Self::judgment(session, source).ok());
+                return judgment.flatten().ok_or(faults);
+            }
+        };
+        Ok(Self {
+            judgment: session.goal(entry, Term::Phrase(program), true),
+            letters: Letters::default(),
+        })
+    }
+
+    /// Reads a judgment.
+    pub fn judgment(session: &mut Session<'a>, source: &Source) -> Result<Self, Vec<Diagnostic>> {
+        let (text, language, mut engine) =
+            (Text::of(source, source.text().trim()), session.language(), session.engine());
+        let solver =
+            &mut Solver::new(language.rules(), engine.primitives(true), None, limits::VERIFY_WORK);
+        let mut phrases = Phrases::new(language, solver, (source, &[]), Letters::default());
+        phrases.allow_general_contexts(solver, &text);
+        let Some(readings) = phrases.line(solver, &text) else { return Err(phrases.faults) };
+        let Some(reading) = readings.iter().find(|reading| {
+            reading.head().and_then(|form| language.rules().judgment(form)).is_some()
+        }) else {
+            let message = "expected a program or a judgment, but this is a side condition";
+            return Err(vec![Diagnostic::error("syntax", source, text.span, message)]);
+        };
+        let Some(judgment) = phrases.defined_term(solver, &text, reading) else {
+            return Err(phrases.faults);
+        };
+        Ok(Self { judgment, letters: phrases.letters })
+    }
+}

@@ -1,0 +1,327 @@
+//! Derivations and rule sheets as people read them.
+//!
+//! A [`Proof`] picks the steps to show and names contexts and long phrases. [`cut`] splits it into
+//! subderivations that fit a page. The formats only draw.
+//!
+//! Invariant: output is linear in the derivation, and every line is true as it stands.
+
+mod contour;
+pub mod cut;
+mod naming;
+mod outline;
+mod select;
+pub mod sheet;
+mod terminal;
+mod tree;
+
+use std::io;
+
+pub use naming::Definition;
+pub use select::{Focus, NothingThere};
+
+use crate::core::rules::{Judgment, RuleSet};
+use crate::core::term::{Constructor, Context, Term};
+use crate::engine::{Derivation, Node, Step};
+use crate::session::Session;
+use crate::syntax::print::{Printer, Sink};
+use crate::text::{Face, Source, Styled};
+
+/// What to show of a derivation, and how.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Columns of the page. A tree never passes them.
+    pub width: usize,
+    /// Print each symbol in its keyboard spelling.
+    pub ascii: bool,
+    /// Use ANSI colours.
+    pub color: bool,
+    /// Show only the proof of the phrase here.
+    pub at: Option<Focus>,
+    /// Show only the paths to what failed.
+    pub failures: bool,
+    /// Show only so many levels of judgments.
+    pub depth: Option<usize>,
+    /// Make an exercise: what `depth` leaves out is a hole, `by ?`, for a student to fill.
+    pub holes: bool,
+}
+
+/// The narrowest page; a smaller [`Options::width`] means this.
+pub const LEAST_WIDTH: usize = 20;
+
+const READ_AHEAD: usize = 256;
+
+/// The steps of a derivation that are shown, numbered as lines from 0, each before its premises.
+pub struct Proof<'p, 'a> {
+    rules: &'a RuleSet,
+    source: &'p Source,
+    derivation: &'p Derivation<'a>,
+    printer: Printer<'p, 'a>,
+    options: Options,
+    lines: Vec<Line<'a>>,
+    naming: naming::Naming<'a>,
+    /// The slots of the line that is being printed.
+    slots: Vec<Term<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    node: &'a Node<'a>,
+    /// The line after the last of those above it.
+    end: u32,
+    /// Whether its premises are left out.
+    elided: bool,
+    /// Whether its last premise is the rest of a sequence or a loop.
+    continues: bool,
+}
+
+/// What becomes of a phrase that is too long for its judgment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Long {
+    /// Parts of it are replaced by `…`.
+    Shortened,
+    /// Parts of it are named and defined, so that nothing is lost.
+    Named,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            width: 100,
+            ascii: false,
+            color: false,
+            at: None,
+            failures: false,
+            depth: None,
+            holes: false,
+        }
+    }
+}
+
+impl<'p, 'a> Proof<'p, 'a> {
+    /// Prepares a derivation whose phrases were read from `source`.
+    pub fn new(
+        session: &'p Session<'a>,
+        derivation: &'p Derivation<'a>,
+        source: &'p Source,
+        options: &Options,
+    ) -> Result<Self, NothingThere> {
+        let rules = session.language().rules();
+        let root = options
+            .at
+            .map_or(Ok(derivation.root()), |focus| focus.find(rules, derivation.root(), source))?;
+        let options =
+            Options { width: options.width.clamp(LEAST_WIDTH, 100_000), ..options.clone() };
+        let printer = session.printer().ascii(options.ascii);
+        let lines = select::lines(rules, root, &options, derivation.size());
+        let naming = naming::Naming::new(session, derivation, options.width);
+        let mut proof =
+            Self { rules, source, derivation, printer, options, lines, naming, slots: Vec::new() };
+        let gives_context = |judgment: &Judgment| {
+            let sorts = &rules.grammar.production(judgment.form).slots;
+            judgment.outputs.iter().any(|&slot| rules.grammar.is_map(sorts[slot]))
+        };
+        let judgment = rules.grammar.judgment(root.form());
+        let reachable = judgment.map(|index| rules.reachable(index)).unwrap_or_default();
+        if reachable.iter().any(|&index| gives_context(&rules.judgments[index])) {
+            proof.name_contexts();
+        }
+        Ok(proof)
+    }
+
+    /// The rules that it cites.
+    pub fn rules(&self) -> &'a RuleSet {
+        self.rules
+    }
+
+    /// The text that its phrases were read from.
+    pub fn source(&self) -> &'p Source {
+        self.source
+    }
+
+    /// The printer for its terms.
+    pub fn printer(&self) -> &Printer<'p, 'a> {
+        &self.printer
+    }
+
+    /// What it was asked to show.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Every line's number. Line 0 is the root.
+    pub fn lines(&self) -> std::ops::Range<usize> {
+        0..self.lines.len()
+    }
+
+    /// The step on a line.
+    pub fn step(&self, line: usize) -> Step<'p, 'a> {
+        self.derivation.step(self.lines[line].node)
+    }
+
+    /// The lines of a line's premises, as far as they are shown.
+    pub fn premises(&self, line: usize) -> impl Iterator<Item = usize> + Clone {
+        let (lines, end) = (&self.lines, self.end(line));
+        let within = move |premise: usize| (premise < end).then_some(premise);
+        std::iter::successors(within(line + 1), move |&premise| within(lines[premise].end as usize))
+    }
+
+    /// The line after the last of those above `line`.
+    pub fn end(&self, line: usize) -> usize {
+        self.lines[line].end as usize
+    }
+
+    /// Whether any premise of a line is shown.
+    pub(crate) fn has_premises(&self, line: usize) -> bool {
+        self.end(line) > line + 1
+    }
+
+    /// Whether a line has premises that are not shown.
+    pub fn is_elided(&self, line: usize) -> bool {
+        self.lines[line].elided && !self.options.holes
+    }
+
+    /// The name of the rule that concludes a line, or `?` for a hole.
+    pub fn rule_name(&self, line: usize) -> Option<&'a str> {
+        let is_hole = self.options.holes && self.lines[line].elided;
+        self.step(line)
+            .rule()
+            .map(|rule| if is_hole { "?" } else { self.rules.rule(rule).name.as_str() })
+    }
+
+    /// The phrase that a line's judgment speaks of.
+    pub fn subject(&self, line: usize) -> Option<&'p Term<'a>> {
+        self.step(line).subject(self.rules)
+    }
+
+    /// The line of the source on which a line's phrase starts, if the source has more than one.
+    pub fn source_line(&self, line: usize) -> Option<usize> {
+        let second = self.source.line(2)?.range();
+        let span =
+            self.subject(line)?.span().filter(|_| second.start < self.source.text().len())?;
+        Some(self.source.line_number(span.start))
+    }
+
+    /// The premise that goes on with a sequence or a loop, which should not drift to the right.
+    pub fn continuation(&self, line: usize) -> Option<usize> {
+        self.lines[line].continues.then(|| self.premises(line).last())?
+    }
+
+    /// A line's judgment or side condition, with its contexts and long terms by their names.
+    pub fn judgment(&mut self, line: usize, long: Long) -> Term<'a> {
+        let form = self.name_slots(line, long);
+        Term::build(form, self.slots.drain(..))
+    }
+
+    /// Appends [`Proof::judgment`] to a row.
+    pub(crate) fn append_judgment(&mut self, line: usize, long: Long, row: &mut impl Sink) {
+        let form = self.name_slots(line, long);
+        self.printer.append_claim(form, &self.slots, row);
+    }
+
+    /// Makes `text` a line's shortened judgment, with any mark after `gap`.
+    pub(crate) fn marked_judgment(&mut self, line: usize, gap: &str, text: &mut Styled) {
+        text.clear();
+        self.append_judgment(line, Long::Shortened, text);
+        if let Some(mark) = self.mark(line) {
+            text.push(gap, Face::Plain);
+            text.append(&mark);
+        }
+    }
+
+    /// Fills `slots` for a line, and gives its form.
+    fn name_slots(&mut self, line: usize, long: Long) -> Constructor {
+        if line.is_multiple_of(READ_AHEAD) {
+            self.read_ahead(line);
+        }
+        let step = self.step(line);
+        let subject = self.rules.judgment(step.form()).and_then(|judgment| judgment.subject);
+        let sorts = &self.rules.grammar.production(step.form()).slots;
+        self.naming.line = line;
+        self.slots.clear();
+        for (slot, term) in step.slots().iter().enumerate() {
+            self.slots.push(match long {
+                _ if Some(slot) != subject => self.naming.value(&self.printer, term, sorts[slot]),
+                Long::Shortened => self.naming.shortened(&self.printer, term),
+                Long::Named => self.naming.unfolded(&self.printer, term),
+            });
+        }
+        step.form()
+    }
+
+    /// Prefetches the slots of the next lines, so that their cache misses overlap.
+    fn read_ahead(&self, first: usize) {
+        let lines = first..self.lines.len().min(first + READ_AHEAD);
+        let heads = lines.flat_map(|line| self.step(line).slots()).map(|slot| slot.head().0);
+        std::hint::black_box(heads.fold(0, u16::wrapping_add));
+    }
+
+    /// What follows a failed premise: `✗`, and what was needed in its place.
+    pub fn mark(&mut self, line: usize) -> Option<Styled> {
+        let step = Some(self.step(line)).filter(|step| step.failed())?;
+        let mut mark = Styled::new(if self.options.ascii { "FAILS" } else { "✗" }, Face::Failure);
+        if let Some(needed) = step.needed() {
+            mark.push(" needs ", Face::Failure);
+            let needed = self.naming.shortened(&self.printer, needed);
+            self.printer.append(&needed, &mut mark);
+        }
+        Some(mark)
+    }
+
+    /// The definition of the name that was given `index`th. Names are given as lines and
+    /// definitions are asked for, so ask for all the lines first and then count up from 0.
+    pub fn definition(&mut self, index: usize) -> Option<Definition<'a>> {
+        self.naming.definition(&self.printer, index)
+    }
+
+    /// What the lines that were printed call a context.
+    pub(crate) fn context_name(&mut self, context: &Context<'a>) -> Term<'a> {
+        self.naming.context(context)
+    }
+
+    /// The name of a subderivation, such as `𝒟₃`.
+    pub fn reference(&self, number: usize) -> String {
+        let mut name = if self.options.ascii { "D" } else { "𝒟" }.to_owned();
+        crate::text::symbols::push_index(&mut name, number as u32, self.options.ascii);
+        name
+    }
+
+    /// What `write` writes, as a string.
+    fn written(&mut self, write: fn(&mut Self, &mut dyn io::Write) -> io::Result<()>) -> String {
+        let mut bytes = Vec::new();
+        write(self, &mut bytes)
+            .ok()
+            .and_then(|()| String::from_utf8(bytes).ok())
+            .unwrap_or_default()
+    }
+
+    /// Names contexts in the order in which they were made: inputs on the way up, outputs on the
+    /// way down. Where no judgment gives one, that is the order in which they are printed.
+    fn name_contexts(&mut self) {
+        let mut open: Vec<usize> = Vec::new();
+        for line in 0..=self.lines.len() {
+            while let Some(done) = open.pop_if(|&mut last| self.lines[last].end as usize <= line) {
+                self.name_contexts_of(done, true);
+            }
+            if line < self.lines.len() && self.name_contexts_of(line, false) {
+                open.push(line);
+            }
+        }
+    }
+
+    /// Names the contexts among a line's outputs, or else its inputs. Says whether it has others.
+    fn name_contexts_of(&mut self, line: usize, outputs: bool) -> bool {
+        let (step, mut others) = (self.step(line), false);
+        let gives = self.rules.judgment(step.form()).map_or(&[][..], |judgment| &judgment.outputs);
+        self.naming.line = line;
+        for (slot, context) in
+            step.slots().iter().enumerate().filter_map(|(slot, term)| Some((slot, term.context()?)))
+        {
+            if gives.contains(&slot) == outputs {
+                self.naming.context(context);
+            } else {
+                others = true;
+            }
+        }
+        others
+    }
+}

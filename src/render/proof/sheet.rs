@@ -1,0 +1,180 @@
+//! A language's grammar and rules, as on a handout.
+
+mod text;
+
+pub(crate) use text::pack_rows;
+
+use crate::core::grammar::{Lexicon, Role, SortId, SortKind, Symbol, Variable};
+use crate::core::rules::{Claim, Judgment, Metavariable, RuleSet};
+use crate::core::term::{Atom, Constructor, Term};
+use crate::core::variables::Variables;
+use crate::language::Language;
+use crate::syntax::print::Printer;
+use crate::text::{Face, Styled, symbols};
+
+/// Everything on a rule sheet, with a face for each word.
+#[derive(Debug)]
+pub struct Sheet {
+    /// The language's name.
+    pub title: String,
+    /// The grammar.
+    pub sorts: Vec<SortEntry>,
+    /// Each judgment with its rules, then the properties.
+    pub sections: Vec<Section>,
+}
+
+/// One sort of the grammar.
+#[derive(Debug)]
+pub struct SortEntry {
+    /// What it is called.
+    pub name: String,
+    /// The roots of its metavariables.
+    pub roots: Styled,
+    /// What stands after `::=`.
+    pub alternatives: Vec<Styled>,
+}
+
+/// A judgment and its rules.
+#[derive(Debug)]
+pub struct Section {
+    /// The judgment's form, or a heading.
+    pub form: Styled,
+    /// Its rules.
+    pub rules: Vec<Figure>,
+}
+
+/// One rule.
+#[derive(Debug)]
+pub struct Figure {
+    /// Its name.
+    pub name: String,
+    /// Its `unless` and `after`, or nothing.
+    pub proviso: String,
+    /// What stands above the bar.
+    pub premises: Vec<Styled>,
+    /// What stands below.
+    pub conclusion: Styled,
+}
+
+impl Sheet {
+    /// The sheet of a language, in keyboard spellings if `ascii`.
+    pub fn new(language: &Language, ascii: bool) -> Self {
+        let (rules, variables) = (language.rules(), Variables::new(language.grammar()));
+        let printer = Printer::new(&rules.grammar, &rules.names, &variables).ascii(ascii);
+        let claim = |claim: &Claim, metavariables: &[Metavariable]| {
+            let term = |variable: Variable| metavariables[variable.index()].term();
+            let slots = claim.slots.iter().map(|slot| slot.quote(&term));
+            printer.styled(&Term::build(claim.form, slots))
+        };
+        let claims = |claims: &[Claim], metavariables: &[Metavariable]| -> Vec<Styled> {
+            claims.iter().map(|each| claim(each, metavariables)).collect()
+        };
+        let mut sections = Vec::new();
+        let is_kept = |judgment: &&Judgment| !rules.grammar.production(judgment.form).removed;
+        for judgment in rules.judgments.iter().filter(is_kept) {
+            let slots = judgment
+                .slots
+                .iter()
+                .map(|&name| Atom::interned(Constructor::METAVARIABLE, name).into());
+            let figures = judgment.rules.iter().map(|&id| rules.rule(id)).map(|rule| {
+                let named = [("unless", &rule.unless), ("after", &rule.after)].into_iter();
+                let provisos =
+                    named.filter(|(_, others)| !others.is_empty()).map(|(word, others)| {
+                        let names: Vec<_> =
+                            others.iter().map(|&id| &*rules.rule(id).name).collect();
+                        format!("{word} {}", names.join(", "))
+                    });
+                Figure {
+                    name: rule.name.clone(),
+                    proviso: provisos.collect::<Vec<_>>().join(" "),
+                    premises: claims(&rule.premises, &rule.metavariables),
+                    conclusion: claim(&rule.conclusion, &rule.metavariables),
+                }
+            });
+            sections.push(Section {
+                form: printer.styled(&Term::build(judgment.form, slots)),
+                rules: figures.collect(),
+            });
+        }
+        let properties = rules.properties.iter().map(|property| {
+            let claims = |list: &[Claim]| claims(list, &property.metavariables);
+            let alternatives: Vec<Styled> = property
+                .alternatives
+                .iter()
+                .map(|alternative| joined(&claims(alternative), "   "))
+                .collect();
+            Figure {
+                name: property.name.clone(),
+                proviso: String::new(),
+                premises: claims(&property.premises),
+                conclusion: joined(&alternatives, "  or  "),
+            }
+        });
+        if !rules.properties.is_empty() {
+            sections.push(Section {
+                form: Styled::new("Properties", Face::Plain),
+                rules: properties.collect(),
+            });
+        }
+        let sorts =
+            rules.grammar.declared_sorts().map(|sort| sort_entry(rules, sort, ascii)).collect();
+        Self { title: rules.name.clone(), sorts, sections }
+    }
+}
+
+fn sort_entry(rules: &RuleSet, id: SortId, ascii: bool) -> SortEntry {
+    let (grammar, sort) = (&rules.grammar, rules.grammar.sort(id));
+    let metavariable = |root: &str| {
+        let root = if ascii { &symbols::ascii_metavariable(root) } else { root };
+        Styled::new(root, Face::Metavariable)
+    };
+    let root = |sort| metavariable(&grammar.sort(sort).roots[0]);
+    let symbol = |symbol| symbols::spelling(symbol).filter(|_| ascii).unwrap_or(symbol);
+    let production = |head: Constructor| {
+        let own = grammar.production(head);
+        let mut text = Styled::default();
+        for part in &grammar.printed(head).parts {
+            text.push(if part.spaced && text.width() > 0 { " " } else { "" }, Face::Plain);
+            match part.symbol {
+                Symbol::Slot(sort) => text.append(&root(sort)),
+                Symbol::Token(token) => {
+                    let word = &grammar.token(token).printed[usize::from(ascii)];
+                    text.push(word, Face::of_token(word));
+                }
+            }
+        }
+        match Lexicon::CLASSES.iter().find(|&&(_, leaf)| leaf == head) {
+            Some((class, _)) => Some(Styled::new(class, Face::Rule)),
+            None if !own.is_object() || own.removed || matches!(own.role, Role::Spelling(_)) => {
+                None
+            }
+            None if own.parts.is_empty() => Some(Styled::new(symbol("ε"), Face::Notation)),
+            None => Some(text),
+        }
+    };
+    let mut alternatives: Vec<Styled> = sort.includes.iter().copied().map(root).collect();
+    alternatives.extend(sort.productions.iter().copied().filter_map(production));
+    match sort.kind {
+        SortKind::Map { key, value } => alternatives
+            .push(joined(&[root(key), Styled::new(symbol("↦"), Face::Notation), root(value)], " ")),
+        SortKind::Scheme { .. } => alternatives.push(joined(
+            &[Styled::new(symbol("∀"), Face::Notation), Styled::new("'a.", Face::Name), root(id)],
+            " ",
+        )),
+        SortKind::Phrases | SortKind::Notation => {}
+    }
+    SortEntry {
+        name: sort.name.clone(),
+        roots: joined(&sort.roots.iter().map(|name| metavariable(name)).collect::<Vec<_>>(), ", "),
+        alternatives,
+    }
+}
+
+fn joined(parts: &[Styled], separator: &str) -> Styled {
+    let mut whole = Styled::default();
+    for (index, part) in parts.iter().enumerate() {
+        whole.push(if index > 0 { separator } else { "" }, Face::Plain);
+        whole.append(part);
+    }
+    whole
+}

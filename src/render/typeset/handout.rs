@@ -1,0 +1,83 @@
+//! Turns a rule sheet into blocks.
+
+use super::blocks::{self, Block, Tree};
+use super::formula::Formula;
+use super::layout::Room;
+use crate::render::proof::sheet::{Figure, Sheet, SortEntry};
+use crate::text::{Face, Styled};
+
+/// Between a sort's name and its metavariables, and within the frame of a heading.
+const PADDING: u32 = 150;
+
+/// Between a grammar's alternatives.
+const SPREAD: u32 = 40;
+
+pub(super) fn blocks(sheet: &Sheet, room: Room) -> Vec<Block> {
+    let mut blocks = vec![Block::title(&sheet.title, room)];
+    let margin =
+        |sort: &SortEntry| name(sort).width() + PADDING + Formula::from(&sort.roots).width();
+    let margins = sheet.sorts.iter().map(margin).filter(|&width| width <= room.width / 2);
+    let common = margins.max().unwrap_or(PADDING);
+    blocks
+        .extend(sheet.sorts.iter().map(|entry| sort(entry, common, margin(entry) <= common, room)));
+    for section in &sheet.sections {
+        let rows = Formula::from(&section.form).wrapped(room.width - PADDING);
+        blocks.push(Block::Heading { rows });
+        blocks.push(Block::Rules {
+            trees: section.rules.iter().map(|figure| rule(figure, room)).collect(),
+        });
+    }
+    blocks
+}
+
+fn name(sort: &SortEntry) -> Formula {
+    let mut name = Styled::new(&sort.name, Face::Plain);
+    name.push(" ", Face::Plain);
+    Formula::from(&name)
+}
+
+/// One sort of the grammar. A name that does not fit the margin goes before the alternatives.
+fn sort(sort: &SortEntry, margin: u32, fits: bool, room: Room) -> Block {
+    let alternatives = sort.alternatives.iter().enumerate().map(|(index, alternative)| {
+        let mut text = Styled::new(if index == 0 { "::= " } else { "|  " }, Face::Notation);
+        text.append(alternative);
+        Formula::from(&text)
+    });
+    let mut roots = sort.roots.clone();
+    roots.push("  ", Face::Plain);
+    let (mut lead, mut items) = ([name(sort), Formula::from(&roots)], Vec::new());
+    if !fits {
+        items.extend(std::mem::take(&mut lead));
+    }
+    items.extend(alternatives);
+    let items = items.into_iter().flat_map(|item| item.wrapped(room.width - margin)).collect();
+    let [left, right] = lead;
+    Block::Flow { margin, left, right, spread: SPREAD, items }
+}
+
+/// One rule, with its premises on as many rows as they need. Its proviso is the last of them.
+pub(super) fn rule(figure: &Figure, room: Room) -> Tree {
+    let label = blocks::label(&figure.name, room);
+    let width = room.width - blocks::overhang(&label);
+    let mut premises: Vec<Formula> = figure.premises.iter().map(Formula::from).collect();
+    if !figure.proviso.is_empty() {
+        premises.push(proviso(&figure.proviso));
+    }
+    let premises = premises.into_iter().map(|premise| Tree::leaf(premise.wrapped(width))).collect();
+    Tree {
+        label: Some(label),
+        premises: blocks::rows_of(premises, width),
+        ..Tree::leaf(Formula::from(&figure.conclusion).wrapped(width))
+    }
+}
+
+fn proviso(text: &str) -> Formula {
+    let mut styled = Styled::new("(", Face::Plain);
+    for (index, word) in text.split(' ').enumerate() {
+        styled.push(if index > 0 { " " } else { "" }, Face::Plain);
+        styled
+            .push(word, if matches!(word, "unless" | "after") { Face::Plain } else { Face::Rule });
+    }
+    styled.push(")", Face::Plain);
+    Formula::from(&styled)
+}

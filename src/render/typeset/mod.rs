@@ -1,0 +1,139 @@
+//! Proofs and rule sheets as documents: LaTeX, Typst and HTML.
+//!
+//! Text becomes formulas, whose widths are known before any typesetter runs. Proofs and sheets
+//! become blocks of formulas, cut by [`crate::render::proof::cut`]. Each format only spells those blocks.
+//!
+//! Invariant: every block fits the page, and no text of a user's is ever read as markup.
+//!
+//! ```
+//! use twhile::proof::Options;
+//! use twhile::typeset::{Document, Layout, Markup};
+//! use twhile::{Arena, Keep, Language, Session, Source};
+//!
+//! let (language, arena) = (Language::shipped("twhile")?, Arena::new());
+//! let mut session = Session::new(&language, &arena);
+//! let source = Source::new("example.tw", "int x; x := x + 1");
+//! let report = session.check(&source, Keep::Derivation);
+//!
+//! let mut document = Document::new(Markup::Ebproof, Layout::default());
+//! document.add_report(&session, &report, &source, &Options::default(), false)?;
+//! let mut latex = Vec::new();
+//! document.write(&mut latex)?;
+//! assert!(String::from_utf8(latex)?.contains(r"\begin{prooftree}"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod blocks;
+mod formula;
+mod handout;
+mod html;
+mod latex;
+mod layout;
+mod pieces;
+mod signs;
+mod typst;
+mod writing;
+
+use std::io::{self, Write};
+
+use blocks::Block;
+pub use layout::{Layout, Paper};
+
+use crate::render::proof::sheet::Sheet;
+use crate::render::proof::{NothingThere, Options, Proof};
+use crate::{Language, Report, Session, Source};
+
+/// The language that a document is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Markup {
+    /// LaTeX, with the package ebproof.
+    Ebproof,
+    /// LaTeX, with the package bussproofs.
+    Bussproofs,
+    /// Typst, with no package.
+    Typst,
+    /// One page to explore in a browser.
+    Html,
+}
+
+/// Any number of proofs and rule sheets. Its first lines depend on all of them, so it is written last.
+pub struct Document {
+    layout: Layout,
+    body: Body,
+}
+
+enum Body {
+    Latex(latex::Latex),
+    Typst(typst::Typst),
+    Html(html::Html),
+}
+
+impl Document {
+    /// An empty document.
+    pub fn new(markup: Markup, layout: Layout) -> Self {
+        let body = match markup {
+            Markup::Ebproof => Body::Latex(latex::Latex::new(latex::Package::Ebproof)),
+            Markup::Bussproofs => Body::Latex(latex::Latex::new(latex::Package::Bussproofs)),
+            Markup::Typst => Body::Typst(typst::Typst::default()),
+            Markup::Html => Body::Html(html::Html::default()),
+        };
+        Self { layout, body }
+    }
+
+    /// Adds a report's derivation, under its source's name if `titled`. Of the options, only those
+    /// that choose steps count.
+    pub fn add_report<'a>(
+        &mut self,
+        session: &Session<'a>,
+        report: &Report<'a>,
+        source: &Source,
+        options: &Options,
+        titled: bool,
+    ) -> Result<(), NothingThere> {
+        let room = self.layout.room();
+        let options = Options { width: room.columns(), ascii: false, ..options.clone() };
+        let prepare = |derivation| Proof::new(session, derivation, source, &options);
+        let proof = report.derivation.as_ref().map(prepare).transpose()?;
+        match (&mut self.body, proof) {
+            (Body::Html(html), proof) => {
+                html.add_report(session.language(), report, source, proof, room);
+            }
+            (body, Some(mut proof)) => {
+                if titled {
+                    body.add(Block::title(source.name(), room));
+                }
+                pieces::cut(&mut proof, room, |block| body.add(block));
+            }
+            (_, None) => {}
+        }
+        Ok(())
+    }
+
+    /// Adds a language's grammar and rules.
+    pub fn add_sheet(&mut self, language: &Language) {
+        if let Body::Html(html) = &mut self.body {
+            html.start_sheet(language.name());
+        }
+        let blocks = handout::blocks(&Sheet::new(language, false), self.layout.room());
+        blocks.into_iter().for_each(|block| self.body.add(block));
+    }
+
+    /// Writes the document, or nothing if nothing was added.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        match &self.body {
+            Body::Latex(latex) => latex.write(self.layout, out),
+            Body::Typst(typst) => typst.write(self.layout, out),
+            Body::Html(html) => html.write(out),
+        }
+    }
+}
+
+impl Body {
+    fn add(&mut self, block: Block) {
+        match self {
+            Body::Latex(latex) => latex.add(&block),
+            Body::Typst(typst) => typst.add(&block),
+            Body::Html(html) => html.add(&block),
+        }
+    }
+}

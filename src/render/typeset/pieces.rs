@@ -1,0 +1,202 @@
+//! Measures a proof in Computer Modern, and turns its cut pieces into blocks.
+
+use rustc_hash::FxHashMap;
+
+use super::blocks::{self, Block, Tree};
+use super::formula::{Formula, widest};
+use super::layout::{GAP, LINE, Room};
+use crate::render::proof::cut::{self, Appearance, Cuts, Extent, Page};
+use crate::render::proof::{Definition, Proof};
+use crate::text::{Face, Styled};
+
+/// A bar with the space around it is about half a line, so the cutter counts in half lines.
+const ROWS_PER_LINE: u32 = 2;
+
+/// Lines of a page that a title, a caption and the top of a tree may take.
+const RESERVED_LINES: u32 = 5;
+
+/// A taller piece is hard to follow, and leaves much of the page before it empty.
+const MOST_LINES: u32 = 26;
+
+/// The margin that holds the word `where`.
+const WHERE: u32 = 320;
+
+struct Pieces<'c, 'a> {
+    proof: &'c Proof<'c, 'a>,
+    room: Room,
+    texts: &'c Texts,
+    /// The width that each line's label leaves it, or else that of the line below.
+    widths: &'c [u32],
+}
+
+/// What a proof's lines say.
+#[derive(Default)]
+struct Texts {
+    /// Each line's judgment with its mark, one after the other.
+    judgments: Styled,
+    starts: Vec<usize>,
+    /// What stands beside each rule's bar and how far it overhangs, by the rule's name.
+    labels: FxHashMap<String, (Formula, u32)>,
+}
+
+/// Hands over each piece of a proof, and after it the names that it is the first to need.
+pub(super) fn cut(proof: &mut Proof<'_, '_>, room: Room, mut add: impl FnMut(Block)) {
+    let texts = &Texts::new(proof, room);
+    let widths = &mut vec![room.width; proof.lines().len()];
+    for line in proof.lines() {
+        if let Some((_, overhang)) = texts.label(proof, line) {
+            for above in proof.premises(line).chain([line]) {
+                widths[above] = room.width - overhang;
+            }
+        }
+    }
+    let pieces = Pieces { proof, room, texts, widths };
+    let extents: Vec<Extent> = proof.lines().map(|line| pieces.extent(line)).collect();
+    let cuts = cut::cut(proof, pieces.page(), &extents);
+    let definitions = cuts.definitions(proof);
+    let pieces = Pieces { proof, room, texts, widths };
+    for (number, (&root, definitions)) in cuts.pieces.iter().zip(definitions).enumerate() {
+        add(Block::Piece { caption: pieces.caption(number, root), tree: pieces.tree(&cuts, root) });
+        if !definitions.is_empty() {
+            add(pieces.definitions(&definitions));
+        }
+    }
+}
+
+impl Texts {
+    fn new(proof: &mut Proof<'_, '_>, room: Room) -> Self {
+        let (mut texts, mut judgment) =
+            (Self { starts: vec![0], ..Self::default() }, Styled::default());
+        for line in proof.lines() {
+            proof.marked_judgment(line, "  ", &mut judgment);
+            texts.judgments.append(&judgment);
+            texts.starts.push(texts.judgments.text().len());
+            if let Some(name) =
+                proof.rule_name(line).filter(|&name| !texts.labels.contains_key(name))
+            {
+                let label = blocks::label(name, room);
+                texts.labels.insert(name.to_owned(), (label.clone(), blocks::overhang(&label)));
+            }
+        }
+        texts
+    }
+
+    fn judgment(&self, line: usize) -> Formula {
+        let bytes = self.starts[line]..self.starts[line + 1];
+        Formula::of_runs(self.judgments.runs_in(bytes.clone()), bytes.len())
+    }
+
+    fn label(&self, proof: &Proof<'_, '_>, line: usize) -> Option<&(Formula, u32)> {
+        self.labels.get(proof.rule_name(line)?)
+    }
+}
+
+impl<'a> Pieces<'_, 'a> {
+    fn lines(&self) -> u32 {
+        (self.room.height / LINE - RESERVED_LINES).min(MOST_LINES)
+    }
+
+    fn page(&self) -> Page {
+        Page {
+            width: self.room.width,
+            height: self.lines() * ROWS_PER_LINE,
+            gap: GAP,
+            reference: self.reference(self.widths.len()).width(),
+            dots: dots().width(),
+            may_overhang: false,
+        }
+    }
+
+    fn reference(&self, number: usize) -> Formula {
+        Formula::new(&self.proof.reference(number), Face::Metavariable)
+    }
+
+    /// Only a huge name or string takes many rows. Its middle is left out.
+    fn rows(&self, line: usize) -> Vec<Formula> {
+        let mut rows = self.texts.judgment(line).wrapped(self.widths[line]);
+        let most = self.lines() as usize / 3;
+        if rows.len() > most {
+            rows.splice(most - 2..rows.len() - 1, [Formula::new("…", Face::Notation)]);
+        }
+        rows
+    }
+
+    fn extent(&self, line: usize) -> Extent {
+        let rows = self.rows(line);
+        Extent {
+            width: widest(&rows),
+            rows: rows.len() as u32 * ROWS_PER_LINE,
+            label: self.texts.label(self.proof, line).map(|&(_, overhang)| overhang),
+        }
+    }
+
+    fn caption(&self, number: usize, root: usize) -> Formula {
+        if number == 0 {
+            return Formula::default();
+        }
+        let mut caption = Styled::new(&self.proof.reference(number), Face::Metavariable);
+        if let Some(line) = self.proof.source_line(root) {
+            caption.push(&format!(" (line {line})"), Face::Plain);
+        }
+        caption.push(":", Face::Plain);
+        Formula::from(&caption)
+    }
+
+    fn tree(&self, cuts: &Cuts, line: usize) -> Tree {
+        let premises = self.proof.premises(line).map(|premise| self.premise(cuts, premise));
+        let premises = match () {
+            _ if self.proof.is_elided(line) => vec![vec![Tree::leaf(vec![dots()])]],
+            _ if !self.proof.has_premises(line) => Vec::new(),
+            _ if cuts.placements[line].stacked => stack(premises.collect()),
+            _ => vec![premises.collect()],
+        };
+        Tree {
+            conclusion: self.rows(line),
+            label: self.texts.label(self.proof, line).map(|(label, _)| label.clone()),
+            premises,
+            line: Some(line),
+            refers: false,
+            failed: self.proof.step(line).failed(),
+        }
+    }
+
+    fn premise(&self, cuts: &Cuts, line: usize) -> Tree {
+        let placement = cuts.placements[line];
+        let mut rows = match placement.appearance {
+            Appearance::Inline => return self.tree(cuts, line),
+            Appearance::Summary => self.rows(line),
+            Appearance::Name => Vec::new(),
+        };
+        rows.insert(0, self.reference(placement.number as usize));
+        let failed = self.proof.step(line).has_failure();
+        Tree { line: Some(line), refers: true, failed, ..Tree::leaf(rows) }
+    }
+
+    fn definitions(&self, definitions: &[Definition<'a>]) -> Block {
+        let printer = self.proof.printer();
+        let items = definitions.iter().enumerate().flat_map(|(index, definition)| {
+            let mut text = definition.left_side(printer);
+            text.push(" = ", Face::Notation);
+            printer.append(&definition.meaning, &mut text);
+            text.push(if index + 1 < definitions.len() { "," } else { "" }, Face::Notation);
+            Formula::from(&text).wrapped(self.room.width - WHERE)
+        });
+        Block::Flow {
+            margin: WHERE,
+            left: Formula::new("where", Face::Plain),
+            right: Formula::default(),
+            spread: 100,
+            items: items.collect(),
+        }
+    }
+}
+
+/// Premises that cannot all stand side by side, on rows no wider than the widest of them.
+fn stack(premises: Vec<Tree>) -> Vec<Vec<Tree>> {
+    let widest = premises.iter().map(Tree::width).max().unwrap_or(0);
+    blocks::rows_of(premises, widest)
+}
+
+fn dots() -> Formula {
+    Formula::new("⋮", Face::Notation)
+}

@@ -1,0 +1,267 @@
+//! Reads a goal as a person writes it.
+
+use rustc_hash::FxHashMap;
+
+use super::Session;
+use crate::core::builtin::{Condition, Test};
+use crate::core::grammar::{Pattern, Place, Role, Shape, SortId, Variable};
+use crate::core::rules::Metavariable;
+use crate::core::term::{Change, Constructor, Context, Names, Phrase, Term};
+use crate::core::variables::Variables;
+use crate::language::Language;
+use crate::load::misreading;
+use crate::syntax::parse::notation::{Misreading, Vocabulary};
+use crate::syntax::parse::out_of_range;
+use crate::text::{Diagnostic, Severity, Source, wording};
+
+/// A judgment that has been read, and whose operations are not yet applied.
+pub(super) struct WrittenGoal<'s> {
+    source: &'s Source,
+    reading: Pattern,
+    /// A context's is general, and any other is to be found, as `?` is.
+    metavariables: Vec<Metavariable>,
+}
+
+/// In a goal every word that is no keyword is a name, unless it can only be read as a metavariable.
+struct Words<'w, 'a> {
+    language: &'w Language,
+    variables: &'w mut Variables<'a>,
+    letters: FxHashMap<String, Term<'a>>,
+    /// Which sorts' metavariables are read as such.
+    is_allowed: &'w dyn Fn(SortId) -> bool,
+    metavariables: Vec<(SortId, String)>,
+}
+
+impl Vocabulary for Words<'_, '_> {
+    fn variable(&mut self, word: &str) -> Option<(Variable, SortId)> {
+        let found = self
+            .language
+            .grammar()
+            .metavariable(word)
+            .filter(|(sort, _)| (self.is_allowed)(*sort))?;
+        let (sort, index) = (found.0, self.metavariables.iter().position(|known| *known == found));
+        let index = index.unwrap_or_else(|| {
+            self.metavariables.push(found);
+            self.metavariables.len() - 1
+        });
+        Some((Variable(index as u32), sort))
+    }
+
+    fn is_name(&self, _: &Names, word: &str) -> bool {
+        !self.language.is_keyword(word)
+    }
+
+    fn unknown(&mut self, word: &str) -> Option<u32> {
+        let variable = self
+            .letters
+            .entry(word.to_owned())
+            .or_insert_with(|| self.variables.written(SortId::ANY, false));
+        Some(variable.atom()?.bits as u32)
+    }
+}
+
+impl<'s> WrittenGoal<'s> {
+    pub fn read(session: &mut Session<'_>, source: &'s Source) -> Result<Self, Diagnostic> {
+        let (language, grammar) = (session.language, session.language.grammar());
+        let mut read = |is_allowed: &dyn Fn(SortId) -> bool| {
+            let variables = &mut session.variables;
+            let mut words = Words {
+                language,
+                variables,
+                letters: FxHashMap::default(),
+                is_allowed,
+                metavariables: Vec::new(),
+            };
+            let readings = language.notation().readings(
+                grammar,
+                &mut session.names,
+                &mut words,
+                (source.text(), 0),
+                SortId::PREMISE,
+            )?;
+            let reading = readings.into_iter().min_by_key(|reading| {
+                reading.head().and_then(|form| grammar.judgment(form)).is_none()
+            });
+            let named = |(sort, name)| Metavariable {
+                name: session.names.get_or_intern::<String>(name),
+                sort,
+            };
+            Ok(Self {
+                source,
+                reading: reading.ok_or(Misreading::Malformed(None))?,
+                metavariables: words.metavariables.into_iter().map(named).collect(),
+            })
+        };
+        let goal = read(&|_| false).or_else(|first: Misreading| match first {
+            Misreading::TooLong => Err(first),
+            _ => read(&|sort| grammar.is_map(sort)).or_else(|second| {
+                read(&|sort| !grammar.has(sort, Constructor::NAME)).map_err(|_| second)
+            }),
+        });
+        let goal = goal.map_err(|reason| {
+            let place = Place::of(source, source.text());
+            let error =
+                misreading(grammar, &session.names, &place, SortId::PREMISE, reason, &|_| {
+                    Term::ERROR
+                });
+            let usual = || "write a context as `x:int, y:bool`, and `?` for each output".to_owned();
+            let helps = vec![wording::lookalike(source.text()).unwrap_or_else(usual)];
+            if error.severity == Severity::Limit {
+                error
+            } else {
+                Diagnostic { code: "syntax".to_owned(), helps, ..error }
+            }
+        })?;
+        goal.check(session).map(|()| goal)
+    }
+
+    fn refuse(&self, part: &Pattern, message: &str) -> Diagnostic {
+        Diagnostic::error("syntax", self.source, part.span, message)
+    }
+
+    fn check(&self, session: &mut Session<'_>) -> Result<(), Diagnostic> {
+        let (language, slots) = (session.language, self.reading.children());
+        let grammar = language.grammar();
+        let Some(judgment) = self.reading.head().and_then(|form| language.rules().judgment(form))
+        else {
+            return Err(self.refuse(
+                &self.reading,
+                "this is a side condition, and only a judgment has a derivation",
+            ));
+        };
+        let is_unknown = |part: &&Pattern| match part.variable() {
+            Some(variable) => !grammar.is_map(self.metavariables[variable.index()].sort),
+            None => part.head() == Some(Constructor::ERROR),
+        };
+        let inputs = judgment.inputs.iter().filter(|_| !judgment.is_relation);
+        if let Some(unknown) = inputs.flat_map(|&slot| slots[slot].descendants()).find(is_unknown) {
+            let error = self.refuse(
+                unknown,
+                &format!(
+                    "this slot is an input, so it cannot be `{}`",
+                    self.source.slice(unknown.span)
+                ),
+            );
+            return Err(error.with_help("only a `relation` can find any of its slots"));
+        }
+        let subject = judgment.subject.map(|slot| slots[slot].span).zip(language.parser.as_ref());
+        if let Some(error) = subject.and_then(|(span, parser)| {
+            parser.refusal(grammar, &mut session.names, self.source, span)
+        }) {
+            return Err(error);
+        }
+        let range = grammar.lexicon.integer_range();
+        let is_too_large = |part: &&Pattern| matches!(part.shape, Shape::Atom(atom) if atom.as_integer().is_some_and(|value| !range.contains(&value)));
+        self.reading
+            .descendants()
+            .find(is_too_large)
+            .map_or(Ok(()), |numeral| Err(out_of_range(grammar, self.source, numeral.span)))
+    }
+
+    /// The metavariables that name general contexts: those in the inputs.
+    fn general(&self, language: &Language) -> Vec<Variable> {
+        let judgment = self.reading.head().and_then(|form| language.rules().judgment(form));
+        let inputs = judgment
+            .into_iter()
+            .flat_map(|judgment| &judgment.inputs)
+            .flat_map(|&slot| self.reading.children()[slot].variables());
+        inputs
+            .filter(|variable| language.grammar().is_map(self.metavariables[variable.index()].sort))
+            .collect()
+    }
+
+    pub fn is_general(&self, language: &Language) -> bool {
+        !self.general(language).is_empty()
+    }
+
+    /// The goal, in which each general context has the bindings that `assumptions` give it.
+    pub fn term<'a>(
+        &self,
+        session: &mut Session<'a>,
+        assumptions: &[Term<'a>],
+    ) -> Result<Term<'a>, Diagnostic> {
+        let general = self.general(session.language);
+        let values: Vec<Term<'a>> = (self.metavariables.iter().zip((0..).map(Variable)))
+            .map(|(&metavariable, variable)| match general.contains(&variable) {
+                true => Term::Context(assumed(session, metavariable, assumptions)),
+                false => session.variables.written(metavariable.sort, false),
+            })
+            .collect();
+        let form = self.reading.head().unwrap_or(Constructor::ERROR);
+        let slots = self.reading.children().iter().map(|slot| {
+            let quoted = quote(session, slot, &values);
+            session
+                .engine()
+                .primitives(true)
+                .evaluate(&quoted)
+                .map_err(|_| self.refuse(slot, "this is undefined"))
+        });
+        Term::try_build(form, slots)
+    }
+}
+
+/// The least context that meets what is assumed of a general one.
+fn assumed<'a>(
+    session: &Session<'a>,
+    general: Metavariable,
+    assumptions: &[Term<'a>],
+) -> Context<'a> {
+    let grammar = session.language.grammar();
+    let mut context =
+        Context::empty(grammar.members(general.sort).next().unwrap_or(Constructor::ERROR));
+    let own = assumptions.iter().filter_map(|assumption| {
+        let condition = grammar.condition(assumption.head())?;
+        let (context, key) = condition.context_and_key()?;
+        (assumption.child(context).context()?.general() == Some(general.name))
+            .then(|| (condition, assumption.child(key), assumption.child(2)))
+    });
+    let is_local = |key: &Term<'a>| {
+        own.clone().any(|(condition, own, _)| {
+            condition == Condition::Test(Test::InScope(true)) && own == *key
+        })
+    };
+    for in_scope in [false, true] {
+        // What the rules declare is new in the innermost scope, unless they ask otherwise.
+        if in_scope && !assumptions.is_empty() {
+            context.change(Change::Open, false);
+        }
+        for (_, key, value) in own.clone().filter(|(condition, key, _)| {
+            *condition == Condition::Lookup && is_local(key) == in_scope
+        }) {
+            context.change(Change::Extend(key, value), false);
+        }
+    }
+    context.named(general.name)
+}
+
+/// The term for a pattern. Its plain phrases keep their places.
+fn quote<'a>(session: &Session<'a>, pattern: &Pattern, values: &[Term<'a>]) -> Term<'a> {
+    let is_plain = |part: &Pattern| {
+        part.head().is_some_and(|head| {
+            !matches!(session.language.grammar().role(head), Role::Operation(_) | Role::Forall)
+                && ![Constructor::ERROR, Constructor::VARIABLE].contains(&head)
+        })
+    };
+    match &pattern.shape {
+        _ if pattern.descendants().all(is_plain) => {
+            Term::Phrase(session.arena.phrases.alloc(phrase(session, pattern)))
+        }
+        Shape::Node(head, children) => {
+            Term::build(*head, children.iter().map(|child| quote(session, child, values)))
+        }
+        _ => pattern.quote(&|variable| values[variable.index()].clone()),
+    }
+}
+
+fn phrase<'a>(session: &Session<'a>, pattern: &Pattern) -> Phrase<'a> {
+    let children: Vec<Phrase> =
+        pattern.children().iter().map(|child| phrase(session, child)).collect();
+    match pattern.shape {
+        Shape::Atom(atom) => Phrase::leaf(atom, pattern.span),
+        _ => session.arena.phrases.node(
+            pattern.head().unwrap_or(Constructor::ERROR),
+            &children,
+            pattern.span,
+        ),
+    }
+}

@@ -1,0 +1,333 @@
+//! The context-free grammar that a language's programs follow.
+//!
+//! Sequences, lists, operator sorts and sorts that include others are all spelt out here as BNF
+//! rules, so the table builder knows none of them.
+
+use rustc_hash::FxHashMap;
+
+use super::lexer::Token;
+use crate::core::grammar::{Grammar, Precedence, Production, Role, SortId, Symbol, TokenId};
+use crate::core::term::Constructor;
+
+/// A column of the parse table. The kinds of leaf have their constructors' numbers.
+pub(super) type Terminal = u16;
+
+pub(super) const END: Terminal = 0;
+pub(super) const NAME: Terminal = Constructor::NAME.0;
+pub(super) const INTEGER: Terminal = Constructor::INTEGER.0;
+pub(super) const FLOAT: Terminal = Constructor::FLOAT.0;
+pub(super) const STRING: Terminal = Constructor::STRING.0;
+pub(super) const TYPEVAR: Terminal = Constructor::TYPEVAR.0;
+pub(super) const INVALID: Terminal = 6;
+pub(super) const FIRST_TOKEN: Terminal = 7;
+
+#[derive(Debug)]
+pub(super) struct Bnf {
+    /// The first is the start rule.
+    pub rules: Vec<Rule>,
+    pub nonterminals: Vec<Nonterminal>,
+    /// The terminals from [`FIRST_TOKEN`] on.
+    pub tokens: Vec<TokenId>,
+    /// What stands between the statements of a sequence.
+    pub separator: Option<Terminal>,
+    /// `}`, after which the separator may be left out.
+    pub brace: Option<Terminal>,
+    /// The token that may be left out at the end of a program.
+    pub last: Option<Terminal>,
+    /// Words such as `else`, before which a separator is ignored unless it is needed.
+    pub joiners: Vec<Terminal>,
+    /// List separators with their precedence levels. A looser phrase needs brackets before one.
+    pub list_separators: Vec<(Terminal, u16)>,
+}
+
+#[derive(Debug)]
+pub(super) struct Rule {
+    pub left: u16,
+    pub right: Vec<Element>,
+    pub build: Build,
+    pub precedence: Option<Precedence>,
+    pub origin: Constructor,
+    /// Whether one of the rule file's mistakes is about its layout.
+    pub has_layout: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Element {
+    Terminal(Terminal),
+    Nonterminal(u16),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Nonterminal {
+    Program,
+    /// A phrase of a sort that is not a sequence.
+    One(SortId),
+    Sequence(Constructor),
+    /// One or more items of a list.
+    Items(Constructor),
+}
+
+/// What a reduction makes of the phrases in its slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Build {
+    Accept,
+    /// The one phrase, as it is.
+    Same,
+    /// A numeral after its sign.
+    Negative,
+    Node {
+        head: Constructor,
+        slots: u16,
+    },
+    /// `e ⊕ e`, for one operator.
+    Infix {
+        head: Constructor,
+        operator: Constructor,
+    },
+    LastItem {
+        cons: Constructor,
+        nil: Constructor,
+    },
+    Spelling(Constructor),
+}
+
+struct Builder<'g> {
+    grammar: &'g Grammar,
+    bnf: Bnf,
+    terminals: FxHashMap<TokenId, Terminal>,
+    signed: bool,
+}
+
+impl Bnf {
+    pub fn new(grammar: &Grammar, start: SortId, signed: bool) -> Self {
+        let bnf = Self {
+            rules: Vec::new(),
+            nonterminals: vec![Nonterminal::Program],
+            tokens: Vec::new(),
+            separator: None,
+            brace: None,
+            last: None,
+            joiners: Vec::new(),
+            list_separators: Vec::new(),
+        };
+        let mut builder = Builder { grammar, bnf, terminals: FxHashMap::default(), signed };
+        let program = builder.slot(start, true);
+        builder.rule(0, vec![program], Build::Accept, Constructor::ERROR);
+        let mut next = 1;
+        while let Some(&nonterminal) = builder.bnf.nonterminals.get(usize::from(next)) {
+            builder.expand(next, nonterminal);
+            next += 1;
+        }
+        builder.find_optional_separators();
+        builder.bnf.last =
+            grammar.last_token.and_then(|token| builder.terminals.get(&token).copied());
+        builder.bnf
+    }
+
+    pub fn terminals(&self) -> usize {
+        usize::from(FIRST_TOKEN) + self.tokens.len()
+    }
+
+    /// Whether a phrase of `rule` needs brackets before `terminal`.
+    pub fn needs_brackets_before(&self, rule: &Rule, terminal: Terminal) -> bool {
+        let is_open = matches!(rule.right[..], [_, .., Element::Nonterminal(_)]);
+        let is_looser = |level| rule.precedence.is_some_and(|precedence| precedence.level < level);
+        let mut separators = self.list_separators.iter();
+        is_open && separators.any(|&(separator, level)| separator == terminal && is_looser(level))
+    }
+
+    /// The token that may have been left out or dropped between two others.
+    pub fn implied(&self, previous: Terminal, next: &Token) -> Option<Terminal> {
+        let is_separated = next.follows_separator || self.brace == Some(previous);
+        (self.last.filter(|_| next.terminal == END)).or(self.separator.filter(|_| is_separated))
+    }
+
+    pub fn token(&self, terminal: Terminal) -> Option<TokenId> {
+        terminal.checked_sub(FIRST_TOKEN).map(|index| self.tokens[usize::from(index)])
+    }
+
+    /// The sort that a nonterminal's phrases have.
+    pub fn sort(&self, grammar: &Grammar, nonterminal: u16) -> SortId {
+        match self.nonterminals[usize::from(nonterminal)] {
+            Nonterminal::Program => SortId::ANY,
+            Nonterminal::One(sort) => sort,
+            Nonterminal::Sequence(head) | Nonterminal::Items(head) => grammar.production(head).sort,
+        }
+    }
+}
+
+/// Whether some phrase starts with a `-` of its own.
+pub(super) fn has_unary_minus(grammar: &Grammar) -> bool {
+    let minus = grammar.find_token("-").map(Symbol::Token);
+    let is_minus = |head: Constructor| grammar.production(head).symbols().eq(minus);
+    let is_written = |form: &&Production| form.is_object() && !form.removed && !form.internal;
+    let forms = grammar.productions.iter().filter(is_written);
+    forms.filter(|form| form.parts.len() == 2).any(|form| match form.parts[0].symbol {
+        Symbol::Slot(sort) => {
+            grammar.members(sort).any(|head| is_minus(head) && grammar.is_writable(sort, head))
+        }
+        token => Some(token) == minus,
+    })
+}
+
+impl Builder<'_> {
+    fn expand(&mut self, left: u16, nonterminal: Nonterminal) {
+        match nonterminal {
+            Nonterminal::Program => {}
+            Nonterminal::One(sort) => {
+                for index in self.grammar.sort(sort).written.bare.ones() {
+                    self.production(left, Constructor(index as u16));
+                }
+            }
+            Nonterminal::Sequence(chain) | Nonterminal::Items(chain) => {
+                let mut right = self.elements(chain);
+                let rest = right.len() - 1;
+                right[rest] = Element::Nonterminal(left);
+                if let Role::Cons { nil, .. } = *self.grammar.role(chain) {
+                    if let (Element::Terminal(separator), Some(level)) =
+                        (right[1], self.grammar.production(chain).item_bound)
+                    {
+                        self.bnf.list_separators.push((separator, level));
+                    }
+                    let build = Build::LastItem { cons: chain, nil };
+                    self.rule(left, right[..1].to_vec(), build, chain);
+                    if self.grammar.production(chain).may_trail {
+                        self.rule(left, right[..2].to_vec(), build, chain);
+                    }
+                } else {
+                    for length in 1..=rest {
+                        self.rule(left, right[..length].to_vec(), Build::Same, chain);
+                    }
+                }
+                self.rule(left, right, Build::Node { head: chain, slots: 2 }, chain);
+            }
+        }
+    }
+
+    fn production(&mut self, left: u16, head: Constructor) {
+        let grammar = self.grammar;
+        let production = grammar.production(head);
+        let build = match production.role {
+            Role::Leaf => return self.leaf(left, head),
+            Role::Node if production.operator.is_some() => return self.operators(left, head),
+            Role::Node => Build::Node { head, slots: production.slots.len() as u16 },
+            Role::Group => Build::Same,
+            Role::Spelling(_) => Build::Spelling(head),
+            Role::Cons { nil, may_be_empty } => {
+                if may_be_empty {
+                    self.rule(left, Vec::new(), Build::Node { head: nil, slots: 0 }, head);
+                }
+                let items = self.nonterminal(Nonterminal::Items(head));
+                return self.rule(left, vec![items], Build::Same, head);
+            }
+            _ => return,
+        };
+        let right = self.elements(head);
+        self.rule(left, right, build, head);
+    }
+
+    fn leaf(&mut self, left: u16, head: Constructor) {
+        let leaf = Element::Terminal(head.0);
+        self.rule(left, vec![leaf], Build::Same, head);
+        if let Some(minus) =
+            self.grammar.find_token("-").filter(|_| self.signed && head == Constructor::INTEGER)
+        {
+            let right = vec![self.terminal(minus), leaf];
+            self.rule(left, right, Build::Negative, head);
+        }
+    }
+
+    /// One rule for each operator of `e ⊕ e`, since each has its own precedence.
+    fn operators(&mut self, left: u16, head: Constructor) {
+        let grammar = self.grammar;
+        let production = grammar.production(head);
+        let (first, last) =
+            (self.slot(production.slots[0], false), self.slot(production.slots[2], false));
+        for operator in grammar.members(production.slots[1]) {
+            if grammar.is_writable(production.slots[1], operator) {
+                let right = vec![first, self.elements(operator)[0], last];
+                let index = self.bnf.rules.len();
+                self.rule(left, right, Build::Infix { head, operator }, head);
+                self.bnf.rules[index].precedence = grammar.production(operator).precedence;
+            }
+        }
+    }
+
+    fn elements(&mut self, head: Constructor) -> Vec<Element> {
+        let grammar = self.grammar;
+        let symbols = grammar.production(head).symbols().enumerate();
+        symbols
+            .map(|(index, symbol)| match symbol {
+                Symbol::Token(token) => self.terminal(token),
+                Symbol::Slot(sort) => self.slot(sort, grammar.takes_sequence(head, index)),
+            })
+            .collect()
+    }
+
+    fn slot(&mut self, sort: SortId, takes_sequence: bool) -> Element {
+        let grammar = self.grammar;
+        if grammar.sort(sort).written.bare.ones().eq([Constructor::NAME.index()]) {
+            return Element::Terminal(NAME);
+        }
+        let is_sequence = |&head: &Constructor| {
+            let production = grammar.production(head);
+            production.role == Role::Sequence
+                && grammar.is_writable(sort, head)
+                && grammar.is_subsort(sort, production.sort)
+        };
+        match grammar.members(sort).find(is_sequence).filter(|_| takes_sequence) {
+            Some(sequence) => self.nonterminal(Nonterminal::Sequence(sequence)),
+            None => self.nonterminal(Nonterminal::One(sort)),
+        }
+    }
+
+    fn nonterminal(&mut self, nonterminal: Nonterminal) -> Element {
+        let known = &mut self.bnf.nonterminals;
+        let index = known.iter().position(|other| *other == nonterminal).unwrap_or_else(|| {
+            known.push(nonterminal);
+            known.len() - 1
+        });
+        Element::Nonterminal(index as u16)
+    }
+
+    fn terminal(&mut self, token: TokenId) -> Element {
+        let tokens = &mut self.bnf.tokens;
+        Element::Terminal(*self.terminals.entry(token).or_insert_with(|| {
+            tokens.push(token);
+            FIRST_TOKEN + tokens.len() as u16 - 1
+        }))
+    }
+
+    fn rule(&mut self, left: u16, right: Vec<Element>, build: Build, origin: Constructor) {
+        let precedence = self.grammar.production(origin).precedence;
+        let has_layout = self.grammar.production(origin).layout.indented.is_some();
+        self.bnf.rules.push(Rule { left, right, build, precedence, origin, has_layout });
+    }
+
+    /// A separator is optional after `}` and before a word such as `else`. Rules for that would not
+    /// be LALR(1), so the lexer and the driver see to it.
+    fn find_optional_separators(&mut self) {
+        let (grammar, bnf) = (self.grammar, &mut self.bnf);
+        let sequence = bnf.nonterminals.iter().find_map(|nonterminal| match nonterminal {
+            Nonterminal::Sequence(sequence) => Some(grammar.production(*sequence)),
+            _ => None,
+        });
+        let Some(sequence) = sequence else { return };
+        let terminal = |token: Option<TokenId>| self.terminals.get(&token?).copied();
+        bnf.separator = terminal(sequence.separator());
+        bnf.brace = terminal(grammar.find_token("}"));
+        let is_word = |terminal| {
+            bnf.token(terminal)
+                .is_some_and(|token| grammar.token(token).text.starts_with(char::is_alphabetic))
+        };
+        let pairs = bnf.rules.iter().flat_map(|rule| rule.right.windows(2));
+        let joiners = pairs.filter_map(|pair| match *pair {
+            [Element::Nonterminal(before), Element::Terminal(word)] if is_word(word) => {
+                (bnf.nonterminals[usize::from(before)] == Nonterminal::One(sequence.sort))
+                    .then_some(word)
+            }
+            _ => None,
+        });
+        bnf.joiners = joiners.collect();
+    }
+}

@@ -1,0 +1,203 @@
+//! What the shape of a language's rules says about how to build good programs from them.
+//!
+//! Invariant: nothing here changes which programs can be generated, only how likely each is.
+
+use fixedbitset::FixedBitSet;
+
+use crate::core::builtin::{Condition, Operation};
+use crate::core::grammar::{Grammar, Part, Pattern, Role, SortId};
+use crate::core::rules::{Claim, Rule, RuleSet};
+use crate::core::term::Constructor;
+
+/// How much of a program's size the derivations of a judgment can take up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Nesting {
+    /// They are bounded.
+    Finite,
+    /// They nest, as expressions do.
+    Phrases,
+    /// They hold statements that nest.
+    Statements,
+}
+
+pub(super) struct RuleGraph<'r> {
+    rules: &'r RuleSet,
+    /// The judgments that each judgment leads to, itself among them.
+    reachable: Vec<FixedBitSet>,
+    pub nesting: Vec<Nesting>,
+    /// The height of each judgment's lowest derivation, side conditions aside.
+    pub heights: Vec<u32>,
+    /// The constructs whose evaluation comes back to themselves.
+    loops: Vec<Constructor>,
+}
+
+/// Whether a production does nothing but bracket statements.
+pub(crate) fn is_block(grammar: &Grammar, head: Constructor) -> bool {
+    let production = grammar.production(head);
+    let holds_chain =
+        |&sort: &SortId| grammar.members(sort).any(|it| grammar.production(it).joins_statements());
+    let is_bracket = |part: Option<&Part>| part.is_some_and(|it| it.symbol.token().is_some());
+    is_bracket(production.parts.first())
+        && !production.slots.is_empty()
+        && production.slots.iter().all(holds_chain)
+}
+
+impl<'r> RuleGraph<'r> {
+    pub fn new(rules: &'r RuleSet) -> Self {
+        let count = rules.judgments.len();
+        let reachable = (0..count).map(|it| rules.reachable(it).into_iter().collect()).collect();
+        let (nesting, heights) = (Vec::new(), vec![u32::MAX; count]);
+        let mut graph = Self { rules, reachable, nesting, heights, loops: Vec::new() };
+        graph.nesting = graph.find_nesting();
+        graph.find_heights();
+        graph.loops = graph.find_loops();
+        graph
+    }
+
+    pub fn leads_to(&self, from: usize, to: usize) -> bool {
+        self.reachable[from].contains(to)
+    }
+
+    /// How many rules the derivations of a judgment can use.
+    pub fn breadth(&self, judgment: usize) -> usize {
+        self.reachable[judgment].ones().map(|it| self.rules.judgments[it].rules.len()).sum()
+    }
+
+    /// Whether a rule is for a name that another rule looks up, as one for `main` is.
+    pub fn is_demanded(&self, rule: &Rule) -> bool {
+        let grammar = &self.rules.grammar;
+        let keys = self
+            .rules
+            .rules
+            .iter()
+            .flat_map(|it| &it.premises)
+            .filter(|it| grammar.condition(it.form) == Some(Condition::Lookup));
+        let mut names =
+            keys.map(|it| &it.slots[1]).filter(|it| it.head() == Some(Constructor::NAME));
+        let equations =
+            rule.premises.iter().filter(|it| grammar.condition(it.form) == Some(Condition::Equal));
+        let slots = equations.chain([&rule.conclusion]).flat_map(|it| &it.slots);
+        let is_key = |name| slots.clone().any(|it| it == name);
+        slots.clone().any(|it| it.head() == Some(Constructor::NAME)) && names.any(is_key)
+    }
+
+    /// Whether deriving a judgment involves no context, as a table of operators does not.
+    pub fn is_plain(&self, judgment: usize) -> bool {
+        let grammar = &self.rules.grammar;
+        let slots = |it: usize| &grammar.production(self.rules.judgments[it].form).slots;
+        !self.reachable[judgment].ones().flat_map(slots).any(|&sort| grammar.is_map(sort))
+    }
+
+    /// The phrase that a judgment speaks of.
+    pub fn subject<'c>(&self, claim: &'c Claim) -> Option<&'c Pattern> {
+        Some(&claim.slots[self.rules.judgment(claim.form)?.subject?])
+    }
+
+    /// The production of that phrase, unless it is a metavariable.
+    pub fn construct(&self, claim: &Claim) -> Option<Constructor> {
+        self.subject(claim)?.head()
+    }
+
+    /// Whether a rule is about a statement and those after it.
+    pub fn is_chain(&self, rule: &Rule) -> bool {
+        self.construct(&rule.conclusion)
+            .is_some_and(|it| self.rules.grammar.production(it).joins_statements())
+    }
+
+    /// The productions that join statements which nest.
+    pub fn chains(&self) -> Vec<Constructor> {
+        let holds_statements = |rule: &&Rule| {
+            self.nesting[rule.judgment] == Nesting::Statements && self.is_chain(rule)
+        };
+        self.rules
+            .rules
+            .iter()
+            .filter(holds_statements)
+            .filter_map(|rule| self.construct(&rule.conclusion))
+            .collect()
+    }
+
+    pub fn is_loop(&self, rule: &Rule) -> bool {
+        self.construct(&rule.conclusion).is_some_and(|head| self.loops.contains(&head))
+    }
+
+    /// Whether a rule binds a name of the program, itself or by a premise that holds no statements.
+    pub fn declares(&self, rule: &Rule) -> bool {
+        let extends = |rule: &Rule| {
+            rule.patterns().any(|pattern| {
+                let role = pattern.head().map(|head| self.rules.grammar.role(head));
+                role == Some(&Role::Operation(Operation::Extend))
+                    && pattern.children()[1].variable().is_some()
+            })
+        };
+        let small = self.callees(rule).filter(|&it| self.nesting[it] < Nesting::Statements);
+        let inner = small.flat_map(|it| self.reachable[it].ones());
+        extends(rule)
+            || inner
+                .flat_map(|it| &self.rules.judgments[it].rules)
+                .any(|&it| extends(self.rules.rule(it)))
+    }
+
+    pub fn height(&self, rule: &Rule) -> u32 {
+        self.callees(rule).map(|it| self.heights[it].saturating_add(1)).max().unwrap_or(0)
+    }
+
+    fn callees(&self, rule: &Rule) -> impl Iterator<Item = usize> {
+        rule.premises.iter().filter_map(|premise| self.rules.grammar.judgment(premise.form))
+    }
+
+    fn find_nesting(&self) -> Vec<Nesting> {
+        let all = || self.rules.rules.iter();
+        let comes_back =
+            |rule: &&Rule| self.callees(rule).any(|it| self.leads_to(it, rule.judgment));
+        let (chains, others): (Vec<&Rule>, Vec<&Rule>) =
+            all().filter(comes_back).partition(|rule| self.is_chain(rule));
+        // A list of parameters is a chain too, but none of its items holds another.
+        let nests = |chain: &&&Rule| {
+            let returns = |from| self.leads_to(from, chain.judgment);
+            self.callees(chain).filter(|&it| returns(it)).count() > 1
+                && others
+                    .iter()
+                    .any(|it| returns(it.judgment) && self.leads_to(chain.judgment, it.judgment))
+        };
+        let nested: Vec<&Rule> = chains.iter().filter(nests).copied().collect();
+        let nesting = |judgment| {
+            let leads =
+                |rules: &[&Rule]| rules.iter().any(|it| self.leads_to(judgment, it.judgment));
+            match (leads(&nested), leads(&chains) || leads(&others)) {
+                (true, _) => Nesting::Statements,
+                (false, true) => Nesting::Phrases,
+                (false, false) => Nesting::Finite,
+            }
+        };
+        (0..self.heights.len()).map(nesting).collect()
+    }
+
+    fn find_heights(&mut self) {
+        let lowers = |graph: &Self, rule: &Rule| graph.height(rule) < graph.heights[rule.judgment];
+        while self.rules.rules.iter().any(|rule| lowers(self, rule)) {
+            for rule in &self.rules.rules {
+                self.heights[rule.judgment] = self.heights[rule.judgment].min(self.height(rule));
+            }
+        }
+    }
+
+    /// A loop's rule asks its own judgment of its own phrase again, or hands over to one that does.
+    fn find_loops(&self) -> Vec<Constructor> {
+        let repeats = |rule: &&Rule| {
+            let is_same = |it: &Claim| self.subject(it) == self.subject(&rule.conclusion);
+            self.construct(&rule.conclusion).is_some()
+                && rule.premises.iter().any(|it| it.form == rule.conclusion.form && is_same(it))
+        };
+        let repeating: Vec<&Rule> = self.rules.rules.iter().filter(repeats).collect();
+        let is_repeating = |claim: &Claim| {
+            let matches = |rule: &&Rule| {
+                let construct = self.construct(&rule.conclusion);
+                rule.conclusion.form == claim.form && construct == self.construct(claim)
+            };
+            repeating.iter().any(matches)
+        };
+        let looping = self.rules.rules.iter().filter(|rule| rule.premises.iter().any(is_repeating));
+        looping.filter_map(|rule| self.construct(&rule.conclusion)).collect()
+    }
+}

@@ -1,0 +1,318 @@
+//! The solver with a random order of rules and a size: derives a judgment whose phrase is unknown.
+//!
+//! Invariant: the search always ends. A goal gives one answer and is never resumed; only what was
+//! cheap is tried again, and every rule that is tried uses up fuel.
+
+use rustc_hash::FxHashMap;
+
+use super::compile::{Compiled, SizeBudget, Weights};
+use super::random::Random;
+use super::vocabulary::Vocabulary;
+use super::writable::Heights;
+use crate::core::rules::RuleId;
+use crate::core::term::{Atom, Constructor, Term};
+use crate::core::variables::Domain;
+use crate::engine::solver::{Frame, Solver, Strategy};
+use crate::stack::deep;
+
+/// One attempt to make some claims true.
+pub(super) struct RandomSearch<'s, 'a> {
+    pub solver: Solver<'s, 'a>,
+    /// Indexed by [`RuleId`].
+    pub rules: &'s [Compiled],
+    pub vocabulary: &'s Vocabulary,
+    pub heights: &'s Heights,
+    /// What [`Heights::members`] gives for each domain.
+    pub members: &'s mut FxHashMap<Domain, Vec<Constructor>>,
+    pub random: &'s mut Random,
+    /// How many more rules may be tried.
+    pub fuel: u64,
+    /// The slots of the goals that are being derived.
+    pub slots: Vec<Term<'a>>,
+    /// The rules that those goals have yet to try, each with its weight.
+    pub options: Vec<(RuleId, u64)>,
+    /// Names that are to be written as ones that rules ask for, such as `main`.
+    pub renamed: Vec<(Atom, Atom)>,
+    /// How many random choices have been made. Where there was none, trying again changes nothing.
+    pub forks: u64,
+    /// How many declarations the last goal's context had.
+    pub declared: u32,
+    /// For each rule, how many of its steps have ever been done. Empty unless a failure is to be
+    /// explained.
+    pub progress: Vec<Option<usize>>,
+}
+
+/// How large a derivation should be.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    /// Constructs to write, besides leaves.
+    pub left: u32,
+    /// Constructs above this goal that were written with no size left, since no leaf would do.
+    pub debt: u8,
+    /// Whether this goal is within the program's last function.
+    pub is_last: bool,
+}
+
+/// A clause that is being run.
+#[derive(Clone, Copy)]
+pub(super) struct State<'s> {
+    pub compiled: &'s Compiled,
+    /// Its rule, and where the slots of its goal start.
+    pub concludes: Option<(RuleId, usize)>,
+    pub size: Size,
+}
+
+const MOST_DEBT: u8 = 3;
+
+/// A failure that took less work than this is worth another try.
+const CHEAP: u64 = 24;
+
+/// Work after which a goal tries no further rule, for each unit of its size and one more.
+const PATIENCE: u64 = 60;
+
+impl<'s, 'a: 's> RandomSearch<'s, 'a> {
+    /// Derives a judgment whose slots start at `goal`.
+    fn derive_once(&mut self, judgment: usize, goal: usize, mut size: Size) -> bool {
+        let (start, fuel) = (self.options.len(), self.fuel);
+        let patience = PATIENCE * (u64::from(size.left) + 1);
+        let mut total = self.offer(judgment, goal, size);
+        let (mut derived, mut has_failed) = (false, false);
+        while !derived && total > 0 && fuel - self.fuel < patience {
+            let (rule, weight) = self.take_option(start, total);
+            total -= weight;
+            let weights = self.rules[rule.0 as usize].weights;
+            let borrows = has_failed && size.left == 0 && weights.grows && weights.takes_size;
+            let debt = size.debt + u8::from(borrows);
+            if debt > MOST_DEBT || !self.spend() {
+                continue;
+            }
+            let (mark, before) = (self.solver.mark(), self.fuel);
+            let left = size.left.saturating_sub(weights.takes_size.into());
+            derived = self.apply(rule, goal, Size { left, debt, ..size });
+            if !derived {
+                self.solver.undo(&mark);
+                has_failed = true;
+                // Work that was wasted counts against the size, so that the next try is easier.
+                let wasted = (before - self.fuel).saturating_sub(CHEAP);
+                size.left -= wasted.min(u64::from(size.left.div_ceil(2))) as u32;
+            }
+        }
+        self.options.truncate(start);
+        derived
+    }
+
+    /// Lists the rules that could conclude a goal, and gives their total weight.
+    fn offer(&mut self, judgment: usize, goal: usize, size: Size) -> u64 {
+        let (rules, variables) = (self.solver.rules, &*self.solver.primitives.variables);
+        let (judgment, slots) = (&rules.judgments[judgment], &self.slots[goal..]);
+        let context =
+            judgment.inputs.iter().find_map(|&slot| variables.resolve(&slots[slot]).context());
+        self.declared = context.map_or(self.declared, |context| context.size());
+        let mut total = 0;
+        'rules: for &rule in &judgment.rules {
+            let (compiled, mut is_asked_for) = (&self.rules[rule.0 as usize], false);
+            for &(slot, head) in &compiled.heads {
+                let own = variables.resolve(&slots[slot]);
+                match variables.domain(own) {
+                    Some(domain) if variables.domains.has(&rules.grammar, domain, head) => {}
+                    None if own.head() == head => is_asked_for |= own.arity() > 0,
+                    _ => continue 'rules,
+                }
+            }
+            let weight = compiled.weights.at(size, self.declared) << (2 * u32::from(is_asked_for));
+            self.options.push((rule, weight));
+            total += weight;
+        }
+        total
+    }
+
+    fn take_option(&mut self, start: usize, total: u64) -> (RuleId, u64) {
+        let mut index = start;
+        if self.options.len() > start + 1 {
+            self.forks += 1;
+            let mut drawn = self.random.share_of(total);
+            while let Some(rest) = drawn.checked_sub(self.options[index].1) {
+                (drawn, index) = (rest, index + 1);
+            }
+        }
+        self.options.swap_remove(index)
+    }
+
+    fn apply(&mut self, rule: RuleId, goal: usize, size: Size) -> bool {
+        let compiled = &self.rules[rule.0 as usize];
+        let (frame, state) = (
+            self.solver.enter(&compiled.clause),
+            State { compiled, concludes: Some((rule, goal)), size },
+        );
+        let mut slots = compiled.clause.conclusion.iter().zip(&self.slots[goal..]);
+        let holds = slots.all(|(pattern, slot)| self.solver.matches(frame, pattern, slot))
+            && !self.gives_way(state)
+            && self.proceed(frame, state);
+        if holds {
+            self.solver.leave(frame);
+        }
+        holds
+    }
+
+    /// Whether the goal has become one that the rule leaves to another, by `unless`.
+    #[inline]
+    fn gives_way(&mut self, state: State<'_>) -> bool {
+        let Some((rule, goal)) =
+            state.concludes.map(|(rule, goal)| (self.solver.rules.rule(rule), goal))
+        else {
+            return false;
+        };
+        rule.unless.iter().any(|&rival| {
+            let slots = self.slots[goal..].iter().take(rule.conclusion.slots.len()).cloned();
+            self.solver.conclusion_matches(
+                self.solver.rules.rule(rival),
+                &Term::build(rule.conclusion.form, slots),
+            ) == Some(true)
+        })
+    }
+
+    #[inline]
+    fn note_progress(&mut self, frame: Frame<'_>, state: State<'_>) {
+        if let Some(done) =
+            state.concludes.and_then(|(rule, _)| self.progress.get_mut(rule.0 as usize))
+        {
+            *done = Some(frame.step).max(*done);
+        }
+    }
+
+    /// Repeats a random attempt while it fails cheaply. It gives `None` if trying again is no use.
+    pub fn retry(
+        &mut self,
+        tries: u32,
+        mut attempt: impl FnMut(&mut Self) -> Option<bool>,
+    ) -> bool {
+        let (mark, fuel) = (self.solver.mark(), self.fuel);
+        for _ in 0..tries {
+            match attempt(self) {
+                Some(true) => return true,
+                Some(false) if self.is_cheap_since(fuel) => _ = self.solver.undo(&mark),
+                _ => break,
+            }
+        }
+        false
+    }
+
+    /// Counts a failure as work, and says whether there has been little since there was so much `fuel`.
+    pub fn is_cheap_since(&mut self, fuel: u64) -> bool {
+        self.spend() && fuel - self.fuel < CHEAP
+    }
+
+    /// The size for one premise, and what is left for the others.
+    fn divide(&mut self, budget: SizeBudget, size: Size) -> (Size, Size) {
+        let taken = match budget {
+            SizeBudget::Share(0) => size.left,
+            SizeBudget::Share(later) => {
+                self.random.below(2 * size.left / (later + 1) + 1).min(size.left)
+            }
+            SizeBudget::Statement if self.random.percent(ITEMS_THAT_NEST) => {
+                self.random.low(size.left + 1).max(size.left.min(2))
+            }
+            SizeBudget::Definition => match self.random.below(8) {
+                _ if size.left < 8 => size.left,
+                0 | 1 if size.left < 16 => size.left,
+                0..=5 => 1 + self.random.below(size.left.min(60) / 3),
+                _ => 0,
+            },
+            SizeBudget::Statement
+            | SizeBudget::Bounded
+            | SizeBudget::Table
+            | SizeBudget::Expression => 0,
+        };
+        let extra = match budget {
+            SizeBudget::Expression => self.random.low(4),
+            SizeBudget::Table if size.debt == 0 => self.random.below(5) / 2,
+            _ => 0,
+        };
+        let is_last = size.is_last || budget == SizeBudget::Definition && taken == size.left;
+        (
+            Size { left: taken + extra + u32::from(is_last && !size.is_last), is_last, ..size },
+            Size { left: size.left - taken, ..size },
+        )
+    }
+
+    fn spend(&mut self) -> bool {
+        self.fuel = self.fuel.saturating_sub(1);
+        self.fuel > 0
+    }
+}
+
+impl<'s, 'a: 's> Strategy<'s, 'a> for RandomSearch<'s, 'a> {
+    type State = State<'s>;
+
+    #[inline]
+    fn solver(&mut self) -> &mut Solver<'s, 'a> {
+        &mut self.solver
+    }
+
+    fn derive(&mut self, frame: Frame<'s>, judgment: usize, state: State<'s>) -> bool {
+        self.note_progress(frame, state);
+        let (goal, budget) = (self.slots.len(), state.compiled.budgets[frame.step]);
+        self.slots.extend(frame.operands().iter().map(|slot| self.solver.build(frame, slot)));
+        let tries = if matches!(budget, SizeBudget::Bounded | SizeBudget::Table) { 6 } else { 3 };
+        let holds = self.retry(tries, |search| {
+            // A statement that fails would take all those after it along, so it gets more chances.
+            let chances = if matches!(budget, SizeBudget::Statement | SizeBudget::Definition) {
+                4
+            } else {
+                1
+            };
+            let forks = search.forks;
+            let size = (0..chances).find_map(|_| {
+                let (own, left) = search.divide(budget, state.size);
+                deep(|| search.derive_once(judgment, goal, own)).then_some(left)
+            })?;
+            let had_choice = search.forks != forks;
+            let holds =
+                !search.gives_way(state) && search.proceed(frame.next(), State { size, ..state });
+            (holds || had_choice).then_some(holds)
+        });
+        self.slots.truncate(goal);
+        holds
+    }
+
+    fn builtin(&mut self, frame: Frame<'s>, state: State<'s>) -> bool {
+        self.note_progress(frame, state);
+        frame.current().is_some_and(|step| self.guess(frame, step.action, state))
+    }
+
+    #[inline]
+    fn conclude(&mut self, frame: Frame<'s>, state: State<'s>) -> bool {
+        self.note_progress(frame, state);
+        true
+    }
+}
+
+/// Of a hundred statements in a sequence, how many get a share of its size.
+const ITEMS_THAT_NEST: u32 = 35;
+
+impl Weights {
+    /// How likely a rule is, for a goal of this size in a context with so many declarations.
+    fn at(self, size: Size, declared: u32) -> u64 {
+        let fit = match size.left {
+            _ if self.is_demanded && size.is_last => 4_096,
+            _ if self.is_demanded => 1,
+            0 if self.is_costly => 1,
+            0 => 64,
+            _ if self.is_chain => {
+                256 * u64::from(size.left).pow(if size.left > 32 { 2 } else { 1 })
+            }
+            // A leaf would throw the whole size away.
+            _ if self.grows => 64 * u64::from(1 + size.left / 16),
+            _ => 2,
+        };
+        // Declarations come first, and then statements use them.
+        let need = match declared {
+            _ if !self.declares => 8,
+            0 => 64,
+            1 => 12,
+            2 => 4,
+            _ => 2,
+        };
+        u64::from(self.base) * fit * need
+    }
+}

@@ -1,0 +1,183 @@
+//! Decides one case of a property: for every way in which its premises hold, some alternative of its
+//! conclusion must.
+
+use typed_arena::Arena;
+
+use super::trial::Script;
+use crate::core::grammar::Variable;
+use crate::core::rules::{Bindings, Claim, Property};
+use crate::core::term::Term;
+use crate::core::variables::Rewriter;
+use crate::engine::machine::Code;
+use crate::engine::solver::{Found, Frame, Solver, Strategy};
+use crate::engine::{Budget, Ending, Engine, Mode, Node, Primitives};
+use crate::session::Session;
+
+/// What came of a case.
+pub(super) enum Finding {
+    Holds,
+    /// The premises, then each alternative of the conclusion, with the values filled in.
+    Fails(Vec<String>, Vec<String>),
+    /// The premises do not hold, or a fault or the fuel ended a derivation.
+    Void,
+}
+
+struct Case<'s, 'a> {
+    solver: Solver<'s, 'a>,
+    /// The engine's other parts, for the judgments that its machine can derive.
+    code: &'a Code,
+    nodes: &'a Arena<Node<'a>>,
+    property: &'a Property,
+    budget: Budget,
+    has_held: bool,
+    /// Whether a part of the conclusion at hand could not be decided.
+    is_undecided: bool,
+    refutation: Option<Bindings<'a>>,
+}
+
+/// Which part of the property a clause is.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Premises,
+    Alternative,
+}
+
+/// How many answers of a relation among the premises are tried, and the work for all but the first.
+const FURTHER: (usize, u64) = (8, 2_000);
+
+/// Tests a property on values for the metavariables that it ranges over.
+pub(super) fn test<'a>(
+    session: &mut Session<'a>,
+    property: &'a Property,
+    (free, values): (&[Variable], &[Term<'a>]),
+    fuel: u64,
+) -> Finding {
+    session.variables.clear();
+    let (Engine { rules, code, names, variables, nodes, uses }, budget) =
+        (session.engine(), Budget::for_running(Some(fuel)));
+    let primitives = Primitives::new(&rules.grammar, names, variables, false);
+    let solver = Solver::new(rules, primitives, None, budget.search / 4).counting(uses);
+    let mut case = Case {
+        solver,
+        code,
+        nodes,
+        property,
+        budget,
+        has_held: false,
+        is_undecided: false,
+        refutation: None,
+    };
+    let frame = case.solver.enter(&property.assumption);
+    free.iter()
+        .zip(values)
+        .for_each(|(&variable, value)| case.solver.set(frame, variable, value.clone()));
+    case.proceed(frame, Part::Premises);
+    let Some(bindings) = case.refutation else {
+        return if case.has_held { Finding::Holds } else { Finding::Void };
+    };
+    let printer = session.printer();
+    let text = |claim: &Claim| printer.text(&bindings.quote_claim(claim));
+    let joined = |claims: &Vec<Claim>| claims.iter().map(text).collect::<Vec<_>>().join("  and  ");
+    Finding::Fails(
+        property.premises.iter().map(text).collect(),
+        property.alternatives.iter().map(joined).collect(),
+    )
+}
+
+impl<'s, 'a: 's> Case<'s, 'a> {
+    /// Has the machine derive a judgment whose inputs are known.
+    fn run(&mut self, frame: Frame<'s>, goal: &Term<'a>, outputs: &[usize], part: Part) -> bool {
+        let slots = goal.children().enumerate().map(|(slot, term)| {
+            if outputs.contains(&slot) { Term::ERROR } else { self.solver.solved(&term) }
+        });
+        let (goal, Solver { rules, primitives, uses, .. }) =
+            (Term::build(goal.head(), slots), &mut self.solver);
+        let mut engine = Engine {
+            rules,
+            code: self.code,
+            names: primitives.evaluator.names,
+            variables: primitives.variables,
+            nodes: self.nodes,
+            uses,
+        };
+        let outcome =
+            engine.derive(&goal, Mode::default(), self.budget, &mut Script::new(&rules.grammar));
+        self.is_undecided |= matches!(outcome.ending, Ending::Fault | Ending::Stopped { .. });
+        let mut given = outputs.iter().zip(&outcome.outputs);
+        outcome.ending == Ending::Derived
+            && given
+                .all(|(&slot, output)| self.solver.matches(frame, &frame.operands()[slot], output))
+            && self.solver.wake()
+            && self.proceed(frame.next(), part)
+    }
+}
+
+impl<'s, 'a: 's> Strategy<'s, 'a> for Case<'s, 'a> {
+    type State = Part;
+
+    fn solver(&mut self) -> &mut Solver<'s, 'a> {
+        &mut self.solver
+    }
+
+    fn derive(&mut self, frame: Frame<'s>, judgment: usize, part: Part) -> bool {
+        let (judgment, goal) = (&self.solver.rules.judgments[judgment], self.solver.goal(frame));
+        if !judgment.is_relation {
+            return self.run(frame, &goal, &judgment.outputs, part);
+        }
+        let (mut query, mark, mut reserve) = (self.solver.query(&goal), self.solver.mark(), 0);
+        for _ in 0..if part == Part::Premises { FURTHER.0 } else { usize::MAX } {
+            match self.solver.find_within(&mut query, reserve, &mut |_| true) {
+                Found::Answer(_) if self.proceed(frame.next(), part) => return true,
+                Found::Answer(_) => _ = self.solver.undo(&mark),
+                Found::Exhausted => {
+                    self.is_undecided |=
+                        part == Part::Alternative && query.ends_in_fault(&mut self.solver);
+                    break;
+                }
+                Found::Stopped(_) => {
+                    self.is_undecided = true;
+                    break;
+                }
+            }
+            reserve =
+                if part == Part::Premises { self.solver.fuel.saturating_sub(FURTHER.1) } else { 0 };
+        }
+        false
+    }
+
+    fn conclude(&mut self, frame: Frame<'s>, part: Part) -> bool {
+        let is_met = self.solver.label(None, &mut |_| true);
+        if part == Part::Alternative || !is_met {
+            return is_met;
+        }
+        // What the premises leave open stands for any term, so the conclusion may not choose it.
+        let metavariables = (0..self.property.metavariables.len() as u32).map(Variable);
+        let values: Vec<(Variable, Term<'a>)> = metavariables
+            .filter_map(|variable| Some((variable, self.solver.value(frame, variable)?.clone())))
+            .collect();
+        if !values.iter().all(|(_, value)| self.solver.label(Some(value), &mut |_| true)) {
+            return false;
+        }
+        let (bindings, mark) =
+            (self.solver.bindings(frame, &self.property.metavariables), self.solver.mark());
+        (self.is_undecided, self.solver.cut_short) = (false, None);
+        let holds = self.property.conclusions.iter().any(|alternative| {
+            let own = self.solver.enter(alternative);
+            values
+                .iter()
+                .for_each(|(variable, value)| self.solver.set(own, *variable, value.clone()));
+            let holds = self.proceed(own, Part::Alternative);
+            self.solver.undo(&mark);
+            holds
+        });
+        self.has_held |= holds;
+        if !(holds || self.is_undecided || self.solver.cut_short.is_some() || self.solver.fuel == 0)
+        {
+            let mut rewriter = Rewriter::default();
+            self.refutation = Some(
+                bindings.map(|value| rewriter.solved(self.solver.primitives.variables, value)),
+            );
+        }
+        self.refutation.is_some()
+    }
+}

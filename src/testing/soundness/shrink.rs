@@ -1,0 +1,212 @@
+//! Makes a counterexample small, by edits that keep it one.
+//!
+//! Invariant: each edit that is kept lowers the [`Cost`], so shrinking ends.
+
+use rustc_hash::FxHashMap;
+
+use super::trial::StatementCounter;
+use crate::core::term::{Atom, Constructor, Term};
+use crate::core::variables::Domain;
+use crate::session::Session;
+use crate::stack::deep;
+use crate::testing::generate::Generator;
+use crate::testing::generate::edit::{self, Spot};
+
+/// Statements, then phrases, then uses of names, then the sizes of numerals.
+pub(super) type Cost = [u64; 4];
+
+/// Whether a term is still a counterexample.
+pub(super) type Fails<'f, 'a> = dyn FnMut(&mut Session<'a>, &Term<'a>) -> bool + 'f;
+
+pub(super) struct Shrinker<'s, 'a> {
+    pub session: &'s mut Session<'a>,
+    pub generator: &'s Generator,
+    pub counter: &'s StatementCounter,
+}
+
+/// Phrases that the candidates for one counterexample may have in all.
+const WORK: u64 = 30_000_000;
+
+/// How many of a phrase's own parts, and how many new small phrases, are tried in its place.
+const CANDIDATES: usize = 60;
+
+impl<'a> Shrinker<'_, 'a> {
+    pub fn cost(&self, term: &Term<'a>) -> Cost {
+        let is_name = term.head() == Constructor::NAME;
+        let magnitude = term.atom().and_then(Atom::as_float).map_or(0, |it| it.abs().ceil() as u64);
+        let own = [self.counter.statements(term.head()), 1, is_name.into(), magnitude];
+        term.children().fold(own, |sum, child| {
+            let child = deep(|| self.cost(&child));
+            std::array::from_fn(|it| sum[it].saturating_add(child[it]))
+        })
+    }
+
+    /// The least term of a domain that edits of `term` lead to.
+    pub fn shrink(
+        &mut self,
+        mut term: Term<'a>,
+        domain: Domain,
+        fails: &mut Fails<'_, 'a>,
+    ) -> Term<'a> {
+        let mut work = WORK;
+        // Cutting is cheap and gains most, so new phrases are tried only once it has stopped.
+        while self.pass(&mut term, (domain, false), &mut work, fails)
+            || self.pass(&mut term, (domain, true), &mut work, fails)
+        {}
+        term
+    }
+
+    /// Tries each spot in turn, and says whether the term got smaller.
+    fn pass(
+        &mut self,
+        term: &mut Term<'a>,
+        (domain, invents): (Domain, bool),
+        work: &mut u64,
+        fails: &mut Fails<'_, 'a>,
+    ) -> bool {
+        let (grammar, domains) = (self.session.language().grammar(), &self.generator.domains);
+        let mut spots = edit::spots(grammar, domains, term, domain);
+        let (mut index, mut has_shrunk, mut small) = (0, false, FxHashMap::default());
+        let mut names = names(&spots);
+        names.extend(names.is_empty().then(|| self.generator.name(&mut self.session.names, 0)));
+        while index < spots.len() && *work > 0 {
+            let spot = &spots[index];
+            let mut candidates = match invents {
+                true => small
+                    .entry(spot.domain)
+                    .or_insert_with(|| self.small(spot.domain, &names))
+                    .clone(),
+                false => parts(&spots, index),
+            };
+            if invents {
+                let cost = self.cost(&spot.term);
+                candidates.extend(spot.term.atom().into_iter().flat_map(lesser_numerals));
+                candidates.extend(self.rewrapped(spot, &candidates, cost));
+                candidates.retain(|it| self.cost(it) < cost);
+            }
+            let smaller = candidates.into_iter().find_map(|new| {
+                let edited = edit::replace(grammar, domains, &spots, index, new)?;
+                *work = work.checked_sub(spots.len() as u64).unwrap_or_default();
+                (*work > 0 && fails(self.session, &edited)).then_some(edited)
+            });
+            match smaller {
+                Some(smaller) => {
+                    spots = edit::spots(grammar, domains, &smaller, domain);
+                    (*term, has_shrunk) = (smaller, true);
+                }
+                None => index += 1,
+            }
+        }
+        has_shrunk
+    }
+
+    /// A statement that holds others, as a `small` one around one of its parts: an `if` as a `while`.
+    fn rewrapped(&self, spot: &Spot<'a>, small: &[Term<'a>], cost: Cost) -> Vec<Term<'a>> {
+        let (grammar, domains) = (self.session.language().grammar(), &self.generator.domains);
+        let (mut heads, mut terms) = (Vec::new(), Vec::new());
+        for wrapper in
+            small.iter().filter(|_| cost[0] > 1 && self.counter.statements(spot.term.head()) > 0)
+        {
+            if heads.contains(&wrapper.head()) {
+                continue;
+            }
+            heads.push(wrapper.head());
+            for slot in 0..wrapper.arity() {
+                let domain = domains.inside(grammar, spot.domain, wrapper.head(), slot);
+                for part in
+                    spot.term.children().filter(|it| domains.has(grammar, domain, it.head()))
+                {
+                    let mut children: Vec<_> = wrapper.children().collect();
+                    children[slot] = part;
+                    terms.push(Term::build(wrapper.head(), children));
+                }
+            }
+        }
+        terms
+    }
+
+    /// The leaves of a domain, then its productions over leaves.
+    fn small(&self, domain: Domain, names: &[Atom]) -> Vec<Term<'a>> {
+        let (grammar, domains) = (self.session.language().grammar(), &self.generator.domains);
+        let mut terms = self.leaves(domain, names);
+        for head in self.generator.members(grammar, domain) {
+            let mut rows = vec![Vec::new()];
+            for slot in 0..grammar.production(head).slots.len() {
+                let leaves = self.leaves(domains.inside(grammar, domain, head, slot), names);
+                let longer = |row: &Vec<Term<'a>>| {
+                    leaves
+                        .iter()
+                        .map(|leaf| [&row[..], std::slice::from_ref(leaf)].concat())
+                        .collect::<Vec<_>>()
+                };
+                rows = rows.iter().flat_map(longer).take(CANDIDATES).collect();
+            }
+            terms.extend(
+                rows.into_iter().filter(|it| !it.is_empty()).map(|it| Term::build(head, it)),
+            );
+        }
+        terms.sort_by_cached_key(|term| self.cost(term));
+        terms.truncate(CANDIDATES);
+        terms
+    }
+
+    fn leaves(&self, domain: Domain, names: &[Atom]) -> Vec<Term<'a>> {
+        let grammar = self.session.language().grammar();
+        let atoms =
+            self.generator.members(grammar, domain).into_iter().flat_map(|head| match head {
+                Constructor::NAME => names.to_vec(),
+                Constructor::STRING | Constructor::TYPEVAR => Vec::new(),
+                // No bits are also 0 and 0.0.
+                _ if grammar.production(head).slots.is_empty()
+                    && !grammar.is_map(grammar.production(head).sort) =>
+                {
+                    vec![Atom::constant(head)]
+                }
+                _ => Vec::new(),
+            });
+        atoms.map(Term::from).collect()
+    }
+
+    /// The term with its names as `x`, `y` and so on, in the order in which they appear.
+    pub fn with_plain_names(&mut self, term: &Term<'a>, seen: &mut Vec<Atom>) -> Term<'a> {
+        match term.atom() {
+            Some(name) if name.head == Constructor::NAME && !self.generator.is_mentioned(name) => {
+                let number = seen.iter().position(|&it| it == name).unwrap_or(seen.len());
+                seen.extend((number == seen.len()).then_some(name));
+                self.generator.name(&mut self.session.names, number).into()
+            }
+            _ if term.arity() == 0 => term.clone(),
+            _ => {
+                let children = term.children().map(|it| deep(|| self.with_plain_names(&it, seen)));
+                Term::build(term.head(), children.collect::<Vec<_>>())
+            }
+        }
+    }
+}
+
+/// The first few distinct names.
+fn names(spots: &[Spot<'_>]) -> Vec<Atom> {
+    let mut names = Vec::new();
+    for name in
+        spots.iter().filter_map(|it| it.term.atom()).filter(|it| it.head == Constructor::NAME)
+    {
+        if names.len() < 4 && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// What lies inside a spot: its children, then the first of the rest.
+fn parts<'a>(spots: &[Spot<'a>], index: usize) -> Vec<Term<'a>> {
+    let inside = &spots[index + 1..index + spots[index].extent];
+    let deeper = inside.iter().filter(|it| it.parent.is_some_and(|(parent, _)| parent != index));
+    spots[index].term.children().chain(deeper.take(CANDIDATES).map(|it| it.term.clone())).collect()
+}
+
+fn lesser_numerals<'a>(atom: Atom) -> impl Iterator<Item = Term<'a>> {
+    let steps = |value: i64| {
+        (1..64).map(move |shift| value - (value >> shift)).filter(move |&it| it != value)
+    };
+    atom.as_integer().into_iter().flat_map(steps).map(|it| Atom::integer(it).into())
+}

@@ -1,0 +1,147 @@
+//! Puts one program through the real checker and the real evaluation rules, with nothing worded.
+
+use crate::core::grammar::{Grammar, Role, SortId};
+use crate::core::term::{Constructor, Phrase, Term};
+use crate::engine::{Budget, Console, Ending, Mode, Silent};
+use crate::session::{Keep, Session, Verdict};
+use crate::stack::deep;
+use crate::testing::generate::is_block;
+use crate::text::Source;
+
+/// The input that tested programs read: always a word of the sort that they ask for.
+pub struct Script<'g> {
+    grammar: &'g Grammar,
+    /// The words that have been read.
+    pub words: Vec<String>,
+}
+
+impl<'g> Script<'g> {
+    /// A script from its start. It gives the same words to the same reads.
+    pub fn new(grammar: &'g Grammar) -> Self {
+        Self { grammar, words: Vec::new() }
+    }
+}
+
+impl Console for Script<'_> {
+    fn read(&mut self) -> Option<String> {
+        None
+    }
+
+    fn read_as(&mut self, sort: SortId) -> Option<String> {
+        let turn = self.words.len();
+        let word = |head| match head {
+            Constructor::INTEGER => Some(["3", "0", "-2", "1"][turn % 4].to_owned()),
+            Constructor::FLOAT => Some(["1.5", "0.0"][turn % 2].to_owned()),
+            Constructor::STRING => Some("word".to_owned()),
+            _ => {
+                let production = self.grammar.production(head);
+                (production.is_object() && production.slots.is_empty())
+                    .then(|| self.grammar.shape(head))
+            }
+        };
+        let words: Vec<String> = self.grammar.members(sort).filter_map(word).collect();
+        self.words.push(words.get(turn.checked_rem(words.len())?)?.clone());
+        self.words.last().cloned()
+    }
+
+    fn write(&mut self, _: &str) -> bool {
+        true
+    }
+}
+
+/// The steps that a program generated at `size` may run for. Few that take more ever end.
+pub fn fuel(size: u32) -> u64 {
+    400 + 30 * u64::from(size)
+}
+
+/// Whether the checker accepts a program of so many phrases.
+pub(crate) fn accepts<'a>(session: &mut Session<'a>, program: &Term<'a>, phrases: u64) -> bool {
+    session.variables.clear();
+    // A search that does not end must not hold up the other tests.
+    let budget =
+        Budget { search: 20_000 + 2_000 * phrases, ..Budget::for_checking(phrases as usize) };
+    let check = session.language().rules().check.as_ref();
+    check.is_some_and(|check| {
+        session.solve(check, program.clone(), Mode::default(), budget, &mut Silent).ending
+            == Ending::Derived
+    })
+}
+
+/// How a run ends, if the language has a `run` line.
+pub(crate) fn run<'a>(session: &mut Session<'a>, program: &Term<'a>, fuel: u64) -> Option<Ending> {
+    let language = session.language();
+    let (budget, mut script) = (Budget::for_running(Some(fuel)), Script::new(language.grammar()));
+    Some(
+        session
+            .solve(
+                language.rules().run.as_ref()?,
+                program.clone(),
+                Mode::default(),
+                budget,
+                &mut script,
+            )
+            .ending,
+    )
+}
+
+/// A program's text: on one line, or laid out to a width.
+pub(crate) fn text<'a>(session: &Session<'a>, program: &Term<'a>, width: Option<usize>) -> String {
+    let printer = session.printer();
+    let text = match width {
+        None => printer.text(program),
+        Some(width) => {
+            let rows = printer.laid_out(program, width);
+            rows.iter().map(|row| row.text().trim_end()).collect::<Vec<_>>().join("\n")
+        }
+    };
+    // The printer makes an empty program visible, which the parser would not read.
+    if program.arity() == 0 && text == "ε" { String::new() } else { text }
+}
+
+/// The program that a user gets by typing this one's text, if the checker accepts it.
+pub(crate) fn reparsed<'a>(session: &mut Session<'a>, program: &Term<'a>) -> Option<Term<'a>> {
+    let source = Source::new("", text(session, program, None));
+    let report = session.check(&source, Keep::Verdict);
+    report.program.filter(|_| report.verdict == Verdict::Accepted).map(Term::Phrase)
+}
+
+/// Counts the statements of programs.
+pub(crate) struct StatementCounter {
+    /// Indexed by constructor.
+    is_statement: Vec<bool>,
+}
+
+impl StatementCounter {
+    /// A statement is an item of a sequence. A block only brackets others, and is not counted.
+    pub fn new(grammar: &Grammar, nesting: &[Constructor]) -> Self {
+        let sequences = grammar.constructors().filter(|&it| *grammar.role(it) == Role::Sequence);
+        let chains: Vec<Constructor> =
+            if nesting.is_empty() { sequences.collect() } else { nesting.to_vec() };
+
+        let is_statement = |head: Constructor| {
+            let production = grammar.production(head);
+            let is_item =
+                |chain: &Constructor| grammar.has(grammar.production(*chain).slots[0], head);
+
+            production.is_object()
+                && !production.is_chain()
+                && !is_block(grammar, head)
+                && chains.iter().any(is_item)
+        };
+        Self { is_statement: grammar.constructors().map(is_statement).collect() }
+    }
+
+    pub fn statements(&self, head: Constructor) -> u64 {
+        self.is_statement[head.index()].into()
+    }
+
+    /// How many statements, and how many phrases, a program has.
+    pub fn measure(&self, program: &Phrase<'_>) -> (u64, u64) {
+        let own = (self.statements(program.head()), 1);
+        if program.children().is_empty() {
+            return own;
+        }
+        let add = |sum: (u64, u64), (statements, phrases)| (sum.0 + statements, sum.1 + phrases);
+        deep(|| program.children().iter().map(|it| self.measure(it)).fold(own, add))
+    }
+}
