@@ -63,14 +63,17 @@ impl Page {
         while let Some(line) = lines.next() {
             page += &format!("{line}\n");
             let Some(info) = line.strip_prefix("```") else { continue };
-            let mut block: String =
-                lines.by_ref().take_while(|it| *it != "```").map(|it| format!("{it}\n")).collect();
+            let mut block: String = lines
+                .by_ref()
+                .take_while(|line| *line != "```")
+                .map(|line| format!("{line}\n"))
+                .collect();
             match info.split_whitespace().collect::<Vec<_>>()[..] {
                 ["console"] => {
                     block = format!("\n{block}")
                         .split("\n$ ")
                         .skip(1)
-                        .map(|it| self.command(it))
+                        .map(|example| self.command(example))
                         .collect()
                 }
                 [_, name] => fs::write(self.folder.path().join(name), &block).unwrap(),
@@ -91,10 +94,11 @@ impl Page {
         let words = shlex::split(command).expect("its quotes are closed");
         let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
         let mut redirected = |sign| {
-            let at = words.iter().position(|it| *it == sign)?;
+            let at = words.iter().position(|word| *word == sign)?;
             words.drain(at..at + 2).nth(1).map(|name| self.folder.path().join(name))
         };
-        let (target, input) = (redirected(">"), redirected("<").map(|it| fs::read(it).unwrap()));
+        let (target, input) =
+            (redirected(">"), redirected("<").map(|path| fs::read(path).unwrap()));
         assert_eq!(words[0], "twhile", "a console block runs only twhile");
         let mut seen = twhile_in(self.folder.path(), &words[1..], &input.unwrap_or_default());
         if let Some(target) = target {
@@ -103,10 +107,10 @@ impl Page {
         self.commands += 1;
         let printed = seen.out + &seen.err;
         let lines = |text: &str| {
-            text.trim_end().lines().map(|it| it.trim_end().to_owned()).collect::<Vec<_>>()
+            text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect::<Vec<_>>()
         };
         let is_fresh = matches(&lines(shown), &lines(&printed));
-        let is_partial = shown.lines().any(|it| it.trim() == "…");
+        let is_partial = shown.lines().any(|line| line.trim() == "…");
         if !is_fresh && (is_partial || env::var_os("UPDATE_EXPECT").is_none()) {
             self.stale.push(format!("`{command}` now prints\n{printed}"));
         }

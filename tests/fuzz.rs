@@ -20,8 +20,8 @@ const ODD: &str = "| ::= ε ( ) { } [ ] \" ` ' # @ @list @group @sequence @print
 fn seeds(default: Range<u64>) -> Range<u64> {
     let given = std::env::var("FUZZ_SEEDS").ok();
     given
-        .and_then(|it| {
-            it.split_once("..").map(|(from, to)| from.parse().unwrap()..to.parse().unwrap())
+        .and_then(|value| {
+            value.split_once("..").map(|(from, to)| from.parse().unwrap()..to.parse().unwrap())
         })
         .unwrap_or(default)
 }
@@ -30,7 +30,7 @@ fn seeds(default: Range<u64>) -> Range<u64> {
 fn damaged(text: &str, random: &mut Rng) -> String {
     (0..random.usize(1..4)).fold(text.to_owned(), |text, _| {
         let ends: fn(char) -> bool =
-            [|it| it == '\n', char::is_whitespace, char::is_whitespace, |_| true]
+            [|character| character == '\n', char::is_whitespace, char::is_whitespace, |_| true]
                 [random.usize(..4)];
         let mut pieces: Vec<&str> = text.split_inclusive(ends).chain([""]).collect();
         let [at, other] = [(); 2].map(|()| random.usize(..pieces.len()));
@@ -54,22 +54,25 @@ fn languages() -> Vec<(Source, Language, Vec<Source>)> {
     };
     let files = Shipped::ALL
         .iter()
-        .map(|it| it.source())
+        .map(|shipped| shipped.source())
         .chain(common::files("examples", "rules").into_iter().map(read));
     let with_examples = |file: Source| {
         let language = Language::load(file.clone()).unwrap();
         let examples = common::files("examples", language.rules().extension.as_deref()?);
         Some((file, language, examples.into_iter().map(read).collect::<Vec<_>>()))
-            .filter(|it| !it.2.is_empty())
+            .filter(|language| !language.2.is_empty())
     };
     files.filter_map(with_examples).collect()
 }
 
 fn show<'a>(session: &Session<'a>, report: &Report<'a>, source: &Source) {
-    let said: usize = report.diagnostics.iter().map(|it| it.to_string().len()).sum();
+    let said: usize =
+        report.diagnostics.iter().map(|diagnostic| diagnostic.to_string().len()).sum();
     assert!(report.verdict == Verdict::Accepted || said > 0, "a refusal has no message");
-    if let Some(derivation) =
-        report.derivation.as_ref().filter(|it| it.root().descendants().nth(5_000).is_none())
+    if let Some(derivation) = report
+        .derivation
+        .as_ref()
+        .filter(|derivation| derivation.root().descendants().nth(5_000).is_none())
     {
         let proof = || {
             Proof::new(session, derivation, source, &Options { width: 60, ..Options::default() })
@@ -105,9 +108,13 @@ fn survive(seeds: Range<u64>, case: impl Fn(&mut Rng) -> bool) {
         .clone()
         .map(|seed| (seed, catch_unwind(AssertUnwindSafe(|| case(&mut Rng::with_seed(seed))))))
         .collect();
-    let panicked: Vec<u64> = outcomes.iter().filter(|it| it.1.is_err()).map(|it| it.0).collect();
+    let panicked: Vec<u64> =
+        outcomes.iter().filter(|outcome| outcome.1.is_err()).map(|outcome| outcome.0).collect();
     assert_eq!(panicked, [0; 0], "these seeds panic");
-    assert!(10 * outcomes.iter().filter(|it| matches!(it.1, Ok(true))).count() >= seeds.count());
+    assert!(
+        10 * outcomes.iter().filter(|outcome| matches!(outcome.1, Ok(true))).count()
+            >= seeds.count()
+    );
 }
 
 #[test]
@@ -136,7 +143,7 @@ fn damaged_rule_files_are_refused_or_work() {
                 [language.unchecked_constructs(), language.unevaluated_constructs()]
                     .concat()
                     .iter()
-                    .for_each(|it| _ = it.to_string());
+                    .for_each(|diagnostic| _ = diagnostic.to_string());
                 exercise(&language, random.choice(examples).unwrap());
                 true
             },

@@ -11,12 +11,12 @@ use crate::stack::deep;
 /// Compares terms, and remembers the large pairs that it has found equal. So terms that share
 /// their parts cost what they take in memory, and not what they would take in print.
 pub(crate) struct Equality<'a> {
-    /// Without one, bound names must be spelt alike.
+    /// Without a grammar, bound names must be spelt alike.
     grammar: Option<&'a Grammar>,
     /// The binders around the pair at hand, from the first whose two names differ.
     binders: Vec<(Namespace, [Atom; 2])>,
-    /// By their addresses, with how many binders they name differently. The terms are kept, so that
-    /// the addresses are not used again.
+    /// The pairs found equal, by their addresses, with how many binders they name differently. The
+    /// terms are kept, so that the addresses are not used again.
     known: FxHashMap<[usize; 2], (u64, [Term<'a>; 2])>,
     /// How many pairs of binders have had different names.
     pub renamings: u64,
@@ -38,7 +38,7 @@ pub(crate) trait Parts<'a> {
 struct Exactly;
 
 /// A pair that took no more steps than this is as quick to compare again as to look up.
-const QUICK: u64 = 16;
+const MEMO_THRESHOLD: u64 = 16;
 
 impl<'a> Parts<'a> for Exactly {
     fn agree(&mut self, equality: &mut Equality<'a>, left: &Term<'a>, right: &Term<'a>) -> bool {
@@ -106,7 +106,7 @@ impl<'a> Equality<'a> {
             }
             _ => false,
         });
-        if agree && is_outside_binders && self.steps - start > QUICK {
+        if agree && is_outside_binders && self.steps - start > MEMO_THRESHOLD {
             self.known.insert(pair, (self.renamings - renamings, [left.clone(), right.clone()]));
         }
         agree
@@ -118,7 +118,7 @@ impl<'a> Equality<'a> {
         right: &Context<'a>,
         parts: &mut impl Parts<'a>,
     ) -> bool {
-        let (own, others) = (left.suspects(right), right.suspects(left));
+        let (own, others) = (left.keys_that_may_differ(right), right.keys_that_may_differ(left));
         self.steps += (own.len() + others.len()) as u64;
         others.iter().all(|&key| left.get(key).is_some())
             && own.iter().all(|&key| {

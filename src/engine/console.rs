@@ -10,7 +10,8 @@ pub trait Console {
     /// The next word of input, if there is one.
     fn read(&mut self) -> Option<String>;
 
-    /// The next word of input, for a premise that needs a value of `sort`. A script can oblige.
+    /// The next word of input, for a premise that needs a value of `sort`. A generator of input can
+    /// choose a word of that sort.
     fn read_as(&mut self, _sort: SortId) -> Option<String> {
         self.read()
     }
@@ -33,7 +34,8 @@ impl Console for Silent {
     }
 }
 
-/// A console that keeps the words which were read, so that a rule that fails can give them back.
+/// A console that keeps the words which were read, so that they can be read again after
+/// backtracking.
 pub(crate) struct Replayable<'c> {
     console: &'c mut dyn Console,
     words: Vec<String>,

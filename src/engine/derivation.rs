@@ -13,9 +13,9 @@ pub struct Derivation<'a> {
     root: &'a Node<'a>,
     /// The slots of every node. They own contexts, so they cannot live in the arena.
     pub(crate) terms: Vec<Term<'a>>,
-    /// The contexts whose innermost scope a side condition speaks of.
+    /// The contexts whose innermost scope a side condition tests.
     pub(crate) asked_scope: Vec<Term<'a>>,
-    /// The side conditions on general contexts that it takes for granted.
+    /// The side conditions on general contexts that it assumes.
     pub(crate) assumptions: Vec<Term<'a>>,
     size: usize,
 }
@@ -44,7 +44,7 @@ pub(crate) struct Node<'a> {
 pub(super) enum Status {
     Holds,
     /// Something above it failed.
-    Tainted,
+    PremiseFailed,
     Failed,
 }
 
@@ -126,7 +126,7 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Derivation<'a> {
-    /// What it takes for granted of a general context, such as `Γ(x) = int`.
+    /// What it assumes of a general context, such as `Γ(x) = int`.
     pub fn assumptions(&self) -> &[Term<'a>] {
         &self.assumptions
     }
@@ -162,7 +162,7 @@ impl<'d, 'a> Step<'d, 'a> {
         Term::build(self.form(), self.slots().iter().cloned())
     }
 
-    /// The phrase that its judgment speaks of. A side condition has none.
+    /// The subject of its judgment. A side condition has none.
     pub fn subject(self, rules: &RuleSet) -> Option<&'d Term<'a>> {
         self.slots().get(rules.judgment(self.form())?.subject?)
     }

@@ -72,7 +72,7 @@ pub enum Limit {
     Unknowns,
     /// Whether a rule fails depends on whether it fails.
     Negation,
-    /// A premise reads input, and there is none to go by.
+    /// A premise reads input, and there is no input.
     Input,
     /// Nobody reads the program's output any more.
     OutputClosed,
@@ -106,7 +106,7 @@ pub(crate) struct NearMiss<'a> {
     pub bindings: Bindings<'a>,
 }
 
-/// What stands in a rule's way.
+/// Why a rule does not apply.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Obstacle {
     /// This slot of its conclusion does not match.

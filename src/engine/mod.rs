@@ -1,7 +1,8 @@
 //! Derives judgments: the one engine behind checking, running and linting.
 //!
-//! The `solver` says what rules mean. The `machine` is its fast path for judgments, where at most one
-//! rule applies. Invariant: the machine gives the solver's answer, or hands the goal over to it.
+//! The `solver` says what rules mean. The `machine` is its fast path for judgments, where at most
+//! one rule applies. Invariant: the machine gives the solver's answer, or hands the goal over to
+//! it.
 
 mod console;
 mod derivation;
@@ -17,7 +18,7 @@ pub(crate) use derivation::Node;
 pub use derivation::{Derivation, Step};
 pub(crate) use failure::{Cause, Failure, NearMiss, Obstacle, Outcome};
 pub use failure::{Ending, Limit};
-use machine::{Code, Doubts, Half, Machine};
+use machine::{Code, Half, Machine, Uncertainty};
 pub(crate) use primitives::{Primitives, Truth, Undefined};
 use typed_arena::Arena;
 
@@ -92,26 +93,27 @@ impl<'a> Engine<'_, 'a> {
         }
         let (start, asked) =
             (self.variables.mark(), Rewriter::default().export(self.variables, goal));
-        let (mut outcome, mut doubts) = Machine::new(self, streams, mode, budget).derive(goal);
+        let (mut outcome, mut uncertainty) = Machine::new(self, streams, mode, budget).derive(goal);
         streams.is_muted = true;
-        if !doubts.refuted.is_empty() {
-            // Run again with those tests failing at once, so that they are reported as any other is.
+        if !uncertainty.refuted.is_empty() {
+            // Run again with those tests failing at once, so that they are reported as any other
+            // is.
             self.variables.undo(start);
-            let Doubts { refuted, may_have_missed, .. } = doubts;
-            (outcome, doubts) =
+            let Uncertainty { refuted, may_have_missed, .. } = uncertainty;
+            (outcome, uncertainty) =
                 Machine::new(self, streams, mode, budget).refuting(refuted).derive(goal);
-            doubts.may_have_missed |= may_have_missed || !doubts.refuted.is_empty();
+            uncertainty.may_have_missed |= may_have_missed || !uncertainty.refuted.is_empty();
         }
-        let is_refuted = !doubts.refuted.is_empty() && outcome.ending == Ending::Derived;
-        if !(doubts.is_handed_over
+        let is_refuted = !uncertainty.refuted.is_empty() && outcome.ending == Ending::Derived;
+        if !(uncertainty.needs_solver
             || is_refuted
-            || doubts.may_have_missed && outcome.ending == Ending::Underivable)
+            || uncertainty.may_have_missed && outcome.ending == Ending::Underivable)
         {
             return outcome;
         }
         let goal = Rewriter::default().import(self.variables, &asked);
         let searched = self.search(&goal, mode, budget, streams);
-        // The machine says better what is wrong.
+        // The machine's failures give better diagnostics.
         if searched.ending == Ending::Underivable && outcome.ending == Ending::Underivable {
             outcome
         } else {
@@ -119,7 +121,7 @@ impl<'a> Engine<'_, 'a> {
         }
     }
 
-    /// Derives one half of a check, in a language that infers nothing and so leaves no doubts.
+    /// Derives one half of a check, in a language that infers nothing and so needs no solver.
     pub fn derive_half(
         &mut self,
         goal: &Term<'a>,

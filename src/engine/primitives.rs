@@ -79,7 +79,8 @@ impl<'p, 'a> Primitives<'p, 'a> {
         }
     }
 
-    /// Applies the operation of the production `head`. Operands that it has no slot for are ignored.
+    /// Applies the operation of the production `head`. Operands that it has no slot for are
+    /// ignored.
     #[inline(always)]
     pub fn apply(
         &mut self,
@@ -106,7 +107,7 @@ impl<'p, 'a> Primitives<'p, 'a> {
         mut operands: [Term<'a>; 3],
     ) -> Result<Term<'a>, Undefined> {
         let grammar = self.evaluator.grammar;
-        // A scheme that is a solved variable stays one, so that a clash can be laid to that variable.
+        // A scheme that is a solved variable stays one, so that a clash is blamed on that variable.
         if operation == Operation::Infer(Inference::Instantiate) {
             return Ok(self.variables.instantiate(&operands[0])?);
         }

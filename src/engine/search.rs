@@ -16,8 +16,11 @@ use crate::core::rules::{Consequence, RuleId};
 use crate::core::term::{Constructor, Term};
 use crate::core::variables::Rewriter;
 
-/// How many of a derivation's failures are looked into, and the work that each may take.
-const EXPLAINED: (usize, u64) = (20, 20_000);
+/// How many of a derivation's failures get near misses.
+const MOST_EXPLAINED: usize = 20;
+
+/// The work that finding the near misses of one may take.
+const EXPLANATION_WORK: u64 = 20_000;
 
 impl<'a> Engine<'_, 'a> {
     /// Derives a goal by the solver alone.
@@ -61,8 +64,9 @@ impl<'a> Engine<'_, 'a> {
         outcome
     }
 
-    /// Calls `visit` with each distinct instance of a goal that has a derivation, the fewest guesses
-    /// first, and with what it assumes of general contexts. That goes on while `visit` says yes.
+    /// Calls `visit` with each distinct instance of a goal that has a derivation, the fewest
+    /// guesses first, and with what it assumes of general contexts. That goes on while `visit` says
+    /// yes.
     pub fn each_answer(
         &mut self,
         goal: &Term<'a>,
@@ -91,15 +95,17 @@ impl<'a> Engine<'_, 'a> {
         }
     }
 
-    /// Adds to each failure that its rule file does not word why the other rules do not apply.
+    /// Records why the other rules do not apply, for each failure that has no `else` message.
     pub fn add_near_misses(&mut self, failures: &mut [Failure<'a>]) {
-        for failure in
-            failures.iter_mut().filter(|failure| failure.near_misses.is_empty()).take(EXPLAINED.0)
+        for failure in failures
+            .iter_mut()
+            .filter(|failure| failure.near_misses.is_empty())
+            .take(MOST_EXPLAINED)
         {
             let Some((goal, own)) = self.goal_at_fault(failure) else { continue };
             let (rules, open) =
                 (self.rules, self.variables.without_errors(&goal, SortId::ANY.into()));
-            let mut solver = Solver::new(rules, self.primitives(false), None, EXPLAINED.1);
+            let mut solver = Solver::new(rules, self.primitives(false), None, EXPLANATION_WORK);
             let mut query = solver.query(&open);
             if let Found::Exhausted = solver.find(&mut query, &mut |_| true) {
                 let mut misses = query.explain(&mut solver).near_misses();

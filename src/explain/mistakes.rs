@@ -31,8 +31,8 @@ impl<'a> Explainer<'_, 'a> {
         let found = mistakes.iter().find(|(pattern, symptom, _)| {
             around.iter().any(|phrase| shows(pattern, *symptom, phrase))
         });
-        if let Some((_, _, remark)) = found {
-            let (says, help) = remark.fill(self.source.slice(span));
+        if let Some((_, _, explanation)) = found {
+            let (says, help) = explanation.fill(self.source.slice(span));
             diagnostic.message = format!("{}: {says}", diagnostic.message);
             diagnostic.helps = Vec::from_iter(help);
         }

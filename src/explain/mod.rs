@@ -77,7 +77,8 @@ impl<'e, 'a> Explainer<'e, 'a> {
             .map(|failure| self.with_near_misses(&self.printer(), failure, self.failure(failure)))
             .collect();
         let whole = self.program.map(Phrase::span);
-        diagnostics.sort_by_key(|it| (Some(it.span()) == whole, it.span().start));
+        diagnostics
+            .sort_by_key(|diagnostic| (Some(diagnostic.span()) == whole, diagnostic.span().start));
         diagnostics.dedup_by(|a, b| a.span() == b.span() && a.message == b.message);
         if let Ending::Stopped { limit, span, rules } = &outcome.ending {
             diagnostics.extend(stop::explain(
@@ -103,7 +104,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
         let Some((id, index)) = failure.premise else {
             return match &failure.cause {
                 Cause::Mismatch { found, by, .. } => {
-                    let code = by.map_or("goal", |it| &self.rules.rule(it).name);
+                    let code = by.map_or("goal", |id| &self.rules.rule(id).name);
                     error(code, expected_and_found(&printer, &found[1], &found[0]))
                 }
                 Cause::NoRule(goal) => error("no-rule", self.no_rule(&printer, goal)),
@@ -189,12 +190,12 @@ impl<'e, 'a> Explainer<'e, 'a> {
             None => self
                 .rules
                 .judgment(premise.form)
-                .filter(|it| !it.is_table)
-                .and_then(|it| it.subject),
+                .filter(|judgment| !judgment.is_table)
+                .and_then(|judgment| judgment.subject),
         };
         // A key that an earlier premise gave, such as a location, has no place worth showing.
         let is_written = |pattern: &&Pattern| {
-            subject.is_some_and(|whole| whole.descendants().any(|it| it == *pattern))
+            subject.is_some_and(|whole| whole.descendants().any(|part| part == *pattern))
         };
         slot.map(|slot| &premise.slots[slot]).filter(is_written).and_then(of)
     }
@@ -250,7 +251,8 @@ impl<'e, 'a> Explainer<'e, 'a> {
 
     fn no_rule(&self, printer: &Printer<'_, 'a>, goal: &Term<'a>) -> String {
         let judgment = self.rules.judgment(goal.head());
-        let subject = judgment.filter(|it| !it.is_table).and_then(|it| it.subject);
+        let subject =
+            judgment.filter(|judgment| !judgment.is_table).and_then(|judgment| judgment.subject);
         match subject {
             Some(slot) => format!(
                 "no rule of `{}` applies to `{}`",
@@ -281,10 +283,9 @@ impl<'e, 'a> Explainer<'e, 'a> {
             }
             _ => format!("`{}`", show(&case.printer, term)),
         };
-        let rivals =
-            self.rules.judgments[case.rule.judgment].rules.iter().map(|&it| self.rules.rule(it));
+        let rivals = self.rules.rules_of(case.rule.judgment);
         let mut wanted: Vec<String> = Vec::new();
-        for rule in rivals.filter(|it| it.plan.shares(&case.rule.plan, case.index)) {
+        for rule in rivals.filter(|rule| rule.plan.shares(&case.rule.plan, case.index)) {
             let pattern = &rule.premises[case.index].slots[slot];
             let is_own = std::ptr::eq(rule, case.rule);
             let term = if is_own {
@@ -292,7 +293,8 @@ impl<'e, 'a> Explainer<'e, 'a> {
             } else {
                 Bindings::new(&rule.metavariables).quote(pattern)
             };
-            wanted.extend(Some(describe(rule, pattern, &term)).filter(|it| !wanted.contains(it)));
+            wanted
+                .extend(Some(describe(rule, pattern, &term)).filter(|text| !wanted.contains(text)));
         }
         format!("expected {}, found `{}`", wording::list(wanted, "or"), show(&case.printer, &found))
     }
@@ -313,14 +315,13 @@ impl<'e, 'a> Explainer<'e, 'a> {
                 show(printer, &expected)
             ));
         }
-        let by = by
-            .map(|it: RuleId| &self.rules.rule(it).name)
-            .filter(|_| self.rules.judgment(case.premise.form).is_some_and(|it| !it.is_table));
-        let sides_are_named = case
-            .premise
-            .slots
-            .iter()
-            .all(|it| it.variable().is_some_and(|it| case.known.get(it).is_some()));
+        let by = by.map(|id: RuleId| &self.rules.rule(id).name).filter(|_| {
+            self.rules.judgment(case.premise.form).is_some_and(|judgment| !judgment.is_table)
+        });
+        let sides_are_named =
+            case.premise.slots.iter().all(|slot| {
+                slot.variable().is_some_and(|variable| case.known.get(variable).is_some())
+            });
         match by {
             Some(_) if case.premise.message.is_some() => diagnostic.with_label(self.mismatch(case)),
             Some(by) => diagnostic.with_label(format!(
@@ -328,7 +329,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
                 self.rules.grammar.sort(sort).name,
                 show(printer, &found)
             )),
-            // In `τ₁ = τ₂`, the left side is what the right is held to.
+            // In `τ₁ = τ₂`, the left side is expected and the right is found.
             None if sides_are_named && case.premise.slots.len() == 2 => {
                 diagnostic.with_label(expected_and_found(printer, &found, &expected))
             }

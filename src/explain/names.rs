@@ -20,16 +20,19 @@ pub(super) const COMPARISONS: usize = 1_000_000;
 impl<'a> Explainer<'_, 'a> {
     /// The context and the name, if the premise failed since the one does not bind the other.
     pub(super) fn unbound(&self, case: &Case<'_, 'a>) -> Option<(Context<'a>, Term<'a>)> {
-        // After `x ∉ dom(Γ)`, a table of predefined names is a name's last chance.
-        let last_chance =
-            case.index.checked_sub(1).map(|it| &case.rule.premises[it]).filter(|it| {
-                self.rules.grammar.condition(it.form)
+        // After `x ∉ dom(Γ)`, a table of predefined names is the only other place to look.
+        let fallback =
+            case.index.checked_sub(1).map(|index| &case.rule.premises[index]).filter(|previous| {
+                self.rules.grammar.condition(previous.form)
                     == Some(Condition::Test(Test::InDomain(false)))
-                    && self.rules.judgment(case.premise.form).is_some_and(|it| it.is_table)
-                    && case.premise.input_patterns().eq(&it.slots[..1])
+                    && self
+                        .rules
+                        .judgment(case.premise.form)
+                        .is_some_and(|judgment| judgment.is_table)
+                    && case.premise.input_patterns().eq(&previous.slots[..1])
             });
-        (self.lookup(case, case.premise).or_else(|| self.lookup(case, last_chance?)))
-            .filter(|(context, key)| key.atom().is_some_and(|it| context.get(it).is_none()))
+        (self.lookup(case, case.premise).or_else(|| self.lookup(case, fallback?)))
+            .filter(|(context, key)| key.atom().is_some_and(|key| context.get(key).is_none()))
     }
 
     pub(super) fn with_names(&self, case: &Case<'_, 'a>, mut diagnostic: Diagnostic) -> Diagnostic {
@@ -41,28 +44,34 @@ impl<'a> Explainer<'_, 'a> {
         let mentions = |earlier: &&Claim| {
             let mut given = earlier.output_patterns().flat_map(Pattern::variables);
             given.any(|given| {
-                case.premise.slots.iter().flat_map(Pattern::variables).any(|it| it == given)
+                case.premise
+                    .slots
+                    .iter()
+                    .flat_map(Pattern::variables)
+                    .any(|variable| variable == given)
             })
         };
         let earlier = case.rule.premises[..case.index]
             .iter()
             .filter(mentions)
-            .filter_map(|it| self.lookup(case, it));
+            .filter_map(|premise| self.lookup(case, premise));
         for (context, key) in own.into_iter().chain(earlier).chain(self.named_subject(case)) {
             let Some(binding) = key.atom().and_then(|key| context.get(key)) else { continue };
             if let Some(span) = binding
                 .declaration
                 .key
                 .span()
-                .filter(|it| diagnostic.labels.iter().all(|label| label.span != *it))
+                .filter(|span| diagnostic.labels.iter().all(|label| label.span != *span))
             {
                 let (name, value) =
                     (show(&case.printer, &key), show(&case.printer, &binding.value));
                 let is_fresh_declaration =
                     self.rules.grammar.condition(case.premise.form).is_some()
                         && matches!(case.failure.cause, Cause::False);
-                let is_type =
-                    binding.value.span().is_some_and(|it| it.start.abs_diff(span.start) < 200);
+                let is_type = binding
+                    .value
+                    .span()
+                    .is_some_and(|value| value.start.abs_diff(span.start) < 200);
                 let text = if is_type && !is_fresh_declaration {
                     format!("`{name}` is declared as `{value}` here")
                 } else {
@@ -86,8 +95,10 @@ impl<'a> Explainer<'_, 'a> {
     fn named_subject(&self, case: &Case<'_, 'a>) -> Option<(Context<'a>, Term<'a>)> {
         let subject =
             case.known.quote(&case.premise.slots[self.rules.judgment(case.premise.form)?.subject?]);
-        let context =
-            case.premise.input_patterns().find_map(|it| case.known.quote(it).context().cloned())?;
+        let context = case
+            .premise
+            .input_patterns()
+            .find_map(|input| case.known.quote(input).context().cloned())?;
         (subject.head() == Constructor::NAME).then_some((context, subject))
     }
 
@@ -123,8 +134,8 @@ impl<'a> Explainer<'_, 'a> {
             .grammar
             .tokens
             .iter()
-            .map(|it| it.text.as_str())
-            .filter(|it| allowed > 0 && name.len() > 2 && self.language.is_keyword(it));
+            .map(|token| token.text.as_str())
+            .filter(|word| allowed > 0 && name.len() > 2 && self.language.is_keyword(word));
         match wording::closest(name, candidates.chain(keywords)) {
             Some(meant) => diagnostic.with_help(format!("did you mean `{meant}`?")),
             None => diagnostic,
@@ -135,10 +146,15 @@ impl<'a> Explainer<'_, 'a> {
     fn keys(&self, rule: &'a Rule, declaring: &[(Constructor, usize)]) -> Vec<&'a Pattern> {
         let extends = |head| *self.rules.grammar.role(head) == Role::Operation(Operation::Extend);
         let claims = rule.premises.iter().chain([&rule.conclusion]);
-        let patterns = claims.flat_map(|it| &it.slots).flat_map(Pattern::descendants);
-        let own = patterns.filter(|it| it.head().is_some_and(extends)).map(|it| &it.children()[1]);
+        let patterns = claims.flat_map(|claim| &claim.slots).flat_map(Pattern::descendants);
+        let own = patterns
+            .filter(|pattern| pattern.head().is_some_and(extends))
+            .map(|extension| &extension.children()[1]);
         let passed = rule.premises.iter().flat_map(|premise| {
-            declaring.iter().filter(|it| it.0 == premise.form).map(|it| &premise.slots[it.1])
+            declaring
+                .iter()
+                .filter(|&&(form, _)| form == premise.form)
+                .map(|&(_, slot)| &premise.slots[slot])
         });
         own.chain(passed).collect()
     }
@@ -150,8 +166,10 @@ impl<'a> Explainer<'_, 'a> {
             let known = declaring.len();
             for rule in &self.rules.rules {
                 let (keys, conclusion) = (self.keys(rule, &declaring), &rule.conclusion);
-                for &slot in
-                    conclusion.inputs.iter().filter(|&&it| keys.contains(&&conclusion.slots[it]))
+                for &slot in conclusion
+                    .inputs
+                    .iter()
+                    .filter(|&&slot| keys.contains(&&conclusion.slots[slot]))
                 {
                     if !declaring.contains(&(conclusion.form, slot)) {
                         declaring.push((conclusion.form, slot));
@@ -172,13 +190,13 @@ impl<'a> Explainer<'_, 'a> {
             for key in self.keys(rule, &declaring) {
                 for phrase in rule.conclusion.input_patterns().flat_map(Pattern::descendants) {
                     slots.extend(
-                        phrase.head().zip(phrase.children().iter().position(|it| it == key)),
+                        phrase.head().zip(phrase.children().iter().position(|child| child == key)),
                     );
                 }
             }
         }
         let mut declarations = Declarations::default();
-        for phrase in self.program.iter().flat_map(|it| it.descendants()) {
+        for phrase in self.program.iter().flat_map(|program| program.descendants()) {
             let name = slots.get(&phrase.head()).and_then(|&slot| phrase.children().get(slot));
             if let Some((atom, name)) = name.and_then(|name| Some((name.atom()?, name))) {
                 declarations.entry(atom).or_default().push(name.span());

@@ -8,8 +8,8 @@ use crate::syntax::print::Printer;
 use crate::text::Diagnostic;
 use crate::text::wording::quoted;
 
-/// How many rules one message speaks of, for one goal.
-const MOST: usize = 12;
+/// How many rules one message lists, for one goal.
+const MOST_RULES: usize = 12;
 
 impl<'a> Explainer<'_, 'a> {
     pub(super) fn with_near_misses(
@@ -18,7 +18,8 @@ impl<'a> Explainer<'_, 'a> {
         failure: &Failure<'a>,
         diagnostic: Diagnostic,
     ) -> Diagnostic {
-        // The root of a whole program is far from the fault, and its place says all that it could.
+        // The root of a whole program is far from the fault, so only the goal at fault is
+        // explained.
         let goals =
             failure.near_misses.iter().take(if self.program.is_some() { 1 } else { 2 }).enumerate();
         goals.fold(diagnostic, |diagnostic, (index, (goal, misses))| {
@@ -34,7 +35,7 @@ impl<'a> Explainer<'_, 'a> {
                     self.reason(printer, goal, miss)
                 )
             };
-            misses.iter().take(MOST).map(note).fold(diagnostic, Diagnostic::with_note)
+            misses.iter().take(MOST_RULES).map(note).fold(diagnostic, Diagnostic::with_note)
         })
     }
 

@@ -6,7 +6,7 @@ use crate::limits;
 use crate::text::wording::{self, number};
 use crate::text::{Diagnostic, Source, Span};
 
-/// Nothing, if the only news is that nobody is reading.
+/// A closed output gets no diagnostic.
 pub(super) fn explain(
     rules: &RuleSet,
     source: &Source,

@@ -46,19 +46,20 @@ impl Shipped {
 
     /// The shipped language with this name, in any letter case.
     pub fn named(name: &str) -> Option<Shipped> {
-        Self::ALL.iter().copied().find(|it| it.name.eq_ignore_ascii_case(name))
+        Self::ALL.iter().copied().find(|shipped| shipped.name.eq_ignore_ascii_case(name))
     }
 
     /// The first shipped language whose programs have this extension, given without its dot.
     pub fn for_extension(extension: &str) -> Option<Shipped> {
-        let claims =
-            |it: &Shipped| it.declared().1.is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        let claims = |shipped: &Shipped| {
+            shipped.declared().1.is_some_and(|own| own.eq_ignore_ascii_case(extension))
+        };
         Self::ALL.iter().copied().find(claims)
     }
 
     /// The shipped language whose `language` line gives this name, in any letter case.
     pub fn for_language(name: &str) -> Option<Shipped> {
-        Self::ALL.iter().copied().find(|it| it.declared().0.eq_ignore_ascii_case(name))
+        Self::ALL.iter().copied().find(|shipped| shipped.declared().0.eq_ignore_ascii_case(name))
     }
 
     /// The name and the extension on its `language` line.
@@ -67,7 +68,8 @@ impl Shipped {
         load::name_and_extension(line.unwrap_or(self.name))
     }
 
-    /// Loads the whole language sooner, without the checks of its rules that every shipped one passes.
+    /// Loads the whole language sooner, without the checks of its rules that every shipped one
+    /// passes.
     pub fn load_for_checking(self) -> Result<Language, LoadError> {
         let mut find = |name: &str, _: &Source| {
             Shipped::named(name).map(Shipped::source).ok_or_else(String::new)
@@ -85,7 +87,7 @@ impl Language {
     /// Loads a shipped language, such as `"twhile"`.
     pub fn shipped(name: &str) -> Result<Self, LoadError> {
         let unknown = || Self::load(Source::new("<language>", format!("extends {name}")));
-        Shipped::named(name).map_or_else(unknown, |it| Self::load(it.source()))
+        Shipped::named(name).map_or_else(unknown, |shipped| Self::load(shipped.source()))
     }
 
     /// Loads a rule file, which may extend a shipped language.
@@ -98,7 +100,7 @@ impl Language {
     /// Loads a rule file. `resolve` finds each file that is extended and is not shipped.
     pub fn load_with(source: Source, resolve: &mut Resolver<'_>) -> Result<Self, LoadError> {
         let mut find = |name: &str, from: &Source| {
-            Shipped::named(name).map_or_else(|| resolve(name, from), |it| Ok(it.source()))
+            Shipped::named(name).map_or_else(|| resolve(name, from), |shipped| Ok(shipped.source()))
         };
         Self::from_chain(load::chain(source, &mut find)?, Checks::Made)
     }
@@ -162,7 +164,8 @@ impl Language {
             .ok_or_else(|| vec![self.lacks("`check` or `run` line, so it has no programs")])
     }
 
-    /// A warning for each rule that can never apply, and each construct that no rule of `check` covers.
+    /// A warning for each rule that can never apply, and each construct that no rule of `check`
+    /// covers.
     pub fn unchecked_constructs(&self) -> Vec<Diagnostic> {
         let gaps = self
             .rules

@@ -16,29 +16,30 @@ pub(super) struct Reader<'r> {
     notation: &'r Notation,
     names: &'r mut Names,
     pub metavariables: Vec<Metavariable>,
-    /// Each way that one has been written.
-    written: Vec<Written>,
+    /// Each spelling of a metavariable that has been read, such as `τ₁` and `tau1`.
+    written: Vec<Occurrence>,
 }
 
-struct Written {
+struct Occurrence {
     word: String,
     name: String,
     sort: SortId,
     variable: Variable,
 }
 
-struct Metavariables<'m>(&'m Grammar, &'m mut Vec<Written>);
+struct Metavariables<'m>(&'m Grammar, &'m mut Vec<Occurrence>);
 
 impl Vocabulary for Metavariables<'_> {
     fn variable(&mut self, word: &str) -> Option<(Variable, SortId)> {
         let Metavariables(grammar, written) = self;
-        if let Some(known) = written.iter().find(|it| it.word == word) {
+        if let Some(known) = written.iter().find(|known| known.word == word) {
             return Some((known.variable, known.sort));
         }
         let (sort, name) = grammar.metavariable(word)?;
-        let next = Variable(written.iter().map(|it| it.variable.0 + 1).max().unwrap_or(0));
-        let variable = written.iter().find(|it| it.name == name).map_or(next, |it| it.variable);
-        written.push(Written { word: word.to_owned(), name, sort, variable });
+        let next = Variable(written.iter().map(|known| known.variable.0 + 1).max().unwrap_or(0));
+        let variable =
+            written.iter().find(|known| known.name == name).map_or(next, |known| known.variable);
+        written.push(Occurrence { word: word.to_owned(), name, sort, variable });
         Some((variable, sort))
     }
 
@@ -60,7 +61,7 @@ impl<'r> Reader<'r> {
     pub fn declare(&mut self, word: &str) -> Option<Variable> {
         let found = Metavariables(self.grammar, &mut self.written).variable(word);
         self.intern();
-        found.map(|it| it.0)
+        found.map(|(variable, _)| variable)
     }
 
     fn intern(&mut self) {
@@ -87,11 +88,12 @@ impl<'r> Reader<'r> {
         self.refuse_comparison_without_truths(place, readings.as_deref().unwrap_or_default())?;
         let only = readings.and_then(|mut readings| {
             // `x ∉ dom(∅)` has a reading for each sort of contexts, and they all say the same.
-            let condition = |it: &Pattern| it.head().and_then(|head| self.grammar.condition(head));
+            let condition =
+                |reading: &Pattern| reading.head().and_then(|head| self.grammar.condition(head));
             readings.dedup_by(|a, b| {
                 condition(a).is_some()
                     && condition(a) == condition(b)
-                    && a.children().iter().any(|it| it.variable().is_none())
+                    && a.children().iter().any(|child| child.variable().is_none())
             });
             let first = readings.swap_remove(0);
             match readings.pop() {
@@ -99,7 +101,7 @@ impl<'r> Reader<'r> {
                 None => Ok(first),
             }
         });
-        let metavariable = |it: Variable| self.metavariables[it.index()].term();
+        let metavariable = |variable: Variable| self.metavariables[variable.index()].term();
         let pattern = only.map_err(|reason| {
             let is_unknown = matches!(reason, Misreading::Unknown(_));
             let mut error =
@@ -110,8 +112,8 @@ impl<'r> Reader<'r> {
         })?;
         let hole = pattern
             .descendants()
-            .find(|it| it.head() == Some(Constructor::ERROR))
-            .map(|it| it.span);
+            .find(|part| part.head() == Some(Constructor::ERROR))
+            .map(|part| part.span);
         match hole {
             Some(hole) => {
                 Err(Diagnostic::error("phrase", &place.source, hole, "`?` cannot stand in a rule")
@@ -152,7 +154,8 @@ impl<'r> Reader<'r> {
                 "give a premise one; a lookup may have a second, for a binding that does not match",
             ));
         }
-        let mut message = |index: usize| messages.get(index).map(|it| self.message(it)).transpose();
+        let mut message =
+            |index: usize| messages.get(index).map(|place| self.message(place)).transpose();
         let (message, mismatch) = (message(0)?, message(1)?);
         if message.iter().zip(&mismatch).any(|(one, other)| one.consequence != other.consequence) {
             return Err(fault("message", &messages[1], "the two `else`s differ in kind")

@@ -13,12 +13,11 @@ pub(crate) fn gaps(rules: &RuleSet, entry: &Entry, consequence: &str) -> Vec<Dia
     let grammar = &rules.grammar;
     let reachable = rules.reachable(entry.judgment);
     let mut covered = vec![false; grammar.productions.len()];
-    for rule in
-        reachable.iter().flat_map(|&it| &rules.judgments[it].rules).map(|&it| rules.rule(it))
-    {
+    for rule in reachable.iter().flat_map(|&judgment| rules.rules_of(judgment)) {
         // What substitution replaces never has to be evaluated.
-        covered[Constructor::NAME.index()] |= rule.patterns().any(|it| {
-            it.head()
+        covered[Constructor::NAME.index()] |= rule.patterns().any(|pattern| {
+            pattern
+                .head()
                 .is_some_and(|head| *grammar.role(head) == Role::Operation(Operation::Substitute))
         });
         if rules.judgments[rule.judgment].is_relation {
@@ -28,7 +27,9 @@ pub(crate) fn gaps(rules: &RuleSet, entry: &Entry, consequence: &str) -> Vec<Dia
                 .filter_map(Pattern::head)
                 .for_each(|head| covered[head.index()] = true);
         }
-        for test in rule.plan.tests.iter().chain(rule.plan.stages.iter().flat_map(|it| &it.tests)) {
+        for test in
+            rule.plan.tests.iter().chain(rule.plan.stages.iter().flat_map(|stage| &stage.tests))
+        {
             if let Test::Head(_, heads) = test {
                 Heads::list(*heads, grammar)
                     .into_iter()
@@ -40,14 +41,14 @@ pub(crate) fn gaps(rules: &RuleSet, entry: &Entry, consequence: &str) -> Vec<Dia
     let mut warnings = Vec::new();
     for judgment in reachable
         .iter()
-        .map(|&it| &rules.judgments[it])
+        .map(|&index| &rules.judgments[index])
         .filter(|judgment| !judgment.is_table && !judgment.is_relation)
     {
         let Some(subject) = judgment.subject else { continue };
-        let takes_any = judgment.rules.iter().map(|&it| rules.rule(it)).any(|rule| {
+        let takes_any = judgment.rules.iter().map(|&id| rules.rule(id)).any(|rule| {
             let sort = rule.conclusion.slots[subject]
                 .variable()
-                .map(|it| rule.metavariables[it.index()].sort);
+                .map(|variable| rule.metavariables[variable.index()].sort);
             sort.is_some_and(|sort| {
                 grammar.is_subsort(grammar.production(judgment.form).slots[subject], sort)
             })

@@ -49,6 +49,12 @@ pub(super) struct RuleText<'s> {
     pub is_property: bool,
 }
 
+/// The lines of a file, trimmed and without their comments.
+pub(super) fn uncommented_lines(source: &Source) -> impl Iterator<Item = &str> {
+    let lines = source.text().split('\n').map(symbols::trim);
+    lines.filter(|line| !line.starts_with('#')).map(words::without_comment)
+}
+
 /// The name after `extends`, if the file has that line.
 pub(super) fn parent(source: &Source) -> Option<&str> {
     let text = Some(source.text()).filter(|text| text.contains("extends"))?;
@@ -66,7 +72,7 @@ pub(crate) fn name_and_extension(line: &str) -> (&str, Option<&str>) {
 const STROKES: [char; 6] = ['─', '-', '—', '━', '–', '―'];
 
 fn is_bar(line: &str) -> bool {
-    line.chars().take(3).filter(|it| STROKES.contains(it)).count() == 3
+    line.chars().take(3).filter(|character| STROKES.contains(character)).count() == 3
 }
 
 fn is_directive(line: &str) -> bool {
@@ -83,7 +89,7 @@ fn is_entry_of(section: &str, line: &str) -> bool {
     let (word, _) = symbols::first_word(line);
     match section {
         "syntax" => word == "|" || line.contains("::="),
-        "precedence" => Associativity::WORDS.iter().any(|it| it.0 == word),
+        "precedence" => Associativity::WORDS.iter().any(|&(name, _)| name == word),
         "spellings" => words::split(line, "means").len() > 1,
         "mistakes" => matches!(word, "|" | "help") || words::split(line, "says").len() > 1,
         _ => false,
@@ -93,9 +99,7 @@ fn is_entry_of(section: &str, line: &str) -> bool {
 impl<'s> RuleFile<'s> {
     pub fn read(source: &'s Source) -> Result<Self, Diagnostic> {
         let mut file = Self { source, lines: Vec::new(), rules: Vec::new() };
-        let lines =
-            source.text().split('\n').map(symbols::trim).filter(|line| !line.starts_with('#'));
-        let lines: Vec<&str> = lines.map(words::without_comment).collect();
+        let lines: Vec<&str> = uncommented_lines(source).collect();
         if is_binary(source.text())
             && let Some(line) = lines.iter().find(|line| is_binary(line))
         {
@@ -143,10 +147,10 @@ impl<'s> RuleFile<'s> {
         mut lines: &[&'s str],
         section: &mut &'s str,
     ) -> Result<(), Diagnostic> {
-        let has_bar = lines.iter().any(|it| is_bar(it));
+        let has_bar = lines.iter().any(|line| is_bar(line));
         while let Some((&line, following)) = lines.split_first() {
-            let next_bar = (has_bar.then(|| lines.iter().take_while(|it| !is_directive(it))))
-                .and_then(|mut lines| lines.position(|it| is_bar(it)));
+            let next_bar = (has_bar.then(|| lines.iter().take_while(|line| !is_directive(line))))
+                .and_then(|mut lines| lines.position(|line| is_bar(line)));
             // An operator of the language may be spelt like a directive, or a sort named like one.
             let is_entry = || match *section {
                 "syntax" => line.contains("::="),

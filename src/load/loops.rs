@@ -37,7 +37,7 @@ fn passing<'r>(rules: &'r RuleSet, rule: &'r Rule) -> impl Iterator<Item = (usiz
         inputs.eq(stage.inputs.iter().cloned())
             || rule.premises[index].input_patterns().eq(rule.conclusion.input_patterns())
     };
-    // Input changes the world, so a goal that is asked again after it may end.
+    // `read` consumes input, so asking the same goal after it need not loop.
     let reads = move |stage: &&Stage| rules.grammar.condition(stage.form) == Some(Condition::Read);
     let stages = rule.plan.stages.iter().take_while(move |stage| !reads(stage)).enumerate();
     stages.filter_map(move |(index, stage)| {
@@ -54,11 +54,10 @@ fn leads_to(rules: &RuleSet, from: usize, to: usize) -> bool {
     let (mut seen, mut pending) = (vec![false; rules.judgments.len()], vec![from]);
     while let Some(judgment) = pending.pop() {
         if !std::mem::replace(&mut seen[judgment], true) {
-            let general = rules.judgments[judgment].rules.iter().map(|&it| rules.rule(it));
-            let general = general.filter(|it| {
-                it.plan.tests.is_empty() && it.unless.is_empty() && it.after.is_empty()
+            let general = rules.rules_of(judgment).filter(|rule| {
+                rule.plan.tests.is_empty() && rule.unless.is_empty() && rule.after.is_empty()
             });
-            pending.extend(general.flat_map(|rule| passing(rules, rule)).map(|it| it.1));
+            pending.extend(general.flat_map(|rule| passing(rules, rule)).map(|(_, callee)| callee));
         }
     }
     seen[to]

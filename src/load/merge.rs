@@ -11,7 +11,7 @@ use crate::core::term::Names;
 use crate::text::{Diagnostic, symbols};
 
 /// A rule's text, with its file and the words on its bar.
-pub(super) struct Written<'w, 's> {
+pub(super) struct RuleSource<'w, 's> {
     pub file: &'w RuleFile<'s>,
     pub text: &'w RuleText<'s>,
     pub name: &'s str,
@@ -23,8 +23,8 @@ pub(super) struct Written<'w, 's> {
 pub(super) fn merge<'w, 's>(
     grammar: &Grammar,
     files: &'w [RuleFile<'s>],
-) -> Result<Vec<Written<'w, 's>>, Diagnostic> {
-    let mut all: Vec<Written> = Vec::new();
+) -> Result<Vec<RuleSource<'w, 's>>, Diagnostic> {
+    let mut all: Vec<RuleSource> = Vec::new();
     for (index, file) in files.iter().enumerate() {
         for removal in file.lines("remove") {
             let rules: Vec<&str> =
@@ -51,7 +51,7 @@ pub(super) fn merge<'w, 's>(
         let mut places: FxHashMap<&str, usize> =
             all.iter().map(|rule| rule.name).zip(0..).collect();
         for text in &file.rules {
-            let written = Written::new(file, text)?;
+            let written = RuleSource::new(file, text)?;
             match *places.entry(written.name).or_insert(all.len()) {
                 new if new == all.len() => all.push(written),
                 old if std::ptr::eq(all[old].file, file) => {
@@ -67,7 +67,7 @@ pub(super) fn merge<'w, 's>(
     Ok(all)
 }
 
-impl<'w, 's> Written<'w, 's> {
+impl<'w, 's> RuleSource<'w, 's> {
     fn new(file: &'w RuleFile<'s>, text: &'w RuleText<'s>) -> Result<Self, Diagnostic> {
         let (name, rest) = symbols::first_word(text.label);
         let name = symbols::unbracketed(name);

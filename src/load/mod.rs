@@ -34,7 +34,7 @@ use crate::core::term::Names;
 use crate::limits;
 use crate::syntax::parse::Parser;
 use crate::syntax::parse::notation::Notation;
-use crate::text::{Diagnostic, Source, Span, symbols, wording};
+use crate::text::{Diagnostic, Source, Span, wording};
 
 /// The advice for a rule that needs search.
 const AS_RELATION: &str = "declare the form with `relation` in place of `judgment`";
@@ -144,10 +144,8 @@ impl LoadError {
     /// Puts first any control character of the files. It cannot be seen, and is the likely cause.
     pub(crate) fn with_stray_control(mut self, chain: &[Source]) -> Self {
         let stray = chain.iter().find_map(|source| {
-            let lines =
-                source.text().lines().map(symbols::trim).filter(|line| !line.starts_with('#'));
             let mut lines =
-                lines.map(words::without_comment).take_while(|line| !wording::is_binary(line));
+                file::uncommented_lines(source).take_while(|line| !wording::is_binary(line));
             lines.find_map(|line| Diagnostic::stray_control("rule-file", source, line))
         });
         self.0.splice(..0, stray);

@@ -64,7 +64,7 @@ impl<'m> Modes<'m> {
                 .message
                 .iter()
                 .chain(&premise.mismatch)
-                .try_for_each(|it| self.message(premise, it))?;
+                .try_for_each(|message| self.message(premise, message))?;
         }
         for output in conclusion.output_patterns() {
             self.require(output, &conclusion.place, "the conclusion gives it", &[])?;
@@ -74,10 +74,7 @@ impl<'m> Modes<'m> {
 
     /// A relation's rule may guess, so only the direction of its equations is worked out.
     fn relation(&mut self, premises: &mut [Claim], conclusion: &Claim) -> Result<(), Diagnostic> {
-        conclusion
-            .input_patterns()
-            .flat_map(Pattern::variables)
-            .for_each(|variable| self.bound[variable.index()] = true);
+        self.bind(conclusion.input_patterns());
         for premise in premises {
             self.orient(premise);
             self.require_new(premise)?;
@@ -91,13 +88,15 @@ impl<'m> Modes<'m> {
                     "a lint is a `judgment`, since it reports on the one way to derive its goal",
                 ));
             }
-            premise
-                .slots
-                .iter()
-                .flat_map(Pattern::variables)
-                .for_each(|variable| self.bound[variable.index()] = true);
+            self.bind(&premise.slots);
         }
         Ok(())
+    }
+
+    fn bind<'p>(&mut self, patterns: impl IntoIterator<Item = &'p Pattern>) {
+        for variable in patterns.into_iter().flat_map(Pattern::variables) {
+            self.bound[variable.index()] = true;
+        }
     }
 
     fn is_relation(&self, claim: &Claim) -> bool {
@@ -106,7 +105,7 @@ impl<'m> Modes<'m> {
             .is_some_and(|judgment| self.judgments[judgment].is_relation)
     }
 
-    /// A judgment may ask whether a relation holds, but cannot go on with what made it hold.
+    /// A judgment may ask whether a relation holds, but cannot use the terms that it finds.
     fn test<'c>(
         &mut self,
         premise: &mut Claim,
@@ -130,7 +129,7 @@ impl<'m> Modes<'m> {
             return Err(Diagnostic::error(CODE, &premise.place.source, span, message)
                 .with_help(super::AS_RELATION));
         }
-        new.iter().for_each(|(variable, _)| self.bound[variable.index()] = true);
+        self.bind(&premise.slots);
         Ok(())
     }
 
@@ -149,7 +148,7 @@ impl<'m> Modes<'m> {
         Ok(())
     }
 
-    /// In a property, whatever nothing gives ranges over its whole sort.
+    /// In a property, a metavariable that no premise gives ranges over its whole sort.
     pub fn property(
         &mut self,
         premises: &mut [Claim],
@@ -157,10 +156,7 @@ impl<'m> Modes<'m> {
     ) -> Result<(), Diagnostic> {
         let assume = |modes: &mut Self, claim: &mut Claim| {
             modes.orient(claim);
-            claim
-                .input_patterns()
-                .flat_map(Pattern::variables)
-                .for_each(|it| modes.bound[it.index()] = true);
+            modes.bind(claim.input_patterns());
             modes.receive(claim, &claim.outputs, true)
         };
         premises.iter_mut().try_for_each(|premise| assume(self, premise))?;
@@ -176,7 +172,7 @@ impl<'m> Modes<'m> {
     }
 
     fn is_operation(&self, pattern: &Pattern) -> bool {
-        pattern.head().is_some_and(|head| matches!(self.grammar.role(head), Role::Operation(_)))
+        pattern.head().is_some_and(|head| self.grammar.is_operation(head))
     }
 
     fn orient(&self, claim: &mut Claim) {
@@ -187,9 +183,10 @@ impl<'m> Modes<'m> {
             Role::Condition(Condition::Lookup) => (vec![0, 1], vec![2]),
             Role::Condition(Condition::Fresh | Condition::Read) => (Vec::new(), vec![0]),
             Role::Condition(Condition::Equal) => {
-                // The side that is computed is the input, and the more pattern-like is matched against it.
+                // The side that is computed is the input, and the more pattern-like is matched
+                // against it.
                 let rank = |side: &Pattern| {
-                    let known = side.variables().all(|it| self.bound[it.index()]);
+                    let known = side.variables().all(|variable| self.bound[variable.index()]);
                     (
                         known || self.is_operation(side),
                         self.is_operation(side),
@@ -223,9 +220,9 @@ impl<'m> Modes<'m> {
         let mut operations = Vec::new();
         while let Some((pattern, sort)) = pending.pop() {
             let inspects = match pattern.variable() {
-                Some(it) => {
-                    !self.grammar.has(self.metavariables[it.index()].sort, Constructor::VARIABLE)
-                }
+                Some(variable) => !self
+                    .grammar
+                    .has(self.metavariables[variable.index()].sort, Constructor::VARIABLE),
                 None => !is_premise && pattern.variables().next().is_some(),
             };
             if inspects && is_inferred(self.grammar, sort) {
@@ -243,13 +240,22 @@ impl<'m> Modes<'m> {
             match (pattern.variable(), pattern.head()) {
                 (Some(variable), _) => self.bound[variable.index()] = true,
                 _ if self.is_operation(pattern) => operations.push(pattern),
-                (_, head) => pending.extend(pattern.children().iter().zip(
-                    head.map_or(&[][..], |it| &self.grammar.production(it).slots).iter().copied(),
-                )),
+                (_, head) => pending.extend(
+                    pattern.children().iter().zip(
+                        head.map_or(&[][..], |head| &self.grammar.production(head).slots)
+                            .iter()
+                            .copied(),
+                    ),
+                ),
             }
         }
-        operations.into_iter().try_for_each(|it| {
-            self.require(it, &claim.place, "an operation cannot be run backwards to find it", &[])
+        operations.into_iter().try_for_each(|operation| {
+            self.require(
+                operation,
+                &claim.place,
+                "an operation cannot be run backwards to find it",
+                &[],
+            )
         })
     }
 
@@ -260,9 +266,9 @@ impl<'m> Modes<'m> {
         why: &str,
         later: &[Claim],
     ) -> Result<(), Diagnostic> {
-        let unbound = pattern
-            .descendants()
-            .find_map(|it| it.variable().filter(|it| !self.bound[it.index()]).zip(Some(it.span)));
+        let unbound = pattern.descendants().find_map(|part| {
+            part.variable().filter(|variable| !self.bound[variable.index()]).zip(Some(part.span))
+        });
         unbound
             .map_or(Ok(()), |(variable, span)| Err(self.unbound(variable, place, span, why, later)))
     }
@@ -283,22 +289,23 @@ impl<'m> Modes<'m> {
             let outputs = self
                 .grammar
                 .judgment(claim.form)
-                .map_or(&[2][..], |it| &self.judgments[it].outputs);
+                .map_or(&[2][..], |index| &self.judgments[index].outputs);
             outputs
                 .iter()
                 .filter_map(|&slot| claim.slots.get(slot))
                 .flat_map(Pattern::variables)
-                .any(|it| it == variable)
+                .any(|output| output == variable)
         };
-        if let Some(giver) = later.iter().find(gives) {
+        if let Some(producer) = later.iter().find(gives) {
             return error
-                .with_related(giver.place.span, "this gives it, but too late")
+                .with_related(producer.place.span, "this gives it, but too late")
                 .with_help("premises are tried in order: move that one first");
         }
         let sort = self.metavariables[variable.index()].sort;
         let known = (0..self.bound.len())
-            .filter(|&it| self.bound[it] && self.metavariables[it].sort == sort);
-        let known: Vec<String> = known.map(|it| quoted(self.name(Variable(it as u32)))).collect();
+            .filter(|&index| self.bound[index] && self.metavariables[index].sort == sort);
+        let known: Vec<String> =
+            known.map(|index| quoted(self.name(Variable(index as u32)))).collect();
         let error = error.with_note(
             "a metavariable gets its value from an input of the conclusion, or from an output of \
              an earlier premise",

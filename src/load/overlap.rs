@@ -1,7 +1,7 @@
 //! Checks that at most one rule of a judgment applies to any goal, and that each can apply to some.
 //!
-//! Two rules must part at their conclusions, or after identical premises. The engine commits to a
-//! rule on that ground alone, so without this check it could miss a derivation.
+//! Two rules must be told apart by their conclusions, or after identical premises. The machine
+//! commits to a rule on that ground alone, so without this check it could miss a derivation.
 
 use super::fault;
 use crate::core::builtin::Condition;
@@ -27,7 +27,7 @@ pub(super) fn find(rules: &RuleSet) -> Vec<Diagnostic> {
 /// The rules that `rule` gives way to, directly or through others.
 fn preferred(rules: &RuleSet, rule: RuleId) -> Vec<RuleId> {
     let (mut found, mut pending) = (Vec::new(), vec![rule]);
-    while let Some(rule) = pending.pop().map(|it| rules.rule(it)) {
+    while let Some(rule) = pending.pop().map(|id| rules.rule(id)) {
         for other in rule.tried_after() {
             if !found.contains(&other) {
                 found.push(other);
@@ -40,11 +40,11 @@ fn preferred(rules: &RuleSet, rule: RuleId) -> Vec<RuleId> {
 
 fn misordered(rules: &RuleSet, id: RuleId) -> Option<Diagnostic> {
     let (rule, preferred) = (rules.rule(id), preferred(rules, id));
-    let stranger = rule
+    let foreign = rule
         .tried_after()
         .map(|other| rules.rule(other))
         .find(|other| other.judgment != rule.judgment);
-    let message = match stranger {
+    let message = match foreign {
         Some(other) => {
             format!("{} gives way to {}, which concludes another judgment", rule.name, other.name)
         }
@@ -103,7 +103,9 @@ fn overlap(rules: &RuleSet, first: RuleId, second: RuleId) -> Option<Diagnostic>
         );
         return Some(error.with_note(note).with_help(help));
     }
-    let note = match [earlier, later].map(|it| it.premises.get(shared).map(|it| it.place.text())) {
+    let note = match [earlier, later]
+        .map(|rule| rule.premises.get(shared).map(|premise| premise.place.text()))
+    {
         [Some(one), Some(other)] => {
             format!("they part at `{one}` and `{other}`, which can both hold")
         }
@@ -231,10 +233,10 @@ fn disjoint(grammar: &Grammar, left: &[Test], right: &[Test]) -> bool {
         match test {
             Test::Head(path, own) => exclude(Some(*own), heads(others, path)),
             // `τ ≤ τ` against `int ≤ float`.
-            Test::Equal(path, Expression::Path(twin)) => {
-                exclude(heads(others, path), heads(others, twin))
+            Test::Equal(path, Expression::Path(other_path)) => {
+                exclude(heads(others, path), heads(others, other_path))
             }
-            Test::Equal(path, Expression::Atom(atom)) => others.iter().any(|it| match it {
+            Test::Equal(path, Expression::Atom(atom)) => others.iter().any(|test| match test {
                 Test::Equal(at, Expression::Atom(other)) => at == path && other != atom,
                 _ => false,
             }),

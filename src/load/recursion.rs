@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use fixedbitset::FixedBitSet;
 
 use crate::core::builtin::Condition;
-use crate::core::grammar::{Grammar, Pattern, Role, Variable};
+use crate::core::grammar::{Grammar, Pattern, Variable};
 use crate::core::rules::{Claim, Rule, RuleSet};
 use crate::core::term::Constructor;
 
@@ -15,20 +15,20 @@ pub(super) fn analyse(set: &mut RuleSet) {
         (0..set.judgments.len()).map(|root| set.reachable(root).into_iter().collect()).collect();
     for index in 0..set.rules.len() {
         let rule = &set.rules[index];
-        let comes_back = |premise: &Claim| {
+        let is_recursive = |premise: &Claim| {
             set.grammar
                 .judgment(premise.form)
                 .is_some_and(|callee| reachable[callee].contains(rule.judgment))
         };
         let descent = |premise: &Claim| {
-            if comes_back(premise) {
-                taken_apart(set, rule, premise).map(|slot| 1 << slot)
+            if is_recursive(premise) {
+                decreasing_slot(set, rule, premise).map(|slot| 1 << slot)
             } else {
                 Some(0)
             }
         };
         let descents: Vec<Option<u64>> = rule.premises.iter().map(descent).collect();
-        let needs_search = is_beyond_the_machine(&set.grammar, rule);
+        let needs_search = needs_solver(&set.grammar, rule);
 
         let rule = &mut set.rules[index];
         rule.descent = descents.iter().try_fold(0, |all, slots| Some(all | (*slots)?));
@@ -54,7 +54,7 @@ pub(super) fn analyse(set: &mut RuleSet) {
 
 /// A slot of the conclusion that holds more than some input of the premise does. Handing the same
 /// subject on to another judgment counts too.
-fn taken_apart(set: &RuleSet, rule: &Rule, premise: &Claim) -> Option<usize> {
+fn decreasing_slot(set: &RuleSet, rule: &Rule, premise: &Claim) -> Option<usize> {
     let (own, callee) = (&set.judgments[rule.judgment], set.judgment(premise.form)?);
     own.subject.into_iter().chain(own.inputs.iter().copied()).find(|&whole| {
         callee.inputs.iter().any(|&part| {
@@ -76,21 +76,24 @@ fn compare(grammar: &Grammar, part: &Pattern, whole: &Pattern) -> Option<Orderin
     for variable in part.variables() {
         available.swap_remove(available.iter().position(|&own| own == variable)?);
     }
-    let is_operation = |head| matches!(grammar.role(head), Role::Operation(_));
-    let has_operation =
-        part.descendants().chain(whole.descendants()).filter_map(Pattern::head).any(is_operation);
+
+    let has_operation = part
+        .descendants()
+        .chain(whole.descendants())
+        .filter_map(Pattern::head)
+        .any(|head| grammar.is_operation(head));
     (!has_operation).then(|| part.descendants().count().cmp(&whole.descendants().count()))
 }
 
 /// Whether a rule of a judgment needs what the machine cannot do: to rename a binder in order to
 /// match, to choose a name or a number, or to find a term for which a relation holds.
-fn is_beyond_the_machine(grammar: &Grammar, rule: &Rule) -> bool {
-    let (mut known, mut is_beyond) = (vec![false; rule.metavariables.len()], false);
+fn needs_solver(grammar: &Grammar, rule: &Rule) -> bool {
+    let (mut known, mut renames_binder) = (vec![false; rule.metavariables.len()], false);
     let matched = rule.premises.iter().flat_map(Claim::output_patterns);
     for pattern in rule.conclusion.input_patterns().chain(matched).flat_map(Pattern::descendants) {
         let binders = pattern.head().into_iter().flat_map(|head| &grammar.production(head).binders);
         let mut names = binders.map(|&(slot, _)| &pattern.children()[slot]);
-        is_beyond |= names.any(|name| {
+        renames_binder |= names.any(|name| {
             name.variable()
                 .map_or(name.head() == Some(Constructor::NAME), |name| known[name.index()])
         });
@@ -105,5 +108,5 @@ fn is_beyond_the_machine(grammar: &Grammar, rule: &Rule) -> bool {
         grammar.condition(premise.form) == Some(Condition::Fresh)
             && premise.slots[0].variables().all(is_leaf_sort)
     };
-    is_beyond || known.contains(&false) || rule.premises.iter().any(chooses)
+    renames_binder || known.contains(&false) || rule.premises.iter().any(chooses)
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::claims::Reader;
 use super::entries::Entries;
 use super::file::{RuleFile, name_and_extension};
-use super::merge::{Written, merge};
+use super::merge::{RuleSource, merge};
 use super::{LoadError, fault, modes, recursion, words};
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Grammar, Pattern, SortKind};
@@ -40,11 +40,12 @@ pub(super) fn read(
             Err(fault) => faults.push(fault),
         }
     }
-    if mark_inferred(&mut grammar, kept.iter().map(|it| &it.1)) {
+    if mark_inferred(&mut grammar, kept.iter().map(|(_, parsed)| parsed)) {
         notation = Notation::new(&grammar);
     }
 
-    let rule_names = kept.iter().filter(|it| !it.0.text.is_property).map(|it| it.0.name);
+    let rule_names =
+        kept.iter().filter(|(rule, _)| !rule.text.is_property).map(|(rule, _)| rule.name);
     let ids: FxHashMap<&str, RuleId> = rule_names.zip((0..).map(RuleId)).collect();
     let (mut rules, mut properties) = (Vec::new(), Vec::new());
     for (written, mut parsed) in kept {
@@ -82,8 +83,11 @@ pub(super) fn read(
                     Clause::new(&grammar, &metavariables, premises.iter(), Some(&conclusion));
                 let plan = (!judgments[judgment].is_relation)
                     .then(|| Plan::new(&grammar, &metavariables, &premises, &conclusion));
-                let inserts =
-                    written.options.iter().find(|it| it.0 == "inserts").map(|it| it.1.to_owned());
+                let inserts = written
+                    .options
+                    .iter()
+                    .find(|&&(keyword, _)| keyword == "inserts")
+                    .map(|&(_, node)| node.to_owned());
                 rules.push(Rule {
                     name,
                     judgment,
@@ -164,11 +168,11 @@ fn language(files: &[RuleFile<'_>]) -> (String, Option<String>) {
     )
 }
 
-/// Reads a rule's phrases. An inherited rule goes with any production or judgment that it mentions.
+/// Reads a rule's phrases. An inherited rule is dropped if it mentions what has been removed.
 fn parse(
     mut reader: Reader<'_>,
     grammar: &Grammar,
-    written: &Written<'_, '_>,
+    written: &RuleSource<'_, '_>,
     files: &[RuleFile<'_>],
 ) -> Result<Option<Parsed>, Diagnostic> {
     let (file, text) = (written.file, written.text);
@@ -180,12 +184,15 @@ fn parse(
         alternatives.push(
             claims
                 .iter()
-                .map(|it| reader.claim(file.place(it), &[]))
+                .map(|claim| reader.claim(file.place(claim), &[]))
                 .collect::<Result<Vec<_>, _>>()?,
         );
     }
     let premises = text.premises(file)?.into_iter().map(|(premise, messages)| {
-        reader.claim(file.place(premise), &Vec::from_iter(messages.iter().map(|it| file.place(it))))
+        reader.claim(
+            file.place(premise),
+            &Vec::from_iter(messages.iter().map(|message| file.place(message))),
+        )
     });
     let premises = premises.collect::<Result<Vec<_>, _>>()?;
     match premises
@@ -213,12 +220,14 @@ pub(super) fn mentions_removed(grammar: &Grammar, claim: &Claim) -> bool {
 fn mark_inferred<'p>(grammar: &mut Grammar, rules: impl Iterator<Item = &'p Parsed>) -> bool {
     let mut sorts = Vec::new();
     for rule in rules {
-        let fresh =
-            rule.premises.iter().filter(|it| grammar.condition(it.form) == Some(Condition::Fresh));
+        let fresh = rule
+            .premises
+            .iter()
+            .filter(|premise| grammar.condition(premise.form) == Some(Condition::Fresh));
         sorts.extend(
             fresh
-                .filter_map(|it| it.slots[0].variable())
-                .map(|it| rule.metavariables[it.index()].sort),
+                .filter_map(|premise| premise.slots[0].variable())
+                .map(|variable| rule.metavariables[variable.index()].sort),
         );
     }
     sorts.extend(grammar.sorts.iter().filter_map(|sort| match sort.kind {
@@ -253,7 +262,7 @@ fn mark_tables(set: &mut RuleSet) {
         for rule in &set.rules {
             let has_message = |premise: &Claim| {
                 premise.message.is_some()
-                    || set.judgment(premise.form).is_some_and(|it| !it.is_table)
+                    || set.judgment(premise.form).is_some_and(|callee| !callee.is_table)
             };
             if set.judgments[rule.judgment].is_table && rule.premises.iter().any(has_message) {
                 (set.judgments[rule.judgment].is_table, changed) = (false, true);

@@ -169,9 +169,7 @@ fn production(
         );
     }
     let meaning = reader.phrase(&spelling.meaning, SortId::ANY)?;
-    let is_plain = |head| {
-        grammar.production(head).builds_terms() && !matches!(grammar.role(head), Role::Operation(_))
-    };
+    let is_plain = |head| grammar.production(head).builds_terms() && !grammar.is_operation(head);
     let heads = || meaning.descendants().filter_map(Pattern::head);
     if reader.metavariables.len() > count || !heads().all(is_plain) {
         return refuse(

@@ -77,22 +77,25 @@ pub(super) fn within_limits(grammar: &Grammar, place: &Place) -> Result<(), Diag
 fn comments(file: &RuleFile<'_>) -> Result<Vec<Comment>, Diagnostic> {
     let mut comments = Vec::new();
     for column in file.lines("comments").flat_map(words::columns) {
-        let mut marks: Vec<&str> =
-            column.split_whitespace().map(words::unquoted).filter(|it| !it.is_empty()).collect();
+        let mut marks: Vec<&str> = column
+            .split_whitespace()
+            .map(words::unquoted)
+            .filter(|mark| !mark.is_empty())
+            .collect();
         let has_strings = marks.pop_if(|last| *last == "strings").is_some();
         let nests = marks.pop_if(|last| *last == "nested").is_some();
         if marks.len() % 2 == 1 {
             let open = marks.remove(0).to_owned();
             comments.push(Comment { open, close: None, nests: false, has_strings: false });
         }
-        comments.extend(marks.chunks(2).map(|it| Comment {
-            open: it[0].to_owned(),
-            close: Some(it[1].to_owned()),
+        comments.extend(marks.chunks(2).map(|pair| Comment {
+            open: pair[0].to_owned(),
+            close: Some(pair[1].to_owned()),
             nests,
             has_strings,
         }));
-        if comments.iter().any(|it| {
-            it.open.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '_')
+        if comments.iter().any(|comment| {
+            comment.open.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '_')
         }) {
             return Err(fault(
                 CODE,
@@ -123,14 +126,16 @@ pub(super) fn removed_by(grammar: &Grammar, removal: &str) -> Vec<Constructor> {
         Some(label) => production.label.as_deref() == Some(label),
         None => {
             production.place.is_some()
-                && symbols.as_ref().is_some_and(|it| production.symbols().eq(it.iter().copied()))
+                && symbols
+                    .as_ref()
+                    .is_some_and(|symbols| production.symbols().eq(symbols.iter().copied()))
         }
     };
     let of_kind =
         |production: &Production| is_judgment == matches!(production.role, Role::Judgment(_));
     grammar
         .constructors()
-        .filter(|&it| named(grammar.production(it)) && of_kind(grammar.production(it)))
+        .filter(|&head| named(grammar.production(head)) && of_kind(grammar.production(head)))
         .collect()
 }
 
@@ -163,7 +168,7 @@ pub(super) fn parts(
     }
     let mut part = |word: &Word<'_>| {
         let symbol = slot(grammar, word);
-        let is_mixed = word.text.starts_with(|it: char| it.is_ascii_alphanumeric())
+        let is_mixed = word.text.starts_with(|first: char| first.is_ascii_alphanumeric())
             && grammar.lexicon.name_length(word.text) < word.text.len();
         if symbol.is_none() && (is_mixed || word.text.contains(symbols::is_blank)) {
             let error = fault(
@@ -259,11 +264,11 @@ fn add_production(
     production: Production,
     place: &Place,
 ) -> Result<Constructor, Diagnostic> {
-    let same = |it: &Production| {
-        it.is_object()
-            && !it.removed
-            && it.symbols().eq(production.symbols())
-            && it.role == production.role
+    let same = |known: &Production| {
+        known.is_object()
+            && !known.removed
+            && known.symbols().eq(production.symbols())
+            && known.role == production.role
     };
     let Some(known) =
         grammar.productions.iter().position(same).map(|index| Constructor(index as u16))
@@ -273,7 +278,7 @@ fn add_production(
     let is_listed = grammar.sort(production.sort).productions.contains(&known);
     let earlier = &mut grammar.productions[known.index()];
     if is_listed
-        && let Some(first) = earlier.place.as_ref().filter(|it| it.source.is(&place.source))
+        && let Some(first) = earlier.place.as_ref().filter(|first| first.source.is(&place.source))
     {
         return Err(fault(CODE, place, "this production is listed twice")
             .with_related(first.span, "first here")

@@ -15,7 +15,7 @@ use crate::text::{Diagnostic, Source, symbols};
 pub struct Answer<'a> {
     /// The judgment. A metavariable in it stands for any term.
     pub judgment: Term<'a>,
-    /// What it takes for granted of a general context, such as `Γ(x) = int`.
+    /// What it assumes of a general context, such as `Γ(x) = int`.
     pub assumptions: Vec<Term<'a>>,
 }
 
@@ -58,7 +58,8 @@ impl<'a> Session<'a> {
         budget: Budget,
     ) -> Result<Report<'a>, Diagnostic> {
         let (written, mut assumptions) = (WrittenGoal::read(self, source)?, Vec::new());
-        // A search finds what must be assumed of a general context. The proof is then an ordinary one.
+        // A search finds what must be assumed of a general context. The proof is then an ordinary
+        // one.
         if written.is_general(self.language) {
             let goal = written.term(self, &[])?;
             let outcome = self.engine().each_answer(&goal, budget, &mut |solver, goal| {
@@ -120,12 +121,12 @@ impl<'a> Session<'a> {
     }
 }
 
-/// What the solver has assumed of general contexts, each as `settle` gives it.
+/// What the solver has assumed of general contexts, each as `resolve` gives it.
 fn assumed<'s, 'a>(
     solver: &mut Solver<'s, 'a>,
-    settle: &mut dyn FnMut(&mut Solver<'s, 'a>, &Term<'a>) -> Term<'a>,
+    resolve: &mut dyn FnMut(&mut Solver<'s, 'a>, &Term<'a>) -> Term<'a>,
 ) -> Vec<Term<'a>> {
-    solver.suspended.clone().iter().map(|assumption| settle(solver, assumption)).collect()
+    solver.suspended.clone().iter().map(|assumption| resolve(solver, assumption)).collect()
 }
 
 /// An exported term with a metavariable for each variable, but for the type variables of inference.

@@ -18,7 +18,7 @@ use crate::text::{Diagnostic, Severity, Source, wording};
 pub(super) struct WrittenGoal<'s> {
     source: &'s Source,
     reading: Pattern,
-    /// A context's is general, and any other is to be found, as `?` is.
+    /// One of a sort of contexts names a general context. Any other is to be found, as `?` is.
     metavariables: Vec<Metavariable>,
 }
 

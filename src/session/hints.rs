@@ -11,10 +11,10 @@ use crate::syntax::parse::tokens::Kind;
 use crate::text::{Source, wording};
 
 /// Larger texts are not read again in every other language.
-const LARGEST: usize = 1 << 20;
+const MOST_BYTES: usize = 1 << 20;
 
 /// A text with this many different keywords and symbols does not parse by chance.
-const VARIED: usize = 6;
+const DISTINCT_TOKENS: usize = 6;
 
 impl Shipped {
     /// The shipped language that claims the extension of a file.
@@ -52,13 +52,14 @@ impl Report<'_> {
     ) {
         let text = source.text();
         let is_syntax_error = self.program.is_none() && self.verdict == Verdict::Rejected;
-        let is_worth_reading = is_syntax_error && text.len() <= LARGEST && !text.trim().is_empty();
+        let is_worth_reading =
+            is_syntax_error && text.len() <= MOST_BYTES && !text.trim().is_empty();
         let Some(first) = self.diagnostics.first_mut().filter(|_| is_worth_reading) else { return };
         let words = text[..first.span().range().start]
             .split(|character: char| !character.is_alphanumeric() && character != '_');
         // A bare phrase fails as a program at once. One that fails later is a faulty program.
         let is_early = words.filter(|word| !word.is_empty()).count() <= 1;
-        // The rule file knows better what a mistake that it foresaw means.
+        // A mistake that the rule file names keeps its own advice.
         let other = |related| {
             (!first.is_foreseen)
                 .then(|| in_other_language(language, source, related, !first.helps.is_empty()))?
@@ -112,9 +113,9 @@ fn in_other_language(
         let report = Session::new(&other, &arena).check(source, Keep::Verdict);
         report.program?;
         let kinds: &[_] = if related { &[Kind::Keyword, Kind::Symbol] } else { &[Kind::Keyword] };
-        // A slip that has its own advice is likelier than a whole other language.
+        // An error that has its own advice is likelier a typo than a sign of another language.
         let fits = (related || !has_advice)
-            && (report.verdict == Verdict::Accepted || is_varied(&other, source));
+            && (report.verdict == Verdict::Accepted || has_many_distinct_tokens(&other, source));
         if !fits && !has_foreign_token(language, &other, source, kinds) {
             return None;
         }
@@ -129,10 +130,10 @@ fn in_other_language(
     })
 }
 
-fn is_varied(language: &Language, source: &Source) -> bool {
+fn has_many_distinct_tokens(language: &Language, source: &Source) -> bool {
     let tokens = language.tokens(source).into_iter();
     let fixed = tokens.filter(|(kind, _)| matches!(kind, Kind::Keyword | Kind::Symbol));
-    fixed.map(|(_, span)| source.slice(span)).collect::<HashSet<_>>().len() >= VARIED
+    fixed.map(|(_, span)| source.slice(span)).collect::<HashSet<_>>().len() >= DISTINCT_TOKENS
 }
 
 /// Whether the text has a token of one of these kinds in `other`, which `language` does not know.

@@ -37,7 +37,8 @@ impl<'a> Session<'a> {
 }
 
 impl Lints<'_> {
-    /// The worst verdict. A warning rejects the program, and a gap in the lint rules gives no answer.
+    /// The worst verdict. A warning rejects the program, and a gap in the lint rules gives no
+    /// answer.
     pub fn verdict(&self) -> Verdict {
         self.reports.iter().map(|report| report.verdict).fold(Verdict::Accepted, Verdict::max)
     }
@@ -54,7 +55,7 @@ impl Lints<'_> {
 /// The program is well typed, so an error is a gap in the lint rules.
 fn as_lint(mut report: Report<'_>) -> Report<'_> {
     if report.verdict == Verdict::Rejected {
-        // What the gap assigns is not known, so the warnings may be false.
+        // What the uncovered phrase assigns is not known, so the warnings may be false.
         report.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Warning);
     }
     for gap in &mut report.diagnostics {

@@ -1,4 +1,4 @@
-//! Checking programs and deriving goals: the library's front door.
+//! Checking programs and deriving goals: the library's entry points.
 
 mod derive;
 mod goal;
@@ -35,7 +35,8 @@ pub struct Session<'a> {
     /// The names that its terms mention.
     pub(crate) names: Names,
     pub(crate) variables: Variables<'a>,
-    /// How often each rule has been applied. It starts empty; give it a zero for each rule to count.
+    /// How often each rule has been applied. It starts empty; give it a zero for each rule to
+    /// count.
     pub(crate) uses: Vec<u64>,
 }
 
@@ -137,7 +138,8 @@ impl<'a> Session<'a> {
         )
     }
 
-    /// Parses a program and derives its language's `check` judgment, finding every independent error.
+    /// Parses a program and derives its language's `check` judgment, finding every independent
+    /// error.
     pub fn check(&mut self, source: &Source, keep: Keep) -> Report<'a> {
         let entry = self.language.check_entry().map_err(|missing| vec![missing]);
         let (entry, program) = match entry.and_then(|entry| Ok((entry, self.parse(source)?))) {

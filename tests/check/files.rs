@@ -86,9 +86,11 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn each_command_has_its_summary_and_an_example_in_its_help() {
     let help = twhile(&["--help"]).out;
-    let commands = help.lines().skip_while(|it| *it != "Commands:").skip(1);
-    let commands: Vec<_> =
-        commands.map_while(|it| it.trim().split_once(' ')).filter(|it| it.0 != "help").collect();
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = commands
+        .map_while(|line| line.trim().split_once(' '))
+        .filter(|command| command.0 != "help")
+        .collect();
     assert_eq!(commands.len(), 12);
     for (command, summary) in commands {
         let own = twhile(&[command, "--help"]).out;

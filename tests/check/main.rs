@@ -28,13 +28,13 @@ fn every_case_gives_its_result_with_or_without_a_proof() {
     let language = Language::shipped("twhile").unwrap();
     assert_eq!(cases().count(), 55);
     for ((expected, source), keep) in
-        cases().flat_map(|it| [(it.clone(), Keep::Verdict), (it, Keep::Derivation)])
+        cases().flat_map(|case| [(case.clone(), Keep::Verdict), (case, Keep::Derivation)])
     {
         let arena = Arena::new();
         let report = Session::new(&language, &arena).check(&source, keep);
-        let errors = report.diagnostics.iter().map(|it| match it.code.as_str() {
+        let errors = report.diagnostics.iter().map(|diagnostic| match diagnostic.code.as_str() {
             "syntax" => "syntax".to_owned(),
-            rule => format!("{rule}@{}", source.position(it.span().start).column),
+            rule => format!("{rule}@{}", source.position(diagnostic.span().start).column),
         });
         let errors = errors.collect::<Vec<_>>().join(" ");
         assert_eq!(if errors.is_empty() { "ok" } else { &errors }, expected, "{}", source.text());
@@ -56,7 +56,7 @@ fn the_cases_use_every_typing_rule() {
         used.extend(derivation.root().descendants().filter_map(|step| step.rule()));
     }
     let typing = rules.reachable(rules.check.as_ref().unwrap().judgment).into_iter();
-    assert_eq!(used, typing.flat_map(|it| rules.judgments[it].rules.clone()).collect());
+    assert_eq!(used, typing.flat_map(|index| rules.judgments[index].rules.clone()).collect());
 }
 
 #[test]

@@ -15,7 +15,7 @@ struct Program(String);
 struct Soup(String);
 
 thread_local! {
-    static LANGUAGES: [Language; 2] = ["twhile", "twhile-classic"].map(|it| Language::shipped(it).unwrap());
+    static LANGUAGES: [Language; 2] = ["twhile", "twhile-classic"].map(|name| Language::shipped(name).unwrap());
 }
 
 fn holds(cases: u64, property: impl Testable) {
@@ -58,11 +58,11 @@ fn expand(random: &mut Gen, hole: char, depth: usize) -> String {
         _ => &["x", "y", "합계", "e1", "a_name_that_is_far_longer_than_a_narrow_page_is_wide"],
     };
     let template = *random.choose(templates).unwrap();
-    let fill = |it: char| {
-        if it.is_ascii_uppercase() {
-            expand(random, it, depth.saturating_sub(1))
+    let fill = |mark: char| {
+        if mark.is_ascii_uppercase() {
+            expand(random, mark, depth.saturating_sub(1))
         } else {
-            it.to_string()
+            mark.to_string()
         }
     };
     template.chars().map(fill).collect()
@@ -102,7 +102,9 @@ fn a_printed_term_parses_back_to_itself() {
                 printer.laid_out(&term, 40).iter().map(|row| row.text().to_owned()).collect();
             let printed = [printer.text(&term), rows.join("\n")];
             printed.into_iter().all(|text| {
-                session.parse(&Source::new("", text)).is_ok_and(|it| Term::Phrase(it) == term)
+                session
+                    .parse(&Source::new("", text))
+                    .is_ok_and(|parsed| Term::Phrase(parsed) == term)
             })
         })
     }
@@ -141,7 +143,7 @@ fn any_text_gives_a_verdict_or_a_diagnostic() {
                     let said = report
                         .diagnostics
                         .iter()
-                        .filter(|it| it.to_string().starts_with("error["))
+                        .filter(|diagnostic| diagnostic.to_string().starts_with("error["))
                         .count();
                     (report.verdict == Verdict::Accepted) == (said == 0)
                 })

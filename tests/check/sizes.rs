@@ -63,8 +63,9 @@ fn many_variables_and_many_errors_are_all_seen() {
 #[test]
 fn types_that_double_at_each_level_are_compared_once() {
     let structs = |base: &str| {
-        let level =
-            |it: usize| format!("struct A{} {{ struct A{it} a; struct A{it} b }}; ", it + 1);
+        let level = |index: usize| {
+            format!("struct A{} {{ struct A{index} a; struct A{index} b }}; ", index + 1)
+        };
         format!("struct A0 {{ {base} x }}; {}", (0..60).map(level).collect::<String>())
     };
     let status = |inner| {

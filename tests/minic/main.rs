@@ -46,7 +46,7 @@ fn reports(rules: &str, program: &str, messages: &[&str]) {
     }
     let column = |report: &serde_json::Value, key| report["span"][key].as_u64().unwrap();
     let mut places: Vec<_> =
-        found.iter().map(|it| (column(it, "column"), column(it, "end_column"))).collect();
+        found.iter().map(|span| (column(span, "column"), column(span, "end_column"))).collect();
     places.sort_by_key(|place| place.0);
     assert_eq!(places, marks(program), "{program}\n{}", seen.err);
     assert_eq!(seen.status, i32::from(!messages.is_empty()), "{program}");

@@ -14,7 +14,7 @@ fn outline(program: &str) -> String {
 #[test]
 fn a_proof_shows_solved_types() {
     let proof = outline("fun f x -> [f x]");
-    assert!(proof.lines().any(|it| it.contains("⇒ ('a -> 'b) -> 'a -> 'b list")), "{proof}");
+    assert!(proof.lines().any(|line| line.contains("⇒ ('a -> 'b) -> 'a -> 'b list")), "{proof}");
     assert!(proof.contains("⊢ f : 'a -> 'b "), "{proof}");
 }
 

@@ -122,7 +122,7 @@ fn warnings_do_not_reach_check() {
 #[test]
 fn the_examples_of_twhile_plus_are_clean() {
     let paths = files("examples/twhile-plus", "twp");
-    let names = paths.iter().map(|it| it.to_str().unwrap());
+    let names = paths.iter().map(|path| path.to_str().unwrap());
     let seen = twhile(&["lint"].into_iter().chain(names).collect::<Vec<_>>());
     assert_eq!((seen.status, seen.out.as_str(), seen.err.as_str()), (0, "", ""));
 }
@@ -135,9 +135,9 @@ fn the_lint_rules_cover_every_generated_program() {
             twhile_in(folder.path(), &[arguments, &["--rules", language]].concat(), b"")
         };
         assert_eq!(run(&["generate", "--count", "300", "--seed", "1", "--out", "."]).status, 0);
-        let names = folder.path().read_dir().unwrap().map(|it| it.unwrap().file_name());
-        let names = names.map(|it| it.into_string().unwrap());
-        let names: Vec<String> = names.filter(|it| it.contains(".tw")).collect();
+        let names = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+        let names = names.map(|name| name.into_string().unwrap());
+        let names: Vec<String> = names.filter(|name| name.contains(".tw")).collect();
         assert_eq!(names.len(), 300);
         let command = ["lint", "--message-format", "short"].into_iter();
         let seen = run(&command.chain(names.iter().map(String::as_str)).collect::<Vec<_>>());

@@ -24,7 +24,9 @@ fn check_sets(format: &str, arguments: &[&str], expected: Expect) {
 /// The data of each part of a page.
 fn parts(page: &str) -> Vec<Value> {
     let scripts = page.split("<script type=\"application/json\">").skip(1);
-    scripts.map(|it| serde_json::from_str(it.split_once("</").unwrap().0).unwrap()).collect()
+    scripts
+        .map(|script| serde_json::from_str(script.split_once("</").unwrap().0).unwrap())
+        .collect()
 }
 
 #[test]
@@ -222,7 +224,7 @@ fn several_files_make_one_document() {
     assert!(latex.contains(r"{a\_1.tw}") && latex.contains("{c.tw}") && !latex.contains("b.tw"));
     assert_eq!(document("typst").matches("#set page").count(), 1);
     let verdicts: Vec<Value> =
-        parts(&document("html")).iter().map(|it| it[0]["verdict"].clone()).collect();
+        parts(&document("html")).iter().map(|part| part[0]["verdict"].clone()).collect();
     assert_eq!(verdicts, ["accepted", "rejected", "rejected"]);
 }
 
@@ -307,7 +309,8 @@ fn options_that_a_format_lacks_are_refused() {
 
 #[test]
 fn output_grows_linearly_with_length_and_depth() {
-    let long = |count: usize| (0..count).map(|it| format!("int x{it}; {{ int y }};")).collect();
+    let long =
+        |count: usize| (0..count).map(|index| format!("int x{index}; {{ int y }};")).collect();
     let deep = |count: usize| format!("{}skip{}", "{ int x; ".repeat(count), "}".repeat(count));
     for program in [long as fn(usize) -> String, deep] {
         for format in FORMATS {

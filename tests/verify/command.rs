@@ -58,7 +58,7 @@ fn each_file_gets_a_line_and_the_worst_sets_the_status() {
     "#]]
     .assert_eq(&seen.err);
     assert_eq!(seen.status, 1);
-    assert_eq!(files.map(|it| twhile(&["verify", &it]).status), [0, 1, 1]);
+    assert_eq!(files.map(|file| twhile(&["verify", &file]).status), [0, 1, 1]);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_mark_sheet_has_a_row_for_every_file_and_no_formula() {
         ("Kim, \"김\".txt", "|- skip by T-Int"),
         ("empty.txt", ""),
     ];
-    let names = files.iter().map(|it| it.0);
+    let names = files.iter().map(|file| file.0);
     let arguments: Vec<&str> =
         ["verify", "--format", "csv", "lost.txt"].into_iter().chain(names).collect();
     let seen = twhile_with(&files, &arguments);

@@ -16,15 +16,16 @@ pub struct Corpus {
 }
 
 pub static CORPORA: LazyLock<Vec<Corpus>> = LazyLock::new(|| {
-    let shipped = Shipped::ALL.iter().map(|it| it.source());
+    let shipped = Shipped::ALL.iter().map(|shipped| shipped.source());
     let examples = common::files("examples/languages", "rules").into_iter();
-    let examples = examples.map(|it| Source::new("rules", std::fs::read_to_string(it).unwrap()));
+    let examples =
+        examples.map(|path| Source::new("rules", std::fs::read_to_string(path).unwrap()));
     shipped.chain(examples).map(|rules| Corpus::new(Language::load(rules).unwrap())).collect()
 });
 
 /// How many programs are generated in each language. `PROGRAMS=1000` makes a longer run.
 pub fn generated() -> usize {
-    std::env::var("PROGRAMS").map_or(20, |it| it.parse().unwrap())
+    std::env::var("PROGRAMS").map_or(20, |count| count.parse().unwrap())
 }
 
 impl Corpus {
@@ -32,8 +33,8 @@ impl Corpus {
         let files =
             common::files("examples", language.rules().extension.as_deref().unwrap_or("tw"));
         let mut well_typed: Vec<String> =
-            files.iter().map(|it| std::fs::read_to_string(it).unwrap()).collect();
-        well_typed.retain(|it| verdict(&language, it) == Some(Verdict::Accepted));
+            files.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+        well_typed.retain(|program| verdict(&language, program) == Some(Verdict::Accepted));
         let mut samples = Samples::new(&language, 6, 4);
         well_typed.extend((0..generated()).map(|_| samples.well_typed().unwrap().text));
         let ill_typed =

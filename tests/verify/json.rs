@@ -15,8 +15,8 @@ fn document(arguments: &[&str]) -> Value {
 #[test]
 fn the_manual_shows_what_is_written() {
     let page = std::fs::read_to_string(root().join("docs/json.md")).unwrap();
-    let blocks = page.split("```json\n").skip(1).map(|it| it.split_once("```").unwrap().0);
-    let shown: Vec<Value> = blocks.map(|it| serde_json::from_str(it).unwrap()).collect();
+    let blocks = page.split("```json\n").skip(1).map(|block| block.split_once("```").unwrap().0);
+    let shown: Vec<Value> = blocks.map(|block| serde_json::from_str(block).unwrap()).collect();
     let written = [
         document(&["check", "-e", "skip; }"])["diagnostics"][0].clone(),
         document(&["check", "-e", "int x; skip"]),
@@ -51,8 +51,10 @@ fn a_rejected_program_has_its_partial_derivation_if_it_parses() {
 fn several_files_give_a_line_each() {
     let seen =
         twhile(&["check", "--format", "json", "examples/gcd.tw", "examples/ill-typed/sum.tw"]);
-    let accepted =
-        seen.out.lines().map(|it| serde_json::from_str::<Value>(it).unwrap()["accepted"].clone());
+    let accepted = seen
+        .out
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap()["accepted"].clone());
     assert_eq!(accepted.collect::<Vec<_>>(), [true, false]);
 }
 

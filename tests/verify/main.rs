@@ -30,8 +30,9 @@ fn marks(language: &Language, derivation: &str, program: Option<&str>, strict: b
         Target::read(&mut session, language.check_entry().unwrap(), &Source::new("p", text))
             .unwrap()
     });
-    Written::read(&source)
-        .map_or_else(Marks::refused, |it| it.verify(&mut session, &Demands { strict, target }))
+    Written::read(&source).map_or_else(Marks::refused, |written| {
+        written.verify(&mut session, &Demands { strict, target })
+    })
 }
 
 /// The outline of a program's derivation, whole or partial.
@@ -53,7 +54,7 @@ fn document(language: &Language, program: &str) -> String {
 }
 
 fn messages(marks: &Marks) -> String {
-    marks.diagnostics.iter().map(|it| it.short() + "\n").collect()
+    marks.diagnostics.iter().map(|diagnostic| diagnostic.short() + "\n").collect()
 }
 
 #[track_caller]

@@ -14,9 +14,12 @@ fn repeat(count: usize, part: impl Fn(usize) -> String) -> String {
 #[test]
 fn long_and_deep_programs_pass() {
     for (language, program) in [
-        ("twhile", repeat(8_000, |it| format!("int x{it}; {{ bool y }}"))),
+        ("twhile", repeat(8_000, |index| format!("int x{index}; {{ bool y }}"))),
         ("twhile", "{".repeat(20_000) + &"}".repeat(20_000)),
-        ("ml", repeat(5_000, |it| format!("fun y{it} -> let x{it} = fun z -> z in ")) + "1"),
+        (
+            "ml",
+            repeat(5_000, |index| format!("fun y{index} -> let x{index} = fun z -> z in ")) + "1",
+        ),
     ] {
         let language = shipped(language);
         let marks = marks(
@@ -33,14 +36,14 @@ fn long_and_deep_programs_pass() {
 fn json_is_linear_in_the_program() {
     let language = shipped("twhile");
     let [short, long] = [1_000, 4_000].map(|count| {
-        document(&language, &repeat(count, |it| format!("int x{it}; x{it} := 1;\n"))).len()
+        document(&language, &repeat(count, |index| format!("int x{index}; x{index} := 1;\n"))).len()
     });
     assert!(long < 5 * short, "{short} bytes, then {long}");
 }
 
 /// Definitions of `root0` to `root99`, each of which is twice the next.
 fn doubling(root: &str, operator: &str, last: &str) -> String {
-    repeat(100, |it| format!("{root}{it} = {root}{0} {operator} {root}{0}\n", it + 1))
+    repeat(100, |index| format!("{root}{index} = {root}{0} {operator} {root}{0}\n", index + 1))
         + &format!("{root}100 = {last}\n")
 }
 

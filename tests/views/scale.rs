@@ -32,7 +32,8 @@ fn a_deep_tree_loses_no_node() {
 
 #[test]
 fn in_every_example_scopes_nest_and_names_resolve() {
-    let paths = ["tw", "twp", "mc", "ml"].into_iter().flat_map(|it| files("examples", it));
+    let paths =
+        ["tw", "twp", "mc", "ml"].into_iter().flat_map(|extension| files("examples", extension));
     let mut lookups = 0;
     for path in paths {
         let seen = twhile(&["symbols", "--trace", "--format", "json", path.to_str().unwrap()]);

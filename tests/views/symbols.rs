@@ -184,13 +184,13 @@ fn json_refers_to_scopes_and_symbols_by_their_places() {
     let scope = &document["scopes"][1];
     assert_eq!((&scope["level"], &scope["symbols"]), (&json!(2), &json!([1])));
     let steps: Vec<_> =
-        document["trace"].as_array().unwrap().iter().map(|it| &it["step"]).collect();
+        document["trace"].as_array().unwrap().iter().map(|event| &event["step"]).collect();
     assert_eq!(steps, ["open", "enter", "open", "enter", "lookup", "close", "close"]);
 }
 
 #[test]
 fn a_type_variable_is_no_name_to_look_up() {
     let document = json("symbols --trace --rules ml", "let f (x : 'a) = x");
-    let names = document["trace"].as_array().unwrap().iter().filter_map(|it| it.get("name"));
+    let names = document["trace"].as_array().unwrap().iter().filter_map(|event| event.get("name"));
     assert_eq!(names.collect::<Vec<_>>(), ["x"]);
 }

@@ -18,7 +18,7 @@ pub enum Arithmetic {
     Remainder,
     /// `-a`
     Negate,
-    /// `a < a` and its kin, which give the language's `true` or `false`.
+    /// `a < a` and the other comparisons, which give the language's `true` or `false`.
     Compare(Comparison),
     /// `max(a, a)`
     Max,

@@ -34,7 +34,7 @@ pub enum Test {
     InScope(bool),
     /// `a ≠ b`
     Unequal,
-    /// `a < b` and its kin.
+    /// `a < b`, `≤`, `>` or `≥`.
     Order(Comparison),
 }
 
@@ -132,19 +132,9 @@ impl Condition {
     /// Whether the two cannot both hold of one key and one context. The loader lets such premises
     /// choose between the rules of a judgment.
     pub(crate) fn excludes(self, other: Self) -> bool {
-        let as_test = |condition| {
-            if condition == Condition::Lookup {
-                Condition::Test(Test::InDomain(true))
-            } else {
-                condition
-            }
-        };
-        let contradicts = |one, other| match (as_test(one), as_test(other)) {
-            (
-                Condition::Test(Test::InDomain(true) | Test::InScope(true)),
-                Condition::Test(Test::InDomain(false)),
-            )
-            | (Condition::Test(Test::InScope(true)), Condition::Test(Test::InScope(false))) => true,
+        let contradicts = |one: Self, other| match other {
+            Condition::Test(Test::InDomain(false)) => one.wants_key(),
+            Condition::Test(Test::InScope(false)) => one == Condition::Test(Test::InScope(true)),
             _ => false,
         };
         contradicts(self, other) || contradicts(other, self)

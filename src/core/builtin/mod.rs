@@ -22,7 +22,7 @@ enum Operand {
     Value,
 }
 
-/// How much of an operand must be known. Until it is, the solver puts the built-in off.
+/// How much of an operand must be known. Until it is, the solver suspends the built-in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Needs {
     Nothing,

@@ -38,11 +38,11 @@ impl Grammar {
                         Role::Operation(Operation::Infer(Inference::Instantiate)),
                     );
                     // Only over contexts that can hold schemes, so `gen(∅, τ)` has one reading.
-                    let holds_it = |&map: &SortId| {
+                    let holds_schemes = |&map: &SortId| {
                         matches!(self.sort(map).kind, SortKind::Map { value, .. }
                             if value == sort || self.sort(value).includes.contains(&sort))
                     };
-                    for map in maps.iter().copied().filter(holds_it).collect::<Vec<_>>() {
+                    for map in maps.iter().copied().filter(holds_schemes).collect::<Vec<_>>() {
                         self.add_builtin(
                             sort,
                             "gen($, $)",

@@ -161,7 +161,7 @@ impl<'a> Evaluator<'_, 'a> {
 
 /// The keys of `own` that `other` does not bind alike.
 fn disagreements<'a>(grammar: &'a Grammar, own: &Context<'a>, other: &Context<'a>) -> Vec<Atom> {
-    let (mut keys, mut equality) = (own.suspects(other), Equality::new(grammar));
+    let (mut keys, mut equality) = (own.keys_that_may_differ(other), Equality::new(grammar));
     keys.retain(|&key| {
         !own.get(key)
             .zip(other.get(key))

@@ -1,6 +1,6 @@
 //! What people write from the habit of another language, and what the rule file says to them.
 //!
-//! Invariant: only programs and the subjects of goals are held to these. Rules and written
+//! Invariant: only programs and the subjects of goals are checked for these. Rules and written
 //! derivations may use any word.
 
 use super::{Lexicon, Pattern, SortId, Variable};

@@ -1,4 +1,5 @@
-//! A language's grammar: its sorts and productions, with the notation that its rules are written in.
+//! A language's grammar: its sorts and productions, with the notation that its rules are written
+//! in.
 //!
 //! Invariant: every phrase is a production here. That holds for judgments, side conditions and
 //! operations on contexts too, so one reader and one printer serve programs, rules and proofs.
@@ -8,6 +9,7 @@ mod lexicon;
 mod members;
 pub(crate) mod mistakes;
 mod pattern;
+mod place;
 mod placement;
 mod production;
 
@@ -16,6 +18,7 @@ use fixedbitset::FixedBitSet;
 pub use lexicon::{Comment, Lexicon};
 pub(crate) use members::propagate;
 pub use pattern::{Pattern, Shape, Variable};
+pub use place::Place;
 pub(crate) use placement::{Edges, Surroundings};
 pub use production::{Associativity, Part, Precedence, Production, Role, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,7 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::mistakes::Mistakes;
 use crate::core::builtin::Condition;
 use crate::core::term::Constructor;
-use crate::text::{Source, Span, symbols};
+use crate::text::symbols;
 
 /// The sorts, productions and tokens of a language.
 #[derive(Debug)]
@@ -76,12 +79,12 @@ pub struct Sort {
     /// The kinds of name that its terms can be.
     pub(crate) namespace: Namespace,
     /// What programs may write in its place.
-    pub(crate) written: Written,
+    pub(crate) written: Surface,
 }
 
 /// The part of a [`Sort`] that is not marked `@internal`.
 #[derive(Debug, Default)]
-pub(crate) struct Written {
+pub(crate) struct Surface {
     /// The sorts that it lists without the mark.
     pub includes: Vec<SortId>,
     /// The productions that it lists without the mark.
@@ -126,15 +129,6 @@ pub struct Token {
     pub(crate) spelt: Option<&'static str>,
 }
 
-/// Where something stands in a rule file.
-#[derive(Clone, Debug)]
-pub struct Place {
-    /// The file.
-    pub source: Source,
-    /// The text in it.
-    pub span: Span,
-}
-
 impl SortId {
     /// Any term.
     pub const ANY: Self = Self(0);
@@ -153,25 +147,6 @@ impl TokenId {
     /// Its place in [`Grammar::tokens`].
     pub fn index(self) -> usize {
         usize::from(self.0)
-    }
-}
-
-impl Place {
-    /// The place of `part`, a slice of `source`.
-    pub fn of(source: &Source, part: &str) -> Self {
-        Self { source: source.clone(), span: source.span_of(part) }
-    }
-
-    /// The text that stands here.
-    pub fn text(&self) -> &str {
-        self.source.slice(self.span)
-    }
-}
-
-/// `FILE:LINE`
-impl std::fmt::Display for Place {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{}:{}", self.source.name(), self.source.line_number(self.span.start))
     }
 }
 
@@ -286,8 +261,8 @@ impl Grammar {
         }
     }
 
-    /// Whether `head` is the root of real terms, as against `?` and what only proofs print.
-    pub(crate) fn is_real(&self, head: Constructor) -> bool {
+    /// Whether `head` can be the root of a term, as against `?` and what only proofs print.
+    pub(crate) fn is_concrete(&self, head: Constructor) -> bool {
         match self.role(head) {
             Role::Leaf => (Constructor::NAME..=Constructor::TYPEVAR).contains(&head),
             _ => !self.production(head).removed,
@@ -308,8 +283,9 @@ impl Grammar {
 
     pub(crate) fn add_root(&mut self, sort: SortId, root: &str) {
         self.sorts[sort.index()].roots.push(root.to_owned());
-        self.roots
-            .extend([root.to_owned(), symbols::ascii_metavariable(root)].map(|it| (it, sort)));
+        self.roots.extend(
+            [root.to_owned(), symbols::ascii_metavariable(root)].map(|spelling| (spelling, sort)),
+        );
     }
 
     /// The brackets in which a program may write a phrase of `head` where `sort` is wanted.
@@ -320,10 +296,11 @@ impl Grammar {
 
     /// The production among a sort's own that has `role`.
     pub fn find(&self, sort: SortId, role: &Role) -> Option<Constructor> {
-        self.sort(sort).productions.iter().copied().find(|&it| self.role(it) == role)
+        self.sort(sort).productions.iter().copied().find(|&head| self.role(head) == role)
     }
 
-    /// What a comparison in `⟦ ⟧` gives: the constant marked `@true` or `@false`, or else that word.
+    /// What a comparison in `⟦ ⟧` gives: the constant marked `@true` or `@false`, or else that
+    /// word.
     #[inline]
     pub fn truth(&self, value: bool) -> Option<Constructor> {
         self.truth[usize::from(value)]
@@ -364,7 +341,7 @@ impl Grammar {
             members: FixedBitSet::new(),
             bare: FixedBitSet::new(),
             namespace: Namespace::default(),
-            written: Written::default(),
+            written: Surface::default(),
         });
         SortId(self.sorts.len() as u16 - 1)
     }
@@ -387,7 +364,7 @@ impl Grammar {
         if let (Role::Node, [Part { symbol: Symbol::Token(word), .. }]) =
             (&production.role, &production.parts[..])
             && let Some(value) =
-                ["false", "true"].iter().position(|it| *it == self.token(*word).text)
+                ["false", "true"].iter().position(|truth| *truth == self.token(*word).text)
             && self.truth[value].is_none_or(|known| self.production(known).removed)
         {
             self.truth[value] = Some(constructor);
@@ -417,10 +394,11 @@ impl Grammar {
         self.find_members();
         self.find_placements();
 
-        let objects = self.productions.iter().filter(|it| it.is_object());
+        let objects = self.productions.iter().filter(|production| production.is_object());
         let tokens = objects.flat_map(Production::symbols).filter_map(Symbol::token);
-        let texts =
-            tokens.map(|it| self.token(it)).flat_map(|it| it.aliases.iter().chain([&it.text]));
+        let texts = tokens
+            .map(|id| self.token(id))
+            .flat_map(|token| token.aliases.iter().chain([&token.text]));
         let texts = texts.chain(self.lexicon.comments.iter().map(|comment| &comment.open));
         self.fusing = texts.flat_map(|text| byte_pairs(text)).collect();
         // To C and OCaml, and so to their readers, `--x` is not two minus signs.

@@ -51,7 +51,7 @@ struct Elaborator<'e> {
 }
 
 impl Action {
-    /// Whether a step that is put off has a result after its operands.
+    /// Whether a suspended step has a result after its operands.
     pub fn has_result(self) -> bool {
         matches!(self, Action::Apply(_) | Action::Decide(Condition::Lookup))
     }

@@ -56,11 +56,12 @@ pub struct Judgment {
     pub inputs: Vec<usize>,
     /// The slots that it gives.
     pub outputs: Vec<usize>,
-    /// The slot of the phrase that it speaks of: the first input after `⊢` that is no context.
+    /// The slot of the phrase that it is about: the first input after `⊢` that is no context.
     pub subject: Option<usize>,
     /// The rules that conclude it.
     pub rules: Vec<RuleId>,
-    /// Whether it is a table: it has no context and no messages, so its user answers for a failure.
+    /// Whether it is a table: it has no context and no messages, so a failure is reported at
+    /// the premise that asked it.
     pub is_table: bool,
     /// Whether it is declared as a `relation`, whose rules may overlap, guess and loop.
     pub is_relation: bool,
@@ -99,8 +100,8 @@ pub struct Rule {
     pub(crate) clause: Clause,
     /// The same for the machine. A relation's rule has none.
     pub(crate) plan: plan::Plan,
-    /// A bit for each slot of the conclusion that its recursive premises take apart, if they all do.
-    /// With those slots known, applying it leads to smaller goals.
+    /// A bit for each slot of the conclusion that its recursive premises take apart, if they all
+    /// do. With those slots known, applying it leads to smaller goals.
     pub(crate) descent: Option<u64>,
 }
 
@@ -205,6 +206,11 @@ impl RuleSet {
         &self.rules[rule.0 as usize]
     }
 
+    /// The rules that conclude a judgment, given its place in [`RuleSet::judgments`].
+    pub(crate) fn rules_of(&self, judgment: usize) -> impl Iterator<Item = &Rule> {
+        self.judgments[judgment].rules.iter().map(|&id| self.rule(id))
+    }
+
     /// The judgment whose production is `form`, if it is one's.
     #[inline]
     pub fn judgment(&self, form: Constructor) -> Option<&Judgment> {
@@ -237,8 +243,7 @@ impl RuleSet {
         is_found[root] = true;
         let mut next = 0;
         while let Some(&judgment) = found.get(next) {
-            let premises =
-                self.judgments[judgment].rules.iter().flat_map(|&it| &self.rule(it).premises);
+            let premises = self.rules_of(judgment).flat_map(|rule| &rule.premises);
             for used in premises.filter_map(|premise| self.grammar.judgment(premise.form)) {
                 if !std::mem::replace(&mut is_found[used], true) {
                     found.push(used);
@@ -258,6 +263,11 @@ impl Grammar {
             Role::Judgment(index) => Some(*index),
             _ => None,
         }
+    }
+
+    /// Whether `head` is the production of an operation.
+    pub(crate) fn is_operation(&self, head: Constructor) -> bool {
+        matches!(self.role(head), Role::Operation(_))
     }
 
     /// The side condition whose production is `form`, if it is one's.

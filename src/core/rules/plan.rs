@@ -4,7 +4,7 @@
 //! So two rules that start with the same premises have equal stages, whatever names they use.
 
 use super::{Claim, Metavariable};
-use crate::core::grammar::{Grammar, Pattern, Role, Shape, SortId};
+use crate::core::grammar::{Grammar, Pattern, Shape, SortId};
 use crate::core::term::{Atom, Constructor};
 
 #[derive(Clone, Debug, Default)]
@@ -39,7 +39,8 @@ pub(crate) struct Path {
     pub steps: Vec<usize>,
 }
 
-/// Not derived: that calls `memcmp`, which on AVX-512 takes a hundred times as long for an empty `Vec`.
+/// Not derived: that calls `memcmp`, which on AVX-512 takes a hundred times as long for an empty
+/// `Vec`.
 impl PartialEq for Path {
     fn eq(&self, other: &Self) -> bool {
         self.register == other.register && self.steps.iter().eq(&other.steps)
@@ -93,10 +94,10 @@ impl Plan {
         let plan = Plan { paths: vec![None; metavariables.len()], ..Plan::default() };
         let mut planner = Planner { grammar, metavariables, plan, matched: Vec::new() };
         let sorts = &grammar.production(conclusion.form).slots;
-        planner.plan.tests =
-            planner.receive(conclusion.inputs.iter().map(|&it| (&conclusion.slots[it], sorts[it])));
+        planner.plan.tests = planner
+            .receive(conclusion.inputs.iter().map(|&slot| (&conclusion.slots[slot], sorts[slot])));
         for premise in premises {
-            let inputs = premise.input_patterns().map(|it| planner.expression(it)).collect();
+            let inputs = premise.input_patterns().map(|input| planner.expression(input)).collect();
             let first = planner.plan.registers.len();
             let outputs = premise
                 .outputs
@@ -108,7 +109,7 @@ impl Plan {
             planner.plan.stages.push(Stage { form: premise.form, inputs, registers, fresh, tests });
         }
         planner.plan.outputs =
-            conclusion.output_patterns().map(|it| planner.expression(it)).collect();
+            conclusion.output_patterns().map(|output| planner.expression(output)).collect();
         planner.plan
     }
 
@@ -237,8 +238,7 @@ impl<'p> Planner<'p> {
                 self.plan.paths[variable.index()] = Some(path);
             }
             Shape::Node(head, children)
-                if !is_inferred(grammar, sort)
-                    && !matches!(grammar.role(*head), Role::Operation(_)) =>
+                if !is_inferred(grammar, sort) && !grammar.is_operation(*head) =>
             {
                 tests.push(Test::Head(path.clone(), Heads::One(*head)));
                 for (index, child) in children.iter().enumerate() {
@@ -275,14 +275,14 @@ impl<'p> Planner<'p> {
             },
             Shape::Atom(atom) => Expression::Atom(*atom),
             Shape::Node(head, children)
-                if children.is_empty()
-                    && !matches!(self.grammar.role(*head), Role::Operation(_)) =>
+                if children.is_empty() && !self.grammar.is_operation(*head) =>
             {
                 Expression::Atom(Atom::constant(*head))
             }
-            Shape::Node(head, children) => {
-                Expression::Node(*head, children.iter().map(|it| self.expression(it)).collect())
-            }
+            Shape::Node(head, children) => Expression::Node(
+                *head,
+                children.iter().map(|child| self.expression(child)).collect(),
+            ),
         }
     }
 }

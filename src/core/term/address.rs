@@ -4,18 +4,18 @@ use rustc_hash::FxHashMap;
 
 use super::Phrase;
 
-/// Keyed by [`super::Term::address`]. The terms of one stretch of memory share a page of the map,
-/// so a walk over a large tree misses the cache once for each stretch, and not for each term.
+/// Keyed by [`super::Term::address`]. Terms that are close in memory share a page of the map,
+/// so a walk over a large tree misses the cache once for each page, and not for each term.
 #[derive(Clone)]
 pub(crate) struct ByAddress<V> {
-    /// For each place of a stretch, one more than its value's index, or 0.
+    /// For each place of a page, one more than its value's index, or 0.
     pages: FxHashMap<usize, Box<[u32; PLACES]>>,
     values: Vec<V>,
 }
 
 const PLACES: usize = 64;
 
-/// The stretch of an address, and its place there. No term is smaller than a phrase.
+/// The page of an address, and its place there. No term is smaller than a phrase.
 fn locate(address: usize) -> (usize, usize) {
     let place = address / size_of::<Phrase<'_>>();
     (place / PLACES, place % PLACES)
@@ -23,14 +23,14 @@ fn locate(address: usize) -> (usize, usize) {
 
 impl<V> ByAddress<V> {
     pub fn get(&self, address: usize) -> Option<&V> {
-        let (stretch, place) = locate(address);
-        Some(&self.values[self.pages.get(&stretch)?[place].checked_sub(1)? as usize])
+        let (page, place) = locate(address);
+        Some(&self.values[self.pages.get(&page)?[place].checked_sub(1)? as usize])
     }
 
     /// Gives the value that was there before.
     pub fn insert(&mut self, address: usize, value: V) -> Option<V> {
-        let (stretch, place) = locate(address);
-        let number = &mut self.pages.entry(stretch).or_insert_with(|| Box::new([0; PLACES]))[place];
+        let (page, place) = locate(address);
+        let number = &mut self.pages.entry(page).or_insert_with(|| Box::new([0; PLACES]))[place];
         if let Some(index) = number.checked_sub(1) {
             return Some(std::mem::replace(&mut self.values[index as usize], value));
         }

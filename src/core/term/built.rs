@@ -1,9 +1,9 @@
-//! A constructor applied to terms, with what a walk would otherwise have to find out.
+//! A constructor applied to terms, with its size and its kinds of leaf cached.
 
 use std::ops::BitOrAssign;
 use std::rc::Rc;
 
-use super::census::Counted;
+use super::memory::Counted;
 use super::{Constructor, Term};
 use crate::stack::deep;
 
@@ -52,7 +52,7 @@ impl BitOrAssign for Contents {
 }
 
 impl<'a> Built<'a> {
-    /// There is none without children.
+    /// `None` if there are no children, since such a term is an atom.
     #[inline]
     pub(super) fn new(
         head: Constructor,

@@ -1,10 +1,11 @@
 //! Contexts and stores: persistent maps with nested scopes.
 //!
-//! Invariant: changing a context never changes its clones. One that has no clone is changed in place.
+//! Invariant: changing a context never changes its clones. One that has no clone is changed in
+//! place.
 
 use std::rc::Rc;
 
-use super::census::Counted;
+use super::memory::Counted;
 use super::table::Table;
 use super::{Atom, Constructor, Contents, Name, Term};
 use crate::stack::deep;
@@ -34,7 +35,7 @@ pub struct Declaration<'a> {
     previous: Log<'a>,
     /// How many come before it.
     depth: u32,
-    /// With its binding.
+    /// Counts its binding too.
     _size: Counted<128>,
 }
 
@@ -76,7 +77,7 @@ struct Scopes<'a> {
     /// Whether a binding was ever changed in a way that neither log shows.
     edited: bool,
     history: Option<Rc<History<'a>>>,
-    /// With its history and its short list.
+    /// Counts its history and its table's buffer too.
     _size: Counted<384>,
 }
 
@@ -110,7 +111,8 @@ impl<'a> Context<'a> {
         }))
     }
 
-    /// This context as the general one called `name`, of which its bindings are all that is assumed.
+    /// This context as the general one called `name`, of which its bindings are all that is
+    /// assumed.
     pub(crate) fn named(mut self, name: Name) -> Self {
         let scopes = Rc::make_mut(&mut self.0);
         (scopes.general, scopes.history) = (Some(name), None);
@@ -163,13 +165,13 @@ impl<'a> Context<'a> {
         self.0.visible.values().map(Rc::as_ref)
     }
 
-    /// The keys that it binds and that `other` may not bind alike. Contexts that share their past
-    /// have few.
-    pub(crate) fn suspects(&self, other: &Self) -> Vec<Atom> {
+    /// The keys that it binds and that `other` may not bind alike. Contexts with a recent common
+    /// ancestor have few.
+    pub(crate) fn keys_that_may_differ(&self, other: &Self) -> Vec<Atom> {
         let (own, other) = (&*self.0, &*other.0);
         let keys = own
             .changed_since_fork(other)
-            .unwrap_or_else(|| own.visible.unlike(&other.visible, Rc::ptr_eq).collect());
+            .unwrap_or_else(|| own.visible.differing_keys(&other.visible, Rc::ptr_eq).collect());
         keys.into_iter().filter_map(|key| own.visible.get(key)?.declaration.key.atom()).collect()
     }
 
@@ -320,7 +322,8 @@ impl<'a> Scopes<'a> {
         let mut keys = (!self.edited && !other.edited).then(Vec::new)?;
         for (mut one, mut two) in [(&self.newest, &other.newest), (&self.dropped, &other.dropped)] {
             while one.as_ref().map(Rc::as_ptr) != two.as_ref().map(Rc::as_ptr) {
-                if one.as_ref().map(|it| it.depth) < two.as_ref().map(|it| it.depth) {
+                if one.as_ref().map(|newest| newest.depth) < two.as_ref().map(|newest| newest.depth)
+                {
                     std::mem::swap(&mut one, &mut two);
                 }
                 let entry = one.as_ref().filter(|_| keys.len() < self.size as usize)?;
@@ -339,7 +342,7 @@ impl<'a> Declaration<'a> {
         level: u32,
         hidden: Option<Binding<'a>>,
     ) -> Rc<Self> {
-        let depth = previous.as_ref().map_or(0, |it| it.depth + 1);
+        let depth = previous.as_ref().map_or(0, |previous| previous.depth + 1);
         Rc::new(Self { key, level, hidden, previous, depth, _size: Counted::default() })
     }
 }

@@ -6,8 +6,8 @@
 mod address;
 mod atom;
 mod built;
-mod census;
 mod context;
+mod memory;
 mod phrase;
 mod table;
 
@@ -17,8 +17,8 @@ pub(crate) use address::ByAddress;
 pub use atom::{Atom, Constructor, Name, Names};
 pub use built::Built;
 use built::Contents;
-pub(crate) use census::bytes_in_use;
 pub use context::{Binding, Change, Context, Declaration};
+pub(crate) use memory::bytes_in_use;
 pub use phrase::Phrase;
 pub(crate) use phrase::Phrases;
 

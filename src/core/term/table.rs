@@ -1,21 +1,22 @@
 //! The map behind a context. Only this module knows `im`.
 //!
-//! Invariant: a key's entry in `recent` hides its entry in `settled`.
+//! Invariant: a key's entry in `recent` hides its entry in `pages`.
 //! Changing an `im` map that has a clone copies kilobytes, and most scopes add only a few names to
-//! a context that lives on. So those wait in a short list. Names that are declared in a row have
-//! keys in a row, so the map holds pages of neighbours, and a list of them changes few of its nodes.
+//! a context that lives on. So those are buffered in `recent`. Names that are declared in a row
+//! have keys in a row, so the map holds pages of neighbours, and a list of them changes few of its
+//! nodes.
 
 use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use super::census::Counted;
+use super::memory::Counted;
 
 /// The entries whose keys differ only in their lowest bits, by the other bits.
 #[derive(Clone, Debug)]
 struct Pages<V> {
     map: im::HashMap<u64, Rc<Page<V>>, BuildHasherDefault<PageHasher>>,
-    /// With the nodes that a change to a shared map copies.
+    /// Counts the nodes that a change to a shared map copies.
     _size: Counted<2048>,
 }
 
@@ -24,25 +25,26 @@ struct Page<V>([Option<V>; PAGE as usize], Counted<192>);
 
 const PAGE: u64 = 16;
 
-/// The most entries that wait.
+/// The most entries that are buffered.
 const RECENT: usize = 12;
 
 /// Cloning is cheap, and a change never shows in a clone.
 #[derive(Clone, Debug)]
 pub(super) struct Table<V: Clone> {
-    settled: Rc<Pages<V>>,
+    pages: Rc<Pages<V>>,
     recent: Vec<(u64, V)>,
 }
 
-/// `im` keeps only the low 32 bits of a hash. Names, strings and most numerals fit in those, so they
-/// are their own hash: no two collide, and neighbours stay neighbours. Higher bits are mixed in.
+/// `im` keeps only the low 32 bits of a hash. Names, strings and most numerals fit in those, so
+/// they are their own hash: no two collide, and neighbours stay neighbours. Higher bits are mixed
+/// in.
 #[derive(Default)]
 struct PageHasher(u64);
 
 impl<V: Clone> Table<V> {
     pub fn new() -> Self {
         Self {
-            settled: Rc::new(Pages { map: im::HashMap::default(), _size: Counted::default() }),
+            pages: Rc::new(Pages { map: im::HashMap::default(), _size: Counted::default() }),
             recent: Vec::new(),
         }
     }
@@ -50,7 +52,7 @@ impl<V: Clone> Table<V> {
     #[inline]
     pub fn get(&self, key: u64) -> Option<&V> {
         let recent = self.recent.iter().find(|entry| entry.0 == key);
-        recent.map(|entry| &entry.1).or_else(|| self.settled.get(key))
+        recent.map(|entry| &entry.1).or_else(|| self.pages.get(key))
     }
 
     #[inline]
@@ -58,63 +60,63 @@ impl<V: Clone> Table<V> {
         if let Some(index) = self.recent.iter().position(|entry| entry.0 == key) {
             return Some(&mut self.recent[index].1);
         }
-        if !self.should_wait() {
-            return self.settle().get_mut(key);
+        if !self.should_buffer() {
+            return self.flush().get_mut(key);
         }
-        self.recent.push((key, self.settled.get(key)?.clone()));
+        self.recent.push((key, self.pages.get(key)?.clone()));
         self.recent.last_mut().map(|entry| &mut entry.1)
     }
 
     pub fn insert(&mut self, key: u64, value: V) {
         self.recent.retain(|entry| entry.0 != key);
-        if self.should_wait() {
+        if self.should_buffer() {
             self.recent.push((key, value));
         } else {
-            self.settle().insert(key, value);
+            self.flush().insert(key, value);
         }
     }
 
     pub fn remove(&mut self, key: u64) {
         self.recent.retain(|entry| entry.0 != key);
-        if Rc::strong_count(&self.settled) == 1 || self.settled.get(key).is_some() {
-            Rc::make_mut(&mut self.settled).remove(key);
+        if Rc::strong_count(&self.pages) == 1 || self.pages.get(key).is_some() {
+            Rc::make_mut(&mut self.pages).remove(key);
         }
     }
 
     /// Every value, in no order.
     pub fn values(&self) -> impl Iterator<Item = &V> {
         let is_visible = |key: &u64| self.recent.iter().all(|entry| entry.0 != *key);
-        let settled =
-            self.settled.keys().filter(is_visible).filter_map(|key| self.settled.get(key));
-        self.recent.iter().map(|entry| &entry.1).chain(settled)
+        let pages = self.pages.keys().filter(is_visible).filter_map(|key| self.pages.get(key));
+        self.recent.iter().map(|entry| &entry.1).chain(pages)
     }
 
     /// The keys whose entries `other` lacks or does not agree with.
-    pub fn unlike<'t>(
+    pub fn differing_keys<'t>(
         &'t self,
         other: &'t Self,
         agree: impl Fn(&V, &V) -> bool + 't,
     ) -> impl Iterator<Item = u64> + 't {
-        let is_shared = Rc::ptr_eq(&self.settled, &other.settled);
-        let settled = (!is_shared).then(|| self.settled.keys()).into_iter().flatten();
+        let is_shared = Rc::ptr_eq(&self.pages, &other.pages);
+        let pages = (!is_shared).then(|| self.pages.keys()).into_iter().flatten();
         let recent = self.recent.iter().chain(&other.recent).map(|entry| entry.0);
-        recent.chain(settled).filter(move |&key| {
-            self.get(key).is_some_and(|own| !other.get(key).is_some_and(|it| agree(own, it)))
+        recent.chain(pages).filter(move |&key| {
+            self.get(key)
+                .is_some_and(|own| !other.get(key).is_some_and(|theirs| agree(own, theirs)))
         })
     }
 
     #[inline]
-    fn should_wait(&self) -> bool {
-        Rc::strong_count(&self.settled) > 1 && self.recent.len() < RECENT
+    fn should_buffer(&self) -> bool {
+        Rc::strong_count(&self.pages) > 1 && self.recent.len() < RECENT
     }
 
     #[inline(always)]
-    fn settle(&mut self) -> &mut Pages<V> {
-        let settled = Rc::make_mut(&mut self.settled);
+    fn flush(&mut self) -> &mut Pages<V> {
+        let pages = Rc::make_mut(&mut self.pages);
         while let Some((key, value)) = self.recent.pop() {
-            settled.insert(key, value);
+            pages.insert(key, value);
         }
-        settled
+        pages
     }
 }
 
@@ -214,10 +216,10 @@ mod tests {
         for _ in 0..20_000 {
             let (own, other, key, value) =
                 (draw() as usize % 4, draw() as usize % 4, draw(), draw() % 2);
-            let (rival, rival_model) = versions[other].clone();
+            let (peer, peer_model) = versions[other].clone();
             let (table, model) = &mut versions[own];
             match draw() {
-                0 => (*table, *model) = (rival.clone(), rival_model.clone()),
+                0 => (*table, *model) = (peer.clone(), peer_model.clone()),
                 1..10 => {
                     table.remove(key);
                     model.remove(&key);
@@ -226,15 +228,19 @@ mod tests {
                     .get_mut(key)
                     .into_iter()
                     .chain(model.get_mut(&key))
-                    .for_each(|it| *it = value),
+                    .for_each(|entry| *entry = value),
                 _ => {
                     table.insert(key, value);
                     model.insert(key, value);
                 }
             }
             assert!((0..40).all(|key| table.get(key) == model.get(&key)));
-            let unlike = model.keys().copied().filter(|key| model.get(key) != rival_model.get(key));
-            assert_eq!(BTreeSet::from_iter(table.unlike(&rival, u64::eq)), unlike.collect());
+            let differing_keys =
+                model.keys().copied().filter(|key| model.get(key) != peer_model.get(key));
+            assert_eq!(
+                BTreeSet::from_iter(table.differing_keys(&peer, u64::eq)),
+                differing_keys.collect()
+            );
         }
     }
 }

@@ -55,14 +55,14 @@ impl Domains {
         self.bits(grammar, domain).contains(head.index())
     }
 
-    /// The constructors of real terms in a domain, as against `?` and what only proofs print.
+    /// The constructors in a domain, without `?` and what only proofs print.
     pub fn members<'d>(
         &'d self,
         grammar: &'d Grammar,
         domain: Domain,
     ) -> impl Iterator<Item = Constructor> + use<'d> {
         let all = self.bits(grammar, domain).ones().map(|index| Constructor(index as u16));
-        all.filter(|&head| grammar.is_real(head))
+        all.filter(|&head| grammar.is_concrete(head))
     }
 
     /// The domains of the slots of `head` where it stands in `outer`, if they are narrower than

@@ -1,7 +1,7 @@
 //! Unification variables: the one store behind inference, search, generation and marking.
 //!
 //! A variable's *level* is the number of the earliest binding of a context that it occurs in. One
-//! that occurs in none has a level above all of those, by its age.
+//! that occurs in none has a level above all of those, in order of creation.
 //!
 //! Invariant: no unsolved variable in a solution, or in a context, has a higher level than that
 //! solution or context records. So the occurs check passes over old terms without reading them, and
@@ -36,8 +36,8 @@ pub struct Variables<'a> {
     occurrences: occurrences::Occurrences,
     /// The variables whose solutions the last failed unification contradicted.
     contradicted: Vec<Id>,
-    /// Those that some reported failure has contradicted.
-    disputed: FxHashSet<Id>,
+    /// The variables whose solutions some reported failure has contradicted.
+    reported: FxHashSet<Id>,
     /// Whether a unification has failed on a variable that `gen` had quantified.
     pub(crate) has_met_generalised: bool,
     /// Whether one has failed on an unknown term under binders of different names, where it might
@@ -52,7 +52,7 @@ type Level = u32;
 /// The level of a variable that may occur in any context.
 const ANYWHERE: Level = 0;
 
-/// Added to the age of a variable that occurs in no context.
+/// Added to a variable's number to give its level while it occurs in no context.
 const NOWHERE: Level = 1 << 31;
 
 #[derive(Debug)]
@@ -119,7 +119,7 @@ impl<'a> Variables<'a> {
             inner: Vec::new(),
             occurrences: Default::default(),
             contradicted: Vec::new(),
-            disputed: FxHashSet::default(),
+            reported: FxHashSet::default(),
             has_met_generalised: false,
             may_have_missed: false,
         }
@@ -189,8 +189,8 @@ impl<'a> Variables<'a> {
     /// Whether the unification that has just failed contradicts a solution that an earlier failure
     /// did too. If `x` is taken for a `bool` and then added twice, that is one fault.
     pub(crate) fn repeats_a_clash(&mut self) -> bool {
-        let repeats = self.contradicted.iter().any(|id| self.disputed.contains(id));
-        self.disputed.extend(self.contradicted.drain(..));
+        let repeats = self.contradicted.iter().any(|id| self.reported.contains(id));
+        self.reported.extend(self.contradicted.drain(..));
         repeats
     }
 
@@ -214,7 +214,7 @@ impl<'a> Variables<'a> {
         )
     }
 
-    /// Forgets what was learnt since `mark`, and the variables that were made since.
+    /// Backtracks to `mark`: undoes the bindings, and drops the variables, that were made since.
     #[inline]
     pub(crate) fn undo(&mut self, mark: Mark) {
         while self.trail.len() > mark.trail as usize
@@ -231,7 +231,7 @@ impl<'a> Variables<'a> {
     /// Forgets every variable.
     pub(crate) fn clear(&mut self) {
         self.trail.clear();
-        self.disputed.clear();
+        self.reported.clear();
         self.undo(Mark::default());
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct Occurrences {
     /// No unsolved variable in the term has a higher level.
     level: Level,
     pub size: usize,
-    /// The variables at which the walk stopped, each once, up to one more than [`FEW`].
+    /// The variables at which the walk stopped, each once, up to one more than [`MOST_LISTED`].
     inner: Vec<Id>,
     quantified: FxHashSet<Id>,
     /// Whether `inner` misses the variables of a context.
@@ -27,14 +27,15 @@ pub(super) struct Occurrences {
 }
 
 /// The most variables that a solution keeps a list of.
-const FEW: usize = 8;
+const MOST_LISTED: usize = 8;
 
 pub(super) fn within_limit(size: usize) -> Result<usize, TooLarge> {
     if size <= limits::TYPE_SIZE { Ok(size) } else { Err(TooLarge) }
 }
 
 impl<'a> Variables<'a> {
-    /// Leaves in `self.occurrences` the unsolved variables of a term whose level is `floor` or higher.
+    /// Leaves in `self.occurrences` the unsolved variables of a term whose level is `floor` or
+    /// higher.
     pub(super) fn scan(&mut self, term: &Term<'a>, floor: Level) -> Result<(), TooLarge> {
         // The lists are reused, since most unifications scan a term.
         let mut scan = std::mem::take(&mut self.occurrences);
@@ -99,7 +100,7 @@ impl<'a> Variables<'a> {
         if variable.solution.is_none() && level >= scan.floor {
             scan.found.push(id);
         }
-        if scan.inner.len() <= FEW && !scan.inner.contains(&id) {
+        if scan.inner.len() <= MOST_LISTED && !scan.inner.contains(&id) {
             scan.inner.push(id);
         }
         (scan.level, scan.size) = (scan.level.max(level), scan.size + size as usize);
@@ -109,7 +110,7 @@ impl<'a> Variables<'a> {
     /// The term that was scanned last, as the solution of a variable of this level.
     pub(super) fn scanned(&mut self, term: Term<'a>, level: Level) -> Solution<'a> {
         let scan = &self.occurrences;
-        let inner = (scan.inner.len() <= FEW && !scan.has_context).then(|| {
+        let inner = (scan.inner.len() <= MOST_LISTED && !scan.has_context).then(|| {
             self.inner.extend(&scan.inner);
             ((self.inner.len() - scan.inner.len()) as u32, scan.inner.len() as u8)
         });

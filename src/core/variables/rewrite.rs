@@ -19,7 +19,7 @@ pub(crate) struct Rewriter<'a> {
 }
 
 /// A term that took no more steps than this is as quick to copy again as to look up.
-const QUICK: u64 = 16;
+const MEMO_THRESHOLD: u64 = 16;
 
 /// Where a portable variable keeps its domain, and whether it is rigid, above its number.
 const DOMAIN_SHIFT: u32 = 24;
@@ -115,8 +115,8 @@ impl<'a> Rewriter<'a> {
     fn rewrite_parts(&mut self, term: &Term<'a>, leaf: &mut Leaf<'_, 'a>) -> Term<'a> {
         self.steps += 1;
         let Some(address) = term.address() else {
-            let (new, goes_on) = leaf(&mut self.renamed, term);
-            return if goes_on { self.rewrite(&new, leaf) } else { new };
+            let (new, is_rewritten) = leaf(&mut self.renamed, term);
+            return if is_rewritten { self.rewrite(&new, leaf) } else { new };
         };
         if let Some([_, known]) = self.rewritten.get(&address) {
             return known.clone();
@@ -128,7 +128,7 @@ impl<'a> Rewriter<'a> {
                 Term::build(term.head(), term.children().map(|child| self.rewrite(&child, leaf)))
             }
         });
-        if self.steps - start > QUICK || term.context().is_some() {
+        if self.steps - start > MEMO_THRESHOLD || term.context().is_some() {
             self.rewritten.insert(address, [term.clone(), new.clone()]);
         }
         new

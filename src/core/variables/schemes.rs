@@ -9,7 +9,7 @@ use crate::core::term::{Atom, Constructor, Context, Term};
 use crate::stack::deep;
 
 /// A `let` whose type is larger than this keeps it behind a variable, which later walks pass over.
-const SMALL: usize = 32;
+const MOST_INLINED: usize = 32;
 
 impl<'a> Variables<'a> {
     /// Notes that `context` has just bound `key` to a value that holds variables.
@@ -41,13 +41,14 @@ impl<'a> Variables<'a> {
             self.occurrences.found.iter().copied().filter(|&id| seen.insert(id)).collect();
         let quantified = self.not_free_in(context, own)?;
         let floor = quantified.iter().map(|&id| self.state(id).level).min();
-        // What was solved on the way to this type is settled, so each use answers for itself.
-        let opens = |id: Id, level| {
+        // Variables solved while inferring this type are replaced by their solutions, so that a
+        // clash at one use of the scheme is not taken for a repeat of a clash at another.
+        let expands = |id: Id, level| {
             self.state(id).level > context.variable_level()
                 || floor.is_some_and(|floor| level >= floor)
         };
-        let mut body = self.copy(body, &FxHashMap::default(), &opens, &mut 0)?;
-        if quantified.is_empty() && size > SMALL && !body.has_error() && body.arity() > 0 {
+        let mut body = self.copy(body, &FxHashMap::default(), &expands, &mut 0)?;
+        if quantified.is_empty() && size > MOST_INLINED && !body.has_error() && body.arity() > 0 {
             self.scan(&body, ANYWHERE)?;
             let solution = self.scanned(body, u32::MAX);
             body = self.written(SortId::ANY, false);
@@ -65,12 +66,13 @@ impl<'a> Variables<'a> {
         context: &Context<'a>,
         mut variables: Vec<Id>,
     ) -> Result<Vec<Id>, TooLarge> {
-        let is_in_view = |(key, value): &(Atom, Term<'a>)| {
+        let is_visible = |(key, value): &(Atom, Term<'a>)| {
             context.get(*key).is_some_and(|binding| binding.value.is(value))
         };
         let earliest = |id: Id| self.bindings.get(self.state(id).level.checked_sub(1)? as usize);
-        variables.retain(|&id| !earliest(id).is_some_and(is_in_view));
-        // The earliest binding of such a variable is hidden or another context's, but a later may show.
+        variables.retain(|&id| !earliest(id).is_some_and(is_visible));
+        // The earliest binding of such a variable is hidden or another context's, but a later one
+        // may be visible.
         if variables.iter().any(|&id| self.state(id).level <= context.variable_level()) {
             let mut free = FxHashSet::default();
             for binding in context.visible().filter(|binding| !binding.value.is_ground()) {
@@ -96,19 +98,19 @@ impl<'a> Variables<'a> {
         if fresh.is_empty() { Ok(body) } else { self.copy(&body, &fresh, &|_, _| false, &mut 0) }
     }
 
-    /// A type with some variables replaced. A solved variable that `opens` picks, given the level of
-    /// its solution, gives way to a copy of that.
+    /// A type with some variables replaced. A solved variable that `expands` picks, given the level
+    /// of its solution, is replaced by a copy of that solution.
     fn copy(
         &self,
         term: &Term<'a>,
         replaced: &FxHashMap<Id, Term<'a>>,
-        opens: &dyn Fn(Id, u32) -> bool,
+        expands: &dyn Fn(Id, u32) -> bool,
         size: &mut usize,
     ) -> Result<Term<'a>, TooLarge> {
         if let Some((_, solution)) =
-            self.solution(term).filter(|(id, solution)| opens(*id, solution.level))
+            self.solution(term).filter(|(id, solution)| expands(*id, solution.level))
         {
-            return deep(|| self.copy(&solution.term, replaced, opens, size));
+            return deep(|| self.copy(&solution.term, replaced, expands, size));
         }
         *size = within_limit(*size + if term.is_ground() { term.size() as usize } else { 1 })?;
         if term.is_ground() || term.arity() == 0 {
@@ -117,7 +119,7 @@ impl<'a> Variables<'a> {
         deep(|| {
             Term::try_build(
                 term.head(),
-                term.children().map(|child| self.copy(&child, replaced, opens, size)),
+                term.children().map(|child| self.copy(&child, replaced, expands, size)),
             )
         })
     }

@@ -46,8 +46,12 @@ impl<'a> Parts<'a> for Unifier<'_, 'a> {
             (Some(one), Some(other)) if one == other && equality.renamed().next().is_none() => {
                 Ok(false)
             }
-            (Some(_), _) if !variables.is_clear_of(equality, &right) => Err(Mismatch::Clash),
-            (_, Some(_)) if !variables.is_clear_of(equality, &left) => Err(Mismatch::Clash),
+            (Some(_), _) if !variables.avoids_renamed_binders(equality, &right) => {
+                Err(Mismatch::Clash)
+            }
+            (_, Some(_)) if !variables.avoids_renamed_binders(equality, &left) => {
+                Err(Mismatch::Clash)
+            }
             (Some(one), Some(other)) => variables.join(one, other),
             (Some(id), _) => variables.solve(id, second),
             (_, Some(id)) => variables.solve(id, first),
@@ -132,9 +136,9 @@ impl<'a> Variables<'a> {
         self.state(id).is_rigid && self.state(id).level != ANYWHERE
     }
 
-    /// Whether a term means the same on both sides of a comparison, whose bound names may differ.
+    /// Whether a term cannot mention a binder that the two sides of a comparison name differently.
     #[inline]
-    fn is_clear_of(&mut self, equality: &Equality<'a>, term: &Term<'a>) -> bool {
+    fn avoids_renamed_binders(&mut self, equality: &Equality<'a>, term: &Term<'a>) -> bool {
         let mut pending = Vec::from_iter(equality.renamed().next().map(|_| term.clone()));
         while let Some(part) = pending.pop().map(|part| self.resolve(&part).clone()) {
             let is_unknown = self.domain(&part).is_some();

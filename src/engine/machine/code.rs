@@ -11,7 +11,8 @@ use crate::core::rules::{RuleId, RuleSet};
 use crate::core::term::Constructor;
 use crate::engine::Mode;
 
-/// For each judgment and mode, shared or not, the rules that it can reach, compiled when it is first a goal.
+/// For each judgment and mode, shared or not, the rules that it can reach, compiled when it is
+/// first a goal.
 #[derive(Debug)]
 pub(crate) struct Code(Vec<[OnceLock<Option<Routines>>; 8]>);
 
@@ -32,7 +33,7 @@ pub(super) struct Instruction {
     pub next: Address,
     /// Where to go if it fails.
     pub otherwise: Address,
-    /// Where to go if a `?` keeps it from telling.
+    /// Where to go if the answer depends on a `?`.
     pub unsure: Address,
     pub site: Site,
 }

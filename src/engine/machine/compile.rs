@@ -1,8 +1,10 @@
 //! Compiles each judgment's rules into one decision graph.
 //!
 //! While several rules may still apply, they ask their shared goals once and branch on the answers.
-//! The loader has made sure that they part before they ask different judgments. Code is emitted
+//! The loader has made sure that a test tells them apart before their goals differ. Code is emitted
 //! backwards, so every address is known when it is needed.
+
+mod liveness;
 
 use std::collections::BTreeMap;
 
@@ -129,7 +131,7 @@ impl<'r> Compiler<'r> {
         let site = progress.site(rows[0].rule);
         let passed = |row: &Row<'r>| Row {
             rule: row.rule,
-            pending: row.pending.iter().copied().filter(|it| *it != test).collect(),
+            pending: row.pending.iter().copied().filter(|own| *own != test).collect(),
         };
         if let ([row], Test::Head(path, heads)) = (&rows[..], test) {
             let next = deep(|| self.choose(vec![passed(row)], progress, none));
@@ -186,8 +188,10 @@ impl<'r> Compiler<'r> {
         let (mut rows, mut indifferent) = (rows.to_vec(), Vec::new());
         let mut askers: BTreeMap<Constructor, Vec<usize>> = BTreeMap::new();
         for (index, row) in rows.iter_mut().enumerate() {
-            let asked =
-                row.pending.iter().position(|test| matches!(test, Test::Head(it, _) if it == path));
+            let asked = row
+                .pending
+                .iter()
+                .position(|test| matches!(test, Test::Head(own, _) if own == path));
             match asked.map(|position| row.pending.remove(position)) {
                 Some(Test::Head(_, heads)) => {
                     heads
@@ -229,14 +233,14 @@ impl<'r> Compiler<'r> {
     /// Applies `unless` and `after` to the rules whose conclusions match.
     fn order(&mut self, matching: &[RuleId], none: Address) -> Address {
         let rules = self.rules;
-        let any_of = |named: &[RuleId], among: &[RuleId]| named.iter().any(|it| among.contains(it));
+        let any_of = |named: &[RuleId], among: &[RuleId]| named.iter().any(|id| among.contains(id));
         let allowed: Vec<RuleId> = matching
             .iter()
             .copied()
-            .filter(|&it| !any_of(&rules.rule(it).unless, matching))
+            .filter(|&id| !any_of(&rules.rule(id).unless, matching))
             .collect();
-        let (later, first): (Vec<_>, Vec<_>) = allowed.iter().partition(|&&it| {
-            any_of(&rules.rule(it).after, &allowed) || any_of(&rules.rule(it).refined_by, &allowed)
+        let (later, first): (Vec<_>, Vec<_>) = allowed.iter().partition(|&&id| {
+            any_of(&rules.rule(id).after, &allowed) || any_of(&rules.rule(id).refined_by, &allowed)
         });
         let Some(&leader) = first.first() else { return none };
         let progress = Progress { done: 0, attempting: !later.is_empty() };
@@ -258,12 +262,12 @@ impl<'r> Compiler<'r> {
         let (Some(stage), [_, _, ..]) = (stage, rules) else {
             return self.rest(rules[0], progress);
         };
-        let asks_it = |rule: &&RuleId| {
-            self.plan(**rule).stages.get(progress.done).is_some_and(|it| it.same_goal(stage))
+        let has_same_goal = |rule: &&RuleId| {
+            self.plan(**rule).stages.get(progress.done).is_some_and(|own| own.same_goal(stage))
         };
-        let (askers, others): (Vec<RuleId>, Vec<RuleId>) = rules.iter().partition(asks_it);
+        let (askers, others): (Vec<RuleId>, Vec<RuleId>) = rules.iter().partition(has_same_goal);
 
-        // When no rule is left, one that has something to say takes the blame.
+        // When no rule is left, the failure is reported for one whose premise has a message.
         let has_message =
             |rule: &&RuleId| self.rules.rule(**rule).premises[progress.done].message.is_some();
         let blamed = *askers.iter().rfind(has_message).unwrap_or(&askers[askers.len() - 1]);
@@ -394,7 +398,7 @@ impl<'r> Compiler<'r> {
         let judgment = &self.rules.judgments[callee];
         let subject = judgment.subject.filter(|_| self.is_shared && is_separable(judgment));
         let Some(subject) =
-            subject.map(|it| self.operand(&stage.inputs[it])).filter(Operand::is_stored)
+            subject.map(|slot| self.operand(&stage.inputs[slot])).filter(Operand::is_stored)
         else {
             return self.emit(action(call), site, [next, otherwise, next]);
         };
@@ -402,48 +406,5 @@ impl<'r> Compiler<'r> {
         let alone = self.emit(Action::Call(call.clone()), site, [rejoin, otherwise, rejoin]);
         let together = self.emit(action(call), site, [next, otherwise, next]);
         self.emit(Action::Split(subject), site, [next, together, alone])
-    }
-
-    /// The operands of the next premise or of the conclusion, with contexts moved at their last use.
-    fn operands(
-        &self,
-        expressions: &[Expression],
-        rules: &[RuleId],
-        progress: Progress,
-    ) -> Box<[Operand]> {
-        let mut operands: Box<[Operand]> = expressions.iter().map(|it| self.operand(it)).collect();
-        if self.mode.record || progress.attempting || self.mode.recover && rules.len() > 1 {
-            return operands;
-        }
-        let first = self.plan(rules[0]);
-        for (register, &sort) in first.registers.iter().enumerate() {
-            if self.rules.grammar.is_map(sort)
-                && !rules.iter().any(|&rule| self.needs(rule, first, progress.done, register))
-            {
-                Operand::take_last(&mut operands, register as u32);
-            }
-        }
-        operands
-    }
-
-    /// Whether `rule` reads a register after the next goal of `asked`.
-    fn needs(&self, rule: RuleId, asked: &Plan, done: usize, register: usize) -> bool {
-        let plan = self.plan(rule);
-        let Some((stage, later)) = plan.stages[done..].split_first() else { return false };
-        let is_lookup = |form| self.rules.grammar.condition(form) == Some(Condition::Lookup);
-        // A report of a later failure says where the names that were looked up are declared.
-        let explains = self.mode.recover
-            && (!later.is_empty() || !stage.tests.is_empty())
-            && plan.stages[..done]
-                .iter()
-                .any(|it| is_lookup(it.form) && it.inputs[0].reads(register));
-        explains
-            || !stage.same_goal(&asked.stages[done])
-            || plan.stages[done..].iter().flat_map(|it| &it.tests).any(|test| test.reads(register))
-            || later
-                .iter()
-                .flat_map(|it| &it.inputs)
-                .chain(&plan.outputs)
-                .any(|it| it.reads(register))
     }
 }

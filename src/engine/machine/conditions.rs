@@ -13,17 +13,17 @@ use crate::engine::{Limit, Mode, Primitives, Truth, Undefined};
 use crate::text::Span;
 
 /// One use of a premise, by the place of its rule's phrase.
-pub(crate) type Occasion = (Site, Option<Span>);
+pub(crate) type PremiseUse = (Site, Option<Span>);
 
 /// Where the machine's one pass may not have given the solver's answer.
 #[derive(Default)]
-pub(crate) struct Doubts {
+pub(crate) struct Uncertainty {
     /// The tests that were taken to hold while a type was unknown, and proved false in the end.
-    pub refuted: Vec<Occasion>,
+    pub refuted: Vec<PremiseUse>,
     /// Whether it chose a rule by solving a type, so that a rejection may be that choice's fault.
     pub may_have_missed: bool,
     /// Whether it has stopped at what only the solver can do.
-    pub is_handed_over: bool,
+    pub needs_solver: bool,
 }
 
 impl<'a> Machine<'_, 'a> {
@@ -41,7 +41,7 @@ impl<'a> Machine<'_, 'a> {
         let mark = self.primitives.variables.mark();
         let unified = self.primitives.variables.unify(&left, &right);
         self.infinite = unified == Err(Mismatch::Infinite);
-        self.doubts.may_have_missed |=
+        self.uncertainty.may_have_missed |=
             instruction.chooses() && self.primitives.variables.has_changed_since(mark);
         match unified {
             Ok(unsure) => Ok(if unsure { Truth::Unsure } else { Truth::Yes }),
@@ -81,28 +81,28 @@ impl<'a> Machine<'_, 'a> {
             return Ok(truth);
         }
         let judgment = self.rules.rule(instruction.site.rule).judgment;
-        let occasion = (
+        let premise_use = (
             instruction.site,
             self.subject_among(judgment, &self.registers[self.base..]).and_then(Term::span),
         );
-        self.doubts.may_have_missed |=
+        self.uncertainty.may_have_missed |=
             instruction.chooses() || self.choices.iter().any(|choice| choice.is_between_rules);
-        if self.refuted.contains(&occasion) {
+        if self.refuted.contains(&premise_use) {
             // Two uses of a premise that cannot be told apart may differ.
-            self.doubts.may_have_missed |= occasion.1.is_none();
+            self.uncertainty.may_have_missed |= premise_use.1.is_none();
             return Ok(Truth::No);
         }
-        self.postponed.push((occasion, test, [left, right]));
+        self.postponed.push((premise_use, test, [left, right]));
         Ok(Truth::Yes)
     }
 
     /// Makes the postponed tests. A type variable that is still unsolved differs from all else.
-    pub(super) fn settle(&mut self) {
-        for (occasion, test, [left, right]) in std::mem::take(&mut self.postponed) {
+    pub(super) fn decide_postponed(&mut self) {
+        for (premise_use, test, [left, right]) in std::mem::take(&mut self.postponed) {
             match self.primitives.decide(test, &left, &right) {
-                Ok(Some(Truth::No)) => self.doubts.refuted.push(occasion),
+                Ok(Some(Truth::No)) => self.uncertainty.refuted.push(premise_use),
                 Ok(Some(_)) => {}
-                Ok(None) | Err(_) => self.doubts.is_handed_over |= test != Test::Unequal,
+                Ok(None) | Err(_) => self.uncertainty.needs_solver |= test != Test::Unequal,
             }
         }
     }
@@ -138,7 +138,7 @@ impl<'a> Machine<'_, 'a> {
             return Ok(Ok(instruction.unsure));
         }
         if self.primitives.variables.first_unknown(&goal)?.is_some() {
-            self.doubts.is_handed_over = true;
+            self.uncertainty.needs_solver = true;
             return Ok(Err(self.stop(routines, Limit::Unknowns, instruction.site)));
         }
         let Primitives { evaluator, variables } = &mut self.primitives;

@@ -1,7 +1,7 @@
 //! How a call gets into a judgment.
 //!
-//! Most judgments start by switching on one input, and half of all goals are leaves: an axiom or one
-//! lookup. So the caller does that switch, and answers a leaf without making a frame.
+//! Most judgments start by switching on one input, and half of all goals are leaves: an axiom or
+//! one lookup. So the caller does that switch, and answers a leaf without making a frame.
 
 use super::code::{Action, Address, Instruction};
 use super::operand::Operand;
@@ -31,11 +31,11 @@ pub(super) struct Leaf {
     /// The input in which the subject is looked up. What is found is the first output.
     pub lookup: Option<usize>,
     /// The other outputs.
-    pub outputs: Box<[Answer]>,
+    pub outputs: Box<[LeafOutput]>,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Answer {
+pub(super) enum LeafOutput {
     Atom(Atom),
     /// The input that the judgment switches on.
     Subject,
@@ -84,17 +84,18 @@ impl Leaf {
             },
             _ => return None,
         };
-        let answer = |output: &Operand| match *output {
-            Operand::Atom(atom) => Some(Answer::Atom(atom)),
-            Operand::Register(input) if input == subject => Some(Answer::Subject),
+        let leaf_output = |output: &Operand| match *output {
+            Operand::Atom(atom) => Some(LeafOutput::Atom(atom)),
+            Operand::Register(input) if input == subject => Some(LeafOutput::Subject),
             Operand::Register(input) | Operand::Take(input) if (input as usize) < inputs => {
-                Some(Answer::Input(input as usize))
+                Some(LeafOutput::Input(input as usize))
             }
             _ => None,
         };
-        let outputs: Box<[Answer]> = outputs.iter().map(answer).collect::<Option<_>>()?;
+        let outputs: Box<[LeafOutput]> = outputs.iter().map(leaf_output).collect::<Option<_>>()?;
         // The caller may move an input, which it can do only once.
-        let repeats = outputs.iter().enumerate().any(|(index, it)| outputs[..index].contains(it));
+        let repeats =
+            outputs.iter().enumerate().any(|(index, output)| outputs[..index].contains(output));
         (!repeats).then_some(Self { rule: last.site.rule, lookup, outputs })
     }
 }

@@ -6,6 +6,7 @@
 //! Invariant: a frame's registers start with its judgment's inputs. A return leaves the outputs in
 //! their place, which is where the caller's plan expects them.
 
+mod calls;
 mod code;
 mod compile;
 mod conditions;
@@ -17,10 +18,9 @@ mod recovery;
 mod stopping;
 
 pub(crate) use code::Code;
-use code::{Action, Address, Call, Instruction, Routines, Site};
-pub(crate) use conditions::Doubts;
-use conditions::Occasion;
-use dispatch::{Answer, Leaf};
+use code::{Action, Address, Instruction, Routines, Site};
+use conditions::PremiseUse;
+pub(crate) use conditions::Uncertainty;
 pub(crate) use halves::Half;
 use halves::Owner;
 use operand::Operand;
@@ -56,7 +56,7 @@ pub(crate) struct Machine<'m, 'a> {
     budget: Budget,
     fuel: u64,
     /// The fuel at which to look at the limits again.
-    next_watch: u64,
+    next_limit_check: u64,
     /// What [`bytes_in_use`] may reach.
     most_bytes: usize,
     /// How many frames there may be.
@@ -73,10 +73,10 @@ pub(crate) struct Machine<'m, 'a> {
     last_rule: Option<RuleId>,
     infinite: bool,
     /// The tests that wait for their types to be inferred.
-    postponed: Vec<(Occasion, Test, [Term<'a>; 2])>,
+    postponed: Vec<(PremiseUse, Test, [Term<'a>; 2])>,
     /// Those of them that an earlier pass found false.
-    refuted: Vec<Occasion>,
-    doubts: Doubts,
+    refuted: Vec<PremiseUse>,
+    uncertainty: Uncertainty,
     /// Why the relation that was asked last does not hold, until that is reported.
     searched: Option<Box<Failure<'a>>>,
     /// The last calls before the fuel ran out, each with its depth and its phrase.
@@ -100,7 +100,7 @@ type Next = Result<Address, Box<Ending>>;
 const DONE: Address = Address::MAX;
 
 /// How many of the last calls are kept, to say what looped.
-const TRACED: u64 = 200;
+const TRACED_CALLS: u64 = 200;
 
 impl<'m, 'a> Machine<'m, 'a> {
     pub fn new(
@@ -125,7 +125,7 @@ impl<'m, 'a> Machine<'m, 'a> {
             half: None,
             budget,
             fuel: budget.steps,
-            next_watch: budget.steps,
+            next_limit_check: budget.steps,
             most_bytes: bytes_in_use() + limits::VALUE_BYTES,
             depth: match (mode.recover, mode.record) {
                 (true, false) => limits::DEPTH,
@@ -143,7 +143,7 @@ impl<'m, 'a> Machine<'m, 'a> {
             infinite: false,
             postponed: Vec::new(),
             refuted: Vec::new(),
-            doubts: Doubts::default(),
+            uncertainty: Uncertainty::default(),
             searched: None,
             last_calls: Vec::new(),
         }
@@ -155,11 +155,11 @@ impl<'m, 'a> Machine<'m, 'a> {
     }
 
     /// Has some tests fail that would otherwise be postponed.
-    pub fn refuting(self, refuted: Vec<Occasion>) -> Self {
+    pub fn refuting(self, refuted: Vec<PremiseUse>) -> Self {
         Self { refuted, ..self }
     }
 
-    pub fn derive(mut self, goal: &Term<'a>) -> (Outcome<'a>, Doubts) {
+    pub fn derive(mut self, goal: &Term<'a>) -> (Outcome<'a>, Uncertainty) {
         let root = self.rules.grammar.judgment(goal.head()).unwrap_or_default();
         self.registers
             .extend(self.rules.judgments[root].inputs.iter().map(|&slot| goal.child(slot)));
@@ -186,10 +186,11 @@ impl<'m, 'a> Machine<'m, 'a> {
             if ending.is_none() { std::mem::take(&mut self.registers) } else { Vec::new() };
         let ending = ending.unwrap_or_else(|| self.verdict(&outputs, goal, subject));
         if !matches!(ending, Ending::Stopped { .. }) {
-            self.settle();
+            self.decide_postponed();
         }
         let variables = &self.primitives.variables;
-        self.doubts.may_have_missed |= variables.has_met_generalised || variables.may_have_missed;
+        self.uncertainty.may_have_missed |=
+            variables.has_met_generalised || variables.may_have_missed;
         let recorder = self.recorder.filter(|_| !matches!(ending, Ending::Stopped { .. }));
         (
             Outcome {
@@ -198,7 +199,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                 failures: self.failures,
                 derivation: recorder.and_then(Recorder::finish),
             },
-            self.doubts,
+            self.uncertainty,
         )
     }
 
@@ -243,9 +244,9 @@ impl<'m, 'a> Machine<'m, 'a> {
                     let subject = call.inputs[dispatch.input].copy(&self.registers[self.base..]);
                     let route = &dispatch.routes[subject.head().index()];
                     if let Some(leaf) = &route.leaf
-                        && self.answer(leaf, &call.inputs, subject)?
+                        && self.run_leaf(leaf, &call.inputs, subject)?
                     {
-                        return Ok(Ok(self.past_test(routines, instruction.next)));
+                        return Ok(Ok(self.skip_passed_test(routines, instruction.next)));
                     }
                     start = route.address;
                 }
@@ -266,7 +267,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                 let route = self
                     .registers
                     .get(self.base + dispatch.input)
-                    .and_then(|it| dispatch.routes.get(it.head().index()));
+                    .and_then(|subject| dispatch.routes.get(subject.head().index()));
                 let start = route.map_or(dispatch.address, |route| route.address);
                 return Ok(self.enter(routines, call, instruction.site).map(|()| start));
             }
@@ -283,7 +284,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                 self.last_rule = Some(instruction.site.rule);
                 self.count(instruction.site.rule);
                 let next = self.leave();
-                self.past_test(routines, next)
+                self.skip_passed_test(routines, next)
             }
             Action::Lookup(context, key) => branch(self.lookup(context, key)?),
             Action::Decide(test, operands) => branch(self.decide(*test, operands, instruction)?),
@@ -342,7 +343,7 @@ impl<'m, 'a> Machine<'m, 'a> {
 
     /// Most calls are followed by a test of what they gave. Making it here saves a dispatch.
     #[inline(always)]
-    fn past_test(&self, routines: &Routines, address: Address) -> Address {
+    fn skip_passed_test(&self, routines: &Routines, address: Address) -> Address {
         match routines.instructions.get(address as usize) {
             Some(Instruction {
                 action: Action::Is(Operand::Register(register), wanted),
@@ -363,100 +364,5 @@ impl<'m, 'a> Machine<'m, 'a> {
     #[inline(always)]
     fn term(&mut self, operand: &Operand) -> Result<Term<'a>, Undefined> {
         operand.term(&mut self.registers[self.base..], &mut self.primitives)
-    }
-
-    /// Pushes all the operands or none, and says where they start.
-    #[inline(always)]
-    fn push_all(&mut self, operands: &[Operand]) -> Result<usize, Undefined> {
-        let first = self.registers.len();
-        for operand in operands {
-            let term = self.term(operand).inspect_err(|_| self.registers.truncate(first))?;
-            self.registers.push(term);
-        }
-        Ok(first)
-    }
-
-    /// Makes the operands the current frame's only registers.
-    #[inline(always)]
-    fn replace_frame(&mut self, operands: &[Operand]) -> Result<(), Undefined> {
-        // Moving terms through memory stalls the processor, so the usual counts avoid it.
-        match operands {
-            [only] => {
-                let only = self.term(only)?;
-                self.registers.truncate(self.base);
-                self.registers.push(only);
-            }
-            [first, second] => {
-                let (first, second) = (self.term(first)?, self.term(second)?);
-                self.registers.truncate(self.base);
-                self.registers.push(first);
-                self.registers.push(second);
-            }
-            _ => {
-                let first = self.push_all(operands)?;
-                self.keep_from(first);
-            }
-        }
-        Ok(())
-    }
-
-    /// Gives a leaf's outputs, unless its lookup fails or the fuel is nearly gone.
-    #[inline(always)]
-    fn answer(
-        &mut self,
-        leaf: &Leaf,
-        inputs: &[Operand],
-        subject: Term<'a>,
-    ) -> Result<bool, Undefined> {
-        if self.fuel <= TRACED {
-            return Ok(false);
-        }
-        if let Some(context) = leaf.lookup {
-            let context =
-                inputs[context].borrow(&self.registers[self.base..]).and_then(Term::context);
-            let key = subject.atom().filter(|key| key.head != Constructor::ERROR);
-            let Some(found) = context.zip(key).and_then(|(context, key)| context.get(key)) else {
-                return Ok(false);
-            };
-            self.registers.push(found.value.clone());
-        }
-        for output in &leaf.outputs {
-            let output = match *output {
-                Answer::Atom(atom) => atom.into(),
-                Answer::Subject => subject.clone(),
-                Answer::Input(input) => self.term(&inputs[input])?,
-            };
-            self.registers.push(output);
-        }
-        (self.fuel, self.last_rule) = (self.fuel - 1, Some(leaf.rule));
-        self.count(leaf.rule);
-        Ok(true)
-    }
-
-    /// Drops the current frame's registers below `first`.
-    #[inline(always)]
-    fn keep_from(&mut self, first: usize) {
-        let count = self.registers.len() - first;
-        for index in 0..count {
-            self.registers.swap(self.base + index, first + index);
-        }
-        self.registers.truncate(self.base + count);
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, routines: &Routines, call: &Call, site: Site) -> Result<(), Box<Ending>> {
-        self.last_call = Some(site);
-        if self.fuel <= self.next_watch {
-            self.watch_limits(routines, call.judgment, site)?;
-        }
-        self.fuel -= 1;
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn leave(&mut self) -> Address {
-        let Some(frame) = self.frames.pop() else { return DONE };
-        (self.base, self.failed) = (frame.base as usize, frame.failed);
-        frame.next
     }
 }

@@ -47,10 +47,11 @@ impl Operand {
         }
     }
 
-    /// Turns the last use of `register` among `operands` into a move, and says whether there is one.
+    /// Turns the last use of `register` among `operands` into a move, and says whether there is
+    /// one.
     pub fn take_last(operands: &mut [Operand], register: u32) -> bool {
         operands.iter_mut().rev().any(|operand| match operand {
-            Self::Register(it) if *it == register => {
+            Self::Register(own) if *own == register => {
                 *operand = Self::Take(register);
                 true
             }
@@ -164,7 +165,7 @@ impl Operand {
     }
 }
 
-// Loops spend their time on these two, which are apart so that they do not pay for the others' frame.
+// Loops spend their time on these two, so they are kept out of `compound`'s large stack frame.
 
 #[inline(never)]
 fn compute<'a>(
@@ -214,9 +215,11 @@ impl<'a> Values<'_, 'a> {
     /// See [`Bindings::quote`].
     #[inline(always)]
     pub fn quote(self, pattern: &Pattern) -> Term<'a> {
-        let name = |it: Variable| self.rule.metavariables[it.index()].term();
-        let value = pattern.variable().and_then(|it| self.get(it));
-        value.unwrap_or_else(|| pattern.quote(&|it| self.get(it).unwrap_or_else(|| name(it))))
+        let name = |variable: Variable| self.rule.metavariables[variable.index()].term();
+        let value = pattern.variable().and_then(|variable| self.get(variable));
+        value.unwrap_or_else(|| {
+            pattern.quote(&|variable| self.get(variable).unwrap_or_else(|| name(variable)))
+        })
     }
 
     pub fn bindings(self) -> Bindings<'a> {

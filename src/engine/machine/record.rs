@@ -31,7 +31,8 @@ impl<'a> Recorder<'a> {
         Self { rules, builder, derived: Vec::new(), failed: Vec::new(), premises: Vec::new() }
     }
 
-    /// Makes room for the derivation of a phrase of so many bytes, which saves moving it as it grows.
+    /// Makes room for the derivation of a phrase of so many bytes, which saves moving it as it
+    /// grows.
     pub fn expect(&mut self, bytes: usize) {
         // It is only a guess, so it must leave room for what is needed.
         self.builder.terms.reserve(bytes.min(1 << 23) * 5 / 4);
@@ -68,7 +69,7 @@ impl<'a> Recorder<'a> {
     /// Adds a judgment that was not tried, since it holds a `?`.
     pub fn unsure(&mut self, goal: &Term<'a>) {
         let node = self.builder.leaf(goal.head(), goal.children());
-        self.derived.push(Node { status: Status::Tainted, ..node });
+        self.derived.push(Node { status: Status::PremiseFailed, ..node });
     }
 
     fn judgment(&mut self, judgment: usize, inputs: &[Term<'a>], outputs: &[Term<'a>]) -> Node<'a> {
@@ -92,7 +93,7 @@ impl<'a> Recorder<'a> {
     ) {
         let rule = self.rules.rule(site.rule);
         let values = Values { rule, registers };
-        let mut tainted = false;
+        let mut has_failed_premise = false;
         for (index, premise) in rule.premises.iter().enumerate().take(site.premise as usize).rev() {
             let node = match self.rules.grammar.condition(premise.form) {
                 None => self.derived.pop(),
@@ -105,12 +106,12 @@ impl<'a> Recorder<'a> {
                         .map(|node| Node { status, ..node })
                 }
             };
-            tainted |= node.is_some_and(|node| node.status != Status::Holds);
+            has_failed_premise |= node.is_some_and(|node| node.status != Status::Holds);
             self.premises.extend(node);
         }
-        let status = match self.failed.pop_if(|it| it.0 == depth) {
+        let status = match self.failed.pop_if(|failed| failed.0 == depth) {
             Some(_) => Status::Failed,
-            None if tainted => Status::Tainted,
+            None if has_failed_premise => Status::PremiseFailed,
             None => Status::Holds,
         };
         let premises = self.builder.keep(self.premises.drain(..).rev());
@@ -128,7 +129,7 @@ impl<'a> Recorder<'a> {
         let premises = &self.rules.rule(site.rule).premises;
         match premises
             .get(site.premise as usize)
-            .filter(|it| self.rules.judgment(it.form).is_some())
+            .filter(|premise| self.rules.judgment(premise.form).is_some())
         {
             None => self.failed.push((depth, site.premise)),
             Some(premise) if underived => {

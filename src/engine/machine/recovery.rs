@@ -1,4 +1,4 @@
-//! What the machine does off its fast path: failing, going back and recording.
+//! What the machine does off its fast path: failing, backtracking and recording.
 
 use super::code::{Address, Instruction, Routines, Site};
 use super::operand::Values;
@@ -11,7 +11,7 @@ use crate::engine::{Cause, Ending, Failure, Limit};
 use crate::limits;
 use crate::text::Span;
 
-/// Everything needed to take an attempt back.
+/// A choice point: all that backtracking restores.
 pub(super) struct Choice {
     alternative: Address,
     pub is_between_rules: bool,
@@ -53,7 +53,7 @@ impl<'a> Machine<'_, 'a> {
         };
         // With its types solved otherwise the rule might have failed, and let the next one apply.
         // And a rule that is refined applies all the same.
-        self.doubts.may_have_missed = self.doubts.may_have_missed
+        self.uncertainty.may_have_missed = self.uncertainty.may_have_missed
             || self.primitives.variables.has_changed_since(choice.variables)
             || !self.rules.rule(site.rule).refines.is_empty();
     }
@@ -89,7 +89,7 @@ impl<'a> Machine<'_, 'a> {
         })
     }
 
-    fn go_back(&mut self) -> Option<Address> {
+    fn backtrack(&mut self) -> Option<Address> {
         let choice = self.choices.pop()?;
         self.frames.truncate(choice.frames);
         self.registers.truncate(choice.registers);
@@ -119,7 +119,7 @@ impl<'a> Machine<'_, 'a> {
         inputs.get(judgment.inputs.iter().position(|&slot| Some(slot) == judgment.subject)?)
     }
 
-    /// The phrase of the program that the current judgment speaks of, or else the nearest below it.
+    /// The place of the current judgment's subject, or else of the nearest caller's.
     pub(super) fn nearest_span(&self, routines: &Routines, judgment: usize) -> Option<Span> {
         let waiting = self.frames.iter().rev().map(|frame| {
             (
@@ -136,7 +136,9 @@ impl<'a> Machine<'_, 'a> {
         });
         // A table's subject is a type or a value, whose place is where it came from.
         let first = spans.next()?;
-        Some(if first.0 { spans.find(|it| !it.0).unwrap_or(first) } else { first }.1)
+        Some(
+            if first.0 { spans.find(|&(is_table, _)| !is_table).unwrap_or(first) } else { first }.1,
+        )
     }
 
     #[cold]
@@ -155,7 +157,7 @@ impl<'a> Machine<'_, 'a> {
         if fault_below.is_some() {
             consequence = Consequence::Fault;
         } else if let Some(alternative) =
-            (consequence == Consequence::Reject).then(|| self.go_back()).flatten()
+            (consequence == Consequence::Reject).then(|| self.backtrack()).flatten()
         {
             return Ok(alternative);
         }
@@ -215,7 +217,7 @@ impl<'a> Machine<'_, 'a> {
             Consequence::Reject if self.mode.recover => Ok(instruction.next),
             _ => {
                 self.count(id);
-                self.give_up(rule.judgment, Some(Site { premise: site.premise + 1, ..site }));
+                self.abandon(rule.judgment, Some(Site { premise: site.premise + 1, ..site }));
                 Err(self.unwind(
                     routines,
                     if consequence == Consequence::Fault {
@@ -230,7 +232,7 @@ impl<'a> Machine<'_, 'a> {
 
     #[cold]
     pub(super) fn no_rule(&mut self, routines: &Routines, judgment: usize) -> Next {
-        // A table that is asked about `?` has no answer to refuse, whichever input it tested first.
+        // A table with `?` among its inputs does not fail, whichever input it tested first.
         let form = &self.rules.judgments[judgment];
         if let Some(&rule) = form.rules.first()
             && form.is_table
@@ -243,18 +245,18 @@ impl<'a> Machine<'_, 'a> {
                 span: fault.span.or(self.nearest_span(routines, judgment)),
                 ..fault
             });
-            self.give_up(judgment, None);
+            self.abandon(judgment, None);
             return Err(self.unwind(routines, Ending::Fault));
         }
-        if let Some(alternative) = self.go_back() {
+        if let Some(alternative) = self.backtrack() {
             return Ok(alternative);
         }
         let inputs = &self.registers[self.base..];
         let input = |slot| {
             form.inputs
                 .iter()
-                .position(|&it| it == slot)
-                .map_or(Term::ERROR, |it| inputs[it].clone())
+                .position(|&input| input == slot)
+                .map_or(Term::ERROR, |index| inputs[index].clone())
         };
         let cause = Cause::NoRule(Term::build(form.form, (0..form.slots.len()).map(input)));
 
@@ -263,7 +265,7 @@ impl<'a> Machine<'_, 'a> {
         let caller = self
             .frames
             .last()
-            .filter(|it| Some(routines.instructions[it.call as usize].site) == site);
+            .filter(|frame| Some(routines.instructions[frame.call as usize].site) == site);
         let (base, end) = caller.map_or((0, 0), |frame| (frame.base as usize, self.base));
         let caller = site.map(|site| self.rules.rule(site.rule));
         let consequence = caller.zip(site).map_or(Consequence::Reject, |(rule, site)| {
@@ -280,7 +282,7 @@ impl<'a> Machine<'_, 'a> {
             consequence,
             near_misses: Vec::new(),
         });
-        self.give_up(judgment, None);
+        self.abandon(judgment, None);
         match consequence {
             Consequence::Fault => Err(self.unwind(routines, Ending::Fault)),
             Consequence::Reject if !self.mode.recover => {
@@ -296,13 +298,13 @@ impl<'a> Machine<'_, 'a> {
 
     #[cold]
     pub(super) fn undecided(&mut self, site: Site) -> Address {
-        self.give_up(self.rules.rule(site.rule).judgment, Some(site));
+        self.abandon(self.rules.rule(site.rule).judgment, Some(site));
         self.leave()
     }
 
     /// Ends the current judgment after the premises before `site`, giving `?` for each type and its
     /// own context for each context.
-    fn give_up(&mut self, judgment: usize, site: Option<Site>) {
+    fn abandon(&mut self, judgment: usize, site: Option<Site>) {
         let form = &self.rules.judgments[judgment];
         let (grammar, first) = (&self.rules.grammar, self.registers.len());
         let sorts = &grammar.production(form.form).slots;
@@ -347,7 +349,7 @@ impl<'a> Machine<'_, 'a> {
         self.keep_from(first);
     }
 
-    /// Finishes the partial derivation below a judgment that has given up.
+    /// Finishes the partial derivation below a judgment that has been abandoned.
     fn unwind(&mut self, routines: &Routines, ending: Ending) -> Box<Ending> {
         // The rules that wait have been reached, though they will never conclude.
         for index in (0..self.frames.len()).filter(|_| ending == Ending::Fault) {
@@ -359,7 +361,7 @@ impl<'a> Machine<'_, 'a> {
         while let Some(frame) = self.frames.last().copied().filter(|_| self.recorder.is_some()) {
             if self.leave() != DONE {
                 let site = routines.instructions[frame.call as usize].site;
-                self.give_up(
+                self.abandon(
                     self.rules.rule(site.rule).judgment,
                     Some(Site { premise: site.premise + 1, ..site }),
                 );

@@ -1,14 +1,14 @@
 //! Stops the machine at a limit, and finds what it was working on.
 
 use super::code::{Routines, Site};
-use super::{Machine, TRACED};
+use super::{Machine, TRACED_CALLS};
 use crate::core::rules::RuleId;
 use crate::core::term::{Term, bytes_in_use};
 use crate::engine::{Ending, Limit};
 use crate::limits;
 
-/// Steps between two looks at the limits. Only the fuel is kept to the step.
-const UNWATCHED: u64 = 64;
+/// Steps between two checks of the limits. Only the fuel is exact.
+const LIMIT_CHECK_INTERVAL: u64 = 64;
 
 impl Machine<'_, '_> {
     /// Called when the registers hold the goal's inputs.
@@ -18,7 +18,7 @@ impl Machine<'_, '_> {
     }
 
     /// Called on entering a judgment, now and then.
-    pub(super) fn watch_limits(
+    pub(super) fn check_limits(
         &mut self,
         routines: &Routines,
         judgment: usize,
@@ -42,8 +42,9 @@ impl Machine<'_, '_> {
         } else if !self.flush() {
             Limit::OutputClosed
         } else {
-            self.next_watch = self.fuel.saturating_sub(UNWATCHED).max(TRACED);
-            if self.fuel <= TRACED {
+            self.next_limit_check =
+                self.fuel.saturating_sub(LIMIT_CHECK_INTERVAL).max(TRACED_CALLS);
+            if self.fuel <= TRACED_CALLS {
                 let span =
                     self.subject_among(judgment, &self.registers[self.base..]).and_then(Term::span);
                 self.last_calls.push((site, self.frames.len(), span));
@@ -53,7 +54,8 @@ impl Machine<'_, '_> {
         Err(self.stopped(routines, limit, judgment, site))
     }
 
-    /// Whether a site tells which rule is in use. A premise that rules share is asked before the choice.
+    /// Whether a site tells which rule is in use. A premise that rules share is asked before the
+    /// choice.
     pub(super) fn is_chosen(&self, site: Site) -> bool {
         let own = self.rules.rule(site.rule);
         let mut others =
@@ -73,11 +75,11 @@ impl Machine<'_, '_> {
         judgment: usize,
         site: Site,
     ) -> Box<Ending> {
-        let waiting = self.frames.iter().rev().take(TRACED as usize);
+        let waiting = self.frames.iter().rev().take(TRACED_CALLS as usize);
         let mut rules: Vec<Site> = match limit {
             Limit::Steps(_) => self.last_calls.iter().map(|call| call.0).collect(),
             Limit::Values | Limit::ProofSize | Limit::Depth(_) | Limit::Nodes(_) => {
-                waiting.map(|it| routines.instructions[it.call as usize].site).collect()
+                waiting.map(|frame| routines.instructions[frame.call as usize].site).collect()
             }
             _ => Vec::new(),
         };

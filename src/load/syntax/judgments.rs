@@ -14,11 +14,11 @@ pub(super) fn typeset(form: &str) -> Vec<Word<'_>> {
     for word in words.iter_mut().filter(|word| {
         !word.quoted
             && word.text.len() > 1
-            && word.text.starts_with(|it: char| it.is_ascii_punctuation())
+            && word.text.starts_with(|first: char| first.is_ascii_punctuation())
     }) {
         word.text = symbols::typeset(symbols::NOTATION, word.text);
     }
-    // `<e, σ>` has angle brackets, which hug what they hold; `τ < τ` has none.
+    // `<e, σ>` has angle brackets, with no space inside; `τ < τ` has none.
     let mut open = None;
     for index in 0..words.len() {
         match words[index] {
@@ -59,13 +59,14 @@ pub(super) fn declare(
     }
     let written: Vec<String> = words
         .iter()
-        .filter(|it| !it.quoted)
-        .filter_map(|it| Some(grammar.metavariable(it.text)?.1))
+        .filter(|word| !word.quoted)
+        .filter_map(|word| Some(grammar.metavariable(word.text)?.1))
         .collect();
     let mut outputs = Vec::new();
-    for given in halves[1..].iter().flat_map(|it| it.split([',', ' '])).filter(|it| !it.is_empty())
+    for given in
+        halves[1..].iter().flat_map(|list| list.split([',', ' '])).filter(|word| !word.is_empty())
     {
-        let name = grammar.metavariable(given).map(|it| it.1);
+        let name = grammar.metavariable(given).map(|(_, name)| name);
         let slots: Vec<usize> =
             (0..written.len()).filter(|&slot| Some(&written[slot]) == name.as_ref()).collect();
         if slots.len() != 1 {
@@ -81,9 +82,9 @@ pub(super) fn declare(
     outputs.sort_unstable();
     outputs.dedup();
 
-    let same = |it: &&mut Judgment| {
-        !grammar.production(it.form).removed
-            && grammar.production(it.form).symbols().eq(production.symbols())
+    let same = |known: &&mut Judgment| {
+        !grammar.production(known.form).removed
+            && grammar.production(known.form).symbols().eq(production.symbols())
     };
     if let Some(known) = judgments.iter_mut().find(same) {
         if halves.len() > 1 && known.outputs != outputs {
@@ -98,7 +99,7 @@ pub(super) fn declare(
     let turnstile = grammar.find_token("⊢").map(Symbol::Token);
     let before = production
         .symbols()
-        .take_while(|&it| Some(it) != turnstile)
+        .take_while(|&symbol| Some(symbol) != turnstile)
         .filter_map(Symbol::slot)
         .count();
     let phrases = || inputs.iter().copied().filter(|&slot| !grammar.is_map(production.slots[slot]));

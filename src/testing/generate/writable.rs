@@ -75,7 +75,7 @@ fn filtered(members: &FixedBitSet, keep: impl Fn(Constructor) -> bool) -> FixedB
 }
 
 fn is_writable(grammar: &Grammar, sort: SortId, head: Constructor) -> bool {
-    grammar.is_real(head) && grammar.is_writable(sort, head)
+    grammar.is_concrete(head) && grammar.is_writable(sort, head)
 }
 
 /// Whether `head` ends a list that must have an item.
@@ -117,7 +117,7 @@ impl Heights {
                 grammar.sorts.iter().map(|sort| lowest(sort).unwrap_or(u32::MAX)).collect();
             let height = |head| {
                 let slots = grammar.production(head).slots.iter().map(|sort| sorts[sort.index()]);
-                let is_built = grammar.is_real(head) && *grammar.role(head) != Role::Forall;
+                let is_built = grammar.is_concrete(head) && *grammar.role(head) != Role::Forall;
                 if is_built {
                     slots.max().map_or(0, |highest| highest.saturating_add(1))
                 } else {

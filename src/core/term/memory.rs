@@ -1,5 +1,5 @@
 //! Counts the memory that built terms and contexts hold, so that a run which only ever makes more
-//! of them is stopped before the machine has none.
+//! of them is stopped before memory runs out.
 //!
 //! Invariant: the count follows from the terms alone, so a limit is passed at the same step anywhere.
 
