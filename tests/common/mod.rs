@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test crate uses its own part of this")]
 
+pub mod rules;
+
 use std::path::{Path, PathBuf};
 
 /// What a user sees of one command.
