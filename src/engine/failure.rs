@@ -104,6 +104,10 @@ pub(crate) struct NearMiss<'a> {
     pub rule: RuleId,
     pub obstacle: Obstacle,
     pub bindings: Bindings<'a>,
+    /// Whether the premise that fails is the goal itself.
+    pub is_circular: bool,
+    /// What was assumed of general contexts, if the premise may fail because of that.
+    pub assumed: Vec<Term<'a>>,
 }
 
 /// Why a rule does not apply.

@@ -85,7 +85,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
                 self.rules,
                 self.source,
                 *limit,
-                span.or(whole).unwrap_or_default(),
+                span.or(whole).unwrap_or_else(|| self.whole_text()),
                 rules,
             ));
         }
@@ -96,10 +96,14 @@ impl<'e, 'a> Explainer<'e, 'a> {
         Printer::new(&self.rules.grammar, self.names, self.variables)
     }
 
+    fn whole_text(&self) -> Span {
+        self.source.span_of(self.source.text().trim())
+    }
+
     fn failure(&self, failure: &Failure<'a>) -> Diagnostic {
         let printer = self.printer();
-        let whole = || self.source.span_of(self.source.text().trim());
-        let span = failure.span.or(self.program.map(Phrase::span)).unwrap_or_else(whole);
+        let span =
+            failure.span.or(self.program.map(Phrase::span)).unwrap_or_else(|| self.whole_text());
         let error = |code, message| Diagnostic::error(code, self.source, span, message);
         let Some((id, index)) = failure.premise else {
             return match &failure.cause {

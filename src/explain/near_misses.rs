@@ -6,7 +6,7 @@ use crate::core::term::{Atom, Constructor, Term};
 use crate::engine::{Failure, NearMiss, Obstacle};
 use crate::syntax::print::Printer;
 use crate::text::Diagnostic;
-use crate::text::wording::quoted;
+use crate::text::wording::{self, quoted};
 
 /// How many rules one message lists, for one goal.
 const MOST_RULES: usize = 12;
@@ -35,7 +35,11 @@ impl<'a> Explainer<'_, 'a> {
                     self.reason(printer, goal, miss)
                 )
             };
-            misses.iter().take(MOST_RULES).map(note).fold(diagnostic, Diagnostic::with_note)
+            // The premise that leads from the root to the goal at fault has its own note.
+            let is_news = |miss: &&NearMiss<'a>| {
+                index == 0 || failure.premise.is_none_or(|own| miss.premise() != Some(own))
+            };
+            misses.iter().filter(is_news).take(MOST_RULES).map(note).fold(diagnostic, Diagnostic::with_note)
         })
     }
 
@@ -53,6 +57,9 @@ impl<'a> Explainer<'_, 'a> {
                 format!("it concludes {conclusion}, and {found} does not match {needed}")
             }
             Obstacle::Rival(rival) => format!("it gives way to {}", self.rules.rule(rival).name),
+            Obstacle::Premise(index) if miss.is_circular => {
+                format!("premise {} asks for the same judgment again", index + 1)
+            }
             Obstacle::Premise(index) => match rule.premises.get(index) {
                 None => format!(
                     "it concludes {}, which does not fit",
@@ -65,11 +72,13 @@ impl<'a> Explainer<'_, 'a> {
                     } else {
                         "does not hold"
                     };
-                    format!(
-                        "premise {} needs {}, which {verdict}",
-                        index + 1,
-                        quoted(&show(printer, &needed))
-                    )
+                    let assumed = miss.assumed.iter().map(|own| quoted(&show(printer, own)));
+                    let proviso = match miss.assumed.is_empty() {
+                        true => String::new(),
+                        false => format!(" where {}", wording::list(assumed, "and")),
+                    };
+                    let needed = quoted(&show(printer, &needed));
+                    format!("premise {} needs {needed}, which {verdict}{proviso}", index + 1)
                 }
             },
         }

@@ -11,7 +11,11 @@ impl Language {
     /// The judgment that makes a program well formed, or the error that there is none.
     pub fn check_entry(&self) -> Result<&Entry, Diagnostic> {
         let entry = self.rules().check.as_ref();
-        entry.ok_or_else(|| self.lacks("`check` line, so its programs cannot be checked"))
+        entry.ok_or_else(|| {
+            self.lacks("`check` line, so its programs cannot be checked").with_help(
+                "add one, as in `check ∅ ⊢ e : τ`, or give `twhile derive` a whole judgment",
+            )
+        })
     }
 
     /// The judgment that running a program derives, or the error that there is none.

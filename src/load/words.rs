@@ -112,6 +112,7 @@ pub(super) fn each(mut text: &str) -> impl Iterator<Item = Word<'_>> {
         let length = match first {
             '"' => quotation.unwrap_or(1),
             'λ' => first.len_utf8(),
+            'Λ' if text[first.len_utf8()..].starts_with(char::is_alphabetic) => first.len_utf8(),
             _ if symbols::continues_word(first) => {
                 run(|next| symbols::continues_word(next) || symbols::is_suffix(next))
             }

@@ -76,7 +76,12 @@ impl Assignment {
     ) -> Result<Target<'a>, Refusal> {
         let language = session.language();
         let entry = if self.evaluation { language.run_entry() } else { language.check_entry() };
-        Target::read(session, entry?, source).map_err(|diagnostics| {
+        let target = match entry {
+            // Rules that have no programs still have judgments.
+            Err(_) if !self.evaluation => Target::judgment(session, source),
+            entry => Target::read(session, entry?, source),
+        };
+        target.map_err(|diagnostics| {
             let name = language.name();
             let reason = format!(
                 "`--against` is no program or judgment of {name}, and names no file that holds one"

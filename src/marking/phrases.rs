@@ -2,6 +2,8 @@
 //!
 //! Invariant: each definition is read once, and all its uses share one term.
 
+mod general;
+
 use std::rc::Rc;
 
 use compact_str::CompactString;
@@ -9,9 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::expansion::{Expansions, Flaw};
 use super::written::{Definition, Text};
-use crate::core::grammar::{Grammar, Pattern, Place, Shape, SortId, SortKind, Variable};
+use crate::core::grammar::{Grammar, Pattern, Place, Shape, SortId, Variable};
 use crate::core::rules::Action;
-use crate::core::term::{Change, Constructor, Context, Names, Term, bytes_in_use};
+use crate::core::term::{Constructor, Names, Term, bytes_in_use};
 use crate::core::variables::Variables;
 use crate::engine::solver::Solver;
 use crate::language::Language;
@@ -141,37 +143,6 @@ impl<'p, 'a> Phrases<'p, 'a> {
             .iter()
             .find(|&&sort| self.parse(solver, &meaning.words, sort).is_ok())
             .unwrap_or(&sorts[0])
-    }
-
-    /// Lets the root name contexts that nothing defines, such as `Γ`. Each binds what lines such as
-    /// `where Γ(x) = int` assume of it.
-    pub fn allow_general_contexts(&mut self, solver: &mut Solver<'_, 'a>, root: &'p Text<'p>) {
-        let grammar = self.language.grammar();
-        while let Err(reason) = self.parse(solver, &root.words, SortId::PREMISE)
-            && let Some((word, sort)) = self.undefined_name(grammar, &root.words, &reason)
-            && let (SortKind::Map { key: keys, value: values }, Some(empty)) =
-                (grammar.sort(sort).kind, grammar.members(sort).next())
-        {
-            let mut context = Context::empty(empty);
-            for definition in self.definitions {
-                let Some((_, bound)) =
-                    definition.assumption().filter(|(name, _)| key(name) == key(word))
-                else {
-                    continue;
-                };
-                let mut read = |text: &Text<'_>, sort| {
-                    let reading = self.read(solver, text, sort)?;
-                    self.defined_term(solver, text, &reading[0])
-                };
-                let binding = read(&Text { words: bound.into(), span: definition.name.span }, keys)
-                    .zip(read(&definition.meaning, values));
-                binding.map(|(key, value)| context.change(Change::Extend(key, value), false));
-            }
-            context.change(Change::Open, false);
-            self.context_names.insert(context.address(), word);
-            self.names.insert(key(word), (Variable(self.meanings.len() as u32), sort));
-            self.meanings.push(Meaning::Read(Term::Context(context), None));
-        }
     }
 
     fn declare(&mut self, index: usize, sort: SortId) {

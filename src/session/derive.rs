@@ -5,7 +5,7 @@ use super::{Keep, Report, Session};
 use crate::core::term::{Atom, Constructor, Term};
 use crate::core::variables::{Rewriter, exported_variable};
 use crate::engine::solver::Solver;
-use crate::engine::{Budget, Ending, Limit, Mode, Silent};
+use crate::engine::{Budget, Ending, Limit, Mode, Outcome, Silent};
 use crate::stack::deep;
 use crate::syntax::print::Printer;
 use crate::text::{Diagnostic, Source, symbols};
@@ -69,7 +69,7 @@ impl<'a> Session<'a> {
                 })
             });
             if outcome.ending != Ending::Derived {
-                return Ok(self.report(outcome, None, source));
+                return Ok(self.report_search(outcome, source));
             }
         }
         let goal = written.term(self, &assumptions)?;
@@ -83,11 +83,11 @@ impl<'a> Session<'a> {
             .derivation
             .iter_mut()
             .for_each(|derivation| derivation.assumptions = std::mem::take(&mut assumptions));
-        Ok(self.report(outcome, None, source))
+        Ok(self.report_search(outcome, source))
     }
 
-    /// Every distinct answer to a judgment, the fewest guesses first, up to `most` of them. The
-    /// verdict is unknown if there may be more.
+    /// Every distinct answer to a judgment, the fewest guesses first, up to `most` of them, but
+    /// for instances of a more general one. The verdict is unknown if there may be more.
     pub fn derive_all(
         &mut self,
         source: &Source,
@@ -99,26 +99,72 @@ impl<'a> Session<'a> {
             Ok(goal) => goal,
             Err(diagnostic) => return (Vec::new(), Report::refused(vec![diagnostic])),
         };
-        let (mut answers, mut has_more) = (Vec::new(), false);
+        let (mut listing, mut has_more) = (Listing::default(), false);
         let mut outcome = self.engine().each_answer(&goal, budget, &mut |solver, goal| {
-            has_more = answers.len() == most;
-            let mut rewriter = Rewriter::default();
-            let mut general = |solver: &mut Solver<'_, 'a>, term: &Term<'a>| {
-                let exported = rewriter.export(solver.variables(), term);
-                with_metavariables(solver, &exported)
-            };
-            let judgment = general(solver, goal);
-            answers.extend(
-                (!has_more)
-                    .then(|| Answer { judgment, assumptions: assumed(solver, &mut general) }),
-            );
+            listing.add(solver, goal);
+            has_more = listing.answers.len() > most;
             !has_more
         });
         if has_more {
             outcome.ending = Ending::at(Limit::Answers(most));
         }
-        (answers, self.report(outcome, None, source))
+        let answers = listing.answers.into_iter().take(most).map(|(_, answer)| answer).collect();
+        (answers, self.report_search(outcome, source))
     }
+
+    /// The report on a written goal, with the way past the limit that stopped it.
+    fn report_search(&mut self, outcome: Outcome<'a>, source: &Source) -> Report<'a> {
+        let advice = match outcome.ending {
+            Ending::Stopped { limit: Limit::Search { .. }, .. } => {
+                Some("rules that guess may be tried without end; to search further, raise `--fuel`")
+            }
+            Ending::Stopped { limit: Limit::Answers(_), .. } => Some("to list more, raise `--most`"),
+            _ => None,
+        };
+        let mut report = self.report(outcome, None, source);
+        report.diagnostics.last_mut().into_iter().for_each(|stop| stop.helps.extend(advice.map(str::to_owned)));
+        report
+    }
+}
+
+/// The answers so far, without those that are instances of others.
+#[derive(Default)]
+struct Listing<'a> {
+    /// Each with its exported judgment.
+    answers: Vec<(Term<'a>, Answer<'a>)>,
+    /// The first exported judgments that have variables and assume nothing.
+    general: Vec<Term<'a>>,
+}
+
+/// How many general answers each other answer is compared with.
+const GENERAL: usize = 32;
+
+impl<'a> Listing<'a> {
+    fn add(&mut self, solver: &mut Solver<'_, 'a>, goal: &Term<'a>) {
+        let mut rewriter = Rewriter::default();
+        let exported = rewriter.export(solver.variables(), goal);
+        if self.general.iter().any(|general| subsumes(solver, general, &exported)) {
+            return;
+        }
+        if !exported.is_ground() && solver.suspended.is_empty() && self.general.len() < GENERAL {
+            self.answers.retain(|(known, _)| !subsumes(solver, &exported, known));
+            self.general.push(exported.clone());
+        }
+        let assumptions = assumed(solver, &mut |solver, term| rewriter.export(solver.variables(), term));
+        let is_indexed = rewriter.variable_count() > 1;
+        let mut name = |term: &Term<'a>| with_metavariables(solver, term, is_indexed);
+        let answer = Answer { judgment: name(&exported), assumptions: assumptions.iter().map(name).collect() };
+        self.answers.push((exported, answer));
+    }
+}
+
+/// Whether one exported term has another as an instance: unifying them leaves that as it was.
+fn subsumes<'a>(solver: &mut Solver<'_, 'a>, general: &Term<'a>, special: &Term<'a>) -> bool {
+    let mark = solver.mark();
+    let [wide, narrow] = [general, special].map(|term| Rewriter::default().import(solver.variables(), term));
+    let subsumes = solver.unify(&wide, &narrow) && Rewriter::default().export(solver.variables(), &narrow) == *special;
+    solver.undo(&mark);
+    subsumes
 }
 
 /// What the solver has assumed of general contexts, each as `resolve` gives it.
@@ -130,7 +176,7 @@ fn assumed<'s, 'a>(
 }
 
 /// An exported term with a metavariable for each variable, but for the type variables of inference.
-fn with_metavariables<'a>(solver: &mut Solver<'_, 'a>, term: &Term<'a>) -> Term<'a> {
+fn with_metavariables<'a>(solver: &mut Solver<'_, 'a>, term: &Term<'a>, is_indexed: bool) -> Term<'a> {
     let grammar = solver.grammar();
     match (exported_variable(term), term.context()) {
         _ if term.is_ground() => term.clone(),
@@ -144,7 +190,9 @@ fn with_metavariables<'a>(solver: &mut Solver<'_, 'a>, term: &Term<'a>) -> Term<
                 }
                 .into();
             };
-            symbols::push_index(&mut name, number as u32 + 1, false);
+            if is_indexed {
+ symbols::push_index(&mut name, number as u32 + 1, false);
+}
             Atom::interned(
                 Constructor::METAVARIABLE,
                 solver.primitives.evaluator.names.get_or_intern(name),
@@ -152,11 +200,11 @@ fn with_metavariables<'a>(solver: &mut Solver<'_, 'a>, term: &Term<'a>) -> Term<
             .into()
         }
         (None, Some(context)) => {
-            Term::Context(context.map(&mut |value| with_metavariables(solver, value)))
+            Term::Context(context.map(&mut |value| with_metavariables(solver, value, is_indexed)))
         }
         (None, None) => Term::build(
             term.head(),
-            term.children().map(|child| deep(|| with_metavariables(solver, &child))),
+            term.children().map(|child| deep(|| with_metavariables(solver, &child, is_indexed))),
         ),
     }
 }

@@ -30,7 +30,7 @@ pub enum Face {
 impl Face {
     /// The face of a token of the language.
     pub fn of_token(text: &str) -> Self {
-        if text.starts_with(|first: char| first.is_alphabetic() && first != 'λ') {
+        if text.starts_with(|first: char| first.is_alphabetic() && !matches!(first, 'λ' | 'Λ')) {
             Face::Keyword
         } else {
             Face::Symbol

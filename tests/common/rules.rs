@@ -70,12 +70,11 @@ impl Rules {
         }
     }
 
-    /// Each subject has a proof, whose outline and JSON both pass `verify`, strictly or not.
+    /// Each subject has a proof, whose outline and JSON both pass `verify --strict`.
     #[track_caller]
     pub fn proves(&self, command: &str, subjects: &[&str]) {
         for (subject, format) in subjects.iter().flat_map(|own| [(own, "outline"), (own, "json")]) {
             let proof = self.output(&format!("{command} --format {format}"), subject);
-            self.output("verify", &proof);
             self.output("verify --strict", &proof);
         }
     }

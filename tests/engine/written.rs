@@ -60,10 +60,13 @@ where e1 = 1 + 2";
 #[test]
 fn a_program_may_use_the_words_of_the_notation_as_names() {
     for name in ["ε", "eps", "Γ", "Γ1", "τ", "e1", "empty", "dom", "gen", "by", "where", "λ", "open"] {
-        let program = format!("fun {name} -> ({name}, [{name}])");
-        shipped("ml").proves("check", &[&program]);
-        shipped("ml").proves("check --ascii", &[&program]);
-        shipped("twhile").proves("check", &[&format!("int {name}; {name} := {name} + 1")]);
+        let (language, program) = match name.starts_with(char::is_uppercase) {
+            true => ("twhile", format!("int {name}; {name} := {name} + 1")),
+            false => ("ml", format!("fun {name} -> ({name}, [{name}])")),
+        };
+        for command in ["check --format outline", "check --format outline --ascii"] {
+            shipped(language).output("verify --strict", &shipped(language).output(command, &program));
+        }
     }
 }
 

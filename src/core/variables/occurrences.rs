@@ -128,6 +128,12 @@ impl<'a> Variables<'a> {
         Ok(self.occurrences.found.iter().copied().find(|&id| !self.state(id).is_rigid).map(term_of))
     }
 
+    /// Whether a term holds a variable that can no longer be solved.
+    pub(crate) fn has_rigid(&mut self, term: &Term<'a>) -> Result<bool, TooLarge> {
+        self.scan(term, ANYWHERE)?;
+        Ok(self.occurrences.found.iter().any(|&id| self.state(id).is_rigid))
+    }
+
     /// Measures the outputs of a derivation, and all that it solved after `mark`. Solutions that
     /// mention each other can add up to a type that no one operation ever saw whole.
     pub(crate) fn check_sizes(&self, mark: Mark, outputs: &[Term<'a>]) -> Result<(), TooLarge> {

@@ -51,6 +51,11 @@ impl<'a> Rewriter<'a> {
         self.steps
     }
 
+    /// How many variables it has exported or imported.
+    pub fn variable_count(&self) -> usize {
+        self.renamed.len()
+    }
+
     /// The term with every solved variable replaced by its solution.
     #[inline]
     pub fn solved(&mut self, variables: &Variables<'a>, term: &Term<'a>) -> Term<'a> {

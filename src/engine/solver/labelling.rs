@@ -5,6 +5,7 @@
 
 use super::Solver;
 use super::builtins::Value;
+use crate::core::builtin::{Inference, Operation};
 use crate::core::grammar::{Role, SortId};
 use crate::core::rules::Action;
 use crate::core::term::{Atom, Change, Constructor, Context, Term};
@@ -66,14 +67,15 @@ impl<'a> Solver<'_, 'a> {
         // A type variable is as good as any type: it differs from all others, and no rule is for it.
         let domain =
             self.variables().domain(&unknown).filter(|&domain| domain != SortId::ANY.into());
-        if domain.is_some_and(|domain| {
+        let schemes = goal.as_ref().and_then(|goal| self.schemes(goal));
+        if schemes.is_none() && domain.is_some_and(|domain| {
             self.primitives.variables.domains.has(self.grammar(), domain, Constructor::VARIABLE)
         }) {
             self.variables().make_rigid(&unknown);
             return self.wake() && deep(|| self.label_within(round, size, accept))
                 || self.undo(&mark);
         }
-        let candidates = self.candidates(&unknown, goal.as_ref(), size, &mut round.has_more);
+        let candidates = schemes.unwrap_or_else(|| self.candidates(&unknown, goal.as_ref(), size, &mut round.has_more));
         let inner = self.mark();
         for (value, used) in candidates {
             if self.fuel <= round.reserve {
@@ -104,6 +106,21 @@ impl<'a> Solver<'_, 'a> {
             let mut terms = self.suspended.clone().into_iter().chain([wanted]);
             Some((terms.find_map(|term| self.variables().first_unknown(&term).ok()?)?, None))
         })
+    }
+
+    /// The schemes to try if `goal` is an `inst`: the type that is wanted of it, unless `gen` has
+    /// quantified a part of that, and then the scheme that has every type.
+    fn schemes(&mut self, goal: &Term<'a>) -> Option<Vec<(Term<'a>, u32)>> {
+        let (grammar, instance) = (self.grammar(), goal.child(1));
+        if *grammar.role(goal.head()) != Role::Operation(Operation::Infer(Inference::Instantiate)) {
+            return None;
+        }
+        let production = grammar.production(goal.head());
+        let forall = grammar.find(production.slots[0], &Role::Forall)?;
+        let any = self.variables().written(production.sort, true);
+        let own = matches!(self.variables().has_rigid(&instance), Ok(false)).then_some(instance);
+        let schemes = own.into_iter().chain([Term::build(forall, [any.clone(), any])]);
+        Some(schemes.map(|scheme| (scheme, 0)).collect())
     }
 
     /// The values to try for a variable, each with how much of `size` it uses.

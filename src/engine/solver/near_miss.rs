@@ -3,9 +3,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::interner::TermId;
 use super::search::{Pause, Search};
 use super::tables::Tables;
 use super::{Frame, Meeting, Solver, Strategy};
+use crate::core::builtin::Condition;
 use crate::core::rules::{Bindings, Claim, Consequence, Rule, RuleId, RuleSet};
 use crate::core::term::Term;
 use crate::core::variables::Rewriter;
@@ -41,6 +43,74 @@ const ANSWERS: usize = 64;
 /// The work that asking one premise again may take. Most are in their tables already.
 const WORK: u64 = 20_000;
 
+impl<'a> Level<'a> {
+    /// Follows each rule on a goal, unless it has been `seen`. `only` is the one rule to try, if
+    /// not all are to be.
+    fn new(
+        (solver, tables): (&mut Solver<'_, 'a>, &mut Tables<'a>),
+        exported: &Term<'a>,
+        only: Option<RuleId>,
+        seen: &mut FxHashSet<TermId>,
+    ) -> Option<Self> {
+        let (judgment, id) = (solver.rules.judgment(exported.head())?, solver.terms.intern(exported));
+        if !seen.insert(id) {
+            return None;
+        }
+        let goal = Rewriter::default().import(solver.primitives.variables, exported);
+        let tried = judgment.rules.iter().filter(|&&rule| only.is_none_or(|only| only == rule));
+        let mut misses: Vec<Miss<'a>> =
+            tried.filter_map(|&rule| follow(solver, tables, rule, &goal)).collect();
+        for Miss { near_miss, subgoal } in &mut misses {
+            near_miss.is_circular = subgoal.as_ref().is_some_and(|own| solver.terms.intern(own) == id);
+        }
+        let goal = Rewriter::default().shown(solver.primitives.variables, &goal);
+        Some(Self { goal, misses, furthest: None })
+    }
+
+    /// Picks the rule that got furthest. It gives its premise, if all that got so far fail there.
+    fn blame(&mut self, rules: &RuleSet) -> Option<Term<'a>> {
+        // A rule such as subsumption fails only because the others do.
+        let progress = |miss: &Miss<'a>| {
+            let (rule, index) = miss.near_miss.premise()?;
+            Some((!is_for_any_phrase(rules, rules.rule(rule)), index))
+        };
+        let best = self.misses.iter().filter_map(progress).max()?;
+        let is_leader = |miss: &Miss<'a>| progress(miss) == Some(best);
+        self.furthest = self.misses.iter().position(is_leader);
+        let subgoal = self.misses[self.furthest?].subgoal.clone().filter(|_| best.0)?;
+        let agrees = |miss: &Miss<'a>| {
+            miss.subgoal.as_ref().is_some_and(|own| have_same_inputs(rules, &subgoal, own))
+        };
+        self.misses.iter().filter(|miss| is_leader(miss)).all(agrees).then_some(subgoal)
+    }
+}
+
+/// The levels from a goal up to the innermost premise marked `else fault` that fails, if any rule
+/// reaches one. That need not be the rule that gets furthest.
+fn path_to_fault<'a>(
+    (solver, tables): (&mut Solver<'_, 'a>, &mut Tables<'a>),
+    goal: &Term<'a>,
+    only: Option<RuleId>,
+) -> Vec<Level<'a>> {
+    let (rules, mut seen) = (solver.rules, FxHashSet::default());
+    let mut path = Vec::from_iter(Level::new((solver, tables), goal, only, &mut seen));
+    while let Some(level) = path.last_mut() {
+        let tried = level.furthest.and_then(|index| level.misses[index].near_miss.premise());
+        let premise = tried.and_then(|(rule, index)| rules.rule(rule).premises.get(index));
+        if premise.is_some_and(|premise| premise.consequence() == Consequence::Fault) {
+            break;
+        }
+        let index = *level.furthest.insert(level.furthest.map_or(0, |index| index + 1));
+        match level.misses.get(index).map(|miss| miss.subgoal.clone()) {
+            Some(next) => {
+                path.extend(next.and_then(|next| Level::new((solver, tables), &next, None, &mut seen)))
+            }
+            None => drop(path.pop()),
+        }
+    }
+    path
+}
+
 impl<'a> Explanation<'a> {
     /// `only` is the one rule to try for the root, if not all are to be.
     pub(super) fn new(
@@ -49,54 +119,26 @@ impl<'a> Explanation<'a> {
         goal: &Term<'a>,
         mut only: Option<RuleId>,
     ) -> Self {
-        let (rules, mut levels, mut next) = (solver.rules, Vec::new(), Some(solver.solved(goal)));
-        let mut seen = FxHashSet::default();
-        while let Some((goal, judgment)) =
-            next.take().and_then(|goal| Some((goal.clone(), rules.judgment(goal.head())?)))
+        let (rules, goal) = (solver.rules, Rewriter::default().export(solver.variables(), goal));
+        let mut premises = rules.rules.iter().flat_map(|rule| &rule.premises);
+        let mut levels = match premises.any(|premise| premise.consequence() == Consequence::Fault) {
+            true => path_to_fault((solver, tables), &goal, only),
+            false => Vec::new(),
+        };
+        let (mut next, mut seen) = (levels.is_empty().then_some(goal), FxHashSet::default());
+        while let Some(mut level) =
+            next.and_then(|goal| Level::new((solver, tables), &goal, only.take(), &mut seen))
         {
-            let exported = Rewriter::default().export(solver.primitives.variables, &goal);
-            if !seen.insert(solver.terms.intern(&exported)) {
-                break;
-            }
-            let tried = only.take().map_or_else(|| judgment.rules.clone(), |rule| vec![rule]);
-            let misses: Vec<Miss<'a>> =
-                tried.into_iter().filter_map(|rule| follow(solver, tables, rule, &goal)).collect();
-            // A rule such as subsumption fails only because the others do.
-            let progress = |miss: &Miss<'a>| match miss.near_miss.obstacle {
-                Obstacle::Premise(index)
-                    if is_for_any_phrase(rules, rules.rule(miss.near_miss.rule)) =>
-                {
-                    Some((false, index))
-                }
-                Obstacle::Premise(index) => Some((true, index)),
-                Obstacle::Conclusion(_) | Obstacle::Rival(_) => None,
-            };
-            let best = misses.iter().filter_map(progress).max();
-            let mut leaders = misses
-                .iter()
-                .enumerate()
-                .filter(|(_, miss)| best.is_some() && progress(miss) == best);
-            let furthest = leaders.next();
-            let subgoal = furthest
-                .and_then(|(_, miss)| miss.subgoal.clone())
-                .filter(|_| best.is_some_and(|(is_own, _)| is_own));
-            next = subgoal.filter(|subgoal| {
-                leaders.all(|(_, miss)| {
-                    miss.subgoal
-                        .as_ref()
-                        .is_some_and(|other| have_same_inputs(rules, subgoal, other))
-                })
-            });
-            let furthest = furthest.map(|(index, _)| index);
-            next = next
-                .map(|subgoal| Rewriter::default().import(solver.primitives.variables, &subgoal));
-            levels.push(Level {
-                goal: Rewriter::default().shown(solver.primitives.variables, &goal),
-                misses,
-                furthest,
-            });
+            next = level.blame(rules);
+            levels.push(level);
         }
         Self(levels)
+    }
+
+    /// The rules that were being applied when a fault ended the derivation, if one did.
+    pub fn rules_at_fault(&self, rules: &RuleSet) -> Vec<RuleId> {
+        let applied = self.premises(rules).map(|(_, near_miss, _)| near_miss.rule);
+        if self.is_fault(rules) { applied.collect() } else { Vec::new() }
     }
 
     /// The premises that failed on the way up, innermost first, each with its level.
@@ -228,10 +270,15 @@ impl<'a> Follower<'_, '_, 'a> {
             let bindings = bindings.map(|value| rewriter.shown(solver.primitives.variables, value));
             let subgoal =
                 subgoal.map(|goal| Rewriter::default().export(solver.primitives.variables, &goal));
-            self.furthest = Some((
-                frame.step,
-                Miss { near_miss: NearMiss { rule: self.rule, obstacle, bindings }, subgoal },
-            ));
+            let asks_context = |goal: &&Term<'a>| {
+                solver.grammar().condition(goal.head()).and_then(Condition::context_and_key).is_some()
+            };
+            let assumed = (solver.suspended.iter().filter(|_| subgoal.is_none()).filter(asks_context))
+                .map(|goal| rewriter.shown(solver.primitives.variables, goal))
+                .collect();
+            let near_miss =
+                NearMiss { rule: self.rule, obstacle, bindings, is_circular: false, assumed };
+            self.furthest = Some((frame.step, Miss { near_miss, subgoal }));
         }
         false
     }
@@ -248,21 +295,27 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Follower<'_, 's, 'a> {
         let goal = self.solver().goal(frame);
         let (table, mark) = (self.search.root(&goal, None), self.solver().mark());
         let reserve = self.solver().fuel.saturating_sub(WORK);
-        let mut has_answer = false;
+        let (mut has_answer, mut fits) = (false, false);
         for known in 0..ANSWERS {
             let Pause::Answer(answer) = self.search.next_answer(table, known, reserve) else {
                 break;
             };
-            if self.search.take(answer, |solver, slot, term| solver.unify(&goal.child(slot), term))
-            {
-                has_answer = true;
+            let mut unifies = true;
+            let is_taken = self.search.take(answer, |solver, slot, term| {
+                unifies &= solver.unify(&goal.child(slot), term);
+                unifies
+            });
+            has_answer |= unifies;
+            if is_taken {
+                fits = true;
                 if self.proceed(frame.next(), ()) {
                     return true;
                 }
             }
             self.solver().undo(&mark);
         }
-        !has_answer && self.note(frame, obstacle(frame), Some(goal))
+        // An answer that does not fit is at odds with what earlier premises have put off.
+        !fits && self.note(frame, obstacle(frame), (!has_answer).then_some(goal))
     }
 
     fn builtin(&mut self, frame: Frame<'s>, (): ()) -> bool {

@@ -8,7 +8,7 @@ use super::tables::{AnswerId, Tables};
 use super::{Frame, Meeting, Solver};
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Pattern, Variable};
-use crate::core::rules::{Action, Consequence, Rule, RuleId};
+use crate::core::rules::{Action, Rule, RuleId};
 use crate::core::term::Term;
 use crate::core::variables::Rewriter;
 use crate::engine::derivation::{Builder, Node};
@@ -40,13 +40,9 @@ impl<'a> Solver<'_, 'a> {
     ) -> Result<(Option<Node<'a>>, String), Underived<'a>> {
         let mut witness = self.prove(goal, mode.is_minimal).map_err(|failed| match failed {
             Ok(mut exhausted) => {
-                let failure = exhausted.explain(self).failure(self.rules);
-                failure
-                    .premise
-                    .filter(|_| failure.consequence == Consequence::Fault)
-                    .into_iter()
-                    .for_each(|(rule, _)| self.count(rule));
-                Underived::Failed(Box::new(failure))
+                let explanation = exhausted.explain(self);
+                explanation.rules_at_fault(self.rules).into_iter().for_each(|rule| self.count(rule));
+                Underived::Failed(Box::new(explanation.failure(self.rules)))
             }
             Err(limit) => Underived::Stopped(limit),
         })?;

@@ -37,7 +37,7 @@ pub struct SortEntry {
 /// A judgment and its rules.
 #[derive(Debug)]
 pub struct Section {
-    /// The judgment's form, or a heading.
+    /// The judgment's form, which says if it is a relation, or a heading.
     pub form: Styled,
     /// Its rules.
     pub rules: Vec<Figure>,
@@ -91,10 +91,11 @@ impl Sheet {
                     conclusion: claim(&rule.conclusion, &rule.metavariables),
                 }
             });
-            sections.push(Section {
-                form: printer.styled(&Term::build(judgment.form, slots)),
-                rules: figures.collect(),
-            });
+            let mut form = printer.styled(&Term::build(judgment.form, slots));
+            if judgment.is_relation {
+                form.push("   (relation)", Face::Plain);
+            }
+            sections.push(Section { form, rules: figures.collect() });
         }
         let properties = rules.properties.iter().map(|property| {
             let claims = |list: &[Claim]| claims(list, &property.metavariables);

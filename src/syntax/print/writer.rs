@@ -91,7 +91,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
 
     fn would_fuse(&self, text: &str) -> bool {
         let fuses = |(last, first): (char, char)| match symbols::continues_word(last) {
-            true => last != 'λ' && (symbols::continues_word(first) || first == '\''),
+            true => !matches!(last, 'λ' | 'Λ') && (symbols::continues_word(first) || first == '\''),
             false => {
                 last.is_ascii()
                     && first.is_ascii_punctuation()

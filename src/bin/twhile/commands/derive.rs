@@ -104,6 +104,7 @@ impl Derive {
             return Ok(());
         }
         self.view.render(output, |renderer, output| {
+            renderer.titled = self.all;
             reports.into_iter().try_for_each(|(report, source)| {
                 output.render(renderer, |renderer, out| {
                     renderer.add_report(session, report, source, out)

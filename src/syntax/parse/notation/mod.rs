@@ -173,8 +173,12 @@ impl Notation {
         let production = grammar.production(constructor);
         let sort = production.parts[index].symbol.slot()?;
         let allowed = match production.role {
-            // `⊢ 1 : int` has the empty context.
-            Role::Judgment(_) => index == 0 && grammar.is_map(sort),
+            // `⊢ 1 : int` has the empty context, and `⊢ A → A` no hypotheses.
+            Role::Judgment(_) if index == 0 => {
+                let next = production.symbols().nth(1).and_then(Symbol::token);
+                grammar.is_map(sort) || next.is_some_and(|next| grammar.token(next).text == "⊢")
+            }
+            Role::Judgment(_) => false,
             Role::Cons { .. } => production.may_trail && index > 0,
             _ => production.is_object() && !production.is_chain() && !grammar.is_map(sort),
         };
