@@ -116,3 +116,6 @@ pub const SYNTAX_ERRORS: usize = 20;
 /// Constructors and bindings that `verify` may visit beyond reading each line once, on top of
 /// [`STEPS_PER_BYTE`] for each byte of the derivation.
 pub const VERIFY_WORK: u64 = 20_000_000;
+
+/// How much of [`VERIFY_WORK`] may go to showing that the rules which one step comes `after` fail.
+pub const RIVAL_WORK: u64 = 2_000_000;

@@ -168,7 +168,12 @@ impl<'a> Equality<'a> {
             self.renamings += u64::from(left != right);
             return true;
         }
-        for &(name, _) in grammar.binders(head).iter().filter(|(_, scope)| *scope == slot) {
+        // A pattern is in the scope of its own names.
+        for &(name, _) in grammar.binders(head).iter().filter(|own| own.0 == slot || own.1 == slot)
+        {
+            if parts.resolve(parents[0].child(name)).arity() > 0 {
+                self.enter_patterns(grammar, parents, name, parts);
+            }
             let pair =
                 bound(name).filter(|(left, right)| left != right || !self.binders.is_empty());
             self.binders
@@ -192,6 +197,24 @@ impl<'a> Equality<'a> {
         };
         self.binders.truncate(outer);
         agree
+    }
+
+    /// Pairs the names of two binders that are patterns or lists of parameters.
+    fn enter_patterns(
+        &mut self,
+        grammar: &Grammar,
+        parents: [&Term<'a>; 2],
+        slot: usize,
+        parts: &impl Parts<'a>,
+    ) {
+        let [left, right] = parents.map(|parent| {
+            Vec::from_iter(grammar.bound_names((parent, slot), |part| parts.resolve(part)))
+        });
+        if left.len() == right.len() && (left != right || !self.binders.is_empty()) {
+            self.renamings += u64::from(left != right);
+            let kinds = grammar.namespace(parents[0].head(), slot);
+            self.binders.extend(left.into_iter().zip(right).map(|pair| (kinds, pair.into())));
+        }
     }
 
     /// The bound names that differ between the two sides of the pair at hand.

@@ -2,6 +2,8 @@
 //!
 //! Invariant: a substitution captures no name, and replaces only names of its own kind.
 
+use std::convert::identity;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::core::grammar::{Grammar, Namespace};
@@ -48,8 +50,18 @@ pub(crate) fn rename_binder<'a>(
     (term, slot): (&Term<'a>, usize),
     new: &Term<'a>,
 ) -> Option<Term<'a>> {
-    let head = term.head();
-    let (old, namespace) = (term.child(slot).atom()?, grammar.namespace(head, slot));
+    rename(grammar, names, (term, slot), term.child(slot).atom()?, new)
+}
+
+/// [`rename_binder`] for the name `old`, which may be one of several in the slot.
+fn rename<'a>(
+    grammar: &Grammar,
+    names: &mut Names,
+    (term, slot): (&Term<'a>, usize),
+    old: Atom,
+    new: &Term<'a>,
+) -> Option<Term<'a>> {
+    let (head, namespace) = (term.head(), grammar.namespace(term.head(), slot));
     let mut children: Vec<Term<'a>> = term.children().collect();
     for &(_, scope) in grammar.binders(head).iter().filter(|(name, _)| *name == slot) {
         let body = (&children[scope], grammar.namespace(head, scope));
@@ -62,32 +74,38 @@ pub(crate) fn rename_binder<'a>(
         }
         // Of two binders of one name, the later hides the earlier.
         let is_hidden = grammar.binders(head).iter().any(|&(later, own)| {
-            own == scope && later > slot && term.child(later).atom() == Some(old)
+            own == scope
+                && later > slot
+                && grammar.bound_names((term, later), identity).any(|name| name == old)
         });
         if !is_hidden {
             children[scope] = substitute(grammar, names, ((old, namespace), new), body);
         }
     }
-    children[slot] = new.clone();
+    children[slot] = match children[slot].arity() {
+        0 => new.clone(),
+        _ => substitute(grammar, names, ((old, namespace), new), (&children[slot], namespace)),
+    };
     Some(Term::build(head, children))
 }
 
-/// The names that `term` binds in one of its slots.
+/// The names that `term` binds in one of its slots. A pattern is in the scope of its own names.
 fn bound_in<'t>(
     grammar: &'t Grammar,
     term: &'t Term<'_>,
     slot: usize,
 ) -> impl Iterator<Item = Occurrence> {
-    let binders =
-        grammar.production(term.head()).binders.iter().filter(move |(_, scope)| *scope == slot);
-    binders.filter_map(|&(name, _)| {
-        Some((term.child(name).atom()?, grammar.namespace(term.head(), name)))
+    let binders = grammar.production(term.head()).binders.iter();
+    binders.filter(move |&&(name, scope)| scope == slot || name == slot).flat_map(|&(name, _)| {
+        let namespace = grammar.namespace(term.head(), name);
+        grammar.bound_names((term, name), identity).map(move |name| (name, namespace))
     })
 }
 
-/// The slots of a term that hold no binder.
+/// The slots of a term that may hold a free name, as a pattern does in a type that it has.
 fn uses<'t>(grammar: &'t Grammar, term: &'t Term<'_>) -> impl Iterator<Item = usize> {
-    (0..term.arity()).filter(|&slot| !grammar.is_binder(term.head(), slot))
+    (0..term.arity())
+        .filter(|&slot| !grammar.is_binder(term.head(), slot) || term.child(slot).arity() > 0)
 }
 
 impl FreeNames {
@@ -143,27 +161,29 @@ impl<'a> Substitution<'_, 'a> {
     fn avoid_capture(&mut self, term: &Term<'a>) -> Term<'a> {
         let (grammar, mut term) = (self.grammar, term.clone());
         for &(slot, _) in grammar.production(term.head()).binders.iter().rev() {
-            let captures =
-                |name: &Atom| self.free.has((*name, grammar.namespace(term.head(), slot)));
-            let Some(old) = term.child(slot).atom().filter(captures).and_then(Atom::as_name) else {
-                continue;
-            };
-            // The least number that serves, so that the same substitution always gives the same term.
-            let mut inside = FreeNames::default();
-            inside.add(grammar, &term, Namespace::ALL);
-            let mut taken: FxHashSet<Atom> =
-                inside.found.into_keys().chain(self.free.found.keys().copied()).collect();
-            taken.extend(term.children().filter_map(|child| child.atom()).chain([self.name.0]));
-            let stem = self.names.resolve(&old).to_owned();
-            let mut numbered = (1..).map(|number| {
-                Atom::interned(
-                    Constructor::NAME,
-                    self.names.get_or_intern(format!("{stem}{number}")),
-                )
-            });
-            let new = numbered.find(|name| !taken.contains(name)).map_or(Term::ERROR, Term::from);
-            term = rename_binder(grammar, self.names, (&term, slot), &new).unwrap_or(term);
+            let (before, kinds) = (term.clone(), grammar.namespace(term.head(), slot));
+            for old in grammar.bound_names((&before, slot), identity) {
+                if self.free.has((old, kinds)) {
+                    let new = self.new_name(&term, old);
+                    term = rename(grammar, self.names, (&term, slot), old, &new).unwrap_or(term);
+                }
+            }
         }
         term
+    }
+
+    /// `old` with the least number that serves, so that a substitution always gives the same term.
+    fn new_name(&mut self, term: &Term<'a>, old: Atom) -> Term<'a> {
+        let (grammar, mut inside) = (self.grammar, FreeNames::default());
+        inside.add(grammar, term, Namespace::ALL);
+        let mut taken: FxHashSet<Atom> =
+            inside.found.into_keys().chain(self.free.found.keys().copied()).collect();
+        let bound = (0..term.arity()).flat_map(|slot| bound_in(grammar, term, slot));
+        taken.extend(bound.map(|(name, _)| name).chain([self.name.0]));
+        let stem = old.as_name().map_or("", |name| self.names.resolve(&name)).to_owned();
+        let mut numbered = (1..).map(|number| {
+            Atom::interned(Constructor::NAME, self.names.get_or_intern(format!("{stem}{number}")))
+        });
+        numbered.find(|name| !taken.contains(name)).map_or(Term::ERROR, Term::from)
     }
 }

@@ -39,7 +39,12 @@ impl<'a> Explainer<'_, 'a> {
             let is_news = |miss: &&NearMiss<'a>| {
                 index == 0 || failure.premise.is_none_or(|own| miss.premise() != Some(own))
             };
-            misses.iter().filter(is_news).take(MOST_RULES).map(note).fold(diagnostic, Diagnostic::with_note)
+            misses
+                .iter()
+                .filter(is_news)
+                .take(MOST_RULES)
+                .map(note)
+                .fold(diagnostic, Diagnostic::with_note)
         })
     }
 

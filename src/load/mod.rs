@@ -5,6 +5,7 @@
 
 mod claims;
 mod coverage;
+mod dead;
 mod entries;
 mod file;
 mod labels;
@@ -24,9 +25,9 @@ mod words;
 use std::fmt;
 
 pub(crate) use coverage::gaps;
+pub(crate) use dead::dead_rules;
 pub(crate) use file::name_and_extension;
 pub(crate) use misreading::misreading;
-pub(crate) use overlap::dead_rules;
 
 use crate::core::grammar::Place;
 use crate::core::rules::RuleSet;

@@ -1,15 +1,16 @@
-//! Checks that at most one rule of a judgment applies to any goal, and that each can apply to some.
+//! Checks that at most one rule of a judgment applies to any goal.
 //!
 //! Two rules must be told apart by their conclusions, or after identical premises. The machine
 //! commits to a rule on that ground alone, so without this check it could miss a derivation.
 
+use super::dead::{always_applies, subsumes};
 use super::fault;
 use crate::core::builtin::Condition;
-use crate::core::grammar::{Grammar, Pattern, Shape};
+use crate::core::grammar::Grammar;
 use crate::core::rules::plan::{Expression, Heads, Path, Stage, Test};
-use crate::core::rules::{Claim, Rule, RuleId, RuleSet};
+use crate::core::rules::{Rule, RuleId, RuleSet};
 use crate::core::term::Atom;
-use crate::text::{Diagnostic, Severity};
+use crate::text::Diagnostic;
 
 pub(super) fn find(rules: &RuleSet) -> Vec<Diagnostic> {
     let mut faults: Vec<Diagnostic> =
@@ -138,80 +139,6 @@ fn overlap(rules: &RuleSet, first: RuleId, second: RuleId) -> Option<Diagnostic>
             .with_help(format!("if both are meant to apply, {}", super::AS_RELATION))
             .with_help(help),
     )
-}
-
-/// A warning for each rule that always gives way to another.
-pub(crate) fn dead_rules(rules: &RuleSet) -> Vec<Diagnostic> {
-    let dead = |rule: &Rule| {
-        let after = rule
-            .after
-            .iter()
-            .filter(|&&rival| always_applies(&rules.grammar, rules.rule(rival), rule));
-        let rival = rule
-            .unless
-            .iter()
-            .chain(after)
-            .map(|&rival| rules.rule(rival))
-            .find(|rival| subsumes(&rules.grammar, rival, rule))?;
-        let warning = fault("dead-rule", &rule.place, format!("{} can never apply", rule.name))
-            .with_severity(Severity::Warning);
-        let warning = warning.with_note(format!(
-            "it gives way to {}, whose conclusion matches whenever its own does",
-            rival.name
-        ));
-        Some(warning.with_help(format!(
-            "write `unless {}` on the bar of {} instead,\nor drop the `unless` and {}",
-            rule.name,
-            rival.name,
-            super::AS_RELATION
-        )))
-    };
-    rules.rules.iter().filter_map(dead).collect()
-}
-
-/// Whether `general` has a derivation wherever `special` has one, as far as their text shows.
-fn always_applies(grammar: &Grammar, general: &Rule, special: &Rule) -> bool {
-    let is_shared = |premise: &Claim| {
-        special.premises.iter().any(|own| own.place.text() == premise.place.text())
-    };
-    let has_no_more_premises = general.conclusion.place.text() == special.conclusion.place.text()
-        && general.premises.iter().all(is_shared);
-    subsumes(grammar, general, special)
-        && general.unless.is_empty()
-        && general.after.is_empty()
-        && (general.clause.steps.is_empty() || has_no_more_premises)
-}
-
-/// Whether the conclusion of `general` matches all inputs that the conclusion of `special` does.
-fn subsumes(grammar: &Grammar, general: &Rule, special: &Rule) -> bool {
-    let mut values: Vec<Option<&Pattern>> = vec![None; general.metavariables.len()];
-    let mut pending: Vec<(&Pattern, &Pattern)> =
-        general.conclusion.input_patterns().zip(special.conclusion.input_patterns()).collect();
-    while let Some((wide, narrow)) = pending.pop() {
-        let covers = match (&wide.shape, &narrow.shape) {
-            (Shape::Variable(variable), _) => {
-                let sort = general.metavariables[variable.index()].sort;
-                let fits = match (narrow.variable(), narrow.head()) {
-                    (Some(own), _) => {
-                        grammar.is_subsort(special.metavariables[own.index()].sort, sort)
-                    }
-                    (None, head) => head.is_some_and(|head| {
-                        grammar.has(sort, head) || grammar.production(head).sort == sort
-                    }),
-                };
-                fits && *values[variable.index()].get_or_insert(narrow) == narrow
-            }
-            (Shape::Node(head, children), Shape::Node(own, parts)) => {
-                pending.extend(children.iter().zip(parts));
-                head == own
-            }
-            _ => wide == narrow,
-        };
-        if !covers {
-            return false;
-        }
-    }
-    true
 }
 
 fn unifications(tests: &[Test]) -> impl Iterator<Item = &Test> {

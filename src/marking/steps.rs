@@ -198,12 +198,19 @@ impl<'a> Marker<'_, '_, 'a> {
 
     /// A rule applies only where those that it names with `unless` and `after` do not.
     fn check_rivals(&mut self, Attempt { line, rule, .. }: Attempt<'a>, judgment: &Term<'a>) {
-        if rule.conclusion.inputs.iter().all(|&slot| !judgment.child(slot).has_error())
-            && let Some((rival, rivalry)) = self.solver.gives_way(rule, judgment)
-        {
+        if rule.conclusion.inputs.iter().any(|&slot| judgment.child(slot).has_error()) {
+            return;
+        }
+        let most =
+            limits::RIVAL_WORK + limits::STEPS_PER_BYTE * self.written.source.text().len() as u64;
+        let spare = self.solver.fuel.saturating_sub(most);
+        self.solver.fuel -= spare;
+        if let Some((rival, rivalry)) = self.solver.gives_way(rule, judgment) {
             let limit = self.solver.cut_short.take();
             self.blame(line, Fault::GivesWay(rule, self.rules.rule(rival), rivalry, limit));
         }
+        // A rival that does not end leaves no fuel, so that no later one is tried.
+        self.solver.fuel += if self.solver.fuel > 0 { spare } else { 0 };
     }
 
     /// Puts what a pattern stands for in the place of what is written, if that is a way to write it.

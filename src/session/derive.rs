@@ -118,11 +118,17 @@ impl<'a> Session<'a> {
             Ending::Stopped { limit: Limit::Search { .. }, .. } => {
                 Some("rules that guess may be tried without end; to search further, raise `--fuel`")
             }
-            Ending::Stopped { limit: Limit::Answers(_), .. } => Some("to list more, raise `--most`"),
+            Ending::Stopped { limit: Limit::Answers(_), .. } => {
+                Some("to list more, raise `--most`")
+            }
             _ => None,
         };
         let mut report = self.report(outcome, None, source);
-        report.diagnostics.last_mut().into_iter().for_each(|stop| stop.helps.extend(advice.map(str::to_owned)));
+        report
+            .diagnostics
+            .last_mut()
+            .into_iter()
+            .for_each(|stop| stop.helps.extend(advice.map(str::to_owned)));
         report
     }
 }
@@ -150,10 +156,14 @@ impl<'a> Listing<'a> {
             self.answers.retain(|(known, _)| !subsumes(solver, &exported, known));
             self.general.push(exported.clone());
         }
-        let assumptions = assumed(solver, &mut |solver, term| rewriter.export(solver.variables(), term));
+        let assumptions =
+            assumed(solver, &mut |solver, term| rewriter.export(solver.variables(), term));
         let is_indexed = rewriter.variable_count() > 1;
         let mut name = |term: &Term<'a>| with_metavariables(solver, term, is_indexed);
-        let answer = Answer { judgment: name(&exported), assumptions: assumptions.iter().map(name).collect() };
+        let answer = Answer {
+            judgment: name(&exported),
+            assumptions: assumptions.iter().map(name).collect(),
+        };
         self.answers.push((exported, answer));
     }
 }
@@ -161,8 +171,10 @@ impl<'a> Listing<'a> {
 /// Whether one exported term has another as an instance: unifying them leaves that as it was.
 fn subsumes<'a>(solver: &mut Solver<'_, 'a>, general: &Term<'a>, special: &Term<'a>) -> bool {
     let mark = solver.mark();
-    let [wide, narrow] = [general, special].map(|term| Rewriter::default().import(solver.variables(), term));
-    let subsumes = solver.unify(&wide, &narrow) && Rewriter::default().export(solver.variables(), &narrow) == *special;
+    let [wide, narrow] =
+        [general, special].map(|term| Rewriter::default().import(solver.variables(), term));
+    let subsumes = solver.unify(&wide, &narrow)
+        && Rewriter::default().export(solver.variables(), &narrow) == *special;
     solver.undo(&mark);
     subsumes
 }
@@ -176,7 +188,11 @@ fn assumed<'s, 'a>(
 }
 
 /// An exported term with a metavariable for each variable, but for the type variables of inference.
-fn with_metavariables<'a>(solver: &mut Solver<'_, 'a>, term: &Term<'a>, is_indexed: bool) -> Term<'a> {
+fn with_metavariables<'a>(
+    solver: &mut Solver<'_, 'a>,
+    term: &Term<'a>,
+    is_indexed: bool,
+) -> Term<'a> {
     let grammar = solver.grammar();
     match (exported_variable(term), term.context()) {
         _ if term.is_ground() => term.clone(),
@@ -191,8 +207,8 @@ fn with_metavariables<'a>(solver: &mut Solver<'_, 'a>, term: &Term<'a>, is_index
                 .into();
             };
             if is_indexed {
- symbols::push_index(&mut name, number as u32 + 1, false);
-}
+                symbols::push_index(&mut name, number as u32 + 1, false);
+            }
             Atom::interned(
                 Constructor::METAVARIABLE,
                 solver.primitives.evaluator.names.get_or_intern(name),

@@ -7,7 +7,8 @@ syntax
   name x, y, f ::= NAME
   tyvar X ::= NAME
   binder b ::= x | _
-  pattern p ::= x | <p, p>
+  pattern p ::= x | <p, p> | {x : T}
+  tyvars Xs ::= ε | X, Xs @list
   names xs ::= ε | x, xs @list
   numeral n ::= INTEGER
   type T ::= X | Unit | ∀X. T  binds X in T | T → T | (T) @group
@@ -19,8 +20,9 @@ syntax
      | rec f x = t₁ in t₂             binds f in t₁   binds x in t₁   binds f in t₂
      | match t₁ with p -> t₂          binds p in t₂
      | proc [xs] t                    binds xs in t
+     | poly [Xs] t                    binds Xs in t
 precedence
-  prefix fun λ Λ ∀ let rec match proc
+  prefix poly fun λ Λ ∀ let rec match proc
   right →
   left +
 judgment t₁ for x in t₂ is t₃   gives t₃
@@ -63,7 +65,7 @@ fn a_binder_of_any_sort_hides_its_names() {
     substitutes(&[
         ("1 for a in fun a -> a", "fun a -> a"),
         ("1 for a in fun _ -> a", "fun _ -> 1"),
-        ("1 for a in fun c -> a + (fun a -> a + c)", "fun c -> 1 + (fun a -> a + c)"),
+        ("1 for a in fun c -> a + (fun a -> a + c)", "fun c -> 1 + fun a -> a + c"),
         ("1 for a in let a = a in a", "let a = 1 in a"),
         ("1 for a in rec g a = a in a", "rec g a = a in 1"),
         ("1 for a in rec a c = a in a", "rec a c = a in a"),
@@ -83,6 +85,7 @@ fn no_binder_captures_a_free_name() {
         ("g + c for a in rec g c = a + g + c in g + c", "rec g1 c1 = g + c + g1 + c1 in g1 + c"),
         ("d for a in match d with <c, <d, e>> -> a + d", "match d with <c, <d1, e>> -> d + d1"),
         ("d for a in proc [c, d] a + d", "proc [c, d1] d + d1"),
+        ("c + d for a in proc [c, d, d1] a + d + d1", "proc [c1, d2, d1] c + d + d2 + d1"),
         ("λc:A. c for a in ΛA. λd:A. a", "ΛA1. λd:A1. λc:A. c"),
         ("B as A in ΛB. λc:A → B. c", "ΛB1. λc:B → B1. c"),
         ("B as A in λc:∀B. A → B. c", "λc:∀B1. B → B1. c"),
@@ -92,11 +95,15 @@ fn no_binder_captures_a_free_name() {
 #[test]
 fn a_name_is_replaced_only_where_its_sort_stands() {
     substitutes(&[
+        ("Unit as a in match a with {a : a} -> λc:a. a", "match a with {a : Unit} -> λc:Unit. a"),
+        ("1 for a in match a with {c : a} -> a", "match 1 with {c : a} -> 1"),
+        ("Unit as a in poly [b, a] λc:a. a", "poly [b, a] λc:a. a"),
+        ("1 for a in poly [b, a] λc:a. a", "poly [b, a] λc:a. 1"),
         ("1 for a in λc:a. a", "λc:a. 1"),
         ("1 for a in Λa. λc:∀a. a → a. a", "Λa. λc:∀a. a → a. 1"),
         ("Unit as a in λc:a. a", "λc:Unit. a"),
         ("Unit as a in λa:a. λc:a. a", "λa:Unit. λc:Unit. a"),
-        ("Unit as a in λc:a → (∀a. a). Λa. λd:a. a", "λc:Unit → (∀a. a). Λa. λd:a. a"),
+        ("Unit as a in λc:a → (∀a. a). Λa. λd:a. a", "λc:Unit → ∀a. a. Λa. λd:a. a"),
     ]);
 }
 
@@ -118,6 +125,9 @@ fn terms_are_equal_up_to_their_bound_names() {
         ("match 1 with <a, c> -> a", "match 1 with <c, a> -> a"),
         ("λa:a. a", "λc:c. c"),
         ("Λa. a", "Λc. c"),
+        ("proc [a] a", "proc [a, c] a"),
+        ("proc [a, c] d", "proc [a, d] d"),
+        ("match 1 with {a : A} -> a", "match 1 with {c : B} -> c"),
     ];
     for rules in Rules::new(BINDERS).both_ways() {
         for (pairs, holds, fails) in [(&alike[..], "same", "differs"), (&unlike, "differs", "same")]
@@ -185,4 +195,15 @@ fn the_lines_above_a_renaming_use_its_names() {
   x:int ⊢ λx:int. x : int -> int   by T-Abs
     x:int, x:int ⊢ x : int   by T-Var";
     assert_eq!(stlc().wrong_line(captured), 1);
+}
+
+#[test]
+fn a_language_whose_only_binder_is_a_list_can_substitute() {
+    let rules = Rules::new(
+        "language Lists\nsyntax\n  name x ::= NAME\n  names xs ::= ε | x, xs @list
+  term t ::= x | pair(t, t) | fn (xs) t end   binds xs in t\njudgment t ⟶ t′   gives t′
+\n--- Beta\npair(fn (x, xs) t₁ end, t₂) ⟶ [x ↦ t₂]fn (xs) t₁ end",
+    );
+    rules.proves("derive", &["pair(fn (a, c) pair(a, c) end, c) ⟶ fn (d) pair(c, d) end"]);
+    rules.refutes("derive", &["pair(fn (a, c) pair(a, c) end, c) ⟶ fn (c) pair(c, c) end"]);
 }

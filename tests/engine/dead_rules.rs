@@ -39,6 +39,14 @@ fn a_rule_that_several_others_cover_between_them_is_reported() {
     let rules = "--- A\nbox(n) ok\n\n--- B\nbox(nil) ok\n\n--- C   unless A, B\nbox(v) ok";
     assert_eq!(dead(rules), ["C"]);
     assert!(dead(&rules.replace("box(v)", "box(e)")).is_empty());
+    assert!(dead(&rules.replace("box(n)", "box(0)")).is_empty());
+    let rules = |pair| {
+        format!(
+            "--- A\nv ok\n\n--- B\nbox(e) ok\n\n--- C\n{pair} ok\n\n--- D   unless A, B, C\ne ok"
+        )
+    };
+    assert_eq!(dead(&rules("pair(e₁, e₂)")), ["D"]);
+    assert!(dead(&rules("pair(e, e)")).is_empty() && dead(&rules("pair(v, e)")).is_empty());
 }
 
 #[test]

@@ -63,7 +63,8 @@ const UNLIKE: &[&str] = &["test(app(id, one), yes)", "test(app(id, yes), app(app
 
 #[test]
 fn a_disequality_sees_what_inference_has_solved() {
-    for condition in ["τ₁ ≠ τ₂", "τ₁ -> int ≠ τ₂ -> int", "Γ[`q` ↦ τ₁] ≠ Γ[`q` ↦ τ₂]"] {
+    for condition in ["τ₁ ≠ τ₂", "τ₁ -> int ≠ τ₂ -> int", "Γ[`q` ↦ τ₁] ≠ Γ[`q` ↦ τ₂]"]
+    {
         for rules in testing(condition).both_ways() {
             rules.refutes("check", ALIKE);
             rules.proves("check", UNLIKE);
@@ -175,5 +176,6 @@ fn an_overloaded_operator_is_typed_whichever_use_comes_first() {
             "(fun x -> x = x) true",
         ],
     );
-    rules.refutes("check", &["fun x -> (x = x) && x 1", "fun x -> if x = x && x then x + 1 else 0"]);
+    rules
+        .refutes("check", &["fun x -> (x = x) && x 1", "fun x -> if x = x && x then x + 1 else 0"]);
 }

@@ -79,7 +79,8 @@ fn each_answer_can_come_with_its_proof() {
         ────────── Right
         1 or 2 ⇓ 2
 
-    "#]].assert_eq(&trees);
+    "#]]
+    .assert_eq(&trees);
     for (rules, goal, count) in [
         (rules, goal, 2),
         (example("subtyping"), "? <: Top", 1),

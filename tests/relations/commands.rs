@@ -40,7 +40,8 @@ fn a_seed_gives_one_program_on_every_machine() {
     let program = |rules: Rules| rules.output("generate --seed 7 --count 1 --size 6", "");
     expect![[r#"
         skip; bool x; { { { x := x; x := false; x := 0 <= 1 } } }; bool y; y := x
-    "#]].assert_eq(&program(Rules::new("extends twhile")));
+    "#]]
+    .assert_eq(&program(Rules::new("extends twhile")));
     expect![[r#"
         λx:Top. (λy:(Top → Bool) → Top. x) (if false then if false then λx:Top. true else if false then λx:Top. false else λy:Top. if false then false else false else λy:Top. false)
     "#]].assert_eq(&program(example("subtyping")));
@@ -68,7 +69,8 @@ fn the_sheet_says_which_forms_are_relations() {
 
         ────── Zero
         Z zero
-    "#]].assert_eq(&rules.output("rules", ""));
+    "#]]
+    .assert_eq(&rules.output("rules", ""));
     for format in ["latex", "bussproofs", "typst", "html"] {
         let sheet = |rules: &Rules| rules.output(&format!("rules --format {format}"), "");
         let count = |rules: &Rules| sheet(rules).matches("relation").count();
@@ -106,7 +108,8 @@ fn every_format_prints_a_searched_proof_and_what_it_assumes() {
         let both = systems::choice().output(&format!("{command} --all --derivation"), "1 or 2 ⇓ ?");
         assert!(both.contains("Left") && both.contains("Right"), "{both}");
         let general = twhile.output(&command, "Γ ⊢ zork + 1 : int");
-        let (_, assumed) = general.rsplit_once(if format == "json" { "definitions" } else { "where" }).unwrap();
+        let (_, assumed) =
+            general.rsplit_once(if format == "json" { "definitions" } else { "where" }).unwrap();
         assert!(assumed.contains("zork") && assumed.contains("int"), "{general}");
     }
 }

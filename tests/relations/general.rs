@@ -19,7 +19,8 @@ fn a_proof_lists_what_it_assumes() {
                 Γ ⊢ x + 1 : int
 
         where Γ(x) = int
-    "#]].assert_eq(&shipped("twhile").output("derive", "Γ ⊢ x + 1 : int"));
+    "#]]
+    .assert_eq(&shipped("twhile").output("derive", "Γ ⊢ x + 1 : int"));
 }
 
 #[test]

@@ -21,14 +21,16 @@ fn example(name: &str) -> Rules {
 #[track_caller]
 fn cited(rules: &Rules, goal: &str) -> String {
     let outline = rules.output("derive --format outline", goal);
-    let names: Vec<_> = outline.lines().filter_map(|line| Some(line.split_once("   by ")?.1)).collect();
+    let names: Vec<_> =
+        outline.lines().filter_map(|line| Some(line.split_once("   by ")?.1)).collect();
     names.join(" ")
 }
 
 /// Every answer to a goal, sorted. The search must end.
 #[track_caller]
 fn answers(rules: &Rules, goal: &str) -> Vec<String> {
-    let mut lines: Vec<String> = rules.output("derive --all", goal).lines().map(Into::into).collect();
+    let mut lines: Vec<String> =
+        rules.output("derive --all", goal).lines().map(Into::into).collect();
     lines.sort();
     lines
 }

@@ -17,7 +17,8 @@ fn each_rule_that_came_close_has_a_note() {
           = note: S-Refl does not apply: it concludes `S <: S`, and `Bool` does not match `Top`
           = note: S-Trans does not apply: premise 2 asks for the same judgment again
 
-    "#]].assert_eq(&example("subtyping").errors("derive", "Top <: Bool", 1));
+    "#]]
+    .assert_eq(&example("subtyping").errors("derive", "Top <: Bool", 1));
     expect![[r#"
         error[T-Abs]: `Γ ⊢ y : ?` has no derivation
          --> <text>:1:10
@@ -29,7 +30,8 @@ fn each_rule_that_came_close_has_a_note() {
           = note: T-Var does not apply: premise 1 needs `Γ(y) = T`, which does not hold
           = note: T-Sub does not apply: premise 1 asks for the same judgment again
 
-    "#]].assert_eq(&example("subtyping").errors("check", "λx:Bool. y", 1));
+    "#]]
+    .assert_eq(&example("subtyping").errors("check", "λx:Bool. y", 1));
     expect![[r#"
         error[no-rule]: `1 or 2 ⇓ 3` has no derivation
          --> <judgment>:1:1
@@ -40,7 +42,8 @@ fn each_rule_that_came_close_has_a_note() {
           = note: Left does not apply: premise 1 needs `1 ⇓ 3`, which has no derivation
           = note: Right does not apply: premise 1 needs `2 ⇓ 3`, which has no derivation
 
-    "#]].assert_eq(&systems::choice().errors("derive", "1 or 2 ⇓ 3", 1));
+    "#]]
+    .assert_eq(&systems::choice().errors("derive", "1 or 2 ⇓ 3", 1));
     expect![[r#"
         error[P-Succ]: `Z plus S(Z) is Z` has no derivation
          --> <judgment>:1:3
@@ -51,7 +54,8 @@ fn each_rule_that_came_close_has_a_note() {
           = note: premise 1 of P-Succ needs `n₁ plus n₂ is n` (my.rules:13)
           = note: P-Zero does not apply: it concludes `Z plus n is n`, and `Z` does not match `S(Z)`
 
-    "#]].assert_eq(&systems::naturals().errors("derive", "S(Z) plus S(Z) is S(Z)", 1));
+    "#]]
+    .assert_eq(&systems::naturals().errors("derive", "S(Z) plus S(Z) is S(Z)", 1));
 }
 
 #[test]
@@ -70,7 +74,8 @@ fn the_rules_of_a_judgment_have_notes_too() {
           = note: premise 1 of Positive needs `n > 0` (my.rules:10)
           = note: Negative does not apply: premise 1 needs `0 < 0`, which does not hold
 
-    "#]].assert_eq(&rules.errors("derive", "0 signed", 1));
+    "#]]
+    .assert_eq(&rules.errors("derive", "0 signed", 1));
 }
 
 #[test]
@@ -105,7 +110,8 @@ fn a_premise_that_fails_for_an_assumption_names_it() {
 
 #[test]
 fn a_search_that_cannot_end_says_how_far_it_went() {
-    for (rules, goal) in [(example("less"), "S(Z) < Z"), (example("deduction"), "⊢ p ∨ (p → ⊥)")] {
+    for (rules, goal) in [(example("less"), "S(Z) < Z"), (example("deduction"), "⊢ p ∨ (p → ⊥)")]
+    {
         for command in ["derive --fuel 2000", "derive --all --fuel 2000", "derive -q --fuel 1"] {
             let error = rules.errors(command, goal, 2);
             for part in ["error[limit]: the search stopped after", "no verdict", "raise `--fuel`"] {

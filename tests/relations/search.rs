@@ -78,13 +78,12 @@ fn final_stores(left: [u8; 3], (x, y): (usize, usize)) -> Vec<(usize, usize)> {
 fn a_race_ends_in_the_stores_of_every_interleaving() {
     let processes = [3, 2, 1].map(|number| format!("y := x + {number}; x := y + y"));
     let start = format!("⟨{}, 0, 0⟩ →* ", processes.join(" par "));
-    let mut expected: Vec<String> = final_stores([2; 3], (0, 0))
-        .iter()
-        .map(|(x, y)| format!("⟨done, {x}, {y}⟩"))
-        .collect();
+    let mut expected: Vec<String> =
+        final_stores([2; 3], (0, 0)).iter().map(|(x, y)| format!("⟨done, {x}, {y}⟩")).collect();
     expected.sort();
     expected.dedup();
-    let (race, found) = (example("race"), answers(&example("race"), &format!("{start}⟨done, ?, ?⟩")));
+    let (race, found) =
+        (example("race"), answers(&example("race"), &format!("{start}⟨done, ?, ?⟩")));
     let ends: Vec<_> = found.iter().map(|line| line.split_once(" →* ").unwrap().1).collect();
     assert_eq!(ends, expected);
     race.proves("derive", &[&found[0], &found[found.len() - 1]]);

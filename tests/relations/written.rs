@@ -72,7 +72,11 @@ fn a_wrong_step_is_wrong_at_its_own_line() {
         ("true : Bool   by T-True", "true : Bool   by T-False", 6),
         ("Top   by T-App", "Top   by T-Sub", 5),
     ] {
-        assert_eq!(example("subtyping").wrong_line(&DETOUR.replacen(right, wrong, 1)), line, "{wrong}");
+        assert_eq!(
+            example("subtyping").wrong_line(&DETOUR.replacen(right, wrong, 1)),
+            line,
+            "{wrong}"
+        );
     }
     assert_eq!(example("deduction").wrong_line(CASES), 3);
     assert_eq!(systems::choice().wrong_line("1 or 2 ⇓ 2   by Left\n  2 ⇓ 2   by Numeral"), 1);

@@ -140,8 +140,16 @@ impl Grammar {
     /// `[x ↦ v]e`. The value is of the body's sort, unless only another sort lists such names, as a
     /// type does a type variable.
     fn add_substitution(&mut self, name: SortId, body: SortId) {
-        let has_such_names =
-            |sort: SortId| self.sort(sort).namespace.meets(self.sort(name).namespace);
+        let has_such_names = |sort: SortId| {
+            self.has(sort, Constructor::NAME)
+                && self.sort(sort).namespace.meets(self.sort(name).namespace)
+        };
+        // Of a list of parameters, one is replaced at a time.
+        let name = [name]
+            .into_iter()
+            .chain(self.declared_sorts())
+            .find(|&sort| has_such_names(sort))
+            .unwrap_or(name);
         let is_phrase =
             |sort: SortId| self.members(sort).any(|head| !self.production(head).slots.is_empty());
         let others = self.declared_sorts().filter(|&sort| is_phrase(sort));

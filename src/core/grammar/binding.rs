@@ -4,7 +4,7 @@
 //! sorts for variables and for type variables, `λa:a. a` binds the last `a` and not the type.
 
 use super::{Grammar, Role, SortId};
-use crate::core::term::Constructor;
+use crate::core::term::{Atom, Constructor, Term};
 
 /// A set of kinds of name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,6 +52,25 @@ impl Grammar {
         self.binders(head).iter().any(|&(name, _)| name == slot)
     }
 
+    /// The names that the binder in a slot binds, from left to right: itself, or those of its kinds
+    /// in a pattern or a list of parameters. `resolve` looks through unification variables.
+    pub(crate) fn bound_names<'a>(
+        &self,
+        (term, slot): (&Term<'a>, usize),
+        resolve: impl Fn(Term<'a>) -> Term<'a>,
+    ) -> impl Iterator<Item = Atom> {
+        let (binder, kinds) = (resolve(term.child(slot)), self.namespace(term.head(), slot));
+        let (own, mut inside) = (binder.atom(), Vec::new());
+        let mut pending = Vec::from_iter(own.is_none().then_some((binder, kinds)));
+        while let Some((part, namespace)) = pending.pop() {
+            let is_bound = part.head() == Constructor::NAME && namespace.meets(kinds);
+            inside.extend(part.atom().filter(|_| is_bound));
+            let child = |slot| (resolve(part.child(slot)), self.namespace(part.head(), slot));
+            pending.extend((0..part.arity()).rev().map(child));
+        }
+        own.into_iter().chain(inside)
+    }
+
     /// Works out each sort's [`Namespace`], once all productions are known.
     pub(crate) fn find_namespaces(&mut self) {
         let named = self
@@ -85,15 +104,16 @@ impl Grammar {
         self.sorts[SortId::ANY.index()].namespace = Namespace::ALL;
     }
 
-    /// Gives each sort the kinds of the sorts that it includes, bare or in brackets.
+    /// Gives each sort the kinds of the sorts that it includes, bare, in brackets or as a list's items.
     fn spread_namespaces(&mut self) {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for outer in self.declared_sorts() {
                 let sort = self.sort(outer);
                 let groups = sort.productions.iter().map(|&head| self.production(head));
-                let grouped =
-                    groups.filter(|group| group.role == Role::Group).map(|group| &group.slots[0]);
+                let grouped = groups
+                    .filter(|group| matches!(group.role, Role::Group | Role::Cons { .. }))
+                    .map(|group| &group.slots[0]);
                 let inner =
                     sort.includes.iter().chain(grouped).map(|&inner| self.sort(inner).namespace);
                 let namespace = inner.fold(sort.namespace, Namespace::union);

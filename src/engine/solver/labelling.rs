@@ -68,14 +68,17 @@ impl<'a> Solver<'_, 'a> {
         let domain =
             self.variables().domain(&unknown).filter(|&domain| domain != SortId::ANY.into());
         let schemes = goal.as_ref().and_then(|goal| self.schemes(goal));
-        if schemes.is_none() && domain.is_some_and(|domain| {
-            self.primitives.variables.domains.has(self.grammar(), domain, Constructor::VARIABLE)
-        }) {
+        if schemes.is_none()
+            && domain.is_some_and(|domain| {
+                self.primitives.variables.domains.has(self.grammar(), domain, Constructor::VARIABLE)
+            })
+        {
             self.variables().make_rigid(&unknown);
             return self.wake() && deep(|| self.label_within(round, size, accept))
                 || self.undo(&mark);
         }
-        let candidates = schemes.unwrap_or_else(|| self.candidates(&unknown, goal.as_ref(), size, &mut round.has_more));
+        let candidates = schemes
+            .unwrap_or_else(|| self.candidates(&unknown, goal.as_ref(), size, &mut round.has_more));
         let inner = self.mark();
         for (value, used) in candidates {
             if self.fuel <= round.reserve {

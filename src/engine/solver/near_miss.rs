@@ -52,7 +52,8 @@ impl<'a> Level<'a> {
         only: Option<RuleId>,
         seen: &mut FxHashSet<TermId>,
     ) -> Option<Self> {
-        let (judgment, id) = (solver.rules.judgment(exported.head())?, solver.terms.intern(exported));
+        let (judgment, id) =
+            (solver.rules.judgment(exported.head())?, solver.terms.intern(exported));
         if !seen.insert(id) {
             return None;
         }
@@ -61,7 +62,8 @@ impl<'a> Level<'a> {
         let mut misses: Vec<Miss<'a>> =
             tried.filter_map(|&rule| follow(solver, tables, rule, &goal)).collect();
         for Miss { near_miss, subgoal } in &mut misses {
-            near_miss.is_circular = subgoal.as_ref().is_some_and(|own| solver.terms.intern(own) == id);
+            near_miss.is_circular =
+                subgoal.as_ref().is_some_and(|own| solver.terms.intern(own) == id);
         }
         let goal = Rewriter::default().shown(solver.primitives.variables, &goal);
         Some(Self { goal, misses, furthest: None })
@@ -102,9 +104,8 @@ fn path_to_fault<'a>(
         }
         let index = *level.furthest.insert(level.furthest.map_or(0, |index| index + 1));
         match level.misses.get(index).map(|miss| miss.subgoal.clone()) {
-            Some(next) => {
-                path.extend(next.and_then(|next| Level::new((solver, tables), &next, None, &mut seen)))
-            }
+            Some(next) => path
+                .extend(next.and_then(|next| Level::new((solver, tables), &next, None, &mut seen))),
             None => drop(path.pop()),
         }
     }
@@ -271,11 +272,16 @@ impl<'a> Follower<'_, '_, 'a> {
             let subgoal =
                 subgoal.map(|goal| Rewriter::default().export(solver.primitives.variables, &goal));
             let asks_context = |goal: &&Term<'a>| {
-                solver.grammar().condition(goal.head()).and_then(Condition::context_and_key).is_some()
+                solver
+                    .grammar()
+                    .condition(goal.head())
+                    .and_then(Condition::context_and_key)
+                    .is_some()
             };
-            let assumed = (solver.suspended.iter().filter(|_| subgoal.is_none()).filter(asks_context))
-                .map(|goal| rewriter.shown(solver.primitives.variables, goal))
-                .collect();
+            let assumed =
+                (solver.suspended.iter().filter(|_| subgoal.is_none()).filter(asks_context))
+                    .map(|goal| rewriter.shown(solver.primitives.variables, goal))
+                    .collect();
             let near_miss =
                 NearMiss { rule: self.rule, obstacle, bindings, is_circular: false, assumed };
             self.furthest = Some((frame.step, Miss { near_miss, subgoal }));

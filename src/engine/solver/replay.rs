@@ -41,7 +41,10 @@ impl<'a> Solver<'_, 'a> {
         let mut witness = self.prove(goal, mode.is_minimal).map_err(|failed| match failed {
             Ok(mut exhausted) => {
                 let explanation = exhausted.explain(self);
-                explanation.rules_at_fault(self.rules).into_iter().for_each(|rule| self.count(rule));
+                explanation
+                    .rules_at_fault(self.rules)
+                    .into_iter()
+                    .for_each(|rule| self.count(rule));
                 Underived::Failed(Box::new(explanation.failure(self.rules)))
             }
             Err(limit) => Underived::Stopped(limit),
