@@ -43,14 +43,20 @@ pub(super) fn explain(
             "the rules compile to more than {} instructions",
             number(limits::INSTRUCTIONS as u64)
         ),
-        Limit::Search { guesses, goals } => format!(
-            "the search stopped after {} goals, having tried every derivation with fewer than {} guesses",
-            number(goals as u64),
-            number(guesses.into())
-        ),
+        Limit::Search { guesses, goals } => {
+            let tried = match guesses {
+                0 => String::new(),
+                1 => ", having tried every derivation without a guess".to_owned(),
+                _ => format!(
+                    ", having tried every derivation with fewer than {} guesses",
+                    number(guesses.into())
+                ),
+            };
+            format!("the search stopped after {}{tried}", wording::counted(goals as u64, "goal"))
+        }
         Limit::Answers(most) => format!("there are more than {} answers", number(most as u64)),
         Limit::Unknowns => {
-            "a side condition depends on a term that no rule gives, and none that was tried will do"
+            "a side condition depends on a term that no rule gives, and not every term can be tried"
                 .to_owned()
         }
         Limit::Negation => {

@@ -104,7 +104,12 @@ impl<'s> WrittenGoal<'s> {
                 misreading(grammar, &session.names, &place, SortId::PREMISE, reason, &|_| {
                     Term::ERROR
                 });
-            let usual = || "write a context as `x:int, y:bool`, and `?` for each output".to_owned();
+            let usual = || match grammar.declared_sorts().any(|sort| grammar.is_map(sort)) {
+                true => "write a context as `x:int, y:bool`, and `?` for each output".to_owned(),
+                false => {
+                    "write `?` for what is to be found; `twhile rules` lists the forms".to_owned()
+                }
+            };
             let helps = vec![wording::lookalike(source.text()).unwrap_or_else(usual)];
             if error.severity == Severity::Limit {
                 error

@@ -109,3 +109,16 @@ check e fine\nrun e goes\njudgment e fine\n\n--- Fine\ne fine\n\njudgment e goes
         }
     }
 }
+
+#[test]
+fn what_every_break_of_an_endless_loop_has_assigned_is_assigned() {
+    for (program, status) in [
+        ("int x; while (true) { { x := 1 }; { break } }; x := x + 1", 0),
+        ("int x, y; while true { x := 1; break }; for (;;) { y := x; break }; x := y", 0),
+        ("int x; bool b := true; while true { if b x := 1 else x := 2; if b break }; x := x", 0),
+        ("int x; bool b := true; while true { if b x := 1; break }; x := x", 1),
+    ] {
+        let warnings = Rules::new("extends twhile-plus").errors("lint", program, status);
+        assert_eq!(warnings.contains("`x` may be read"), status == 1, "{program}\n{warnings}");
+    }
+}

@@ -120,3 +120,9 @@ fn a_search_that_cannot_end_says_how_far_it_went() {
         }
     }
 }
+
+#[test]
+fn a_misread_goal_gets_no_advice_on_contexts_that_its_language_lacks() {
+    let error = example("less").errors("derive", "Z <", 1);
+    assert!(error.contains("a number is missing") && !error.contains("context"), "{error}");
+}
