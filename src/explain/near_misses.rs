@@ -59,6 +59,11 @@ impl<'a> Explainer<'_, 'a> {
                 );
                 let [conclusion, found, needed] = [conclusion, goal.child(slot), needed]
                     .map(|term| quoted(&show(printer, &term)));
+                if goal.child(slot).is_error() {
+                    return format!(
+                        "it concludes {conclusion}, and {needed} is not of the sort that is asked for"
+                    );
+                }
                 format!("it concludes {conclusion}, and {found} does not match {needed}")
             }
             Obstacle::Rival(rival) => format!("it gives way to {}", self.rules.rule(rival).name),

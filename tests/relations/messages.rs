@@ -126,3 +126,18 @@ fn a_misread_goal_gets_no_advice_on_contexts_that_its_language_lacks() {
     let error = example("less").errors("derive", "Z <", 1);
     assert!(error.contains("a number is missing") && !error.contains("context"), "{error}");
 }
+
+#[test]
+fn a_run_that_gives_no_value_is_stuck() {
+    expect![[r#"
+        error[no-rule]: stuck: `true true ⟶* ?` has no derivation
+         --> <text>:1:1
+          |
+        1 | true true
+          | ^^^^^^^^^
+          |
+          = note: M-Refl does not apply: it concludes `t ⟶* t`, and `true true` is not of the sort that is asked for
+          = note: M-Step does not apply: premise 1 needs `true true ⟶ t′`, which has no derivation
+
+    "#]].assert_eq(&example("subtyping").errors("run --unchecked", "true true", 1));
+}
