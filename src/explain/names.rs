@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Case, Explainer, show};
-use crate::core::builtin::{Condition, Operation, Test};
-use crate::core::grammar::{Pattern, Role};
-use crate::core::rules::{Claim, Rule};
+use crate::core::builtin::{Condition, Test};
+use crate::core::grammar::Pattern;
+use crate::core::rules::Claim;
 use crate::core::term::{Atom, Constructor, Context, Term};
 use crate::engine::Cause;
 use crate::text::wording;
@@ -142,59 +142,10 @@ impl<'a> Explainer<'_, 'a> {
         }
     }
 
-    /// What `rule` extends a context with, itself or through one of the `declaring` inputs.
-    fn keys(&self, rule: &'a Rule, declaring: &[(Constructor, usize)]) -> Vec<&'a Pattern> {
-        let extends = |head| *self.rules.grammar.role(head) == Role::Operation(Operation::Extend);
-        let claims = rule.premises.iter().chain([&rule.conclusion]);
-        let patterns = claims.flat_map(|claim| &claim.slots).flat_map(Pattern::descendants);
-        let own = patterns
-            .filter(|pattern| pattern.head().is_some_and(extends))
-            .map(|extension| &extension.children()[1]);
-        let passed = rule.premises.iter().flat_map(|premise| {
-            declaring
-                .iter()
-                .filter(|&&(form, _)| form == premise.form)
-                .map(|&(_, slot)| &premise.slots[slot])
-        });
-        own.chain(passed).collect()
-    }
-
-    /// Each judgment's form with a slot whose name it declares.
-    fn declaring_inputs(&self) -> Vec<(Constructor, usize)> {
-        let mut declaring = Vec::new();
-        loop {
-            let known = declaring.len();
-            for rule in &self.rules.rules {
-                let (keys, conclusion) = (self.keys(rule, &declaring), &rule.conclusion);
-                for &slot in conclusion
-                    .inputs
-                    .iter()
-                    .filter(|&&slot| keys.contains(&&conclusion.slots[slot]))
-                {
-                    if !declaring.contains(&(conclusion.form, slot)) {
-                        declaring.push((conclusion.form, slot));
-                    }
-                }
-            }
-            if declaring.len() == known {
-                return declaring;
-            }
-        }
-    }
-
-    /// A slot declares a name if some rule extends a context with what stands in it.
     fn find_declarations(&self) -> Declarations {
-        let declaring = self.declaring_inputs();
-        let mut slots: FxHashMap<Constructor, usize> = FxHashMap::default();
-        for rule in &self.rules.rules {
-            for key in self.keys(rule, &declaring) {
-                for phrase in rule.conclusion.input_patterns().flat_map(Pattern::descendants) {
-                    slots.extend(
-                        phrase.head().zip(phrase.children().iter().position(|child| child == key)),
-                    );
-                }
-            }
-        }
+        let declarators = self.rules.declarators().into_iter();
+        let slots: FxHashMap<Constructor, usize> =
+            declarators.map(|declarator| (declarator.head, declarator.name)).collect();
         let mut declarations = Declarations::default();
         for phrase in self.program.iter().flat_map(|program| program.descendants()) {
             let name = slots.get(&phrase.head()).and_then(|&slot| phrase.children().get(slot));

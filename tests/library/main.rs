@@ -1,6 +1,7 @@
 //! What a program does through the library alone, with no binary.
 
 mod analysis;
+mod arbitrary;
 
 use std::rc::Rc;
 use std::time::Duration;

@@ -62,15 +62,15 @@ fn programs_are_varied_and_mostly_finish() {
     let texts = generated(&["--count", "1000", "--seed", "3"]);
     let programs: Vec<Program> = texts.iter().map(|text| Program::parse(text)).collect();
     let censuses: Vec<_> = programs.iter().map(Program::census).collect();
-    let statements: usize = censuses.iter().map(|it| it.statements).sum();
-    let assignments: usize = censuses.iter().map(|it| it.assignments).sum();
+    let statements: usize = censuses.iter().map(|census| census.statements).sum();
+    let assignments: usize = censuses.iter().map(|census| census.assignments).sum();
     assert_eq!(programs.len(), 1000);
     assert!(texts.iter().collect::<HashSet<_>>().len() >= 950);
     assert!((15_000..25_000).contains(&statements), "{statements}");
     assert!(3 * assignments >= statements, "{assignments} of {statements}");
-    assert!(programs.iter().filter(|it| it.run(100).is_ok()).count() >= 800);
-    assert!(censuses.iter().filter(|it| it.hiding > 0).count() >= 250);
-    assert!(censuses.iter().filter(|it| it.depth >= 3).count() >= 500);
+    assert!(programs.iter().filter(|program| program.run(100).is_ok()).count() >= 800);
+    assert!(censuses.iter().filter(|census| census.hiding > 0).count() >= 250);
+    assert!(censuses.iter().filter(|census| census.depth >= 3).count() >= 500);
 }
 
 #[test]
@@ -85,9 +85,10 @@ fn a_large_size_is_kept_to() {
     for rules in ["twhile", "minic", "twhile-plus"] {
         let programs =
             generated(&["--rules", rules, "--count", "2", "--size", "5000", "--seed", "1"]);
-        let counts: Vec<usize> = programs.iter().map(|it| it.matches(';').count()).collect();
+        let counts: Vec<usize> =
+            programs.iter().map(|program| program.matches(';').count()).collect();
         assert!(
-            counts.len() == 2 && counts.iter().all(|it| (1000..10_000).contains(it)),
+            counts.len() == 2 && counts.iter().all(|count| (1000..10_000).contains(count)),
             "{rules}: {counts:?}"
         );
     }

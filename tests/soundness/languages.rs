@@ -17,7 +17,7 @@ fn check_sound(rules: &str, tests: u32) {
     let file = || Source::new(rules, std::fs::read_to_string(common::root().join(rules)).unwrap());
     let language = Language::shipped(rules).or_else(|_| Language::load(file())).unwrap();
     let [typing, _] = tested_rules(language.rules());
-    for rule in typing.into_iter().map(|it| &language.rules().rule(it).name) {
+    for rule in typing.into_iter().map(|id| &language.rules().rule(id).name) {
         // That rule of the snippets is there for its message, and never holds.
         let is_reached = report["coverage"][rule].as_u64().unwrap() > 0;
         assert_eq!(is_reached, rule != "T-IndexAgain", "{rule}");
@@ -85,9 +85,9 @@ fn a_broken_rule_of_a_functional_language_is_found() {
 #[test]
 fn minic_programs_have_a_main_and_use_the_language() {
     let programs = generated(&["--rules", "minic", "--count", "500", "--seed", "1"]);
-    assert_eq!(programs.iter().filter(|it| it.contains("int main(")).count(), 500);
+    assert_eq!(programs.iter().filter(|program| program.contains("int main(")).count(), 500);
     for construct in ["getInt()", "putFloat(", "] = ", "while (", "for (", "break;", "return "] {
-        assert!(programs.iter().any(|it| it.contains(construct)), "{construct}");
+        assert!(programs.iter().any(|program| program.contains(construct)), "{construct}");
     }
 }
 
@@ -122,7 +122,7 @@ fn repeat_is_checked_run_and_generated() {
         "power = 1024\nexponent = 10\n"
     );
     let programs = generated(&["--rules", rules, "--count", "50", "--seed", "1"]);
-    assert!(programs.iter().any(|it| it.contains("repeat ")));
+    assert!(programs.iter().any(|program| program.contains("repeat ")));
 }
 
 #[test]

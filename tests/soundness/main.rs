@@ -9,6 +9,7 @@ mod languages;
 mod mutants;
 mod properties;
 mod reference;
+mod relations;
 mod report;
 
 use serde_json::Value;

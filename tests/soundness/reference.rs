@@ -113,7 +113,7 @@ struct Scopes {
 
 impl Scopes {
     fn find(&mut self, name: &str) -> Option<&mut Value> {
-        self.scopes.iter_mut().flatten().rev().find(|it| it.0 == name).map(|it| &mut it.1)
+        self.scopes.iter_mut().flatten().rev().find(|(own, _)| own == name).map(|(_, value)| value)
     }
 
     fn inside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -126,7 +126,7 @@ impl Scopes {
             Expression::Literal(Value::Int(_)) => Some(INT),
             Expression::Literal(Value::Bool(_)) => Some(BOOL),
             Expression::Name(name) => self.find(name).copied(),
-            Expression::Not(operand) => self.type_of(operand).filter(|&it| it == BOOL),
+            Expression::Not(operand) => self.type_of(operand).filter(|&own| own == BOOL),
             Expression::Binary(operator, left, right) => {
                 let (operand, result) = match operator.as_str() {
                     "&&" => (BOOL, BOOL),
@@ -145,19 +145,21 @@ impl Scopes {
             Statement::Declare(name, kind) => {
                 let scope = self.scopes.last_mut().unwrap();
                 scope.push((name.clone(), *kind));
-                scope.iter().filter(|it| it.0 == *name).count() == 1
+                scope.iter().filter(|(own, _)| own == name).count() == 1
             }
-            Statement::Assign(name, value) => {
-                self.type_of(value).is_some_and(|own| self.find(name).is_some_and(|it| *it == own))
-            }
+            Statement::Assign(name, value) => self
+                .type_of(value)
+                .is_some_and(|own| self.find(name).is_some_and(|declared| *declared == own)),
             Statement::If(condition, yes, no) => {
                 self.type_of(condition) == Some(BOOL)
-                    && [yes, no].iter().all(|branch| self.inside(|it| it.check(branch)))
+                    && [yes, no].iter().all(|branch| self.inside(|scopes| scopes.check(branch)))
             }
             Statement::While(condition, body) => {
-                self.type_of(condition) == Some(BOOL) && self.inside(|it| it.check(body))
+                self.type_of(condition) == Some(BOOL) && self.inside(|scopes| scopes.check(body))
             }
-            Statement::Block(body) => self.inside(|it| body.iter().all(|inner| it.check(inner))),
+            Statement::Block(body) => {
+                self.inside(|scopes| body.iter().all(|inner| scopes.check(inner)))
+            }
         }
     }
 
@@ -191,16 +193,16 @@ impl Scopes {
             Statement::Assign(name, value) => *self.find(name).unwrap() = self.evaluate(value)?,
             Statement::If(condition, yes, no) => {
                 let branch = if self.evaluate(condition)? == BOOL { no } else { yes };
-                self.inside(|it| it.run(branch))?;
+                self.inside(|scopes| scopes.run(branch))?;
             }
             Statement::While(condition, body) => {
                 while self.evaluate(condition)? != BOOL {
                     self.turns = self.turns.checked_sub(1).ok_or(Stop::OutOfTurns)?;
-                    self.inside(|it| it.run(body))?;
+                    self.inside(|scopes| scopes.run(body))?;
                 }
             }
             Statement::Block(body) => {
-                self.inside(|it| body.iter().try_for_each(|inner| it.run(inner)))?
+                self.inside(|scopes| body.iter().try_for_each(|inner| scopes.run(inner)))?
             }
         }
         Ok(())
@@ -209,8 +211,9 @@ impl Scopes {
 
 impl Program {
     pub fn parse(text: &str) -> Self {
-        let spaced =
-            "();!".chars().fold(text.to_owned(), |text, it| text.replace(it, &format!(" {it} ")));
+        let spaced = "();!"
+            .chars()
+            .fold(text.to_owned(), |text, sign| text.replace(sign, &format!(" {sign} ")));
         let mut parser = Parser(spaced.split_whitespace().rev().map(str::to_owned).collect());
         let program = Self(parser.sequence());
         assert!(parser.0.is_empty(), "{text}");
@@ -218,13 +221,13 @@ impl Program {
     }
 
     pub fn is_well_typed(&self) -> bool {
-        Scopes::default().inside(|scopes| self.0.iter().all(|it| scopes.check(it)))
+        Scopes::default().inside(|scopes| self.0.iter().all(|statement| scopes.check(statement)))
     }
 
     /// The top-level variables as `x = 10`, after so many turns of loops at most.
     pub fn run(&self, turns: u32) -> Result<Vec<String>, Stop> {
         let mut scopes = Scopes { scopes: vec![Vec::new()], turns };
-        self.0.iter().try_for_each(|it| scopes.run(it))?;
+        self.0.iter().try_for_each(|statement| scopes.run(statement))?;
         let line = |(name, value): &(String, Value)| match value {
             Value::Int(number) => format!("{name} = {number}"),
             Value::Bool(truth) => format!("{name} = {truth}"),
@@ -267,7 +270,9 @@ impl Census {
             match statement {
                 Statement::Skip => {}
                 Statement::Assign(..) => self.assignments += 1,
-                Statement::If(_, yes, no) => [yes, no].into_iter().for_each(|it| enter(self, it)),
+                Statement::If(_, yes, no) => {
+                    [yes, no].into_iter().for_each(|branch| enter(self, branch))
+                }
                 Statement::While(_, body) => enter(self, body),
                 Statement::Block(body) => self.count(body.iter(), names, depth + 1),
                 Statement::Declare(name, _) => {

@@ -5,6 +5,7 @@
 
 mod bindings;
 mod clause;
+mod declarations;
 pub(crate) mod plan;
 
 pub use bindings::Bindings;

@@ -33,14 +33,14 @@ impl Generator {
         // Follow the premises that never held, from the root to the one that the others wait for.
         let (mut blamed, mut seen) = ((&check.claim, None), Vec::new());
         let mut next = Some(check.judgment);
-        while let Some(judgment) = next.take().filter(|it| !seen.contains(it)) {
+        while let Some(judgment) = next.take().filter(|judgment| !seen.contains(judgment)) {
             seen.push(judgment);
             let blocked = rules.judgments[judgment].rules.iter().map(|&rule| {
                 let steps = &self.rules[rule.0 as usize].clause.steps;
                 progress[rule.0 as usize].map(|done| Some((rules.rule(rule), steps.get(done)?)))
             });
             let blocked: Option<Vec<_>> = blocked.flatten().collect();
-            let is_new = |it: &&(_, &Step)| match it.1.action {
+            let is_new = |(_, step): &&(_, &Step)| match step.action {
                 Action::Derive(callee) => !seen.contains(&callee),
                 _ => true,
             };
@@ -56,7 +56,7 @@ impl Generator {
         );
         let label = blamed
             .1
-            .map_or("`check` needs this".to_owned(), |it| format!("{} needs this", it.name));
+            .map_or("`check` needs this".to_owned(), |rule| format!("{} needs this", rule.name));
         Diagnostic::error("generate", source, *span, message)
             .with_label(label)
             .with_note(format!(

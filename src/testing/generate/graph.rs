@@ -4,8 +4,8 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::core::builtin::{Condition, Operation};
-use crate::core::grammar::{Grammar, Part, Pattern, Role, SortId};
+use crate::core::builtin::Condition;
+use crate::core::grammar::{Grammar, Part, Pattern, SortId};
 use crate::core::rules::{Claim, Rule, RuleSet};
 use crate::core::term::Constructor;
 
@@ -34,9 +34,10 @@ pub(super) struct RuleGraph<'r> {
 /// Whether a production does nothing but bracket statements.
 pub(crate) fn is_block(grammar: &Grammar, head: Constructor) -> bool {
     let production = grammar.production(head);
-    let holds_chain =
-        |&sort: &SortId| grammar.members(sort).any(|it| grammar.production(it).joins_statements());
-    let is_bracket = |part: Option<&Part>| part.is_some_and(|it| it.symbol.token().is_some());
+    let holds_chain = |&sort: &SortId| {
+        grammar.members(sort).any(|member| grammar.production(member).joins_statements())
+    };
+    let is_bracket = |part: Option<&Part>| part.is_some_and(|part| part.symbol.token().is_some());
     is_bracket(production.parts.first())
         && !production.slots.is_empty()
         && production.slots.iter().all(holds_chain)
@@ -45,7 +46,8 @@ pub(crate) fn is_block(grammar: &Grammar, head: Constructor) -> bool {
 impl<'r> RuleGraph<'r> {
     pub fn new(rules: &'r RuleSet) -> Self {
         let count = rules.judgments.len();
-        let reachable = (0..count).map(|it| rules.reachable(it).into_iter().collect()).collect();
+        let reachable =
+            (0..count).map(|judgment| rules.reachable(judgment).into_iter().collect()).collect();
         let (nesting, heights) = (Vec::new(), vec![u32::MAX; count]);
         let mut graph = Self { rules, reachable, nesting, heights, loops: Vec::new() };
         graph.nesting = graph.find_nesting();
@@ -60,31 +62,34 @@ impl<'r> RuleGraph<'r> {
 
     /// How many rules the derivations of a judgment can use.
     pub fn breadth(&self, judgment: usize) -> usize {
-        self.reachable[judgment].ones().map(|it| self.rules.judgments[it].rules.len()).sum()
+        self.reachable[judgment].ones().map(|callee| self.rules.judgments[callee].rules.len()).sum()
     }
 
     /// Whether a rule is for a name that another rule looks up, as one for `main` is.
     pub fn is_demanded(&self, rule: &Rule) -> bool {
         let grammar = &self.rules.grammar;
-        let keys = self
+        let lookups = self
             .rules
             .rules
             .iter()
-            .flat_map(|it| &it.premises)
-            .filter(|it| grammar.condition(it.form) == Some(Condition::Lookup));
-        let mut names =
-            keys.map(|it| &it.slots[1]).filter(|it| it.head() == Some(Constructor::NAME));
-        let equations =
-            rule.premises.iter().filter(|it| grammar.condition(it.form) == Some(Condition::Equal));
-        let slots = equations.chain([&rule.conclusion]).flat_map(|it| &it.slots);
-        let is_key = |name| slots.clone().any(|it| it == name);
-        slots.clone().any(|it| it.head() == Some(Constructor::NAME)) && names.any(is_key)
+            .flat_map(|rule| &rule.premises)
+            .filter(|premise| grammar.condition(premise.form) == Some(Condition::Lookup));
+        let mut names = lookups
+            .map(|lookup| &lookup.slots[1])
+            .filter(|key| key.head() == Some(Constructor::NAME));
+        let equations = rule
+            .premises
+            .iter()
+            .filter(|premise| grammar.condition(premise.form) == Some(Condition::Equal));
+        let slots = equations.chain([&rule.conclusion]).flat_map(|claim| &claim.slots);
+        let is_key = |name| slots.clone().any(|slot| slot == name);
+        slots.clone().any(|slot| slot.head() == Some(Constructor::NAME)) && names.any(is_key)
     }
 
     /// Whether deriving a judgment involves no context, as a table of operators does not.
     pub fn is_plain(&self, judgment: usize) -> bool {
         let grammar = &self.rules.grammar;
-        let slots = |it: usize| &grammar.production(self.rules.judgments[it].form).slots;
+        let slots = |callee: usize| &grammar.production(self.rules.judgments[callee].form).slots;
         !self.reachable[judgment].ones().flat_map(slots).any(|&sort| grammar.is_map(sort))
     }
 
@@ -101,7 +106,7 @@ impl<'r> RuleGraph<'r> {
     /// Whether a rule is about a statement and those after it.
     pub fn is_chain(&self, rule: &Rule) -> bool {
         self.construct(&rule.conclusion)
-            .is_some_and(|it| self.rules.grammar.production(it).joins_statements())
+            .is_some_and(|head| self.rules.grammar.production(head).joins_statements())
     }
 
     /// The productions that join statements which nest.
@@ -123,23 +128,18 @@ impl<'r> RuleGraph<'r> {
 
     /// Whether a rule binds a name of the program, itself or by a premise that holds no statements.
     pub fn declares(&self, rule: &Rule) -> bool {
-        let extends = |rule: &Rule| {
-            rule.patterns().any(|pattern| {
-                let role = pattern.head().map(|head| self.rules.grammar.role(head));
-                role == Some(&Role::Operation(Operation::Extend))
-                    && pattern.children()[1].variable().is_some()
-            })
-        };
-        let small = self.callees(rule).filter(|&it| self.nesting[it] < Nesting::Statements);
-        let inner = small.flat_map(|it| self.reachable[it].ones());
+        let extends =
+            |rule: &Rule| self.rules.extensions(rule).any(|(_, key, _)| key.variable().is_some());
+        let small = self.callees(rule).filter(|&callee| self.nesting[callee] < Nesting::Statements);
+        let inner = small.flat_map(|callee| self.reachable[callee].ones());
         extends(rule)
             || inner
-                .flat_map(|it| &self.rules.judgments[it].rules)
-                .any(|&it| extends(self.rules.rule(it)))
+                .flat_map(|callee| &self.rules.judgments[callee].rules)
+                .any(|&id| extends(self.rules.rule(id)))
     }
 
     pub fn height(&self, rule: &Rule) -> u32 {
-        self.callees(rule).map(|it| self.heights[it].saturating_add(1)).max().unwrap_or(0)
+        self.callees(rule).map(|callee| self.heights[callee].saturating_add(1)).max().unwrap_or(0)
     }
 
     fn callees(&self, rule: &Rule) -> impl Iterator<Item = usize> {
@@ -149,21 +149,21 @@ impl<'r> RuleGraph<'r> {
     fn find_nesting(&self) -> Vec<Nesting> {
         let all = || self.rules.rules.iter();
         let comes_back =
-            |rule: &&Rule| self.callees(rule).any(|it| self.leads_to(it, rule.judgment));
+            |rule: &&Rule| self.callees(rule).any(|callee| self.leads_to(callee, rule.judgment));
         let (chains, others): (Vec<&Rule>, Vec<&Rule>) =
             all().filter(comes_back).partition(|rule| self.is_chain(rule));
         // A list of parameters is a chain too, but none of its items holds another.
         let nests = |chain: &&&Rule| {
             let returns = |from| self.leads_to(from, chain.judgment);
-            self.callees(chain).filter(|&it| returns(it)).count() > 1
-                && others
-                    .iter()
-                    .any(|it| returns(it.judgment) && self.leads_to(chain.judgment, it.judgment))
+            self.callees(chain).filter(|&callee| returns(callee)).count() > 1
+                && others.iter().any(|other| {
+                    returns(other.judgment) && self.leads_to(chain.judgment, other.judgment)
+                })
         };
         let nested: Vec<&Rule> = chains.iter().filter(nests).copied().collect();
         let nesting = |judgment| {
             let leads =
-                |rules: &[&Rule]| rules.iter().any(|it| self.leads_to(judgment, it.judgment));
+                |rules: &[&Rule]| rules.iter().any(|rule| self.leads_to(judgment, rule.judgment));
             match (leads(&nested), leads(&chains) || leads(&others)) {
                 (true, _) => Nesting::Statements,
                 (false, true) => Nesting::Phrases,
@@ -185,9 +185,12 @@ impl<'r> RuleGraph<'r> {
     /// A loop's rule asks its own judgment of its own phrase again, or hands over to one that does.
     fn find_loops(&self) -> Vec<Constructor> {
         let repeats = |rule: &&Rule| {
-            let is_same = |it: &Claim| self.subject(it) == self.subject(&rule.conclusion);
+            let is_same = |premise: &Claim| self.subject(premise) == self.subject(&rule.conclusion);
             self.construct(&rule.conclusion).is_some()
-                && rule.premises.iter().any(|it| it.form == rule.conclusion.form && is_same(it))
+                && rule
+                    .premises
+                    .iter()
+                    .any(|premise| premise.form == rule.conclusion.form && is_same(premise))
         };
         let repeating: Vec<&Rule> = self.rules.rules.iter().filter(repeats).collect();
         let is_repeating = |claim: &Claim| {

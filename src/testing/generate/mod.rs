@@ -4,6 +4,7 @@
 //! chosen solves a part of it. Invariant: that search only proposes. What leaves this module as a
 //! [`Sample`] has been printed, parsed back and judged by the real checker.
 
+mod arbitrary;
 mod blame;
 mod compile;
 pub(crate) mod edit;
@@ -16,6 +17,7 @@ mod strategy;
 mod vocabulary;
 mod writable;
 
+pub use arbitrary::{StaticLanguage, WellTyped};
 use compile::Compiled;
 use graph::RuleGraph;
 pub(crate) use graph::is_block;

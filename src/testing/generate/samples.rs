@@ -8,7 +8,7 @@ use crate::core::term::Term;
 use crate::engine::Ending;
 use crate::language::Language;
 use crate::session::{Arena, Keep, Session, Verdict};
-use crate::testing::soundness::trial;
+use crate::testing::trial;
 use crate::text::{Diagnostic, Severity, Source};
 
 /// An endless, seeded supply of a language's programs.
@@ -76,7 +76,7 @@ impl<'l> Samples<'l> {
             let mut session = Session::new(self.language, &arena);
             let Some((program, _)) = self.accepted(&mut session) else { continue };
             has_program = true;
-            if let Some(sample) = self.spoil(&mut session, &program) {
+            if let Some(sample) = self.plant_fault(&mut session, &program) {
                 return Ok(sample);
             }
         }
@@ -111,10 +111,11 @@ impl<'l> Samples<'l> {
     }
 
     /// Replaces one small phrase, by another from the program or by any that the grammar allows.
-    fn spoil<'a>(&mut self, session: &mut Session<'a>, program: &Term<'a>) -> Option<Sample> {
+    fn plant_fault<'a>(&mut self, session: &mut Session<'a>, program: &Term<'a>) -> Option<Sample> {
         let grammar = self.language.grammar();
         let spots = edit::spots(grammar, &self.generator.domains, program, self.generator.programs);
-        let small: Vec<usize> = (0..spots.len()).filter(|&it| spots[it].extent <= 6).collect();
+        let small: Vec<usize> =
+            (0..spots.len()).filter(|&index| spots[index].extent <= 6).collect();
         let edits = (0..EDITS.0).filter_map(|_| {
             let random = &mut self.random;
             let (&index, &other) = (random.pick(&small)?, random.pick(&small)?);
@@ -124,15 +125,18 @@ impl<'l> Samples<'l> {
                 _ => self.generator.any(session, &mut self.random, spot.domain)?,
             };
             let edited = edit::replace(grammar, &self.generator.domains, &spots, index, new)?;
+            trial::is_decided(session, &edited, spots.len() as u64).then_some(())?;
             let source = self.source(session, &edited);
             let report = session.check(&source, Keep::Verdict);
-            let errors =
-                report.diagnostics.into_iter().filter(|it| it.severity > Severity::Warning);
+            let errors = report
+                .diagnostics
+                .into_iter()
+                .filter(|diagnostic| diagnostic.severity > Severity::Warning);
             let [fault] = <[Diagnostic; 1]>::try_from(errors.collect::<Vec<_>>()).ok()?;
             (report.verdict == Verdict::Rejected && report.program.is_some()).then_some(fault)
         });
         let faults: Vec<Diagnostic> = edits.take(EDITS.1).collect();
-        let fault = faults.into_iter().min_by_key(|it| self.faults.get(&it.code).copied())?;
+        let fault = faults.into_iter().min_by_key(|fault| self.faults.get(&fault.code).copied())?;
         *self.faults.entry(fault.code.clone()).or_default() += 1;
         Some(Sample { text: fault.source.text().to_owned(), fault: Some(fault) })
     }

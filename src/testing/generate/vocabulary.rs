@@ -32,31 +32,34 @@ impl Vocabulary {
         let (rules, lexicon) = (language.rules(), &language.grammar().lexicon);
         let checked =
             rules.check.iter().flat_map(|check| &check.claim.slots).flat_map(Pattern::descendants);
-        let mut atoms: Vec<Atom> = (rules.rules.iter().flat_map(|it| it.patterns()).chain(checked))
-            .filter_map(|pattern| match pattern.shape {
-                Shape::Atom(atom) => Some(atom),
-                _ => None,
-            })
-            .collect();
+        let mut atoms: Vec<Atom> =
+            (rules.rules.iter().flat_map(|rule| rule.patterns()).chain(checked))
+                .filter_map(|pattern| match pattern.shape {
+                    Shape::Atom(atom) => Some(atom),
+                    _ => None,
+                })
+                .collect();
         atoms.sort_unstable_by_key(|atom| (atom.head, atom.bits));
         atoms.dedup();
 
         let text = |atom: &Atom| atom.as_name().map_or("", |name| rules.names.resolve(&name));
-        let is_name = |it: &str| lexicon.name_length(it) == it.len() && !language.is_keyword(it);
+        let is_name =
+            |word: &str| lexicon.name_length(word) == word.len() && !language.is_keyword(word);
         let names = atoms.iter().filter(|atom| atom.head == Constructor::NAME);
         let (mentioned, reserved): (Vec<Atom>, _) = names.partition(|atom| is_name(text(atom)));
         let plain = "xyzabcdfghkmpqrstuvw".chars().map(String::from);
-        let is_free = |it: &String| is_name(it) && mentioned.iter().all(|atom| text(atom) != it);
+        let is_free =
+            |word: &String| is_name(word) && mentioned.iter().all(|atom| text(atom) != word);
         let mut plain: Vec<String> = plain.filter(is_free).collect();
         if plain.is_empty() {
             plain.push("name".to_owned());
         }
 
         let widths = [7, 8, 15, 31].map(|bits| 1 << bits).into_iter();
-        let bounds = atoms.iter().filter_map(|atom| atom.as_integer()).filter(|&it| it > 9);
+        let bounds = atoms.iter().filter_map(|atom| atom.as_integer()).filter(|&value| value > 9);
         let bounds = bounds.chain(widths).chain([*lexicon.integer_range().end()]);
         let edges = bounds.flat_map(|bound: i64| [bound - 1, bound, bound.saturating_add(1)]);
-        let edges = edges.filter(|it| lexicon.integer_range().contains(it)).collect();
+        let edges = edges.filter(|edge| lexicon.integer_range().contains(edge)).collect();
         Self { mentioned, reserved, plain, edges }
     }
 

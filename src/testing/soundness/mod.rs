@@ -2,42 +2,40 @@
 //!
 //! ```
 //! use std::rc::Rc;
-//! use twhile::soundness::{Counterexample, Settings, Tester};
+//! use twhile::soundness::{Settings, Tester};
 //! use twhile::{Language, Source};
 //!
 //! let careless = "extends twhile\n\nopen(Γ) ⊢ S\n------ T-While\nΓ ⊢ while e do S";
 //! let language = Rc::new(Language::load(Source::new("careless.rules", careless))?);
 //! let mut tester = Tester::new(language, Settings::default());
 //! while tester.step() {}
-//! assert_eq!(tester.counterexample().map(|it| it.text()).as_deref(), Some("while 0 do skip"));
+//! assert_eq!(tester.counterexample().map(|found| found.text()).as_deref(), Some("while 0 do skip"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! Invariant: the same language and [`Settings`] give the same tests in the same order.
 
-mod batch;
 mod fate;
 mod mutants;
 mod property;
 mod report;
-mod shrink;
-pub(crate) mod trial;
+mod runner;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use batch::{Batch, Bench};
 pub use fate::{Fate, Fates};
 pub use mutants::{Mutant, mutants};
 use quickcheck::QuickCheck;
 pub use report::{Report, testable};
-pub use trial::Script;
+use runner::{Test, TestState};
 
 use crate::core::rules::{RuleId, RuleSet};
 use crate::language::Language;
 use crate::session::{Arena, Session};
 use crate::testing::generate::random::Random;
 use crate::testing::generate::{DEFAULT_SIZE, Generator, attempts};
+use crate::testing::trial;
 use crate::text::Diagnostic;
 
 /// What to test, and how much.
@@ -46,6 +44,7 @@ pub struct Settings {
     /// Decides every random choice.
     pub seed: u64,
     /// How many programs to test. Each property gets a tenth as many attempts, and 500 at least.
+    /// In a language with no `check` line, each property gets this many.
     pub tests: u64,
     /// About how many statements the largest programs have.
     pub size: u32,
@@ -90,7 +89,7 @@ pub struct Cases {
 /// What shows that a language is unsound. It has been shrunk.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Counterexample {
-    /// A program that the checker accepts, and that gets stuck on the input of a [`Script`].
+    /// A program that the checker accepts, and that gets stuck on scripted input.
     Stuck {
         /// The program.
         text: String,
@@ -111,11 +110,16 @@ pub enum Counterexample {
 /// A search for a counterexample, which goes on one short step at a time.
 pub struct Tester {
     language: Rc<Language>,
-    bench: Rc<RefCell<Bench>>,
+    state: Rc<RefCell<TestState>>,
+    /// How many counterexamples have been shrunk.
+    findings: u32,
 }
 
 /// Programs that are tested before any property, and between two rounds of them.
 const ROUND: u64 = 1_000;
+
+/// The attempts that each property gets in a round.
+const TURN: u64 = ROUND / 10;
 
 /// The total size of the programs in one step.
 const STEP_SIZE: u64 = 2_000;
@@ -133,6 +137,14 @@ impl Settings {
     }
 }
 
+impl Tally {
+    /// How much of [`Settings::tests`] has been done.
+    fn progress(&self, language: &Language) -> u64 {
+        let attempts = self.properties.iter().map(|cases| cases.attempts);
+        if language.rules().check.is_some() { self.tests } else { attempts.max().unwrap_or(0) }
+    }
+}
+
 impl Tester {
     /// Starts a search. The language is shared since `quickcheck` must own what it tests.
     pub fn new(language: Rc<Language>, settings: Settings) -> Self {
@@ -140,7 +152,7 @@ impl Tester {
         let (uses, properties) =
             (vec![0; rules.rules.len()], vec![Cases::default(); rules.properties.len()]);
         let generator = Generator::new(&language);
-        let bench = Bench {
+        let state = TestState {
             settings,
             streams: (0..=rules.properties.len() as u64)
                 .map(|stream| Random::new(settings.seed, stream))
@@ -149,66 +161,63 @@ impl Tester {
             generator,
             tally: Tally { uses, properties, ..Tally::default() },
             misses: 0,
-            findings: 0,
+            names: None,
             best: None,
         };
-        Self { language, bench: Rc::new(RefCell::new(bench)) }
+        Self { language, state: Rc::new(RefCell::new(state)), findings: 0 }
     }
 
     /// Runs a few more tests, and says whether there were any to run.
     pub fn step(&mut self) -> bool {
         let Some((property, owed)) = self.next() else { return false };
-        let attempts =
-            owed.min(1 + STEP_SIZE / u64::from(self.bench.borrow().settings.size.max(10)));
-        let batch = Batch {
-            language: self.language.clone(),
-            bench: self.bench.clone(),
-            property,
-            attempts,
-        };
-        // The bench has what a failure found.
-        QuickCheck::new().tests(1).quicktest(batch).ok();
+        let attempts = 1 + STEP_SIZE / u64::from(self.state.borrow().settings.size.max(10));
+        // A property is owed attempts, so its discards count. Those of programs do not.
+        let attempts = if property.is_some() { attempts.min(owed) } else { attempts };
+        let test = Test { language: self.language.clone(), state: self.state.clone(), property };
+        if QuickCheck::new().tests(owed).max_tests(attempts).quicktest(test).is_err() {
+            self.findings += 1;
+        }
+        // Runs may make strings without end, and a table of names never shrinks.
+        self.state.borrow_mut().names = None;
         true
     }
 
     /// Asks for no more programs. Further steps give each property what it is still owed.
     pub fn wind_up(&mut self) {
-        let bench = &mut *self.bench.borrow_mut();
-        bench.settings.tests = bench.tally.tests;
+        let state = &mut *self.state.borrow_mut();
+        state.settings.tests = state.settings.tests.min(state.tally.progress(&self.language));
     }
 
-    /// The property to test next, or else programs, and how many attempts are owed to it.
+    /// The property to test next, or else programs, and how much is owed to it.
     fn next(&self) -> Option<(Option<usize>, u64)> {
-        let bench = self.bench.borrow();
-        let (tally, settings) = (&bench.tally, &bench.settings);
-        if bench.findings >= settings.findings || self.has_given_up() {
+        let TestState { tally, settings, .. } = &*self.state.borrow();
+        if self.findings >= settings.findings || self.has_given_up() {
             return None;
         }
-        let left = settings.tests.saturating_sub(tally.tests);
-        let due = if left == 0 {
-            (tally.tests / 10).max(500)
-        } else {
-            tally.tests / ROUND * (ROUND / 10)
+        let attempts = || tally.properties.iter().map(|cases| cases.attempts);
+        let (due, left) = match settings.tests.saturating_sub(tally.tests) {
+            _ if self.language.rules().check.is_none() => {
+                (settings.tests.min((attempts().min()? / TURN + 1) * TURN), 0)
+            }
+            0 => ((tally.tests / 10).max(500), 0),
+            left => (tally.tests / ROUND * TURN, left),
         };
-        let mut properties = tally.properties.iter().enumerate();
-        let behind = properties.find(|(_, it)| it.attempts < due);
-        behind
-            .map(|(index, it)| (Some(index), due - it.attempts))
-            .or((left > 0).then_some((None, left)))
+        let behind = attempts().enumerate().find(|&(_, made)| made < due);
+        behind.map(|(index, made)| (Some(index), due - made)).or((left > 0).then_some((None, left)))
     }
 
     fn has_given_up(&self) -> bool {
-        let bench = self.bench.borrow();
-        bench.misses >= attempts(bench.settings.size) * if bench.tally.tests == 0 { 1 } else { 20 }
+        let state = self.state.borrow();
+        state.misses >= attempts(state.settings.size) * if state.tally.tests == 0 { 1 } else { 20 }
     }
 
     /// Why no more programs could be generated, if that ended the search.
     pub fn unsatisfied(&self) -> Option<Diagnostic> {
         self.has_given_up().then(|| {
-            let (arena, bench) = (Arena::new(), &mut *self.bench.borrow_mut());
-            let Settings { seed, size, .. } = bench.settings;
+            let (arena, state) = (Arena::new(), &mut *self.state.borrow_mut());
+            let Settings { seed, size, .. } = state.settings;
             let mut random = Random::new(seed, 0);
-            bench.generator.unsatisfied(
+            state.generator.unsatisfied(
                 &mut Session::new(&self.language, &arena),
                 &mut random,
                 size,
@@ -216,14 +225,19 @@ impl Tester {
         })
     }
 
+    /// How many programs have been tested, or without a `check` line, cases of each property.
+    pub fn progress(&self) -> u64 {
+        self.state.borrow().tally.progress(&self.language)
+    }
+
     /// What has been tested so far.
     pub fn tally(&self) -> Tally {
-        self.bench.borrow().tally.clone()
+        self.state.borrow().tally.clone()
     }
 
     /// The smallest counterexample so far.
     pub fn counterexample(&self) -> Option<Counterexample> {
-        self.bench.borrow().best.as_ref().map(|(_, it)| it.clone())
+        self.state.borrow().best.as_ref().map(|(_, best)| best.clone())
     }
 }
 
@@ -242,15 +256,16 @@ impl Counterexample {
 
 /// The rules that `check` can lead to, then the others that `run` and the properties can.
 pub fn tested_rules(rules: &RuleSet) -> [Vec<RuleId>; 2] {
-    let claims = rules
-        .properties
-        .iter()
-        .flat_map(|it| it.premises.iter().chain(it.alternatives.iter().flatten()));
+    let claims = rules.properties.iter().flat_map(|property| {
+        property.premises.iter().chain(property.alternatives.iter().flatten())
+    });
     let roots = claims.filter_map(|claim| rules.grammar.judgment(claim.form));
-    let roots = roots.chain(rules.run.iter().map(|run| run.judgment));
+    let roots = roots.chain(rules.check.as_ref().and(rules.run.as_ref()).map(|run| run.judgment));
     let typing = rules.checked();
-    let others: Vec<usize> =
-        roots.flat_map(|it| rules.reachable(it)).filter(|it| !typing.contains(it)).collect();
+    let others: Vec<usize> = roots
+        .flat_map(|judgment| rules.reachable(judgment))
+        .filter(|judgment| !typing.contains(judgment))
+        .collect();
     [typing, others].map(|judgments| {
         let ids = (0..rules.rules.len() as u32).map(RuleId);
         ids.filter(|&id| judgments.contains(&rules.rule(id).judgment)).collect()

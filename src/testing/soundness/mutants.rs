@@ -36,7 +36,8 @@ pub fn mutants(rules: &RuleSet) -> Vec<Mutant> {
 
 fn of_rule(rules: &RuleSet, rule: &Rule) -> Vec<Mutant> {
     // A warning decides no verdict, and a message may show what a dropped premise gave. Both go.
-    let premises = rule.premises.iter().filter(|it| it.consequence() != Consequence::Warn);
+    let premises =
+        rule.premises.iter().filter(|premise| premise.consequence() != Consequence::Warn);
     let claims: Vec<&Claim> = premises.chain([&rule.conclusion]).collect();
     let mutant = |index: usize, new: Option<&str>, change: String| {
         let text = |(at, claim): (usize, &&Claim)| {
@@ -61,7 +62,7 @@ fn of_rule(rules: &RuleSet, rule: &Rule) -> Vec<Mutant> {
 
 fn bar(rules: &RuleSet, rule: &Rule) -> String {
     let option = |word: &str, others: &[RuleId]| {
-        let names: Vec<&str> = others.iter().map(|&it| rules.rule(it).name.as_str()).collect();
+        let names: Vec<&str> = others.iter().map(|&id| rules.rule(id).name.as_str()).collect();
         if names.is_empty() { String::new() } else { format!("   {word} {}", names.join(", ")) }
     };
     format!(
@@ -76,10 +77,17 @@ fn bar(rules: &RuleSet, rule: &Rule) -> String {
 /// The claim's text with each of its constant types in turn changed to the next of its sort.
 fn retyped(rules: &RuleSet, claim: &Claim) -> Vec<String> {
     let (grammar, place) = (&rules.grammar, &claim.place);
-    let subject = rules.judgment(claim.form).filter(|it| !it.is_table).and_then(|it| it.subject);
+    let subject = rules
+        .judgment(claim.form)
+        .filter(|judgment| !judgment.is_table)
+        .and_then(|judgment| judgment.subject);
     let slots = claim.slots.iter().zip(grammar.production(claim.form).slots.iter().copied());
-    let mut pending: Vec<(&Pattern, SortId)> =
-        slots.enumerate().filter(|it| Some(it.0) != subject).map(|it| it.1).rev().collect();
+    let mut pending: Vec<(&Pattern, SortId)> = slots
+        .enumerate()
+        .filter(|&(slot, _)| Some(slot) != subject)
+        .map(|(_, pattern)| pattern)
+        .rev()
+        .collect();
     let mut texts = Vec::new();
     while let Some((pattern, sort)) = pending.pop() {
         let Shape::Node(head, children) = &pattern.shape else { continue };
@@ -100,15 +108,15 @@ fn retyped(rules: &RuleSet, claim: &Claim) -> Vec<String> {
 
 /// A type here is a constant that is written as a word, as against an operator.
 fn next_type(grammar: &Grammar, head: Constructor, sort: SortId) -> Option<Constructor> {
-    let is_type = |&it: &Constructor| {
-        let production = grammar.production(it);
+    let is_type = |&constant: &Constructor| {
+        let production = grammar.production(constant);
         production.role == Role::Node
             && production.slots.is_empty()
             && !production.removed
-            && grammar.shape(it).starts_with(char::is_alphabetic)
+            && grammar.shape(constant).starts_with(char::is_alphabetic)
     };
     let sort = if sort == SortId::ANY { grammar.production(head).sort } else { sort };
     let types: Vec<Constructor> = grammar.members(sort).filter(is_type).collect();
-    let index = types.iter().position(|&it| it == head)?;
-    Some(types[(index + 1) % types.len()]).filter(|&it| it != head)
+    let index = types.iter().position(|&constant| constant == head)?;
+    Some(types[(index + 1) % types.len()]).filter(|&next| next != head)
 }

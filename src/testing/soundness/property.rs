@@ -3,7 +3,6 @@
 
 use typed_arena::Arena;
 
-use super::trial::Script;
 use crate::core::grammar::Variable;
 use crate::core::rules::{Bindings, Claim, Property};
 use crate::core::term::Term;
@@ -12,6 +11,7 @@ use crate::engine::machine::Code;
 use crate::engine::solver::{Found, Frame, Solver, Strategy};
 use crate::engine::{Budget, Ending, Engine, Mode, Node, Primitives};
 use crate::session::Session;
+use crate::testing::trial::Script;
 
 /// What came of a case.
 pub(super) enum Finding {
@@ -29,6 +29,8 @@ struct Case<'s, 'a> {
     nodes: &'a Arena<Node<'a>>,
     property: &'a Property,
     budget: Budget,
+    /// Decides which values stand for what the premises leave open.
+    choice: u64,
     has_held: bool,
     /// Whether a part of the conclusion at hand could not be decided.
     is_undecided: bool,
@@ -42,15 +44,21 @@ enum Part {
     Alternative,
 }
 
-/// How many answers of a relation among the premises are tried, and the work for all but the first.
-const FURTHER: (usize, u64) = (8, 2_000);
+/// How many answers are tried of a relation among the premises that may have no end of them.
+const ANSWERS: usize = 8;
+
+/// How many of its smallest values an open metavariable takes, in different cases.
+const VALUES: u64 = 16;
+
+/// The work for each answer but the first.
+const ANSWER_WORK: u64 = 2_000;
 
 /// Tests a property on values for the metavariables that it ranges over.
 pub(super) fn test<'a>(
     session: &mut Session<'a>,
     property: &'a Property,
     (free, values): (&[Variable], &[Term<'a>]),
-    fuel: u64,
+    (choice, fuel): (u64, u64),
 ) -> Finding {
     session.variables.clear();
     let (Engine { rules, code, names, variables, nodes, uses }, budget) =
@@ -63,6 +71,7 @@ pub(super) fn test<'a>(
         nodes,
         property,
         budget,
+        choice,
         has_held: false,
         is_undecided: false,
         refutation: None,
@@ -110,6 +119,35 @@ impl<'s, 'a: 's> Case<'s, 'a> {
             && self.solver.wake()
             && self.proceed(frame.next(), part)
     }
+
+    /// Meets what is put off and solves `wanted`, in the way that the last digit of `choice` picks.
+    fn choose(&mut self, wanted: Option<&Term<'a>>, choice: &mut u64) -> bool {
+        let (solver, mut ways) = (&mut self.solver, 0);
+        let (mark, fuel) = (solver.mark(), solver.fuel);
+        solver.fuel = fuel.min(ANSWER_WORK);
+        solver.label(wanted, &mut |_| {
+            ways += 1;
+            ways == VALUES
+        });
+        solver.undo(&mark);
+        solver.fuel = fuel;
+        let mut passed_over = 0..*choice % ways.max(1);
+        *choice /= ways.max(1);
+        solver.label(wanted, &mut |_| passed_over.next().is_none())
+    }
+
+    /// Whether a short search comes to the end of a goal's answers.
+    fn is_finite(&mut self, goal: &Term<'a>) -> bool {
+        let (mut query, mark) = (self.solver.query(goal), self.solver.mark());
+        let reserve = self.solver.fuel.saturating_sub(2 * ANSWER_WORK);
+        loop {
+            match self.solver.find_within(&mut query, reserve, &mut |_| true) {
+                Found::Answer(_) => _ = self.solver.undo(&mark),
+                Found::Exhausted => return true,
+                Found::Stopped(_) => return false,
+            }
+        }
+    }
 }
 
 impl<'s, 'a: 's> Strategy<'s, 'a> for Case<'s, 'a> {
@@ -125,7 +163,10 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Case<'s, 'a> {
             return self.run(frame, &goal, &judgment.outputs, part);
         }
         let (mut query, mark, mut reserve) = (self.solver.query(&goal), self.solver.mark(), 0);
-        for _ in 0..if part == Part::Premises { FURTHER.0 } else { usize::MAX } {
+        for tried in 0.. {
+            if part == Part::Premises && tried == ANSWERS && !self.is_finite(&goal) {
+                break;
+            }
             match self.solver.find_within(&mut query, reserve, &mut |_| true) {
                 Found::Answer(_) if self.proceed(frame.next(), part) => return true,
                 Found::Answer(_) => _ = self.solver.undo(&mark),
@@ -139,23 +180,27 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Case<'s, 'a> {
                     break;
                 }
             }
-            reserve =
-                if part == Part::Premises { self.solver.fuel.saturating_sub(FURTHER.1) } else { 0 };
+            reserve = if part == Part::Premises {
+                self.solver.fuel.saturating_sub(ANSWER_WORK)
+            } else {
+                0
+            };
         }
         false
     }
 
     fn conclude(&mut self, frame: Frame<'s>, part: Part) -> bool {
-        let is_met = self.solver.label(None, &mut |_| true);
-        if part == Part::Alternative || !is_met {
-            return is_met;
+        if part == Part::Alternative {
+            return self.solver.label(None, &mut |_| true);
         }
         // What the premises leave open stands for any term, so the conclusion may not choose it.
         let metavariables = (0..self.property.metavariables.len() as u32).map(Variable);
         let values: Vec<(Variable, Term<'a>)> = metavariables
             .filter_map(|variable| Some((variable, self.solver.value(frame, variable)?.clone())))
             .collect();
-        if !values.iter().all(|(_, value)| self.solver.label(Some(value), &mut |_| true)) {
+        let mut choice = self.choice;
+        let mut wanted = [None].into_iter().chain(values.iter().map(|(_, value)| Some(value)));
+        if !wanted.all(|value| self.choose(value, &mut choice)) {
             return false;
         }
         let (bindings, mark) =

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Counterexample, Script, Settings, Tally, Tester, tested_rules};
+use super::{Counterexample, Settings, Tally, Tester, tested_rules};
 use crate::core::rules::RuleId;
 use crate::render::json::Document;
 use crate::render::proof::{Options, Proof};
+use crate::testing::trial::Script;
 use crate::text::escape;
 use crate::text::wording::{self, counted, number};
 use crate::{Arena, Diagnostic, Keep, Language, Refusal, RunOptions, Session, Source, Verdict};
@@ -25,10 +26,14 @@ pub struct Report<'l> {
 
 /// Refuses a language that has nothing to test.
 pub fn testable(language: &Language) -> Result<(), Diagnostic> {
-    if language.run_entry().is_err() && language.rules().properties.is_empty() {
-        return Err(language.lacks("`run` line and no `property`, so there is nothing to test"));
-    }
-    Ok(())
+    let rules = language.rules();
+    let line = match (&rules.check, &rules.run) {
+        _ if !rules.properties.is_empty() => return Ok(()),
+        (Some(_), Some(_)) => return Ok(()),
+        (None, Some(_)) => "check",
+        (_, None) => "run",
+    };
+    Err(language.lacks(&format!("`{line}` line and no `property`, so there is nothing to test")))
 }
 
 impl<'l> Report<'l> {
@@ -51,6 +56,16 @@ impl<'l> Report<'l> {
             Ok(_) => Verdict::Accepted,
             Err(_) => Verdict::Unknown,
         }
+    }
+
+    fn has_programs(&self) -> bool {
+        self.language.rules().check.is_some()
+    }
+
+    /// How many programs were tested, or in a language without them, cases.
+    fn tested(&self) -> (u64, &'static str) {
+        let cases = self.tally.properties.iter().map(|property| property.cases);
+        if self.has_programs() { (self.tally.tests, "program") } else { (cases.sum(), "case") }
     }
 
     fn untested(&self) -> impl Iterator<Item = Diagnostic> {
@@ -78,8 +93,8 @@ impl<'l> Report<'l> {
                 Ok(vec![Diagnostic::error("property", &place.source, place.span, message)])
             }
             (None, Some(reason)) => Err(reason.clone().into()),
-            _ if self.tally.tests == 0 => refuse("no program was tested"),
-            _ if self.tally.tests == self.tally.out_of_fuel => {
+            _ if self.has_programs() && self.tally.tests == 0 => refuse("no program was tested"),
+            _ if self.has_programs() && self.tally.tests == self.tally.out_of_fuel => {
                 refuse("every program ran out of fuel; raise `--fuel`")
             }
             _ if self.untested().next().is_some() => Err(Vec::from_iter(self.untested()).into()),
@@ -100,13 +115,9 @@ impl<'l> Report<'l> {
 
     /// Writes it for people. `options` are for its proofs, and all other text is escaped.
     pub fn write_text(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-        let mut out = escape::Writer(out);
+        let (mut out, (count, noun)) = (escape::Writer(out), self.tested());
         let Some(counterexample) = &self.counterexample else {
-            return if self.tally.tests == 0 {
-                Ok(())
-            } else {
-                self.write_tally(options.width, &mut out)
-            };
+            return if count == 0 { Ok(()) } else { self.write_tally(options.width, &mut out) };
         };
         let name = self.language.name();
         match counterexample {
@@ -128,15 +139,15 @@ impl<'l> Report<'l> {
                 premises.iter().try_for_each(|claim| self.write_proof(claim, options, out.0))?;
             }
         }
-        let (programs, replay) = (counted(self.tally.tests, "program"), self.replay());
-        writeln!(out, "Found after {programs} and shrunk. To replay it, give `{replay}`.\n")
+        let (tested, replay) = (counted(count, noun), self.replay());
+        writeln!(out, "Found after {tested} and shrunk. To replay it, give `{replay}`.\n")
     }
 
     /// The options that find the same counterexample again.
     fn replay(&self) -> String {
         let (Settings { seed, size, fuel, .. }, default) = (self.settings, Settings::default());
         let is_refuted = matches!(self.counterexample, Some(Counterexample::Refuted { .. }));
-        let tests = self.tally.tests;
+        let tests = self.tally.progress(self.language);
         let options = [
             Some(format!("--seed {seed}")),
             (size != default.size).then(|| format!("--size {size}")),
@@ -164,22 +175,17 @@ impl<'l> Report<'l> {
 
     fn write_tally(&self, width: usize, out: &mut impl Write) -> io::Result<()> {
         let (tally, rules) = (&self.tally, self.language.rules());
-        let (programs, seed) = (counted(tally.tests, "program"), self.settings.seed);
-        writeln!(
-            out,
-            "No counterexample to {} in {programs} (seed {seed}).\n",
-            self.language.name()
-        )?;
-        let mean = |total: u64| total as f64 / tally.tests as f64;
-        let statements = (tally.statements > 0)
-            .then(|| format!("{:.1} statements and ", mean(tally.statements)));
-        writeln!(
-            out,
-            "size      {}{:.1} phrases on average",
-            statements.unwrap_or_default(),
-            mean(tally.phrases)
-        )?;
-        if self.language.run_entry().is_ok() {
+        let ((count, noun), name) = (self.tested(), self.language.name());
+        let (tested, seed) = (counted(count, noun), self.settings.seed);
+        writeln!(out, "No counterexample to {name} in {tested} (seed {seed}).\n")?;
+        if self.has_programs() {
+            let mean = |total: u64| total as f64 / tally.tests as f64;
+            let statements = (tally.statements > 0)
+                .then(|| format!("{:.1} statements and ", mean(tally.statements)));
+            let (statements, phrases) = (statements.unwrap_or_default(), mean(tally.phrases));
+            writeln!(out, "size      {statements}{phrases:.1} phrases on average")?;
+        }
+        if self.has_programs() && rules.run.is_some() {
             let [finished, faults, endless] =
                 [tally.finished, tally.faults, tally.out_of_fuel].map(number);
             writeln!(
@@ -191,7 +197,8 @@ impl<'l> Report<'l> {
         for (property, tally) in rules.properties.iter().zip(&tally.properties) {
             writeln!(out, "property  {} held in {}", property.name, counted(tally.cases, "case"))?;
         }
-        for (title, group) in ["typing rules", "other rules"].iter().zip(tested_rules(rules)) {
+        let others = if self.has_programs() { "other rules" } else { "rules" };
+        for (title, group) in ["typing rules", others].iter().zip(tested_rules(rules)) {
             if !group.is_empty() {
                 writeln!(out, "\nUses of the {title}:")?;
                 self.write_uses(&group, width, out)?;

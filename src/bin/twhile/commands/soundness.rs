@@ -21,7 +21,7 @@ use crate::output::Output;
 pub struct Soundness {
     #[command(flatten)]
     rules: Rules,
-    /// How many programs to test
+    /// How many programs to test, or without a `check` line, cases of each property
     #[arg(long, value_name = "N", default_value_t = Settings::default().tests)]
     tests: u64,
     /// Test for this long instead
@@ -61,6 +61,9 @@ impl Soundness {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
         let Some(language) = self.rules.load(output).map(Rc::new) else { return Ok(()) };
         let Some(()) = output.or_refuse(testable(&language)) else { return Ok(()) };
+        if self.mutants && output.or_refuse(language.check_entry()).is_none() {
+            return Ok(());
+        }
         let tests = if self.seconds.is_some() { u64::MAX } else { self.tests };
         let settings = Settings {
             seed: self.draw.seed(),
@@ -100,11 +103,11 @@ impl Soundness {
                 return;
             }
             if !progress.is_hidden() {
-                let tests = tester.tally().tests;
+                let tests = tester.progress();
                 let by_count = tests as f64 / self.tests as f64;
                 let by_time = |limit| start.elapsed().div_duration_f64(limit);
                 let done = (self.seconds.map_or(by_count, by_time) * PARTS as f64) as u64;
-                progress.set_message(wording::counted(tests, "program"));
+                progress.set_message(wording::counted(tests, "test"));
                 progress.set_position(done);
             }
         }

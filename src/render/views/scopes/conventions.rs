@@ -30,16 +30,15 @@ impl Conventions {
         let operation = |operation| grammar.find(*sort?, &Role::Operation(operation));
         let (open, extend) = (operation(Operation::Open), operation(Operation::Extend));
 
-        let (mut opens, mut declarations) = (false, FxHashMap::default());
-        for rule in judgments().flat_map(|judgment| &judgment.rules).map(|&id| rules.rule(id)) {
-            for pattern in rule.patterns().filter(|pattern| pattern.head().is_some()) {
-                opens |= pattern.head() == open;
-                if pattern.head() == extend {
-                    declarations
-                        .extend(rule.patterns().find_map(|phrase| declaration(phrase, pattern)));
-                }
-            }
-        }
+        let typing = judgments().flat_map(|judgment| &judgment.rules);
+        let mut heads = typing.flat_map(|&id| rules.rule(id).patterns()).filter_map(Pattern::head);
+        let opens = heads.any(|head| Some(head) == open);
+        let declarations = (rules.declarators().into_iter())
+            .filter(|declarator| Some(declarator.extension) == extend)
+            .filter_map(|declarator| {
+                Some((declarator.head, (declarator.name, declarator.meaning?)))
+            })
+            .collect();
         Self { empty: operation(Operation::Empty), opens, declarations }
     }
 
@@ -53,14 +52,6 @@ impl Conventions {
         let &(name, meaning) = self.declarations.get(&phrase.head())?;
         Some((phrase.child(name), phrase.child(meaning)))
     }
-}
-
-/// The slots of `phrase` that hold the key and the value of `extension`, if it has both.
-fn declaration(phrase: &Pattern, extension: &Pattern) -> Option<(Constructor, (usize, usize))> {
-    let slot = |part: usize| {
-        phrase.children().iter().position(|child| *child == extension.children()[part])
-    };
-    Some((phrase.head().filter(|_| phrase.head() != extension.head())?, (slot(1)?, slot(2)?)))
 }
 
 /// A subject itself, or if a rule built it, the phrase of the program that it ends in.

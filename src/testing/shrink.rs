@@ -19,9 +19,12 @@ pub(super) type Cost = [u64; 4];
 pub(super) type Fails<'f, 'a> = dyn FnMut(&mut Session<'a>, &Term<'a>) -> bool + 'f;
 
 pub(super) struct Shrinker<'s, 'a> {
-    pub session: &'s mut Session<'a>,
-    pub generator: &'s Generator,
-    pub counter: &'s StatementCounter,
+    session: &'s mut Session<'a>,
+    generator: &'s Generator,
+    counter: &'s StatementCounter,
+    /// The names that new phrases use, and those phrases by domain. A pass finds them anew.
+    names: Vec<Atom>,
+    small: FxHashMap<Domain, Vec<Term<'a>>>,
 }
 
 /// Phrases that the candidates for one counterexample may have in all.
@@ -30,14 +33,23 @@ const WORK: u64 = 30_000_000;
 /// How many of a phrase's own parts, and how many new small phrases, are tried in its place.
 const CANDIDATES: usize = 60;
 
-impl<'a> Shrinker<'_, 'a> {
+impl<'s, 'a> Shrinker<'s, 'a> {
+    pub fn new(
+        session: &'s mut Session<'a>,
+        generator: &'s Generator,
+        counter: &'s StatementCounter,
+    ) -> Self {
+        Self { session, generator, counter, names: Vec::new(), small: FxHashMap::default() }
+    }
+
     pub fn cost(&self, term: &Term<'a>) -> Cost {
         let is_name = term.head() == Constructor::NAME;
-        let magnitude = term.atom().and_then(Atom::as_float).map_or(0, |it| it.abs().ceil() as u64);
+        let magnitude =
+            term.atom().and_then(Atom::as_float).map_or(0, |value| value.abs().ceil() as u64);
         let own = [self.counter.statements(term.head()), 1, is_name.into(), magnitude];
         term.children().fold(own, |sum, child| {
             let child = deep(|| self.cost(&child));
-            std::array::from_fn(|it| sum[it].saturating_add(child[it]))
+            std::array::from_fn(|part| sum[part].saturating_add(child[part]))
         })
     }
 
@@ -66,24 +78,11 @@ impl<'a> Shrinker<'_, 'a> {
     ) -> bool {
         let (grammar, domains) = (self.session.language().grammar(), &self.generator.domains);
         let mut spots = edit::spots(grammar, domains, term, domain);
-        let (mut index, mut has_shrunk, mut small) = (0, false, FxHashMap::default());
-        let mut names = names(&spots);
-        names.extend(names.is_empty().then(|| self.generator.name(&mut self.session.names, 0)));
+        let (mut index, mut has_shrunk) = (0, false);
+        self.names.clear();
+        self.small.clear();
         while index < spots.len() && *work > 0 {
-            let spot = &spots[index];
-            let mut candidates = match invents {
-                true => small
-                    .entry(spot.domain)
-                    .or_insert_with(|| self.small(spot.domain, &names))
-                    .clone(),
-                false => parts(&spots, index),
-            };
-            if invents {
-                let cost = self.cost(&spot.term);
-                candidates.extend(spot.term.atom().into_iter().flat_map(lesser_numerals));
-                candidates.extend(self.rewrapped(spot, &candidates, cost));
-                candidates.retain(|it| self.cost(it) < cost);
-            }
+            let candidates = self.candidates(&spots, index, invents);
             let smaller = candidates.into_iter().find_map(|new| {
                 let edited = edit::replace(grammar, domains, &spots, index, new)?;
                 *work = work.checked_sub(spots.len() as u64).unwrap_or_default();
@@ -100,6 +99,28 @@ impl<'a> Shrinker<'_, 'a> {
         has_shrunk
     }
 
+    /// What costs less than a spot: its own parts, or else new phrases.
+    pub fn candidates(&mut self, spots: &[Spot<'a>], index: usize, invents: bool) -> Vec<Term<'a>> {
+        if !invents {
+            return parts(spots, index);
+        }
+        if self.names.is_empty() {
+            self.names = names(spots);
+        }
+        if self.names.is_empty() {
+            self.names.push(self.generator.name(&mut self.session.names, 0));
+        }
+        let (spot, cost) = (&spots[index], self.cost(&spots[index].term));
+        if !self.small.contains_key(&spot.domain) {
+            self.small.insert(spot.domain, self.small(spot.domain));
+        }
+        let mut candidates = self.small[&spot.domain].clone();
+        candidates.extend(spot.term.atom().into_iter().flat_map(lesser_numerals));
+        candidates.extend(self.rewrapped(spot, &candidates, cost));
+        candidates.retain(|candidate| self.cost(candidate) < cost);
+        candidates
+    }
+
     /// A statement that holds others, as a `small` one around one of its parts: an `if` as a `while`.
     fn rewrapped(&self, spot: &Spot<'a>, small: &[Term<'a>], cost: Cost) -> Vec<Term<'a>> {
         let (grammar, domains) = (self.session.language().grammar(), &self.generator.domains);
@@ -114,7 +135,7 @@ impl<'a> Shrinker<'_, 'a> {
             for slot in 0..wrapper.arity() {
                 let domain = domains.inside(grammar, spot.domain, wrapper.head(), slot);
                 for part in
-                    spot.term.children().filter(|it| domains.has(grammar, domain, it.head()))
+                    spot.term.children().filter(|child| domains.has(grammar, domain, child.head()))
                 {
                     let mut children: Vec<_> = wrapper.children().collect();
                     children[slot] = part;
@@ -126,13 +147,13 @@ impl<'a> Shrinker<'_, 'a> {
     }
 
     /// The leaves of a domain, then its productions over leaves.
-    fn small(&self, domain: Domain, names: &[Atom]) -> Vec<Term<'a>> {
+    fn small(&self, domain: Domain) -> Vec<Term<'a>> {
         let (grammar, domains) = (self.session.language().grammar(), &self.generator.domains);
-        let mut terms = self.leaves(domain, names);
+        let mut terms = self.leaves(domain);
         for head in self.generator.members(grammar, domain) {
             let mut rows = vec![Vec::new()];
             for slot in 0..grammar.production(head).slots.len() {
-                let leaves = self.leaves(domains.inside(grammar, domain, head, slot), names);
+                let leaves = self.leaves(domains.inside(grammar, domain, head, slot));
                 let longer = |row: &Vec<Term<'a>>| {
                     leaves
                         .iter()
@@ -142,7 +163,7 @@ impl<'a> Shrinker<'_, 'a> {
                 rows = rows.iter().flat_map(longer).take(CANDIDATES).collect();
             }
             terms.extend(
-                rows.into_iter().filter(|it| !it.is_empty()).map(|it| Term::build(head, it)),
+                rows.into_iter().filter(|row| !row.is_empty()).map(|row| Term::build(head, row)),
             );
         }
         terms.sort_by_cached_key(|term| self.cost(term));
@@ -150,11 +171,11 @@ impl<'a> Shrinker<'_, 'a> {
         terms
     }
 
-    fn leaves(&self, domain: Domain, names: &[Atom]) -> Vec<Term<'a>> {
+    fn leaves(&self, domain: Domain) -> Vec<Term<'a>> {
         let grammar = self.session.language().grammar();
         let atoms =
             self.generator.members(grammar, domain).into_iter().flat_map(|head| match head {
-                Constructor::NAME => names.to_vec(),
+                Constructor::NAME => self.names.clone(),
                 Constructor::STRING | Constructor::TYPEVAR => Vec::new(),
                 // No bits are also 0 and 0.0.
                 _ if grammar.production(head).slots.is_empty()
@@ -171,13 +192,14 @@ impl<'a> Shrinker<'_, 'a> {
     pub fn with_plain_names(&mut self, term: &Term<'a>, seen: &mut Vec<Atom>) -> Term<'a> {
         match term.atom() {
             Some(name) if name.head == Constructor::NAME && !self.generator.is_mentioned(name) => {
-                let number = seen.iter().position(|&it| it == name).unwrap_or(seen.len());
+                let number = seen.iter().position(|&earlier| earlier == name).unwrap_or(seen.len());
                 seen.extend((number == seen.len()).then_some(name));
                 self.generator.name(&mut self.session.names, number).into()
             }
             _ if term.arity() == 0 => term.clone(),
             _ => {
-                let children = term.children().map(|it| deep(|| self.with_plain_names(&it, seen)));
+                let children =
+                    term.children().map(|child| deep(|| self.with_plain_names(&child, seen)));
                 Term::build(term.head(), children.collect::<Vec<_>>())
             }
         }
@@ -187,8 +209,10 @@ impl<'a> Shrinker<'_, 'a> {
 /// The first few distinct names.
 fn names(spots: &[Spot<'_>]) -> Vec<Atom> {
     let mut names = Vec::new();
-    for name in
-        spots.iter().filter_map(|it| it.term.atom()).filter(|it| it.head == Constructor::NAME)
+    for name in spots
+        .iter()
+        .filter_map(|spot| spot.term.atom())
+        .filter(|atom| atom.head == Constructor::NAME)
     {
         if names.len() < 4 && !names.contains(&name) {
             names.push(name);
@@ -200,13 +224,18 @@ fn names(spots: &[Spot<'_>]) -> Vec<Atom> {
 /// What lies inside a spot: its children, then the first of the rest.
 fn parts<'a>(spots: &[Spot<'a>], index: usize) -> Vec<Term<'a>> {
     let inside = &spots[index + 1..index + spots[index].extent];
-    let deeper = inside.iter().filter(|it| it.parent.is_some_and(|(parent, _)| parent != index));
-    spots[index].term.children().chain(deeper.take(CANDIDATES).map(|it| it.term.clone())).collect()
+    let deeper =
+        inside.iter().filter(|spot| spot.parent.is_some_and(|(parent, _)| parent != index));
+    spots[index]
+        .term
+        .children()
+        .chain(deeper.take(CANDIDATES).map(|spot| spot.term.clone()))
+        .collect()
 }
 
 fn lesser_numerals<'a>(atom: Atom) -> impl Iterator<Item = Term<'a>> {
     let steps = |value: i64| {
-        (1..64).map(move |shift| value - (value >> shift)).filter(move |&it| it != value)
+        (1..64).map(move |shift| value - (value >> shift)).filter(move |&lesser| lesser != value)
     };
-    atom.as_integer().into_iter().flat_map(steps).map(|it| Atom::integer(it).into())
+    atom.as_integer().into_iter().flat_map(steps).map(|lesser| Atom::integer(lesser).into())
 }

@@ -56,15 +56,22 @@ pub fn fuel(size: u32) -> u64 {
 
 /// Whether the checker accepts a program of so many phrases.
 pub(crate) fn accepts<'a>(session: &mut Session<'a>, program: &Term<'a>, phrases: u64) -> bool {
+    check(session, program, phrases) == Some(Ending::Derived)
+}
+
+/// Whether the checker answers soon for a program of so many phrases. Only a relation's may not.
+pub(crate) fn is_decided<'a>(session: &mut Session<'a>, program: &Term<'a>, phrases: u64) -> bool {
+    !session.language().rules().judgments.iter().any(|judgment| judgment.is_relation)
+        || !matches!(check(session, program, phrases), Some(Ending::Stopped { .. }))
+}
+
+fn check<'a>(session: &mut Session<'a>, program: &Term<'a>, phrases: u64) -> Option<Ending> {
     session.variables.clear();
     // A search that does not end must not hold up the other tests.
     let budget =
         Budget { search: 20_000 + 2_000 * phrases, ..Budget::for_checking(phrases as usize) };
-    let check = session.language().rules().check.as_ref();
-    check.is_some_and(|check| {
-        session.solve(check, program.clone(), Mode::default(), budget, &mut Silent).ending
-            == Ending::Derived
-    })
+    let check = session.language().rules().check.as_ref()?;
+    Some(session.solve(check, program.clone(), Mode::default(), budget, &mut Silent).ending)
 }
 
 /// How a run ends, if the language has a `run` line.
@@ -114,7 +121,8 @@ pub(crate) struct StatementCounter {
 impl StatementCounter {
     /// A statement is an item of a sequence. A block only brackets others, and is not counted.
     pub fn new(grammar: &Grammar, nesting: &[Constructor]) -> Self {
-        let sequences = grammar.constructors().filter(|&it| *grammar.role(it) == Role::Sequence);
+        let sequences =
+            grammar.constructors().filter(|&head| *grammar.role(head) == Role::Sequence);
         let chains: Vec<Constructor> =
             if nesting.is_empty() { sequences.collect() } else { nesting.to_vec() };
 
@@ -142,6 +150,6 @@ impl StatementCounter {
             return own;
         }
         let add = |sum: (u64, u64), (statements, phrases)| (sum.0 + statements, sum.1 + phrases);
-        deep(|| program.children().iter().map(|it| self.measure(it)).fold(own, add))
+        deep(|| program.children().iter().map(|child| self.measure(child)).fold(own, add))
     }
 }

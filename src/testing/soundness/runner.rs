@@ -1,4 +1,4 @@
-//! One batch of tests, as `quickcheck` runs it: generate, check, run, and shrink what fails.
+//! One test, as `quickcheck` runs it: generate, check, run, and shrink what fails.
 //!
 //! Invariant: a program is counted only if the real checker accepts it, and is a counterexample only
 //! if its text, parsed and checked again, gets stuck too.
@@ -9,18 +9,18 @@ use std::rc::Rc;
 use quickcheck::{Gen, TestResult, Testable};
 
 use super::property::{self, Finding};
-use super::shrink::{Cost, Shrinker};
-use super::trial::{self, StatementCounter};
 use super::{Counterexample, Settings, Tally};
-use crate::core::term::Term;
+use crate::core::term::{Names, Term};
 use crate::engine::Ending;
 use crate::language::Language;
 use crate::session::{Arena, Session};
 use crate::testing::generate::Generator;
 use crate::testing::generate::random::Random;
+use crate::testing::shrink::{Cost, Shrinker};
+use crate::testing::trial::{self, StatementCounter};
 
 /// What the tests of one language share.
-pub(super) struct Bench {
+pub(super) struct TestState {
     pub settings: Settings,
     pub generator: Generator,
     pub counter: StatementCounter,
@@ -29,49 +29,47 @@ pub(super) struct Bench {
     pub streams: Vec<Random>,
     /// Attempts since the last program that could be tested.
     pub misses: u32,
-    /// How many counterexamples have been shrunk, and the best of them.
-    pub findings: u32,
+    /// The names of the last test, which the next need not intern again.
+    pub names: Option<Names>,
+    /// The smallest counterexample so far.
     pub best: Option<(Cost, Counterexample)>,
 }
 
-/// So many attempts in one session, whose arena then frees them all.
-pub(super) struct Batch {
+/// A claim that `quickcheck` tests again and again, each time on a new program or case.
+pub(super) struct Test {
     pub language: Rc<Language>,
-    pub bench: Rc<RefCell<Bench>>,
+    pub state: Rc<RefCell<TestState>>,
     /// The property to test, or else that programs do not get stuck.
     pub property: Option<usize>,
-    pub attempts: u64,
 }
 
 /// The size grows to the full one over so many attempts, stays there for as many, and starts again.
 /// Most faults show in a small program, and sooner.
 const RAMP: u64 = 100;
 
-impl Testable for Batch {
+impl Testable for Test {
+    /// A seed must give the same tests on every machine, which `quickcheck`'s generator does not.
     fn result(&self, _: &mut Gen) -> TestResult {
-        let (arena, mut bench) = (Arena::new(), self.bench.borrow_mut());
-        let mut session = Session::new(&self.language, &arena);
-        session.uses.clone_from(&bench.tally.uses);
+        let (arena, state) = (Arena::new(), &mut *self.state.borrow_mut());
+        let names = state.names.take().unwrap_or_else(|| self.language.rules().names.clone());
+        let mut session = Session::with_names(&self.language, &arena, names);
+        session.uses.clone_from(&state.tally.uses);
         let stream = self.property.map_or(0, |index| index + 1);
-        let random = &mut bench.streams[stream].clone();
-        let passed = (0..self.attempts).all(|_| {
-            let passed = match self.property {
-                None => bench.program(&mut session, random),
-                Some(index) => bench.case(&mut session, random, index),
-            };
-            // The rules that were used on what proved to be no test have not been tested.
-            match passed {
-                Some(true) => bench.tally.uses.clone_from(&session.uses),
-                Some(false) | None => session.uses.clone_from(&bench.tally.uses),
-            }
-            passed != Some(false)
-        });
-        bench.streams[stream] = random.clone();
-        TestResult::from_bool(passed)
+        let mut random = state.streams[stream].clone();
+        let passed = match self.property {
+            None => state.program(&mut session, &mut random),
+            Some(index) => state.case(&mut session, &mut random, index),
+        };
+        (state.streams[stream], state.names) = (random, Some(session.names));
+        // The rules that were used on what proved to be no test have not been tested.
+        if passed == Some(true) {
+            state.tally.uses = session.uses;
+        }
+        passed.map_or_else(TestResult::discard, TestResult::from_bool)
     }
 }
 
-impl Bench {
+impl TestState {
     fn size(&self, attempts: u64) -> u32 {
         let (size, part) = (self.settings.size, (attempts % (2 * RAMP)).min(RAMP));
         ((u64::from(size) * part / RAMP) as u32).max(size.min(2))
@@ -129,10 +127,10 @@ impl Bench {
         let mut fails = |session: &mut Session<'a>, program: &Term<'a>| {
             trial::accepts(session, program, phrases)
                 && is_stuck(session, program)
-                && trial::reparsed(session, program).is_some_and(|it| it == *program)
+                && trial::reparsed(session, program).as_ref() == Some(program)
         };
-        let found = trial::reparsed(session, found).filter(|it| is_stuck(session, it))?;
-        let mut shrinker = Shrinker { session, generator: &self.generator, counter: &self.counter };
+        let found = trial::reparsed(session, found).filter(|program| is_stuck(session, program))?;
+        let mut shrinker = Shrinker::new(session, &self.generator, &self.counter);
         let least = shrinker.shrink(found, self.generator.programs, &mut fails);
         let (plain, cost) =
             (shrinker.with_plain_names(&least, &mut Vec::new()), shrinker.cost(&least));
@@ -150,11 +148,12 @@ impl Bench {
         index: usize,
     ) -> Option<bool> {
         let property = &session.language().rules().properties[index];
-        let size = self.size(self.tally.properties[index].attempts);
+        let attempt = self.tally.properties[index].attempts;
+        let size = self.size(attempt);
         self.tally.properties[index].attempts += 1;
         let mut values = self.generator.case(session, random, (index, size))?;
-        let (free, fuel) = (self.generator.free(index), 10 * self.fuel());
-        let finding = property::test(session, property, (free, &values), fuel);
+        let (free, search) = (self.generator.free(index), (attempt, 10 * self.fuel()));
+        let finding = property::test(session, property, (free, &values), search);
         self.tally.properties[index].cases += u64::from(!matches!(finding, Finding::Void));
         let Finding::Fails(..) = finding else {
             return matches!(finding, Finding::Holds).then_some(true);
@@ -162,29 +161,27 @@ impl Bench {
         for (slot, variable) in free.iter().enumerate() {
             let domain = property.metavariables[variable.index()].sort.into();
             let mut tried = values.clone();
-            let mut shrinker =
-                Shrinker { session, generator: &self.generator, counter: &self.counter };
+            let mut shrinker = Shrinker::new(session, &self.generator, &self.counter);
             values[slot] = shrinker.shrink(values[slot].clone(), domain, &mut |session, value| {
                 tried[slot] = value.clone();
                 matches!(
-                    property::test(session, property, (free, &tried), fuel),
+                    property::test(session, property, (free, &tried), search),
                     Finding::Fails(..)
                 )
             });
         }
         let Finding::Fails(premises, alternatives) =
-            property::test(session, property, (free, &values), fuel)
+            property::test(session, property, (free, &values), search)
         else {
             return None;
         };
         // A program that gets stuck says more, so it wins over any case.
-        let cost = [u64::MAX, premises.iter().map(|it| it.len() as u64).sum(), 0, 0];
+        let cost = [u64::MAX, premises.iter().map(|premise| premise.len() as u64).sum(), 0, 0];
         self.keep(cost, Counterexample::Refuted { property: index, premises, alternatives });
         Some(false)
     }
 
     fn keep(&mut self, cost: Cost, counterexample: Counterexample) {
-        self.findings += 1;
         if self.best.as_ref().is_none_or(|(best, _)| cost < *best) {
             self.best = Some((cost, counterexample));
         }
