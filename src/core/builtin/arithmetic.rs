@@ -1,38 +1,8 @@
 //! What stands inside `⟦ ⟧`.
 
+use super::{Arithmetic, Comparison};
 use crate::core::grammar::Grammar;
 use crate::core::term::{Atom, Constructor};
-
-/// A step of a computation in `⟦ ⟧`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arithmetic {
-    /// `a + a`
-    Add,
-    /// `a - a`
-    Subtract,
-    /// `a * a`
-    Multiply,
-    /// `a / a`, which rounds whole numbers towards zero.
-    Divide,
-    /// `a % a`, which has the sign of the dividend.
-    Remainder,
-    /// `-a`
-    Negate,
-    /// `a < a` and the other comparisons, which give the language's `true` or `false`.
-    Compare(Comparison),
-    /// `max(a, a)`
-    Max,
-    /// `min(a, a)`
-    Min,
-    /// `float(a)`
-    Float,
-    /// `wrap(a, bits)`: the low bits, as a signed number.
-    Wrap,
-}
-
-/// A relation between two numbers, as the set of orders in which it holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Comparison([bool; 3]);
 
 impl Comparison {
     pub(crate) const EQUAL: Self = Self([false, true, false]);

@@ -1,42 +1,12 @@
 //! The side conditions.
 //!
 //! To add one, add a [`Test`] and its row in [`CONDITIONS`]. The compiler then asks for the rest,
-//! all in this file.
+//! which is all in this file.
 
 use super::Operand::{self, Any, Key, Map, Value};
-use super::{Comparison, Needs};
+use super::{Comparison, Condition, Needs, Test};
 use crate::core::equality::Equality;
 use crate::core::term::Term;
-
-/// A premise that no rule derives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Condition {
-    /// `Γ(x) = τ`, which gives `τ`.
-    Lookup,
-    /// `a = b`, of which either side may be a pattern.
-    Equal,
-    /// `fresh τ`, which gives any term of its sort.
-    Fresh,
-    /// `read(v)`
-    Read,
-    /// `write(v)`
-    Write,
-    /// One that gives nothing.
-    Test(Test),
-}
-
-/// A side condition on two known terms.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Test {
-    /// `x ∈ dom(Γ)`, or `∉` if false.
-    InDomain(bool),
-    /// `x ∈ scope(Γ)`, or `∉` if false.
-    InScope(bool),
-    /// `a ≠ b`
-    Unequal,
-    /// `a < b`, `≤`, `>` or `≥`.
-    Order(Comparison),
-}
 
 /// How each is written. Each `$` is the next operand.
 pub(super) const CONDITIONS: &[(&str, &[Operand], Condition)] = &[

@@ -8,10 +8,9 @@ mod conditions;
 mod notation;
 mod operations;
 
-pub use arithmetic::{Arithmetic, Comparison};
-pub use conditions::{Condition, Test};
 pub(crate) use operations::Evaluator;
-pub use operations::{Inference, Operation};
+
+pub use super::grammar::builtins::{Arithmetic, Comparison, Condition, Inference, Operation, Test};
 
 /// The sort of an operand. A built-in with a `Map` among them exists for each sort of contexts.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,50 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::Operand::{self, Key, Map, Value};
-use super::{Arithmetic, Comparison, Needs};
+use super::{Arithmetic, Comparison, Needs, Operation};
 use crate::core::equality::Equality;
 use crate::core::grammar::Associativity::{self, Left, Postfix, Prefix};
 use crate::core::grammar::{Grammar, Role, SortId};
 use crate::core::substitution::substitute;
 use crate::core::term::{Atom, Change, Constructor, Context, Names, Term};
-
-/// A function that rules can apply to terms.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operation {
-    /// `∅`
-    Empty,
-    /// `Γ[x ↦ τ]`
-    Extend,
-    /// `σ[x := v]`
-    Update,
-    /// `open(Γ)`
-    Open,
-    /// `close(σ)`
-    Close,
-    /// `A ∩ B`
-    Intersect,
-    /// `size(Γ)`: how many declarations are in force, and so a number that none of them was given.
-    Size,
-    /// `[x ↦ v]e`
-    Substitute,
-    /// `tyvars(e)`
-    TypeVariables,
-    /// `⟦a⟧`
-    Compute,
-    /// A step inside `⟦ ⟧`.
-    Arithmetic(Arithmetic),
-    /// One with many results. The engine infers the most general, and the kernel checks any.
-    Infer(Inference),
-}
-
-/// An operation on type schemes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Inference {
-    /// `gen(Γ, τ)`
-    Generalize,
-    /// `inst(s)`
-    Instantiate,
-}
 
 /// How tightly an operation binds, if it is an operator.
 type Rank = Option<(u16, Associativity)>;

@@ -5,6 +5,7 @@
 //! operations on contexts too, so one reader and one printer serve programs, rules and proofs.
 
 mod binding;
+pub(super) mod builtins;
 mod lexicon;
 mod members;
 pub(crate) mod mistakes;
@@ -23,8 +24,8 @@ pub(crate) use placement::{Edges, Surroundings};
 pub use production::{Associativity, Part, Precedence, Production, Role, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::builtins::Condition;
 use self::mistakes::Mistakes;
-use crate::core::builtin::Condition;
 use crate::core::term::Constructor;
 use crate::text::symbols;
 
@@ -127,6 +128,8 @@ pub struct Token {
     pub printed: [String; 2],
     /// Its keyboard spelling in the notation.
     pub(crate) spelt: Option<&'static str>,
+    /// Its own bit if it can go on with a phrase that is already whole, as `else` can.
+    dangling: u64,
 }
 
 impl SortId {
@@ -351,7 +354,13 @@ impl Grammar {
             let token = TokenId(self.tokens.len() as u16);
             let spelt = symbols::spelling(text);
             let printed = [text.to_owned(), spelt.unwrap_or(text).to_owned()];
-            self.tokens.push(Token { text: text.to_owned(), aliases: Vec::new(), printed, spelt });
+            self.tokens.push(Token {
+                text: text.to_owned(),
+                aliases: Vec::new(),
+                printed,
+                spelt,
+                dangling: 0,
+            });
             self.token_ids.insert(text.to_owned(), token);
             token
         })

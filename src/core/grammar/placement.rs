@@ -26,15 +26,17 @@ pub(crate) struct Surroundings {
 pub(crate) struct Edges {
     left: u16,
     right: u16,
-    /// A production at the right edge that some token would go on with.
-    dangling: Option<Constructor>,
+    /// The tokens that would go on with some production at the right edge.
+    dangling: u64,
 }
 
 /// The facts about a production that printing needs, computed once.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
-    /// Tokens that would be read as going on with it, such as an `else`.
-    dangling: Vec<TokenId>,
+    /// A bit for each token that would be read as going on with it, such as an `else`.
+    dangling: u64,
+    /// The parts at which a shorter production ends, each with the loosest operator that goes on there.
+    shorter: Vec<(usize, u16)>,
     /// A bit for each part that is at an edge and can hold another phrase of this production.
     operands: u64,
     /// A bit for each part that can hold a sequence.
@@ -72,7 +74,7 @@ impl Surroundings {
 }
 
 impl Edges {
-    pub const CLOSED: Self = Self { left: u16::MAX, right: u16::MAX, dangling: None };
+    pub const CLOSED: Self = Self { left: u16::MAX, right: u16::MAX, dangling: 0 };
 }
 
 impl Grammar {
@@ -117,6 +119,14 @@ impl Grammar {
             }
         }
         inside
+    }
+
+    /// The loosest operator that may start the part `index` in a program. Before the parser has seen
+    /// an `else`, it ends the short `if` at any operator that is looser.
+    #[inline]
+    pub(crate) fn loosest_in_program(&self, constructor: Constructor, index: usize) -> u16 {
+        let shorter = self.production(constructor).layout.shorter.iter();
+        shorter.filter(|&&(end, _)| end == index).map(|&(_, bound)| bound).max().unwrap_or(0)
     }
 
     #[inline]
@@ -178,20 +188,17 @@ impl Grammar {
                 if self.is_operand(constructor, end) { level.min(last.right) } else { level };
             edges.dangling = last.dangling;
         }
-        if !production.layout.dangling.is_empty() {
-            edges.dangling = Some(constructor);
-        }
+        edges.dangling |= production.layout.dangling;
         edges
     }
 
     /// Whether a phrase with these edges keeps its shape in these surroundings.
     #[inline]
     pub(crate) fn fits(&self, edges: Edges, surroundings: Surroundings) -> bool {
-        let dangles =
-            |(constructor, next)| self.production(constructor).layout.dangling.contains(&next);
+        let dangles = |next| edges.dangling & self.token(next).dangling != 0;
         edges.left >= surroundings.left
             && edges.right >= surroundings.right
-            && !edges.dangling.zip(surroundings.next).is_some_and(dangles)
+            && (edges.dangling == 0 || !surroundings.next.is_some_and(dangles))
     }
 
     /// Whether a person could misread a bare phrase of `head` as the part `index` of `form`.
@@ -289,19 +296,23 @@ impl Grammar {
             .iter()
             .enumerate()
             .filter(|(_, form)| form.is_object() && !form.removed && form.parts.len() > 1);
-        let mut found = Vec::new();
+        let (mut found, mut shorter) = (Vec::new(), vec![Vec::new(); self.productions.len()]);
         for (index, short) in objects.clone() {
             let length = short.parts.len();
-            if short.parts[length - 1].symbol.slot().is_none()
-                || short.parts[0].symbol.token().is_none()
-            {
+            if short.parts[length - 1].symbol.slot().is_none() {
                 continue;
             }
-            let longer = objects.clone().map(|(_, long)| long).filter(|long| {
-                long.parts.len() > length && long.symbols().take(length).eq(short.symbols())
+            let longer = objects.clone().filter(|(_, long)| {
+                long.parts.len() > length
+                    && long.symbols().take(length).eq(short.symbols())
+                    && (short.parts[0].symbol.token().is_some() || long.sort == short.sort)
             });
-            let tokens = longer.filter_map(|long| Symbol::token(long.parts[length].symbol));
-            found.push((index, tokens.collect()));
+            for (long_index, long) in longer {
+                let Some(token) = long.parts[length].symbol.token() else { continue };
+                found.push((index, vec![token]));
+                shorter[long_index]
+                    .extend(short.precedence.map(|own| (length - 1, own.right_bound())));
+            }
         }
         for (index, production) in self.productions.iter().enumerate() {
             let list = production.spells().map_or(production, |head| self.production(head));
@@ -316,9 +327,20 @@ impl Grammar {
                 found.push((index, lists.filter_map(Production::separator).collect()));
             }
         }
-        self.productions.iter_mut().for_each(|production| production.layout.dangling.clear());
+        for (production, shorter) in self.productions.iter_mut().zip(shorter) {
+            (production.layout.dangling, production.layout.shorter) = (0, shorter);
+        }
+        self.tokens.iter_mut().for_each(|token| token.dangling = 0);
+        // Past 64 such tokens some share a bit, which only asks for more brackets.
+        let mut bit = 1u64;
         for (index, tokens) in found {
-            self.productions[index].layout.dangling.extend::<Vec<TokenId>>(tokens);
+            for token in tokens {
+                let token = &mut self.tokens[token.index()];
+                if token.dangling == 0 {
+                    (token.dangling, bit) = (bit, bit.rotate_left(1));
+                }
+                self.productions[index].layout.dangling |= token.dangling;
+            }
         }
         for constructor in self.constructors() {
             let parts = &self.production(constructor).parts;

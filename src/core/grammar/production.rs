@@ -1,8 +1,8 @@
 //! One production, and what it is for.
 
+use super::builtins::{Arithmetic, Condition, Operation};
 use super::placement::Layout;
 use super::{Pattern, Place, Shape, SortId, TokenId};
-use crate::core::builtin::{Arithmetic, Condition, Operation};
 use crate::core::term::Constructor;
 
 /// One way to write a phrase.
@@ -202,7 +202,7 @@ impl Production {
                 | Cons { .. }
                 | Nil
                 | Forall
-                | Operation(crate::core::builtin::Operation::Empty)
+                | Operation(super::builtins::Operation::Empty)
         )
     }
 

@@ -241,6 +241,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 continue;
             }
             let mut inside = grammar.inside(form, precedence, index, surroundings);
+            inside.left = inside.left.max(grammar.loosest_in_program(form, index));
             if ends_list {
                 (inside.right, inside.next) = (0, surroundings.next);
             }

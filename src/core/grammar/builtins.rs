@@ -1,0 +1,101 @@
+//! The names of the built-ins, which productions carry as their roles. `core::builtin` says how each
+//! is written and what it means.
+
+/// A premise that no rule derives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    /// `Γ(x) = τ`, which gives `τ`.
+    Lookup,
+    /// `a = b`, of which either side may be a pattern.
+    Equal,
+    /// `fresh τ`, which gives any term of its sort.
+    Fresh,
+    /// `read(v)`
+    Read,
+    /// `write(v)`
+    Write,
+    /// One that gives nothing.
+    Test(Test),
+}
+
+/// A side condition on two known terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// `x ∈ dom(Γ)`, or `∉` if false.
+    InDomain(bool),
+    /// `x ∈ scope(Γ)`, or `∉` if false.
+    InScope(bool),
+    /// `a ≠ b`
+    Unequal,
+    /// `a < b`, `≤`, `>` or `≥`.
+    Order(Comparison),
+}
+
+/// A function that rules can apply to terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    /// `∅`
+    Empty,
+    /// `Γ[x ↦ τ]`
+    Extend,
+    /// `σ[x := v]`
+    Update,
+    /// `open(Γ)`
+    Open,
+    /// `close(σ)`
+    Close,
+    /// `A ∩ B`
+    Intersect,
+    /// `size(Γ)`: how many declarations are in force, and so a number that none of them was given.
+    Size,
+    /// `[x ↦ v]e`
+    Substitute,
+    /// `tyvars(e)`
+    TypeVariables,
+    /// `⟦a⟧`
+    Compute,
+    /// A step inside `⟦ ⟧`.
+    Arithmetic(Arithmetic),
+    /// One with many results. The engine infers the most general, and the kernel checks any.
+    Infer(Inference),
+}
+
+/// An operation on type schemes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inference {
+    /// `gen(Γ, τ)`
+    Generalize,
+    /// `inst(s)`
+    Instantiate,
+}
+
+/// A step of a computation in `⟦ ⟧`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    /// `a + a`
+    Add,
+    /// `a - a`
+    Subtract,
+    /// `a * a`
+    Multiply,
+    /// `a / a`, which rounds whole numbers towards zero.
+    Divide,
+    /// `a % a`, which has the sign of the dividend.
+    Remainder,
+    /// `-a`
+    Negate,
+    /// `a < a` and the other comparisons, which give the language's `true` or `false`.
+    Compare(Comparison),
+    /// `max(a, a)`
+    Max,
+    /// `min(a, a)`
+    Min,
+    /// `float(a)`
+    Float,
+    /// `wrap(a, bits)`: the low bits, as a signed number.
+    Wrap,
+}
+
+/// A relation between two numbers, as the set of orders in which it holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Comparison(pub(in crate::core) [bool; 3]);
