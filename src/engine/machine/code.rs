@@ -1,20 +1,11 @@
 //! The instructions that rules compile to.
 
-use std::sync::OnceLock;
-
-use super::compile::Compiler;
 use super::dispatch::Dispatch;
 use super::operand::Operand;
 use crate::core::builtin::Test;
 use crate::core::grammar::SortId;
-use crate::core::rules::{RuleId, RuleSet};
+use crate::core::rules::RuleId;
 use crate::core::term::Constructor;
-use crate::engine::Mode;
-
-/// For each judgment and mode, shared or not, the rules that it can reach, compiled when it is
-/// first a goal.
-#[derive(Debug)]
-pub(crate) struct Code(Vec<[OnceLock<Option<Routines>>; 8]>);
 
 /// An instruction's place.
 pub(super) type Address = u32;
@@ -99,27 +90,5 @@ impl Instruction {
     /// Whether another rule is tried if this test fails.
     pub fn chooses(&self) -> bool {
         self.unsure != self.next
-    }
-}
-
-impl Code {
-    pub fn new(rules: &RuleSet) -> Self {
-        Self(rules.judgments.iter().map(|_| Default::default()).collect())
-    }
-
-    /// The routines for a goal, unless they pass [`crate::limits::INSTRUCTIONS`].
-    pub(super) fn get(
-        &self,
-        rules: &RuleSet,
-        root: usize,
-        mode: Mode,
-        is_shared: bool,
-    ) -> Option<&Routines> {
-        let variant = [mode.recover, mode.record, is_shared]
-            .iter()
-            .fold(0, |bits, &is_set| bits * 2 + usize::from(is_set));
-        self.0[root][variant]
-            .get_or_init(|| Compiler::compile(rules, root, mode, is_shared))
-            .as_ref()
     }
 }

@@ -6,6 +6,7 @@
 //! Invariant: a frame's registers start with its judgment's inputs. A return leaves the outputs in
 //! their place, which is where the caller's plan expects them.
 
+mod cache;
 mod calls;
 mod code;
 mod compile;
@@ -17,7 +18,7 @@ mod record;
 mod recovery;
 mod stopping;
 
-pub(crate) use code::Code;
+pub(crate) use cache::Code;
 use code::{Action, Address, Instruction, Routines, Site};
 use conditions::PremiseUse;
 pub(crate) use conditions::Uncertainty;

@@ -1,10 +1,11 @@
 //! The errors of single tokens, whatever stands around them.
 
 use super::lexer::{LexError, Token};
-use super::syntax_error::CODE;
 use crate::core::grammar::{Grammar, Lexicon};
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Source, Span, symbols};
+
+pub(super) const CODE: &str = "syntax";
 
 pub(crate) fn out_of_range(grammar: &Grammar, source: &Source, span: Span) -> Diagnostic {
     let (bits, range) = (grammar.lexicon.integer_bits, grammar.lexicon.integer_range());

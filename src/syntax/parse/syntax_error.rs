@@ -7,18 +7,17 @@ mod edits;
 
 use fixedbitset::FixedBitSet;
 
+use super::Parser;
 use super::bnf::{END, Element, FIRST_TOKEN, INVALID, NAME, Nonterminal, Terminal};
 use super::lexer::Token;
+use super::lexical::{self, CODE};
 use super::mistakes::ErrorSite;
 use super::repair::{Edit, Recognizer};
-use super::{Parser, lexical};
 use crate::core::grammar::{Associativity, Grammar, Role};
 use crate::core::term::Constructor;
 use crate::limits;
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Source, Span};
-
-pub(super) const CODE: &str = "syntax";
 
 struct Error<'e> {
     parser: &'e Parser,
