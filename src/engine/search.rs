@@ -82,9 +82,20 @@ impl<'a> Engine<'_, 'a> {
             Some(&mut streams),
             budget.search,
         );
-        let (mut query, mut seen) = (solver.query(&goal), Distinct::default());
-        let found = solver
-            .find(&mut query, &mut |solver| seen.is_new(solver, &goal) && !visit(solver, &goal));
+        let mut seen = Distinct::default();
+        let search = |solver: &mut Solver<'_, 'a>| {
+            let mut query = solver.query(&goal);
+            let found = solver.find(&mut query, &mut |solver| {
+                seen.is_new(solver, &goal) && !visit(solver, &goal)
+            });
+            (found, query)
+        };
+        let (found, mut query) = match solver
+            .generalising_last_if_need_be(search, |(found, _)| matches!(found, Found::Exhausted))
+        {
+            Ok(searched) => searched,
+            Err(limit) => return Outcome::of(Ending::at(limit)),
+        };
         match found {
             Found::Stopped(limit) => Outcome::of(Ending::at(limit)),
             Found::Exhausted if seen.0.is_empty() => Outcome {

@@ -69,6 +69,8 @@ struct State {
     domain: Domain,
     /// Whether it equals only itself, as a quantified or a written type variable does.
     is_rigid: bool,
+    /// Whether it is rigid only because `gen` has quantified it.
+    is_generalised: bool,
 }
 
 #[derive(Debug)]
@@ -129,12 +131,12 @@ impl<'a> Variables<'a> {
     #[inline]
     pub(crate) fn fresh(&mut self, domain: impl Into<Domain>) -> Term<'a> {
         let level = NOWHERE + self.variables.len() as u32;
-        self.add(State { level, domain: domain.into(), is_rigid: false })
+        self.add(State { level, domain: domain.into(), is_rigid: false, is_generalised: false })
     }
 
     /// A variable that a person wrote, in any context. If it is rigid, it equals only itself.
     pub(crate) fn written(&mut self, domain: impl Into<Domain>, is_rigid: bool) -> Term<'a> {
-        self.add(State { level: ANYWHERE, domain: domain.into(), is_rigid })
+        self.add(State { level: ANYWHERE, domain: domain.into(), is_rigid, is_generalised: false })
     }
 
     #[inline]

@@ -24,6 +24,7 @@ const MEMO_THRESHOLD: u64 = 16;
 /// Where a portable variable keeps its domain, and whether it is rigid, above its number.
 const DOMAIN_SHIFT: u32 = 24;
 const RIGID: u64 = 1 << 47;
+const GENERALISED: u64 = 1 << 46;
 
 type Leaf<'l, 'a> = dyn FnMut(&mut Vec<Term<'a>>, &Term<'a>) -> (Term<'a>, bool) + 'l;
 
@@ -87,10 +88,11 @@ impl<'a> Rewriter<'a> {
             let number =
                 renamed.iter().position(|known| known.is(resolved)).unwrap_or(renamed.len());
             renamed.extend((number == renamed.len()).then(|| resolved.clone()));
-            let State { domain, is_rigid, .. } = variables.state(id);
+            let State { domain, is_rigid, is_generalised, .. } = variables.state(id);
             let bits = number as u64
                 | u64::from(domain.0) << DOMAIN_SHIFT
-                | if is_rigid { RIGID } else { 0 };
+                | if is_rigid { RIGID } else { 0 }
+                | if is_generalised { GENERALISED } else { 0 };
             (Atom { head: Constructor::VARIABLE, bits }.into(), false)
         })
     }
@@ -103,9 +105,10 @@ impl<'a> Rewriter<'a> {
             let number = (bits % (1 << DOMAIN_SHIFT)) as usize;
             renamed.resize(renamed.len().max(number + 1), Term::ERROR);
             if renamed[number].is_error() {
-                let domain = Domain(((bits % RIGID) >> DOMAIN_SHIFT) as u32);
+                let domain = Domain(((bits % GENERALISED) >> DOMAIN_SHIFT) as u32);
+                let (is_rigid, is_generalised) = (bits & RIGID != 0, bits & GENERALISED != 0);
                 renamed[number] =
-                    variables.add(State { level: ANYWHERE, domain, is_rigid: bits & RIGID != 0 });
+                    variables.add(State { level: ANYWHERE, domain, is_rigid, is_generalised });
             }
             (renamed[number].clone(), false)
         })

@@ -56,7 +56,9 @@ impl<'a> Variables<'a> {
             self.variables[last].solution = Some(solution);
         }
         for &id in &quantified {
-            self.set_state(id, State { is_rigid: true, ..self.state(id) });
+            let state = self.state(id);
+            let is_generalised = state.is_generalised || !state.is_rigid;
+            self.set_state(id, State { is_rigid: true, is_generalised, ..state });
         }
         Ok(quantified.into_iter().rfold(body, |body, id| Term::build(forall, [term_of(id), body])))
     }

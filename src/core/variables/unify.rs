@@ -63,10 +63,8 @@ impl<'a> Parts<'a> for Unifier<'_, 'a> {
             Err(mismatch) if self.mismatch.is_none() => {
                 self.mismatch = Some(mismatch);
                 self.variables.contradicted.extend(self.owners.into_iter().flatten());
-                let is_generalised =
-                    |term| id_of(term).is_some_and(|id| self.variables.is_generalised(id));
-                self.variables.has_met_generalised |=
-                    is_generalised(&left) || is_generalised(&right);
+                self.variables.note_clash(&left);
+                self.variables.note_clash(&right);
             }
             Err(_) => {}
         }
@@ -132,8 +130,10 @@ impl<'a> Variables<'a> {
         term
     }
 
-    fn is_generalised(&self, id: Id) -> bool {
-        self.state(id).is_rigid && self.state(id).level != ANYWHERE
+    /// Notes that a term, which is resolved, has failed to match.
+    #[inline]
+    pub(crate) fn note_clash(&mut self, term: &Term<'a>) {
+        self.has_met_generalised |= id_of(term).is_some_and(|id| self.state(id).is_generalised);
     }
 
     /// Whether a term cannot mention a binder that the two sides of a comparison name differently.

@@ -170,6 +170,11 @@ impl<'a> Solver<'_, 'a> {
             return Ok(Value::Waits(unknown));
         }
         match operation {
+            Operation::Infer(Inference::Generalize) if self.generalises_last => {
+                if let Some(unknown) = self.variables().first_unknown(second)? {
+                    return Ok(Value::Waits(unknown));
+                }
+            }
             // A general context may have any key.
             Operation::Update if self.general(first, second).is_some() => {
                 operation = Operation::Extend
@@ -250,6 +255,44 @@ impl<'a> Solver<'_, 'a> {
             .get(self.resolve(key).atom()?)
             .is_none()
             .then(|| Context::empty(context.head()).named(name))
+    }
+
+    /// Runs a search. One that `has_failed` on a variable that `gen` had quantified is run again with
+    /// each `gen` put off, since the variable could have been solved first.
+    pub fn generalising_last_if_need_be<T>(
+        &mut self,
+        mut search: impl FnMut(&mut Self) -> T,
+        has_failed: impl Fn(&T) -> bool,
+    ) -> Result<T, Limit> {
+        let earlier = std::mem::take(&mut self.variables().has_met_generalised);
+        let result = loop {
+            let found = search(self);
+            if !std::mem::take(&mut self.variables().has_met_generalised) || !has_failed(&found) {
+                break Ok(found);
+            }
+            if std::mem::replace(&mut self.generalises_last, true) {
+                break Err(Limit::Unknowns);
+            }
+            self.rivals.clear();
+        };
+        self.variables().has_met_generalised = earlier;
+        result
+    }
+
+    /// Carries out the first `gen` that was put off, if there is one, and says whether all may hold.
+    pub(super) fn generalise_next(&mut self) -> Option<bool> {
+        let role = Role::Operation(Operation::Infer(Inference::Generalize));
+        let grammar = Some(self.grammar()).filter(|_| self.generalises_last)?;
+        let index = self.suspended.iter().position(|goal| *grammar.role(goal.head()) == role)?;
+        let goal = self.suspended.remove(index);
+        self.generalises_last = false;
+        let scheme = self.retry(&goal);
+        self.generalises_last = true;
+        let Value::Is(scheme) = scheme else {
+            self.suspended.insert(index, goal);
+            return None;
+        };
+        Some(self.unify(&goal.child(2), &scheme) && self.wake())
     }
 
     /// Decides what can now be decided of all that was put off, and says whether it may all hold.

@@ -64,6 +64,9 @@ impl<'a> Solver<'_, 'a> {
     ) -> bool {
         let Some((unknown, goal)) = self.next_unknown(round.wanted) else { return accept(self) };
         let mark = self.mark();
+        if let Some(holds) = self.generalise_next() {
+            return holds && deep(|| self.label_within(round, size, accept)) || self.undo(&mark);
+        }
         // A type variable is as good as any type: it differs from all others, and no rule is for it.
         let domain =
             self.variables().domain(&unknown).filter(|&domain| domain != SortId::ANY.into());

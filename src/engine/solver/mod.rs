@@ -51,6 +51,8 @@ pub(crate) struct Solver<'s, 'a> {
     pub fuel: u64,
     /// What has kept some branch from being followed to its end. Failure then proves nothing.
     pub cut_short: Option<Limit>,
+    /// Whether `gen` waits until nothing else can solve its type's variables.
+    generalises_last: bool,
     /// What terms held when it started, which does not count against its limit.
     bytes_at_start: usize,
     terms: interner::Interner<'a>,
@@ -161,6 +163,7 @@ impl<'s, 'a> Solver<'s, 'a> {
             uses: &mut [],
             fuel,
             cut_short: None,
+            generalises_last: false,
             bytes_at_start: bytes_in_use(),
             terms: interner::Interner::new(rules),
             rivals: rivals::Known::default(),
@@ -353,8 +356,11 @@ impl<'s, 'a> Solver<'s, 'a> {
             Shape::Node(head, children) if *head == term.head() || term.is_error() => {
                 (*head, children)
             }
-            Shape::Atom(atom) => return term.is_error() || term.atom() == Some(*atom),
-            Shape::Node(..) | Shape::Variable(_) => return false,
+            Shape::Atom(atom) if term.is_error() || term.atom() == Some(*atom) => return true,
+            Shape::Atom(_) | Shape::Node(..) | Shape::Variable(_) => {
+                self.variables().note_clash(&term);
+                return false;
+            }
         };
         for &(slot, _) in &grammar.production(head).binders {
             term = self.with_bound_name(frame, &children[slot], (term, slot));

@@ -38,7 +38,11 @@ impl<'a> Solver<'_, 'a> {
         mode: Mode,
         builder: &mut Builder<'a>,
     ) -> Result<(Option<Node<'a>>, String), Underived<'a>> {
-        let mut witness = self.prove(goal, mode.is_minimal).map_err(|failed| match failed {
+        let proved = self.generalising_last_if_need_be(
+            |solver| solver.prove(goal, mode.is_minimal),
+            |proved| matches!(proved, Err(Ok(_))),
+        );
+        let mut witness = proved.map_err(Underived::Stopped)?.map_err(|failed| match failed {
             Ok(mut exhausted) => {
                 let explanation = exhausted.explain(self);
                 explanation
