@@ -14,12 +14,13 @@ const MOST_NAMES: usize = 50_000;
 
 impl<'a> Session<'a> {
     /// What one machine would find, unless splitting cannot help or the second half has a failure.
+    /// It also says whether the second thread did any of the work.
     pub(super) fn in_halves(
         &mut self,
         entry: &'a Entry,
         program: &'a Phrase<'a>,
         budget: Budget,
-    ) -> Option<Outcome<'a>> {
+    ) -> Option<(Outcome<'a>, bool)> {
         let is_large = program.span().range().len() > limits::BYTES_FOR_ONE_THREAD;
         if !is_large || self.names.len() > MOST_NAMES || !self.uses.is_empty() {
             return None;
@@ -35,7 +36,8 @@ impl<'a> Session<'a> {
         thread::scope(|scope| {
             let second_holds = thread::Builder::new().spawn_scoped(scope, second_holds).ok()?;
             let outcome = self.half(entry, program, &mut first, true, budget);
-            (!first.relies_on_other || second_holds.join().ok()?).then_some(outcome)
+            (!first.relies_on_other || second_holds.join().ok()?)
+                .then_some((outcome, first.relies_on_other))
         })
     }
 

@@ -73,6 +73,8 @@ pub struct Report<'a> {
     pub outputs: Vec<Term<'a>>,
     /// The proof, whole or partial, if it was kept.
     pub derivation: Option<Derivation<'a>>,
+    /// Whether two threads shared the check.
+    pub is_split: bool,
 }
 
 impl Arena<'_> {
@@ -154,7 +156,9 @@ impl<'a> Session<'a> {
         // Lints are not split: they carry facts from first to last, so each half would do it all.
         let budget = Budget::for_checking(source.text().len());
         match (keep == Keep::Verdict).then(|| self.in_halves(entry, program, budget)).flatten() {
-            Some(outcome) => self.report(outcome, Some(program), source),
+            Some((outcome, is_split)) => {
+                Report { is_split, ..self.report(outcome, Some(program), source) }
+            }
             None => self.analyze(entry, program, source, keep),
         }
     }
@@ -234,6 +238,7 @@ impl<'a> Session<'a> {
             program,
             outputs: outcome.outputs,
             derivation: outcome.derivation,
+            is_split: false,
         }
     }
 }
@@ -245,6 +250,13 @@ impl Report<'_> {
             .iter()
             .any(|diagnostic| diagnostic.severity == Severity::Limit || diagnostic.code == MISSING);
         let verdict = if at_limit { Verdict::Unknown } else { Verdict::Rejected };
-        Self { verdict, diagnostics, program: None, outputs: Vec::new(), derivation: None }
+        Self {
+            verdict,
+            diagnostics,
+            program: None,
+            outputs: Vec::new(),
+            derivation: None,
+            is_split: false,
+        }
     }
 }

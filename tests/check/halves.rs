@@ -2,17 +2,19 @@
 
 use twhile::{Arena, Keep, Language, Session, Source, Verdict};
 
-/// The verdict and the messages. A check that records its derivation is never split.
-fn check(language: &Language, lines: &[&str]) -> (Verdict, Vec<String>) {
+/// The verdict, the messages, and whether two threads found them. A check that records its
+/// derivation is never split.
+fn check(language: &Language, lines: &[&str]) -> (Verdict, Vec<String>, bool) {
     // Each line stays in its half, and the whole is large.
     let source = Source::new("large", lines.join(&" ".repeat(300_000 / (lines.len() - 1))));
-    let [split, whole] = [Keep::Verdict, Keep::Derivation].map(|keep| {
+    let [(verdict, messages, is_split), whole] = [Keep::Verdict, Keep::Derivation].map(|keep| {
         let arena = Arena::new();
         let report = Session::new(language, &arena).check(&source, keep);
-        (report.verdict, report.diagnostics.iter().map(|it| it.to_string()).collect::<Vec<_>>())
+        let messages: Vec<String> = report.diagnostics.iter().map(ToString::to_string).collect();
+        (report.verdict, messages, report.is_split)
     });
-    assert_eq!(split, whole, "{lines:?}");
-    split
+    assert_eq!((verdict, messages.clone(), false), whole, "{lines:?}");
+    (verdict, messages, is_split)
 }
 
 fn extended(rules: &str) -> Language {
@@ -28,12 +30,15 @@ fn a_fault_is_found_wherever_it_stands() {
         [("twhile", twhile, "y := 1; "), ("twhile-plus", twhile, "y := 1; "), ("minic", minic, "")]
     {
         let language = Language::shipped(name).unwrap();
-        assert_eq!(check(&language, &lines), (Verdict::Accepted, Vec::new()));
+        assert_eq!(check(&language, &lines), (Verdict::Accepted, Vec::new(), true), "{name}");
         for at in 0..lines.len() {
             let wrong = fault.to_owned() + &lines[at].replace("x =", "y =").replace("f();", "g();");
             let mut program = lines;
             program[at] = &wrong;
-            assert_eq!(check(&language, &program).1.len(), usize::from(wrong != lines[at]));
+            let (_, messages, is_split) = check(&language, &program);
+            assert_eq!(messages.len(), usize::from(wrong != lines[at]));
+            // Only a fault in the second half has one thread start again.
+            assert!(is_split || at >= lines.len() / 2, "{program:?}");
         }
     }
 }
