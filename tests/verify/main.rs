@@ -53,6 +53,13 @@ fn document(language: &Language, program: &str) -> String {
     String::from_utf8(json).unwrap()
 }
 
+/// Whether a forgery was read in full and then found wrong. One that cannot be read tests no rule.
+fn is_caught(marks: &Marks) -> bool {
+    let is_read =
+        marks.diagnostics.iter().all(|fault| !["syntax", "layout"].contains(&&*fault.code));
+    is_read && marks.grade == Grade::Wrong && !marks.wrong.is_empty()
+}
+
 fn messages(marks: &Marks) -> String {
     marks.diagnostics.iter().map(|diagnostic| diagnostic.short() + "\n").collect()
 }

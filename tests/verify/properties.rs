@@ -7,7 +7,7 @@ use twhile::verify::Grade;
 use twhile::{Arena, Keep, Language, Report, Session, Source, Verdict};
 
 use crate::corpus::{CORPORA, Corpus, generated, verdict};
-use crate::{marks, messages, outline};
+use crate::{is_caught, marks, messages, outline};
 
 struct Threes;
 
@@ -124,9 +124,9 @@ fn replace_word(text: &str, old: &str, new: &str) -> String {
 }
 
 /// The checker's partial derivation, with each `?` filled in.
-fn patched(language: &Language, program: &str) -> [String; 2] {
+fn patched(language: &Language, program: &str) -> [String; 3] {
     let partial = without_conditions(&outline(language, program, &Options::default()));
-    ["int", "bool"].map(|it| partial.replace('?', it))
+    ["int", "bool", "1"].map(|it| partial.replace('?', it))
 }
 
 /// Forgeries are patched partial derivations, and true ones with the same word changed throughout
@@ -152,14 +152,17 @@ fn no_derivation_passes_for_a_program_that_check_rejects() {
                 }
             }
         }
+        let mut caught = 0;
         for (program, text) in &forged {
-            let grade = marks(language, text, Some(program), false).grade;
-            assert_ne!(grade, Grade::Correct, "{program}\n{text}");
+            let marks = marks(language, text, Some(program), false);
+            assert_ne!(marks.grade, Grade::Correct, "{program}\n{text}");
+            caught += usize::from(is_caught(&marks));
         }
-        println!("{}: {} forgeries", language.name(), forged.len());
-        total += forged.len();
+        println!("{}: {caught} of {} forgeries caught", language.name(), forged.len());
+        assert!(caught >= ill_typed.len(), "too few forgeries in {} are read", language.name());
+        total += caught;
     }
-    assert!(total >= 12 * generated());
+    assert!(total >= 12 * generated(), "only {total} forgeries were read");
 }
 
 fn indent(line: &str) -> usize {
@@ -244,7 +247,7 @@ fn one_slip_is_reported_at_its_step_or_its_parent_and_nowhere_else() {
                     line + 1,
                     messages(&marks)
                 );
-                made[slip as usize] += 1;
+                made[slip as usize] += usize::from(is_caught(&marks));
             }
         }
         println!("{}: {made:?} slips", language.name());
