@@ -55,20 +55,24 @@ mod explain;
 
 mod session;
 
-pub mod render;
+mod render;
 
-pub mod marking;
+mod marking;
 
 mod testing;
 
 pub use self::core::{grammar, rules, term};
 pub use language::{Language, Shipped};
 pub use load::{LoadError, Resolver};
-pub use marking as verify;
-pub use render::Format;
-pub use render::views::Analysis;
+pub use render::views::analysis::Analysis;
+pub use render::{Error as RenderError, Format, Renderer, write_title};
 pub use render::{json, proof, typeset, views};
 pub use session::{Answer, Arena, Keep, Lints, Report, Run, RunOptions, Session, Verdict};
 pub use syntax::print;
 pub use testing::{generate, soundness};
-pub use text::{Diagnostic, Refusal, Source};
+pub use text::{diagnostic::Diagnostic, refusal::Refusal, source::Source};
+
+/// Checks and marks a derivation that somebody wrote, as an outline or as JSON.
+pub mod verify {
+    pub use crate::marking::*;
+}

@@ -12,25 +12,25 @@ pub(crate) const BYTES_FOR_ONE_THREAD: usize = 1 << 18;
 pub const TOKENS: usize = 25_000_000;
 
 /// Bytes in one rule file.
-pub const RULE_FILE_BYTES: usize = 1 << 20;
+pub(crate) const RULE_FILE_BYTES: usize = 1 << 20;
 
 /// Productions, and also tokens, in one language.
-pub const PRODUCTIONS: usize = 4_000;
+pub(crate) const PRODUCTIONS: usize = 4_000;
 
 /// Rule files in one chain of `extends`.
-pub const EXTENDS_DEPTH: usize = 32;
+pub(crate) const EXTENDS_DEPTH: usize = 32;
 
 /// Premises in one rule.
-pub const PREMISES: usize = 100;
+pub(crate) const PREMISES: usize = 100;
 
 /// Nesting of a phrase that is written in a rule, a goal or a derivation.
-pub const NOTATION_DEPTH: u32 = 500;
+pub(crate) const NOTATION_DEPTH: u32 = 500;
 
 /// Words in one such phrase.
-pub const NOTATION_WORDS: usize = 200_000;
+pub(crate) const NOTATION_WORDS: usize = 200_000;
 
 /// Attempts to match a production while reading one such phrase.
-pub const NOTATION_WORK: usize = 50_000_000;
+pub(crate) const NOTATION_WORK: usize = 50_000_000;
 
 /// Instructions that one judgment's rules compile to.
 pub const INSTRUCTIONS: usize = 1_000_000;
@@ -40,16 +40,16 @@ pub const DEPTH: usize = 5_000_000;
 
 /// The same in a check that is recorded. There no premise is a tail call, and each of the stacks
 /// that grow with the depth may reserve several times its size.
-pub const RECORDED_DEPTH: usize = 2_000_000;
+pub(crate) const RECORDED_DEPTH: usize = 2_000_000;
 
 /// The same in a run, where each may hold a store of its own.
-pub const RUN_DEPTH: usize = 1_200_000;
+pub(crate) const RUN_DEPTH: usize = 1_200_000;
 
 /// Steps of a check, on top of [`STEPS_PER_BYTE`] for each byte of the program.
-pub const CHECK_STEPS: u64 = 5_000_000;
+pub(crate) const CHECK_STEPS: u64 = 5_000_000;
 
 /// See [`CHECK_STEPS`].
-pub const STEPS_PER_BYTE: u64 = 50;
+pub(crate) const STEPS_PER_BYTE: u64 = 50;
 
 /// Steps of a run, unless the caller gives its own fuel.
 pub const RUN_STEPS: u64 = 1_000_000_000;
@@ -58,16 +58,16 @@ pub const RUN_STEPS: u64 = 1_000_000_000;
 pub const SEARCH_WORK: u64 = 40_000_000;
 
 /// How much of that work each step of a run's own fuel allows.
-pub const WORK_PER_STEP: u64 = 40;
+pub(crate) const WORK_PER_STEP: u64 = 40;
 
 /// Bytes, roughly, in the tables of one search.
 pub const SEARCH_BYTES: usize = 1 << 30;
 
 /// Judgments and side conditions in the recorded derivation of a check.
-pub const CHECK_NODES: usize = 10_000_000;
+pub(crate) const CHECK_NODES: usize = 10_000_000;
 
 /// The same for a run.
-pub const RUN_NODES: usize = 2_000_000;
+pub(crate) const RUN_NODES: usize = 2_000_000;
 
 /// Bytes, roughly, in the values and contexts that one derivation holds at a time.
 pub const VALUE_BYTES: usize = 1 << 30;
@@ -76,7 +76,7 @@ pub const VALUE_BYTES: usize = 1 << 30;
 /// address space, so a larger tree would leave too little for the proof.
 pub const RECORDED_PHRASES: usize = 20_000_000;
 
-/// Bytes, by [`proof_bytes`], to record and print one derivation. Steps and contexts may each be
+/// Bytes, by `proof_bytes`, to record and print one derivation. Steps and contexts may each be
 /// within their own limit, and together pass what is left of 4 GiB beside the program.
 pub const PROOF_BYTES: usize = 2_700 << 20;
 
@@ -89,16 +89,16 @@ pub(crate) const fn proof_bytes(steps: usize, value_bytes: usize) -> usize {
 }
 
 /// Steps in a derivation, or phrases in a tree, that is held whole to be typeset or shown as a phase.
-pub const DOCUMENT_NODES: usize = 1_500_000;
+pub(crate) const DOCUMENT_NODES: usize = 1_500_000;
 
 /// Steps and definitions in a written derivation.
 pub const WRITTEN_LINES: usize = 3_000_000;
 
 /// Steps of a written derivation that stand one above the other.
-pub const WRITTEN_DEPTH: usize = 1_000_000;
+pub(crate) const WRITTEN_DEPTH: usize = 1_000_000;
 
 /// Tokens that are listed.
-pub const LISTED_TOKENS: usize = 10_000_000;
+pub(crate) const LISTED_TOKENS: usize = 10_000_000;
 
 /// Failed premises in one derivation, or faults in a written one.
 pub const FAILURES: usize = 1_000_000;
@@ -108,14 +108,14 @@ pub const TYPE_SIZE: usize = 100_000;
 
 /// Constructors and bindings in the results that one run prints. Parts are shared, so a small run
 /// can make a value that no memory could hold as text.
-pub const RESULT_SIZE: usize = 4_000_000;
+pub(crate) const RESULT_SIZE: usize = 4_000_000;
 
 /// Syntax errors reported for one program.
-pub const SYNTAX_ERRORS: usize = 20;
+pub(crate) const SYNTAX_ERRORS: usize = 20;
 
 /// Constructors and bindings that `verify` may visit beyond reading each line once, on top of
 /// [`STEPS_PER_BYTE`] for each byte of the derivation.
-pub const VERIFY_WORK: u64 = 20_000_000;
+pub(crate) const VERIFY_WORK: u64 = 20_000_000;
 
 /// How much of [`VERIFY_WORK`] may go to showing that the rules which one step comes `after` fail.
-pub const RIVAL_WORK: u64 = 2_000_000;
+pub(crate) const RIVAL_WORK: u64 = 2_000_000;

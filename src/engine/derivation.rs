@@ -148,7 +148,7 @@ impl<'a> Derivation<'a> {
 
 impl<'d, 'a> Step<'d, 'a> {
     /// The production of its judgment or side condition.
-    pub fn form(self) -> Constructor {
+    pub(crate) fn form(self) -> Constructor {
         self.node.form
     }
 
@@ -198,7 +198,7 @@ impl<'d, 'a> Step<'d, 'a> {
     }
 
     /// What the rule below needed in place of the output that this judgment gave.
-    pub fn needed(self) -> Option<&'d Term<'a>> {
+    pub(crate) fn needed(self) -> Option<&'d Term<'a>> {
         self.node.needed.checked_sub(1).map(|index| &self.terms[index as usize])
     }
 

@@ -50,7 +50,7 @@ impl Shipped {
     }
 
     /// The first shipped language whose programs have this extension, given without its dot.
-    pub fn for_extension(extension: &str) -> Option<Shipped> {
+    pub(crate) fn for_extension(extension: &str) -> Option<Shipped> {
         let claims = |shipped: &Shipped| {
             shipped.declared().1.is_some_and(|own| own.eq_ignore_ascii_case(extension))
         };
@@ -58,7 +58,7 @@ impl Shipped {
     }
 
     /// The shipped language whose `language` line gives this name, in any letter case.
-    pub fn for_language(name: &str) -> Option<Shipped> {
+    pub(crate) fn for_language(name: &str) -> Option<Shipped> {
         Self::ALL.iter().copied().find(|shipped| shipped.declared().0.eq_ignore_ascii_case(name))
     }
 
@@ -132,7 +132,7 @@ impl Language {
     }
 
     /// The reader of its judgments as people write them.
-    pub fn notation(&self) -> &Notation {
+    pub(crate) fn notation(&self) -> &Notation {
         &self.notation
     }
 

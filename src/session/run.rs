@@ -35,7 +35,7 @@ impl<'a> Report<'a> {
     }
 
     /// The syntax tree, if the program is accepted.
-    pub fn accepted_program(&self) -> Option<&'a Phrase<'a>> {
+    pub(crate) fn accepted_program(&self) -> Option<&'a Phrase<'a>> {
         self.program.filter(|_| self.verdict == Verdict::Accepted)
     }
 }

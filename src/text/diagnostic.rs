@@ -24,7 +24,7 @@ pub struct Diagnostic {
     /// What to change.
     pub helps: Vec<String>,
     /// Whether it is a syntax error that the rule file's `mistakes` has a message for.
-    pub is_foreseen: bool,
+    pub(crate) is_foreseen: bool,
 }
 
 /// How severe a [`Diagnostic`] is.
@@ -93,31 +93,31 @@ impl Diagnostic {
     }
 
     /// Changes its severity.
-    pub fn with_severity(mut self, severity: Severity) -> Self {
+    pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
         self.severity = severity;
         self
     }
 
     /// Writes `text` beside the place of the fault.
-    pub fn with_label(mut self, text: impl Into<String>) -> Self {
+    pub(crate) fn with_label(mut self, text: impl Into<String>) -> Self {
         self.labels[0].text = text.into();
         self
     }
 
     /// Points at a related place.
-    pub fn with_related(mut self, span: Span, text: impl Into<String>) -> Self {
+    pub(crate) fn with_related(mut self, span: Span, text: impl Into<String>) -> Self {
         self.labels.push(Label { span, text: text.into() });
         self
     }
 
     /// Adds a reason.
-    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
     }
 
     /// Adds advice.
-    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
         self.helps.push(help.into());
         self
     }

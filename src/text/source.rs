@@ -83,7 +83,7 @@ impl Source {
     }
 
     /// The span of `part`, which must be a slice of [`Source::text`].
-    pub fn span_of(&self, part: &str) -> Span {
+    pub(crate) fn span_of(&self, part: &str) -> Span {
         let start = part.as_ptr() as usize - self.text().as_ptr() as usize;
         Span::new(start, start + part.len())
     }
@@ -100,7 +100,7 @@ impl Source {
     }
 
     /// The line of a byte offset, counted from 1.
-    pub fn line_number(&self, offset: u32) -> usize {
+    pub(crate) fn line_number(&self, offset: u32) -> usize {
         let Index { line_starts, lines, .. } = self.index();
         let block = offset as usize / BLOCK;
         let (first, end) = (

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 /// What a word is, which decides how each format sets it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Face {
+pub(crate) enum Face {
     /// Spaces and connecting words.
     Plain,
     /// A word of the language, such as a statement's or a type's.
@@ -48,24 +48,24 @@ pub struct Styled {
 
 impl Styled {
     /// A text in one face.
-    pub fn new(text: &str, face: Face) -> Self {
+    pub(crate) fn new(text: &str, face: Face) -> Self {
         Self { text: text.to_owned(), faces: vec![face; text.len()] }
     }
 
     /// Appends a word.
-    pub fn push(&mut self, text: &str, face: Face) {
+    pub(crate) fn push(&mut self, text: &str, face: Face) {
         self.text.push_str(text);
         self.faces.resize(self.text.len(), face);
     }
 
     /// Appends another text.
-    pub fn append(&mut self, other: &Styled) {
+    pub(crate) fn append(&mut self, other: &Styled) {
         self.text.push_str(&other.text);
         self.faces.extend_from_slice(&other.faces);
     }
 
     /// Empties the text and keeps its memory.
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.text.clear();
         self.faces.clear();
     }
@@ -76,12 +76,12 @@ impl Styled {
     }
 
     /// Columns on a terminal.
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         columns(&self.text)
     }
 
     /// The longest stretches that have one face.
-    pub fn runs(&self) -> impl Iterator<Item = (&str, Face)> {
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (&str, Face)> {
         self.runs_in(0..self.text.len())
     }
 
@@ -95,7 +95,7 @@ impl Styled {
     }
 
     /// Breaks the text, anywhere, into rows of at most `width` columns.
-    pub fn chop(&self, width: usize) -> Vec<Styled> {
+    pub(crate) fn chop(&self, width: usize) -> Vec<Styled> {
         let mut rows = Vec::new();
         let (mut row, mut used) = (Styled::default(), 0);
         for (start, character) in self.text.char_indices() {

@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 
 /// Symbols of the notation. A judgment that is declared with the spelling prints as the symbol.
-pub const NOTATION: &[(&str, &str)] = &[
+pub(crate) const NOTATION: &[(&str, &str)] = &[
     ("⊢", "|-"),
     ("⊨", "|="),
     ("⊣", "-|"),
@@ -30,7 +30,7 @@ pub const NOTATION: &[(&str, &str)] = &[
 ];
 
 /// Symbols whose spelling usually stands for itself, so it is read both ways and never replaced.
-pub const LOOKALIKES: &[(&str, &str)] = &[
+pub(crate) const LOOKALIKES: &[(&str, &str)] = &[
     ("⟨", "<"),
     ("⟩", ">"),
     ("¬", "!"),
@@ -52,7 +52,7 @@ pub const LOOKALIKES: &[(&str, &str)] = &[
 
 /// Greek letters, which are spelt by their names.
 #[rustfmt::skip]
-pub const GREEK: &[(&str, &str)] = &[
+pub(crate) const GREEK: &[(&str, &str)] = &[
     ("α", "alpha"), ("β", "beta"), ("γ", "gamma"), ("δ", "delta"), ("ζ", "zeta"), ("η", "eta"),
     ("θ", "theta"), ("ι", "iota"), ("κ", "kappa"), ("λ", "lambda"), ("μ", "mu"), ("ν", "nu"),
     ("ξ", "xi"), ("π", "pi"), ("ρ", "rho"), ("σ", "sigma"), ("ς", "varsigma"), ("τ", "tau"),
@@ -78,12 +78,12 @@ pub fn typeset<'t>(table: &[(&'static str, &str)], text: &'t str) -> &'t str {
 }
 
 /// Whether `character` may follow a metavariable's root: a digit, a subscript or a prime.
-pub fn is_suffix(character: char) -> bool {
+pub(crate) fn is_suffix(character: char) -> bool {
     matches!(character, '0'..='9' | '₀'..='₉' | '\'' | '′' | '’' | '″' | '_')
 }
 
 /// A metavariable's root and suffix in typeset form: `tau1'` is `τ` and `₁′`.
-pub fn split_metavariable(word: &str) -> (&str, String) {
+pub(crate) fn split_metavariable(word: &str) -> (&str, String) {
     let (root, suffix) = typeset_metavariable(word);
     (root, suffix.collect())
 }
@@ -106,7 +106,7 @@ pub(crate) fn typeset_metavariable(word: &str) -> (&str, impl Iterator<Item = ch
 }
 
 /// A metavariable as it is typed: `τ₁′` is `tau1'`.
-pub fn ascii_metavariable(word: &str) -> String {
+pub(crate) fn ascii_metavariable(word: &str) -> String {
     let root = word.trim_end_matches(is_suffix);
     let greek = GREEK.iter().find(|(letter, _)| *letter == root).map(|(_, name)| *name);
     let mut ascii = greek.or_else(|| spelling(root)).unwrap_or(root).to_owned();
@@ -121,14 +121,14 @@ pub fn ascii_metavariable(word: &str) -> String {
 }
 
 /// Appends `number` to `text`, as a subscript unless `ascii`.
-pub fn push_index(text: &mut String, number: u32, ascii: bool) {
+pub(crate) fn push_index(text: &mut String, number: u32, ascii: bool) {
     for digit in itoa::Buffer::new().format(number).bytes() {
         text.push(if ascii { char::from(digit) } else { SUBSCRIPTS[usize::from(digit - b'0')] });
     }
 }
 
 /// The ASCII character that a word processor or a slide replaced with `character`.
-pub fn plain_character(character: char) -> Option<char> {
+pub(crate) fn plain_character(character: char) -> Option<char> {
     match character {
         '−' | '–' | '—' | '‐' | '‑' => Some('-'),
         '“' | '”' => Some('"'),
@@ -142,7 +142,7 @@ pub fn plain_character(character: char) -> Option<char> {
 
 /// Whether `character` only separates words.
 #[inline]
-pub fn is_blank(character: char) -> bool {
+pub(crate) fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}')
 }
 
@@ -164,12 +164,12 @@ pub(crate) fn unbracketed(name: &str) -> &str {
 }
 
 /// Whether a name can start with `character`.
-pub fn starts_word(character: char) -> bool {
+pub(crate) fn starts_word(character: char) -> bool {
     character == '_' || unicode_ident::is_xid_start(character)
 }
 
 /// Whether a name can go on with `character`.
 #[inline]
-pub fn continues_word(character: char) -> bool {
+pub(crate) fn continues_word(character: char) -> bool {
     unicode_ident::is_xid_continue(character)
 }

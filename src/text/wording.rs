@@ -33,7 +33,7 @@ pub fn counted(count: u64, noun: &str) -> String {
 }
 
 /// The text in backticks, cut short if it is too long to quote.
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     format!("`{}`", clip(text, 60, "…"))
 }
 
@@ -57,7 +57,7 @@ pub(crate) fn lookalike(text: &str) -> Option<String> {
 }
 
 /// The text in at most `width` columns, ending in `ellipsis` if it was cut.
-pub fn clip(text: &str, width: usize, ellipsis: &str) -> String {
+pub(crate) fn clip(text: &str, width: usize, ellipsis: &str) -> String {
     let room = width.saturating_sub(super::columns(ellipsis));
     let (mut used, mut kept) = (0, 0);
     for (offset, character) in text.char_indices() {
@@ -73,7 +73,10 @@ pub fn clip(text: &str, width: usize, ellipsis: &str) -> String {
 }
 
 /// The candidate that `word` is most likely a misspelling of.
-pub fn closest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+pub(crate) fn closest<'c>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'c str>,
+) -> Option<&'c str> {
     let length = word.chars().count();
     if length > 64 {
         return None;

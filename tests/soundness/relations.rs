@@ -51,7 +51,7 @@ fn sound_relations_pass_and_every_rule_is_reached() {
 }
 
 #[test]
-fn covariant_arguments_get_stuck() {
+fn covariant_arguments_break_preservation() {
     let covariant = "S₁ <: T₁    S₂ <: T₂\n--- S-Arrow\nS₁ → S₂ <: T₁ → T₂";
     expect![[r#"
         holds:  ∅ ⊢ (λy:Bool. y) (λy:Top. true) : Bool

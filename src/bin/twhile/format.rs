@@ -5,9 +5,8 @@ use std::io;
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 use twhile::proof::{Focus, LEAST_WIDTH, Options};
-use twhile::render::Renderer;
 use twhile::typeset::{Layout, Paper};
-use twhile::{Format, Language, Source};
+use twhile::{Format, Language, Renderer, Source};
 
 use crate::input::Programs;
 use crate::output::Output;

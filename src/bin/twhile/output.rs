@@ -9,9 +9,8 @@ use std::num::NonZeroUsize;
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
 use twhile::proof::Options;
-use twhile::render::{self, Renderer};
 use twhile::text::escape;
-use twhile::{Diagnostic, Refusal, Verdict};
+use twhile::{Diagnostic, Refusal, RenderError, Renderer, Verdict};
 
 /// How much output is gathered for one write.
 pub const BUFFER_BYTES: usize = 1 << 16;
@@ -86,13 +85,13 @@ impl Output {
     pub fn render(
         &mut self,
         renderer: &mut Renderer,
-        add: impl FnOnce(&mut Renderer, &mut dyn Write) -> Result<(), render::Error>,
+        add: impl FnOnce(&mut Renderer, &mut dyn Write) -> Result<(), RenderError>,
     ) -> io::Result<()> {
         let out = self.for_text(renderer.is_colored())?;
         match add(renderer, out) {
             Ok(()) => {}
-            Err(render::Error::Refused(refusal)) => self.refuse(refusal),
-            Err(render::Error::Io(error)) => return Err(error),
+            Err(RenderError::Refused(refusal)) => self.refuse(refusal),
+            Err(RenderError::Io(error)) => return Err(error),
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use crate::text::symbols;
 
 /// The lexical conventions of a language.
 #[derive(Clone, Debug)]
-pub struct Lexicon {
+pub(crate) struct Lexicon {
     /// The kinds of comment.
     pub comments: Vec<Comment>,
     /// Whether names are ASCII only.
@@ -24,7 +24,7 @@ pub struct Lexicon {
 
 /// One kind of comment.
 #[derive(Clone, Debug)]
-pub struct Comment {
+pub(crate) struct Comment {
     /// What starts it.
     pub open: String,
     /// What ends it, unless the line's end does.

@@ -16,12 +16,12 @@ mod production;
 
 pub(crate) use binding::Namespace;
 use fixedbitset::FixedBitSet;
-pub use lexicon::{Comment, Lexicon};
+pub(crate) use lexicon::{Comment, Lexicon};
 pub(crate) use members::propagate;
-pub use pattern::{Pattern, Shape, Variable};
-pub use place::Place;
+pub(crate) use pattern::{Pattern, Shape, Variable};
+pub(crate) use place::Place;
 pub(crate) use placement::{Edges, Surroundings};
-pub use production::{Associativity, Part, Precedence, Production, Role, Symbol};
+pub(crate) use production::{Associativity, Part, Precedence, Production, Role, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::builtins::Condition;
@@ -33,13 +33,13 @@ use crate::text::symbols;
 #[derive(Debug)]
 pub struct Grammar {
     /// Indexed by [`SortId`].
-    pub sorts: Vec<Sort>,
+    pub(crate) sorts: Vec<Sort>,
     /// Indexed by [`Constructor`].
-    pub productions: Vec<Production>,
-    /// Indexed by [`TokenId`].
+    pub(crate) productions: Vec<Production>,
+    /// Indexed by `TokenId`.
     pub tokens: Vec<Token>,
     /// How names, numerals and comments are written.
-    pub lexicon: Lexicon,
+    pub(crate) lexicon: Lexicon,
     pub(crate) mistakes: Mistakes,
     /// The token that a program's end stands for too, from `END means ; END`.
     pub(crate) last_token: Option<TokenId>,
@@ -52,17 +52,17 @@ pub struct Grammar {
     fusing: FxHashSet<[u8; 2]>,
 }
 
-/// A sort's place in [`Grammar::sorts`].
+/// A sort's place in `Grammar::sorts`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SortId(pub u16);
 
 /// A token's place in [`Grammar::tokens`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct TokenId(pub u16);
+pub(crate) struct TokenId(pub u16);
 
 /// A syntactic category, such as expressions.
 #[derive(Debug)]
-pub struct Sort {
+pub(crate) struct Sort {
     /// What messages call it.
     pub name: String,
     /// The roots of its metavariables; the first is used in print.
@@ -98,7 +98,7 @@ pub(crate) struct Surface {
 
 /// What the terms of a [`Sort`] are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SortKind {
+pub(crate) enum SortKind {
     /// Trees built by its productions.
     Phrases,
     /// Contexts or stores.
@@ -123,9 +123,9 @@ pub struct Token {
     /// How productions write it.
     pub text: String,
     /// Other ways to write it, from `means`.
-    pub aliases: Vec<String>,
+    pub(crate) aliases: Vec<String>,
     /// How it is printed, then how it is printed in ASCII.
-    pub printed: [String; 2],
+    pub(crate) printed: [String; 2],
     /// Its keyboard spelling in the notation.
     pub(crate) spelt: Option<&'static str>,
     /// Its own bit if it can go on with a phrase that is already whole, as `else` can.
@@ -134,14 +134,14 @@ pub struct Token {
 
 impl SortId {
     /// Any term.
-    pub const ANY: Self = Self(0);
+    pub(crate) const ANY: Self = Self(0);
     /// What stands inside `⟦ ⟧`.
-    pub const ARITHMETIC: Self = Self(1);
+    pub(crate) const ARITHMETIC: Self = Self(1);
     /// Judgments and side conditions.
-    pub const PREMISE: Self = Self(2);
+    pub(crate) const PREMISE: Self = Self(2);
 
     /// Its place in [`Grammar::sorts`].
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         usize::from(self.0)
     }
 }
@@ -178,51 +178,51 @@ impl Grammar {
 
     /// Looks up a sort.
     #[inline]
-    pub fn sort(&self, sort: SortId) -> &Sort {
+    pub(crate) fn sort(&self, sort: SortId) -> &Sort {
         &self.sorts[sort.index()]
     }
 
     /// Looks up a production.
     #[inline]
-    pub fn production(&self, constructor: Constructor) -> &Production {
+    pub(crate) fn production(&self, constructor: Constructor) -> &Production {
         &self.productions[constructor.index()]
     }
 
     /// What a constructor is for.
     #[inline]
-    pub fn role(&self, constructor: Constructor) -> &Role {
+    pub(crate) fn role(&self, constructor: Constructor) -> &Role {
         &self.production(constructor).role
     }
 
     /// Looks up a token.
     #[inline]
-    pub fn token(&self, token: TokenId) -> &Token {
+    pub(crate) fn token(&self, token: TokenId) -> &Token {
         &self.tokens[token.index()]
     }
 
     /// The token that productions write as `text`.
-    pub fn find_token(&self, text: &str) -> Option<TokenId> {
+    pub(crate) fn find_token(&self, text: &str) -> Option<TokenId> {
         self.token_ids.get(text).copied()
     }
 
     /// Every constructor.
-    pub fn constructors(&self) -> impl Iterator<Item = Constructor> + use<> {
+    pub(crate) fn constructors(&self) -> impl Iterator<Item = Constructor> + use<> {
         (0..self.productions.len() as u16).map(Constructor)
     }
 
     /// The sorts that the rule file declares.
-    pub fn declared_sorts(&self) -> impl Iterator<Item = SortId> + use<> {
+    pub(crate) fn declared_sorts(&self) -> impl Iterator<Item = SortId> + use<> {
         (SortId::PREMISE.0 + 1..self.sorts.len() as u16).map(SortId)
     }
 
     /// The constructors that terms of a sort can have at the root.
-    pub fn members(&self, sort: SortId) -> impl Iterator<Item = Constructor> {
+    pub(crate) fn members(&self, sort: SortId) -> impl Iterator<Item = Constructor> {
         self.sort(sort).members.ones().map(|index| Constructor(index as u16))
     }
 
     /// Whether terms of `sort` can have `constructor` at the root.
     #[inline]
-    pub fn has(&self, sort: SortId, constructor: Constructor) -> bool {
+    pub(crate) fn has(&self, sort: SortId, constructor: Constructor) -> bool {
         self.sort(sort).members.contains(constructor.index())
     }
 
@@ -232,12 +232,12 @@ impl Grammar {
     }
 
     /// Whether every term of `inner` is one of `outer`.
-    pub fn is_subsort(&self, inner: SortId, outer: SortId) -> bool {
+    pub(crate) fn is_subsort(&self, inner: SortId, outer: SortId) -> bool {
         inner == outer || self.sort(inner).members.is_subset(&self.sort(outer).members)
     }
 
     /// Whether a sort's terms are contexts.
-    pub fn is_map(&self, sort: SortId) -> bool {
+    pub(crate) fn is_map(&self, sort: SortId) -> bool {
         matches!(self.sort(sort).kind, SortKind::Map { .. })
     }
 
@@ -273,14 +273,14 @@ impl Grammar {
     }
 
     /// The sort of a metavariable such as `τ₁` or `tau1`, with its typeset name.
-    pub fn metavariable(&self, word: &str) -> Option<(SortId, String)> {
+    pub(crate) fn metavariable(&self, word: &str) -> Option<(SortId, String)> {
         let sort = self.sort_of(word)?;
         let (root, suffix) = symbols::typeset_metavariable(word);
         Some((sort, root.chars().chain(suffix).collect()))
     }
 
     /// The sort of a metavariable.
-    pub fn sort_of(&self, word: &str) -> Option<SortId> {
+    pub(crate) fn sort_of(&self, word: &str) -> Option<SortId> {
         self.roots.get(word.trim_end_matches(symbols::is_suffix)).copied()
     }
 
@@ -298,14 +298,14 @@ impl Grammar {
     }
 
     /// The production among a sort's own that has `role`.
-    pub fn find(&self, sort: SortId, role: &Role) -> Option<Constructor> {
+    pub(crate) fn find(&self, sort: SortId, role: &Role) -> Option<Constructor> {
         self.sort(sort).productions.iter().copied().find(|&head| self.role(head) == role)
     }
 
     /// What a comparison in `⟦ ⟧` gives: the constant marked `@true` or `@false`, or else that
     /// word.
     #[inline]
-    pub fn truth(&self, value: bool) -> Option<Constructor> {
+    pub(crate) fn truth(&self, value: bool) -> Option<Constructor> {
         self.truth[usize::from(value)]
     }
 
@@ -315,7 +315,7 @@ impl Grammar {
     }
 
     /// A production as the grammar writes it, such as `while e do S`.
-    pub fn shape(&self, constructor: Constructor) -> String {
+    pub(crate) fn shape(&self, constructor: Constructor) -> String {
         let production = self.production(constructor);
         let mut shape = String::new();
         for part in &production.parts {

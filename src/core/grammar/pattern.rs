@@ -5,11 +5,11 @@ use crate::text::Span;
 
 /// A metavariable's number within its rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Variable(pub u32);
+pub(crate) struct Variable(pub u32);
 
 /// A phrase that may hold metavariables and operations.
 #[derive(Clone, Debug)]
-pub struct Pattern {
+pub(crate) struct Pattern {
     /// Its root.
     pub shape: Shape,
     /// Where it was written.
@@ -18,7 +18,7 @@ pub struct Pattern {
 
 /// What a [`Pattern`] is.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
+pub(crate) enum Shape {
     /// A metavariable.
     Variable(Variable),
     /// A name, a numeral, a string or `?`.

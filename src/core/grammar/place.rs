@@ -4,7 +4,7 @@ use crate::text::{Source, Span};
 
 /// Where something stands in a rule file.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub(crate) struct Place {
     /// The file.
     pub source: Source,
     /// The text in it.

@@ -7,7 +7,7 @@ use crate::core::term::Constructor;
 
 /// One way to write a phrase.
 #[derive(Clone, Debug)]
-pub struct Production {
+pub(crate) struct Production {
     /// The first sort that lists it.
     pub sort: SortId,
     /// Its tokens and slots, in order.
@@ -43,7 +43,7 @@ pub struct Production {
 
 /// A token or a slot of a production.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Part {
+pub(crate) struct Part {
     /// Which it is.
     pub symbol: Symbol,
     /// Whether a space is printed before it.
@@ -52,7 +52,7 @@ pub struct Part {
 
 /// What a [`Part`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Symbol {
+pub(crate) enum Symbol {
     /// Itself.
     Token(TokenId),
     /// A phrase of this sort.
@@ -61,7 +61,7 @@ pub enum Symbol {
 
 /// What a production is for.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Role {
+pub(crate) enum Role {
     /// A kind of leaf, such as names.
     Leaf,
     /// An ordinary construct.
@@ -93,7 +93,7 @@ pub enum Role {
 
 /// How tightly an operator binds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Precedence {
+pub(crate) struct Precedence {
     /// From 1, the loosest.
     pub level: u16,
     /// How it meets another of its level.
@@ -102,7 +102,7 @@ pub struct Precedence {
 
 /// The first word of a line of `precedence`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Associativity {
+pub(crate) enum Associativity {
     /// `a - b - c` is `(a - b) - c`.
     Left,
     /// `a :: b :: c` is `a :: (b :: c)`.

@@ -6,7 +6,7 @@ use crate::core::term::Term;
 
 /// What each metavariable of one rule stands for, as far as is known.
 #[derive(Clone, Debug)]
-pub struct Bindings<'a> {
+pub(crate) struct Bindings<'a> {
     metavariables: &'a [Metavariable],
     values: Vec<Option<Term<'a>>>,
 }

@@ -8,7 +8,7 @@ mod clause;
 mod declarations;
 pub(crate) mod plan;
 
-pub use bindings::Bindings;
+pub(crate) use bindings::Bindings;
 pub(crate) use clause::{Action, Clause, Step};
 
 use crate::core::builtin::Condition;
@@ -23,10 +23,10 @@ pub struct RuleSet {
     /// The extension of its programs' files, without the dot.
     pub extension: Option<String>,
     /// Its sorts and productions.
-    pub grammar: Grammar,
+    pub(crate) grammar: Grammar,
     /// The keywords, and the names and metavariables that rules mention.
-    pub names: Names,
-    /// The forms of judgment, as [`Role::Judgment`] numbers them.
+    pub(crate) names: Names,
+    /// The forms of judgment, as `Role::Judgment` numbers them.
     pub judgments: Vec<Judgment>,
     /// Indexed by [`RuleId`].
     pub rules: Vec<Rule>,
@@ -50,22 +50,22 @@ pub struct RuleId(pub u32);
 #[derive(Clone, Debug)]
 pub struct Judgment {
     /// Its production.
-    pub form: Constructor,
+    pub(crate) form: Constructor,
     /// The metavariable that its declaration writes in each slot.
-    pub slots: Vec<Name>,
+    pub(crate) slots: Vec<Name>,
     /// The slots that a goal fills.
-    pub inputs: Vec<usize>,
+    pub(crate) inputs: Vec<usize>,
     /// The slots that it gives.
-    pub outputs: Vec<usize>,
+    pub(crate) outputs: Vec<usize>,
     /// The slot of the phrase that it is about: the first input after `⊢` that is no context.
-    pub subject: Option<usize>,
+    pub(crate) subject: Option<usize>,
     /// The rules that conclude it.
     pub rules: Vec<RuleId>,
     /// Whether it is a table: it has no context and no messages, so a failure is reported at
     /// the premise that asked it.
-    pub is_table: bool,
+    pub(crate) is_table: bool,
     /// Whether it is declared as a `relation`, whose rules may overlap, guess and loop.
-    pub is_relation: bool,
+    pub(crate) is_relation: bool,
     /// Whether only the solver can derive it.
     pub(crate) needs_search: bool,
 }
@@ -76,27 +76,27 @@ pub struct Rule {
     /// The name on its bar.
     pub name: String,
     /// Its judgment's place in [`RuleSet::judgments`].
-    pub judgment: usize,
+    pub(crate) judgment: usize,
     /// What stands above the bar, in order.
-    pub premises: Vec<Claim>,
+    pub(crate) premises: Vec<Claim>,
     /// What stands below the bar.
-    pub conclusion: Claim,
+    pub(crate) conclusion: Claim,
     /// Indexed by [`Variable`].
-    pub metavariables: Vec<Metavariable>,
+    pub(crate) metavariables: Vec<Metavariable>,
     /// It applies only where the conclusions of these do not match.
-    pub unless: Vec<RuleId>,
+    pub(crate) unless: Vec<RuleId>,
     /// It applies only where these fail.
-    pub after: Vec<RuleId>,
+    pub(crate) after: Vec<RuleId>,
     /// It is tried before these, which apply all the same.
-    pub refines: Vec<RuleId>,
+    pub(crate) refines: Vec<RuleId>,
     /// The rules that refine it.
     pub(crate) refined_by: Vec<RuleId>,
     /// The node, such as a conversion, that it puts around its subject in the typed syntax tree.
-    pub inserts: Option<String>,
+    pub(crate) inserts: Option<String>,
     /// In a table: the slot of the conclusion that holds the type of the phrase to put it around.
-    pub inserts_at: Option<usize>,
+    pub(crate) inserts_at: Option<usize>,
     /// Where its name stands.
-    pub place: Place,
+    pub(crate) place: Place,
     /// What it means.
     pub(crate) clause: Clause,
     /// The same for the machine. A relation's rule has none.
@@ -108,7 +108,7 @@ pub struct Rule {
 
 /// A judgment or a side condition in a rule.
 #[derive(Clone, Debug)]
-pub struct Claim {
+pub(crate) struct Claim {
     /// Its production.
     pub form: Constructor,
     /// What fills each slot.
@@ -129,7 +129,7 @@ pub struct Claim {
 
 /// A metavariable of one rule.
 #[derive(Clone, Copy, Debug)]
-pub struct Metavariable {
+pub(crate) struct Metavariable {
     /// Its typeset name.
     pub name: Name,
     /// What it ranges over.
@@ -138,7 +138,7 @@ pub struct Metavariable {
 
 /// What a premise says when it fails.
 #[derive(Clone, Debug)]
-pub struct Message {
+pub(crate) struct Message {
     /// What the failure means.
     pub consequence: Consequence,
     /// The headline.
@@ -151,7 +151,7 @@ pub struct Message {
 
 /// What it means that a premise fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Consequence {
+pub(crate) enum Consequence {
     /// There is no derivation by this rule.
     Reject,
     /// `else fault`: evaluation stops in a defined way.
@@ -162,7 +162,7 @@ pub enum Consequence {
 
 /// A piece of a [`Message`].
 #[derive(Clone, Debug)]
-pub enum Fragment {
+pub(crate) enum Fragment {
     /// Words, as they are.
     Text(String),
     /// `{x}`
@@ -175,13 +175,13 @@ pub struct Property {
     /// The name on its bar.
     pub name: String,
     /// What is assumed. Inputs that no earlier premise gives range over their whole sorts.
-    pub premises: Vec<Claim>,
+    pub(crate) premises: Vec<Claim>,
     /// The parts of the conclusion between `or`s, each a list of claims that must all hold.
-    pub alternatives: Vec<Vec<Claim>>,
+    pub(crate) alternatives: Vec<Vec<Claim>>,
     /// Indexed by [`Variable`].
-    pub metavariables: Vec<Metavariable>,
+    pub(crate) metavariables: Vec<Metavariable>,
     /// Where its name stands.
-    pub place: Place,
+    pub(crate) place: Place,
     /// The goal that its premises hold, and the same for each alternative.
     pub(crate) assumption: Clause,
     pub(crate) conclusions: Vec<Clause>,
@@ -193,11 +193,11 @@ pub struct Entry {
     /// Its place in [`RuleSet::judgments`].
     pub judgment: usize,
     /// The judgment as written.
-    pub claim: Claim,
+    pub(crate) claim: Claim,
     /// Indexed by [`Variable`].
-    pub metavariables: Vec<Metavariable>,
+    pub(crate) metavariables: Vec<Metavariable>,
     /// The metavariable that stands for the program.
-    pub program: Variable,
+    pub(crate) program: Variable,
 }
 
 impl RuleSet {
@@ -214,17 +214,17 @@ impl RuleSet {
 
     /// The judgment whose production is `form`, if it is one's.
     #[inline]
-    pub fn judgment(&self, form: Constructor) -> Option<&Judgment> {
+    pub(crate) fn judgment(&self, form: Constructor) -> Option<&Judgment> {
         self.grammar.judgment(form).map(|index| &self.judgments[index])
     }
 
     /// What `check`, `run` and each `lint` derive.
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.check.iter().chain(&self.run).chain(&self.lints)
     }
 
     /// The sort of a whole program, if any command takes one.
-    pub fn program_sort(&self) -> Option<SortId> {
+    pub(crate) fn program_sort(&self) -> Option<SortId> {
         self.entries().next().map(Entry::sort)
     }
 
@@ -259,7 +259,7 @@ impl RuleSet {
 impl Grammar {
     /// The number of the judgment whose production is `form`, if it is one's.
     #[inline]
-    pub fn judgment(&self, form: Constructor) -> Option<usize> {
+    pub(crate) fn judgment(&self, form: Constructor) -> Option<usize> {
         match self.role(form) {
             Role::Judgment(index) => Some(*index),
             _ => None,
@@ -273,7 +273,7 @@ impl Grammar {
 
     /// The side condition whose production is `form`, if it is one's.
     #[inline]
-    pub fn condition(&self, form: Constructor) -> Option<Condition> {
+    pub(crate) fn condition(&self, form: Constructor) -> Option<Condition> {
         match self.role(form) {
             Role::Condition(condition) => Some(*condition),
             _ => None,
@@ -290,7 +290,7 @@ impl Metavariable {
 
 impl Entry {
     /// The sort of the program that it takes.
-    pub fn sort(&self) -> SortId {
+    pub(crate) fn sort(&self) -> SortId {
         self.metavariables[self.program.index()].sort
     }
 }

@@ -6,14 +6,14 @@ use lasso::{Key, Rodeo, Spur};
 use rustc_hash::FxHasher;
 
 /// An interned name or string.
-pub type Name = Spur;
+pub(crate) type Name = Spur;
 
 /// The table that [`Name`]s are keys of.
-pub type Names = Rodeo<Name, BuildHasherDefault<FxHasher>>;
+pub(crate) type Names = Rodeo<Name, BuildHasherDefault<FxHasher>>;
 
 /// The root of a term: a production of the grammar, or one of the kinds of leaf below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Constructor(pub u16);
+pub(crate) struct Constructor(pub u16);
 
 impl Constructor {
     /// The error term `?`.
@@ -48,7 +48,7 @@ impl Constructor {
 
 /// A term without children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Atom {
+pub(crate) struct Atom {
     /// What kind of leaf it is.
     pub head: Constructor,
     /// Its value, to be read as the head says; 0 for a production. Only a number's has more than 48 bits.

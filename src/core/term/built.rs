@@ -76,7 +76,7 @@ impl<'a> Built<'a> {
 
     /// The children, left to right.
     #[inline]
-    pub fn children(&self) -> &[Term<'a>] {
+    pub(crate) fn children(&self) -> &[Term<'a>] {
         match &self.children {
             Children::One(children) => children,
             Children::Two(children) => children,

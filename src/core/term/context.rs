@@ -16,7 +16,7 @@ pub struct Context<'a>(Rc<Scopes<'a>>);
 
 /// What a context holds for one key.
 #[derive(Clone, Debug)]
-pub struct Binding<'a> {
+pub(crate) struct Binding<'a> {
     /// The type or value.
     pub value: Term<'a>,
     /// The extension that made the binding.
@@ -25,7 +25,7 @@ pub struct Binding<'a> {
 
 /// One extension of a context.
 #[derive(Debug)]
-pub struct Declaration<'a> {
+pub(crate) struct Declaration<'a> {
     /// The key, with its place if a program wrote it.
     pub key: Term<'a>,
     /// How many scopes were open around it.
@@ -44,7 +44,7 @@ type Log<'a> = Option<Rc<Declaration<'a>>>;
 
 /// How a context came from its parent.
 #[derive(Clone, Debug)]
-pub enum Change<'a> {
+pub(crate) enum Change<'a> {
     /// `Γ[x ↦ τ]`
     Extend(Term<'a>, Term<'a>),
     /// `σ[x := v]`
@@ -92,7 +92,7 @@ fn index(key: Atom) -> u64 {
 
 impl<'a> Context<'a> {
     /// The empty context of the sort whose `∅` is `head`.
-    pub fn empty(head: Constructor) -> Self {
+    pub(crate) fn empty(head: Constructor) -> Self {
         let visible = Table::new();
         Self(Rc::new(Scopes {
             head,
@@ -126,33 +126,33 @@ impl<'a> Context<'a> {
 
     /// The constructor of its sort's `∅`.
     #[inline]
-    pub fn head(&self) -> Constructor {
+    pub(crate) fn head(&self) -> Constructor {
         self.0.head
     }
 
     /// The innermost binding of `key`.
     #[inline]
-    pub fn get(&self, key: Atom) -> Option<&Binding<'a>> {
+    pub(crate) fn get(&self, key: Atom) -> Option<&Binding<'a>> {
         self.0.visible.get(index(key)).map(Rc::as_ref)
     }
 
     /// Whether the innermost scope declares `key`.
-    pub fn in_scope(&self, key: Atom) -> bool {
+    pub(crate) fn in_scope(&self, key: Atom) -> bool {
         self.get(key).is_some_and(|binding| binding.declaration.level == self.0.level)
     }
 
     /// How many scopes are open.
-    pub fn level(&self) -> u32 {
+    pub(crate) fn level(&self) -> u32 {
         self.0.level
     }
 
     /// How many declarations are in force, hidden ones included.
-    pub fn size(&self) -> u32 {
+    pub(crate) fn size(&self) -> u32 {
         self.0.size
     }
 
     /// The visible bindings, the newest declaration first.
-    pub fn bindings(&self) -> impl Iterator<Item = &Binding<'a>> {
+    pub(crate) fn bindings(&self) -> impl Iterator<Item = &Binding<'a>> {
         let declarations = std::iter::successors(self.0.newest.as_ref(), |d| d.previous.as_ref());
         declarations.filter_map(|declaration| {
             let binding = self.get(declaration.key.atom()?)?;
@@ -222,14 +222,14 @@ impl<'a> Context<'a> {
     }
 
     /// The parent and the change that gave this context, if that was recorded.
-    pub fn history(&self) -> Option<&(Context<'a>, Change<'a>)> {
+    pub(crate) fn history(&self) -> Option<&(Context<'a>, Change<'a>)> {
         self.0.history.as_ref()?.0.as_ref()
     }
 
     /// Applies a change, or says that it is undefined: an update of a key that is not bound, or a
     /// `close` with no scope open.
     #[inline(always)]
-    pub fn change(&mut self, change: Change<'a>, record: bool) -> bool {
+    pub(crate) fn change(&mut self, change: Change<'a>, record: bool) -> bool {
         let history = record.then(|| Rc::new(History(Some((self.clone(), change.clone())))));
         let scopes = Rc::make_mut(&mut self.0);
         if record || scopes.history.is_some() {
@@ -272,7 +272,7 @@ impl<'a> Context<'a> {
     }
 
     /// What clones of one context share, while any of them lives.
-    pub fn address(&self) -> usize {
+    pub(crate) fn address(&self) -> usize {
         Rc::as_ptr(&self.0) as usize
     }
 }

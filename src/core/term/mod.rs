@@ -1,7 +1,7 @@
 //! Terms: phrases of a program, values that rules build, and contexts.
 //!
 //! Invariant: a term means the same however it is stored. Code outside this module looks at one
-//! through [`Term::head`], [`Term::atom`] and [`Term::child`].
+//! through `Term::head`, `Term::atom` and `Term::child`.
 
 mod address;
 mod atom;
@@ -14,10 +14,11 @@ mod table;
 use std::rc::Rc;
 
 pub(crate) use address::ByAddress;
-pub use atom::{Atom, Constructor, Name, Names};
+pub(crate) use atom::{Atom, Constructor, Name, Names};
 pub use built::Built;
 use built::Contents;
-pub use context::{Binding, Change, Context, Declaration};
+pub use context::Context;
+pub(crate) use context::{Binding, Change, Declaration};
 pub(crate) use memory::bytes_in_use;
 pub use phrase::Phrase;
 pub(crate) use phrase::Phrases;
@@ -33,7 +34,7 @@ pub enum Term<'a> {
     Integer(i64),
     /// The bits of such a floating-point number.
     Float(u64),
-    /// Any other such leaf: an [`Atom`]'s bits, shifted left past its head.
+    /// Any other such leaf: an `Atom`'s bits, shifted left past its head.
     Packed(u64),
     /// A phrase of the program, which knows its place.
     Phrase(&'a Phrase<'a>),
@@ -45,16 +46,16 @@ pub enum Term<'a> {
 
 impl<'a> Term<'a> {
     /// The error term `?`, which stands for what a failed premise did not give.
-    pub const ERROR: Term<'a> = Term::constant(Constructor::ERROR);
+    pub(crate) const ERROR: Term<'a> = Term::constant(Constructor::ERROR);
 
     /// The phrase of a production that has no slots.
-    pub const fn constant(head: Constructor) -> Self {
+    pub(crate) const fn constant(head: Constructor) -> Self {
         Term::Packed(head.0 as u64)
     }
 
     /// Applies a constructor.
     #[inline]
-    pub fn build(head: Constructor, children: impl IntoIterator<Item = Term<'a>>) -> Self {
+    pub(crate) fn build(head: Constructor, children: impl IntoIterator<Item = Term<'a>>) -> Self {
         Built::new(head, children).map_or(Term::constant(head), |built| Term::Built(Rc::new(built)))
     }
 
@@ -73,7 +74,7 @@ impl<'a> Term<'a> {
 
     /// The production or kind of leaf at the root. A context's is that of its sort's `∅`.
     #[inline]
-    pub fn head(&self) -> Constructor {
+    pub(crate) fn head(&self) -> Constructor {
         match self {
             Term::Phrase(phrase) => phrase.head(),
             Term::Packed(word) => Constructor(*word as u16),
@@ -86,7 +87,7 @@ impl<'a> Term<'a> {
 
     /// The term as a leaf, if it is one.
     #[inline]
-    pub fn atom(&self) -> Option<Atom> {
+    pub(crate) fn atom(&self) -> Option<Atom> {
         match self {
             Term::Packed(word) => Some(Atom { head: Constructor(*word as u16), bits: word >> 16 }),
             Term::Integer(value) => Some(Atom::integer(*value)),
@@ -98,7 +99,7 @@ impl<'a> Term<'a> {
 
     /// The term as a context, if it is one.
     #[inline]
-    pub fn context(&self) -> Option<&Context<'a>> {
+    pub(crate) fn context(&self) -> Option<&Context<'a>> {
         match self {
             Term::Context(context) => Some(context),
             _ => None,
@@ -107,7 +108,7 @@ impl<'a> Term<'a> {
 
     /// How many children it has.
     #[inline]
-    pub fn arity(&self) -> usize {
+    pub(crate) fn arity(&self) -> usize {
         match self {
             Term::Phrase(phrase) => phrase.children().len(),
             Term::Built(built) => built.children().len(),
@@ -140,19 +141,19 @@ impl<'a> Term<'a> {
 
     /// Whether this is `?`.
     #[inline]
-    pub fn is_error(&self) -> bool {
+    pub(crate) fn is_error(&self) -> bool {
         matches!(self, Term::Packed(0))
     }
 
     /// Whether it holds no unification variable, solved or not.
     #[inline]
-    pub fn is_ground(&self) -> bool {
+    pub(crate) fn is_ground(&self) -> bool {
         !self.contents().has(Contents::VARIABLE)
     }
 
     /// Whether it holds a `?`. A context counts as holding one even after that binding is gone.
     #[inline]
-    pub fn has_error(&self) -> bool {
+    pub(crate) fn has_error(&self) -> bool {
         self.contents().has(Contents::ERROR)
     }
 
@@ -184,7 +185,7 @@ impl<'a> Term<'a> {
     }
 
     /// What clones of one stored term share, while any of them lives.
-    pub fn address(&self) -> Option<usize> {
+    pub(crate) fn address(&self) -> Option<usize> {
         match self {
             Term::Integer(_) | Term::Float(_) | Term::Packed(_) => None,
             Term::Phrase(phrase) => Some(std::ptr::from_ref(*phrase) as usize),

@@ -73,7 +73,7 @@ impl<'a> Phrase<'a> {
     /// A phrase without children. A large number that is spread over more than 255 bytes keeps only
     /// its start.
     #[inline]
-    pub fn leaf(Atom { head, bits }: Atom, span: Span) -> Self {
+    pub(crate) fn leaf(Atom { head, bits }: Atom, span: Span) -> Self {
         Self(match u32::try_from(bits) {
             Ok(bits) => Packed::Word(0, head, span.start, (span.end, bits)),
             Err(_) => Packed::Number(
@@ -98,7 +98,7 @@ impl<'a> Phrase<'a> {
 
     /// The production or kind of leaf at the root.
     #[inline(always)]
-    pub fn head(&self) -> Constructor {
+    pub(crate) fn head(&self) -> Constructor {
         self.fields().1
     }
 
@@ -114,7 +114,7 @@ impl<'a> Phrase<'a> {
 
     /// The phrase as a leaf, if it is one.
     #[inline(always)]
-    pub fn atom(&self) -> Option<Atom> {
+    pub(crate) fn atom(&self) -> Option<Atom> {
         match self.0 {
             Packed::Word(_, head, _, (_, bits)) => Some(Atom { head, bits: u64::from(bits) }),
             Packed::Number(_, head, _, bits) => Some(Atom { head, bits }),

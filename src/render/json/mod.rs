@@ -33,7 +33,7 @@ use crate::text::{Severity, Span};
 use crate::{Diagnostic, Language, Source};
 
 /// The version of every document. It rises only when a field is removed or changes its meaning.
-pub const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// The fields that every command writes, around those of its own `Body`.
 #[derive(Debug, Serialize)]
@@ -51,18 +51,18 @@ pub struct Document<'d, Body> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Region {
     /// The line of its first character.
-    pub line: u32,
+    pub(crate) line: u32,
     /// The column of its first character.
-    pub column: u32,
+    pub(crate) column: u32,
     /// The line on which it ends.
-    pub end_line: u32,
+    pub(crate) end_line: u32,
     /// The column just after its last character.
-    pub end_column: u32,
+    pub(crate) end_column: u32,
 }
 
 /// A [`Diagnostic`] as it is written in JSON.
 #[derive(Debug, Serialize)]
-pub struct Message<'d> {
+pub(crate) struct Message<'d> {
     severity: &'static str,
     code: &'d str,
     message: &'d str,
@@ -104,7 +104,7 @@ impl<'d, Body: Serialize> Document<'d, Body> {
 
 impl Region {
     /// Where `span` is in `source`.
-    pub fn new(source: &Source, span: Span) -> Self {
+    pub(crate) fn new(source: &Source, span: Span) -> Self {
         let (start, end) = (source.position(span.start), source.position(span.end));
         let [line, column, end_line, end_column] =
             [start.line, start.column, end.line, end.column].map(|count| count as u32);

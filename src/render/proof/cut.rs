@@ -9,7 +9,7 @@ use super::{Definition, Proof};
 
 /// The room for one piece.
 #[derive(Clone, Copy, Debug)]
-pub struct Page {
+pub(crate) struct Page {
     /// In the unit of the extents.
     pub width: u32,
     /// In rows; a line of text and a bar are one each.
@@ -26,7 +26,7 @@ pub struct Page {
 
 /// The size of one line of a proof.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Extent {
+pub(crate) struct Extent {
     /// Of its judgment, with any mark. It must fit the page together with its label, or, if it
     /// has no bar, with the label of the line below it.
     pub width: u32,
@@ -38,7 +38,7 @@ pub struct Extent {
 
 /// How a line appears among the premises of the line below it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Appearance {
+pub(crate) enum Appearance {
     /// With its proof above it.
     #[default]
     Inline,
@@ -50,7 +50,7 @@ pub enum Appearance {
 
 /// Where one line goes.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Placement {
+pub(crate) struct Placement {
     /// Whether it is cut off.
     pub appearance: Appearance,
     /// Its subderivation's number, from 1, if it is cut off.
@@ -67,7 +67,7 @@ pub struct Placement {
 
 /// A proof, cut.
 #[derive(Debug)]
-pub struct Cuts {
+pub(crate) struct Cuts {
     /// One for each line.
     pub placements: Vec<Placement>,
     /// The line at the root of each piece: the whole proof, then 𝒟₁, 𝒟₂ and so on.
@@ -86,7 +86,7 @@ struct Cutter<'c, 'a> {
 }
 
 /// Cuts a proof, given the extent of each of its lines.
-pub fn cut(proof: &Proof<'_, '_>, page: Page, extents: &[Extent]) -> Cuts {
+pub(crate) fn cut(proof: &Proof<'_, '_>, page: Page, extents: &[Extent]) -> Cuts {
     let (placements, contours) =
         (vec![Placement::default(); extents.len()], Contours::for_lines(extents.len()));
     let mut cutter = Cutter {

@@ -1,12 +1,12 @@
 //! Derivations and rule sheets as people read them.
 //!
-//! A [`Proof`] picks the steps to show and names contexts and long phrases. [`cut`] splits it into
+//! A `Proof` picks the steps to show and names contexts and long phrases. `cut` splits it into
 //! subderivations that fit a page. The formats only draw.
 //!
 //! Invariant: output is linear in the derivation, and every line is true as it stands.
 
 mod contour;
-pub mod cut;
+pub(crate) mod cut;
 mod naming;
 mod outline;
 mod select;
@@ -16,7 +16,7 @@ mod tree;
 
 use std::io;
 
-pub use naming::Definition;
+pub(crate) use naming::Definition;
 pub use select::{Focus, NothingThere};
 
 use crate::core::rules::{Judgment, RuleSet};
@@ -128,45 +128,35 @@ impl<'p, 'a> Proof<'p, 'a> {
         Ok(proof)
     }
 
-    /// The rules that it cites.
-    pub fn rules(&self) -> &'a RuleSet {
-        self.rules
-    }
-
     /// The text that its phrases were read from.
-    pub fn source(&self) -> &'p Source {
+    pub(crate) fn source(&self) -> &'p Source {
         self.source
     }
 
     /// The printer for its terms.
-    pub fn printer(&self) -> &Printer<'p, 'a> {
+    pub(crate) fn printer(&self) -> &Printer<'p, 'a> {
         &self.printer
     }
 
-    /// What it was asked to show.
-    pub fn options(&self) -> &Options {
-        &self.options
-    }
-
     /// Every line's number. Line 0 is the root.
-    pub fn lines(&self) -> std::ops::Range<usize> {
+    pub(crate) fn lines(&self) -> std::ops::Range<usize> {
         0..self.lines.len()
     }
 
     /// The step on a line.
-    pub fn step(&self, line: usize) -> Step<'p, 'a> {
+    pub(crate) fn step(&self, line: usize) -> Step<'p, 'a> {
         self.derivation.step(self.lines[line].node)
     }
 
     /// The lines of a line's premises, as far as they are shown.
-    pub fn premises(&self, line: usize) -> impl Iterator<Item = usize> + Clone {
+    pub(crate) fn premises(&self, line: usize) -> impl Iterator<Item = usize> + Clone {
         let (lines, end) = (&self.lines, self.end(line));
         let within = move |premise: usize| (premise < end).then_some(premise);
         std::iter::successors(within(line + 1), move |&premise| within(lines[premise].end as usize))
     }
 
     /// The line after the last of those above `line`.
-    pub fn end(&self, line: usize) -> usize {
+    pub(crate) fn end(&self, line: usize) -> usize {
         self.lines[line].end as usize
     }
 
@@ -176,12 +166,12 @@ impl<'p, 'a> Proof<'p, 'a> {
     }
 
     /// Whether a line has premises that are not shown.
-    pub fn is_elided(&self, line: usize) -> bool {
+    pub(crate) fn is_elided(&self, line: usize) -> bool {
         self.lines[line].elided && !self.options.holes
     }
 
     /// The name of the rule that concludes a line, or `?` for a hole.
-    pub fn rule_name(&self, line: usize) -> Option<&'a str> {
+    pub(crate) fn rule_name(&self, line: usize) -> Option<&'a str> {
         let is_hole = self.options.holes && self.lines[line].elided;
         self.step(line)
             .rule()
@@ -189,12 +179,12 @@ impl<'p, 'a> Proof<'p, 'a> {
     }
 
     /// The phrase that a line's judgment speaks of.
-    pub fn subject(&self, line: usize) -> Option<&'p Term<'a>> {
+    pub(crate) fn subject(&self, line: usize) -> Option<&'p Term<'a>> {
         self.step(line).subject(self.rules)
     }
 
     /// The line of the source on which a line's phrase starts, if the source has more than one.
-    pub fn source_line(&self, line: usize) -> Option<usize> {
+    pub(crate) fn source_line(&self, line: usize) -> Option<usize> {
         let second = self.source.line(2)?.range();
         let span =
             self.subject(line)?.span().filter(|_| second.start < self.source.text().len())?;
@@ -202,12 +192,12 @@ impl<'p, 'a> Proof<'p, 'a> {
     }
 
     /// The premise that goes on with a sequence or a loop, which should not drift to the right.
-    pub fn continuation(&self, line: usize) -> Option<usize> {
+    pub(crate) fn continuation(&self, line: usize) -> Option<usize> {
         self.lines[line].continues.then(|| self.premises(line).last())?
     }
 
     /// A line's judgment or side condition, with its contexts and long terms by their names.
-    pub fn judgment(&mut self, line: usize, long: Long) -> Term<'a> {
+    pub(crate) fn judgment(&mut self, line: usize, long: Long) -> Term<'a> {
         let form = self.name_slots(line, long);
         Term::build(form, self.slots.drain(..))
     }
@@ -256,7 +246,7 @@ impl<'p, 'a> Proof<'p, 'a> {
     }
 
     /// What follows a failed premise: `✗`, and what was needed in its place.
-    pub fn mark(&mut self, line: usize) -> Option<Styled> {
+    pub(crate) fn mark(&mut self, line: usize) -> Option<Styled> {
         let step = Some(self.step(line)).filter(|step| step.failed())?;
         let mut mark = Styled::new(if self.options.ascii { "FAILS" } else { "✗" }, Face::Failure);
         if let Some(needed) = step.needed() {
@@ -269,7 +259,7 @@ impl<'p, 'a> Proof<'p, 'a> {
 
     /// The definition of the name that was given `index`th. Names are given as lines and
     /// definitions are asked for, so ask for all the lines first and then count up from 0.
-    pub fn definition(&mut self, index: usize) -> Option<Definition<'a>> {
+    pub(crate) fn definition(&mut self, index: usize) -> Option<Definition<'a>> {
         self.naming.definition(&self.printer, index)
     }
 
@@ -279,7 +269,7 @@ impl<'p, 'a> Proof<'p, 'a> {
     }
 
     /// The name of a subderivation, such as `𝒟₃`.
-    pub fn reference(&self, number: usize) -> String {
+    pub(crate) fn reference(&self, number: usize) -> String {
         let mut name = if self.options.ascii { "D" } else { "𝒟" }.to_owned();
         crate::text::symbols::push_index(&mut name, number as u32, self.options.ascii);
         name

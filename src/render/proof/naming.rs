@@ -13,7 +13,7 @@ use crate::text::{Face, Span, Styled, symbols};
 
 /// One line of a proof's `where`.
 #[derive(Clone, Debug)]
-pub struct Definition<'a> {
+pub(crate) struct Definition<'a> {
     /// The name, such as `Γ₂`.
     pub name: Term<'a>,
     /// If this is an assumption about a general context, such as `Γ(x) = int`: the key.

@@ -16,16 +16,16 @@ use crate::text::{Face, Styled, symbols};
 #[derive(Debug)]
 pub struct Sheet {
     /// The language's name.
-    pub title: String,
+    pub(crate) title: String,
     /// The grammar.
-    pub sorts: Vec<SortEntry>,
+    pub(crate) sorts: Vec<SortEntry>,
     /// Each judgment with its rules, then the properties.
-    pub sections: Vec<Section>,
+    pub(crate) sections: Vec<Section>,
 }
 
 /// One sort of the grammar.
 #[derive(Debug)]
-pub struct SortEntry {
+pub(crate) struct SortEntry {
     /// What it is called.
     pub name: String,
     /// The roots of its metavariables.
@@ -36,7 +36,7 @@ pub struct SortEntry {
 
 /// A judgment and its rules.
 #[derive(Debug)]
-pub struct Section {
+pub(crate) struct Section {
     /// The judgment's form, which says if it is a relation, or a heading.
     pub form: Styled,
     /// Its rules.
@@ -45,7 +45,7 @@ pub struct Section {
 
 /// One rule.
 #[derive(Debug)]
-pub struct Figure {
+pub(crate) struct Figure {
     /// Its name.
     pub name: String,
     /// Its `unless` and `after`, or nothing.

@@ -1,7 +1,7 @@
 //! Proofs and rule sheets as documents: LaTeX, Typst and HTML.
 //!
 //! Text becomes formulas, whose widths are known before any typesetter runs. Proofs and sheets
-//! become blocks of formulas, cut by [`crate::render::proof::cut`]. Each format only spells those blocks.
+//! become blocks of formulas, cut by `crate::render::proof::cut`. Each format only spells those blocks.
 //!
 //! Invariant: every block fits the page, and no text of a user's is ever read as markup.
 //!

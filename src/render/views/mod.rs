@@ -18,7 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod analysis;
+pub(crate) mod analysis;
 mod columns;
 pub mod phases;
 mod scopes;
@@ -29,7 +29,7 @@ mod types;
 
 use std::io::{self, Write};
 
-pub use analysis::{Analysis, CitedRule, DeclaredName, JudgedPhrase};
+pub use analysis::{CitedRule, DeclaredName, JudgedPhrase};
 use compact_str::CompactString;
 use serde::Serialize;
 pub use symbols::{Event, Scope, Symbol, Symbols, Trace};

@@ -40,7 +40,7 @@ impl<'s> Tokens<'s> {
     }
 
     /// Whether every piece of the text is a token of the language.
-    pub fn are_valid(&self) -> bool {
+    pub(crate) fn are_valid(&self) -> bool {
         self.tokens.iter().all(|token| token.kind != Kind::Invalid)
     }
 }

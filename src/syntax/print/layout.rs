@@ -33,7 +33,7 @@ struct Rows {
 
 impl<'a> Printer<'_, 'a> {
     /// The term on rows of at most `width` columns. A word that is longer than that is broken.
-    pub fn wrapped(&self, term: &Term<'a>, width: usize) -> Vec<Styled> {
+    pub(crate) fn wrapped(&self, term: &Term<'a>, width: usize) -> Vec<Styled> {
         self.laid_out(term, width).iter().flat_map(|row| row.chop(width)).collect()
     }
 

@@ -86,7 +86,11 @@ impl Sink for Styled {
 
 impl<'p, 'a> Printer<'p, 'a> {
     /// A printer in the typeset notation.
-    pub fn new(grammar: &'p Grammar, names: &'p Names, variables: &'p Variables<'a>) -> Self {
+    pub(crate) fn new(
+        grammar: &'p Grammar,
+        names: &'p Names,
+        variables: &'p Variables<'a>,
+    ) -> Self {
         Self {
             grammar,
             names,
@@ -112,7 +116,7 @@ impl<'p, 'a> Printer<'p, 'a> {
     }
 
     /// Appends the term to a line.
-    pub fn append_text(&self, term: &Term<'a>, line: &mut String) {
+    pub(crate) fn append_text(&self, term: &Term<'a>, line: &mut String) {
         writer::Writer::new(self, line).whole(term);
     }
 
@@ -122,25 +126,25 @@ impl<'p, 'a> Printer<'p, 'a> {
     }
 
     /// The term on one line, with a face for each word.
-    pub fn styled(&self, term: &Term<'a>) -> Styled {
+    pub(crate) fn styled(&self, term: &Term<'a>) -> Styled {
         let mut line = Styled::default();
         self.append(term, &mut line);
         line
     }
 
     /// Appends the term to a line, with a face for each word.
-    pub fn append(&self, term: &Term<'a>, line: &mut Styled) {
+    pub(crate) fn append(&self, term: &Term<'a>, line: &mut Styled) {
         writer::Writer::new(self, line).whole(term);
     }
 
     /// The term, or its solution if it is a solved unification variable.
-    pub fn resolve<'t>(&'t self, term: &'t Term<'a>) -> &'t Term<'a> {
+    pub(crate) fn resolve<'t>(&'t self, term: &'t Term<'a>) -> &'t Term<'a> {
         self.variables.resolve(term)
     }
 }
 
 /// A term that prints as the sort's metavariable with an index, such as `Γ₃`.
-pub fn abbreviation<'a>(sort: SortId, index: u32) -> Term<'a> {
+pub(crate) fn abbreviation<'a>(sort: SortId, index: u32) -> Term<'a> {
     Atom { head: Constructor::ABBREVIATION, bits: u64::from(sort.0) << 32 | u64::from(index) }
         .into()
 }

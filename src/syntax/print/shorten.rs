@@ -20,7 +20,7 @@ impl<'a> Printer<'_, 'a> {
     const ELLIPSIS: Term<'a> = Term::constant(Constructor::ELLIPSIS);
 
     /// About how many columns a term takes, with each context as a name, unless that passes `limit`.
-    pub fn width_within(&self, term: &Term<'a>, limit: usize) -> Option<usize> {
+    pub(crate) fn width_within(&self, term: &Term<'a>, limit: usize) -> Option<usize> {
         let term = self.resolve(term);
         if let Term::Phrase(phrase) = term
             && phrase.atom().is_none()
@@ -47,7 +47,7 @@ impl<'a> Printer<'_, 'a> {
 
     /// Whether a term takes at most about `limit` columns.
     #[inline]
-    pub fn fits(&self, term: &Term<'a>, limit: usize) -> bool {
+    pub(crate) fn fits(&self, term: &Term<'a>, limit: usize) -> bool {
         term.arity() == 0 || self.width_within(term, limit).is_some()
     }
 
@@ -76,7 +76,7 @@ impl<'a> Printer<'_, 'a> {
 
     /// The term with enough of its parts replaced by `…` to take about `width` columns.
     /// Its own production is always shown.
-    pub fn shortened(&self, term: &Term<'a>, width: usize) -> Term<'a> {
+    pub(crate) fn shortened(&self, term: &Term<'a>, width: usize) -> Term<'a> {
         let term = self.resolve(term);
         if self.fits(term, width) {
             return term.clone();
@@ -107,7 +107,7 @@ impl<'a> Printer<'_, 'a> {
     }
 
     /// The term as text of about `width` columns, for a message or a table.
-    pub fn brief(&self, term: &Term<'a>, width: usize) -> String {
+    pub(crate) fn brief(&self, term: &Term<'a>, width: usize) -> String {
         let text = self.text(&self.abridged(term, width));
         if text.len() <= 2 * width {
             text

@@ -72,7 +72,7 @@ impl Generator {
     pub fn new(language: &Language) -> Self {
         let (rules, graph, mut domains) =
             (language.rules(), RuleGraph::new(language.rules()), Domains::default());
-        let check = rules
+        let mut check = rules
             .check
             .iter()
             .map(|check| Compiled::claims(rules, &graph, &check.metavariables, &[&check.claim]));
@@ -92,7 +92,7 @@ impl Generator {
             heights: Heights::new(&rules.grammar),
             members: FxHashMap::default(),
             chains: graph.chains(),
-            check: check.last().unwrap_or_default(),
+            check: check.next().unwrap_or_default(),
             properties: properties.collect(),
         }
     }

@@ -2,8 +2,7 @@
 
 use std::io;
 
-use twhile::render::Renderer;
-use twhile::{Arena, Keep, Session};
+use twhile::{Arena, Keep, Renderer, Session};
 
 use crate::format::View;
 use crate::input::{Programs, rule_files_beside};

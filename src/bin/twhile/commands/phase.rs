@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 
 use twhile::json::Document;
-use twhile::render::write_title;
 use twhile::views::View;
-use twhile::{Language, Report, Source};
+use twhile::{Language, Report, Source, write_title};
 
 use crate::format::Listing;
 use crate::input::{Programs, rule_files_beside};

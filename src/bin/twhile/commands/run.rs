@@ -5,8 +5,7 @@ mod console;
 use std::io::{self, Write};
 
 use twhile::engine::{Console, Ending, Limit};
-use twhile::render::Renderer;
-use twhile::{Arena, Format, Language, RunOptions, Session, Source, Verdict};
+use twhile::{Arena, Format, Language, Renderer, RunOptions, Session, Source, Verdict};
 
 use self::console::Streams;
 use crate::format::View;
