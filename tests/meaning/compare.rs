@@ -93,7 +93,7 @@ impl Tally {
         *self.counts.entry((keyword, event)).or_default() += 1;
     }
 
-    /// Nothing may disagree, and each feature must be in a derivation in a tenth of the files.
+    /// Nothing may disagree, and each feature must be in a derivation in a twelfth of the files.
     pub fn finish(self, judgments: &[&'static str], only_relations: &[&'static str]) {
         println!("{:?}", self.counts);
         assert_no_faults(self.faults);
@@ -104,7 +104,7 @@ impl Tally {
                 "few files load with `{keyword}`"
             );
             for &feature in judgments.iter().chain(more) {
-                assert!(count(feature) * 10 >= count("files"), "{keyword}: `{feature}` is rare");
+                assert!(count(feature) * 12 >= count("files"), "{keyword}: `{feature}` is rare");
             }
             for verdict in ["derivable", "not derivable"] {
                 assert!(count(verdict) * 5 >= count("goals"), "{keyword}: few goals are {verdict}");

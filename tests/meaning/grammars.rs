@@ -37,6 +37,7 @@ struct Grammar {
     /// The words of each production.
     productions: Vec<Vec<&'static str>>,
     kinds: Vec<&'static str>,
+    has_signs: bool,
 }
 
 fn grammar(random: &mut Rng) -> Grammar {
@@ -78,13 +79,20 @@ fn grammar(random: &mut Rng) -> Grammar {
     text += "\nprecedence\n";
     text.extend(levels.iter().map(|(fixity, labels)| format!("  {fixity}{labels}\n")));
     text += "\ncheck ⊢ e ⇓ e1\n\njudgment ⊢ e ⇓ e1   gives e1\n\n--- Same\n⊢ e ⇓ e\n";
-    Grammar { text, productions, kinds: shapes.iter().map(|shape| shape.0).collect() }
+    Grammar {
+        text,
+        productions,
+        has_signs: false,
+        kinds: shapes.iter().map(|shape| shape.0).collect(),
+    }
 }
 
 /// A phrase with brackets around every part, so that it has one reading whatever the precedence.
 fn phrase(random: &mut Rng, grammar: &Grammar, depth: u32) -> String {
     if depth == 0 || chance(random, 15) {
-        return pick(random, &["u", "w", "7", "0"]).to_owned();
+        // A numeral may have a sign, unless that could be something else.
+        let is_signed = grammar.has_signs && chance(random, 25);
+        return if is_signed { "-7" } else { pick(random, &["u", "w", "7", "0"]) }.to_owned();
     }
     let words = pick(random, &grammar.productions).into_iter().map(|word| match word {
         "e" => format!("({})", phrase(random, grammar, depth - 1)),
@@ -128,12 +136,14 @@ fn round_trip(language: &Language, phrase: &str, in_derivation: bool) -> Result<
 fn a_printed_term_of_any_grammar_reads_back_as_itself() {
     let (mut counts, mut faults) = (BTreeMap::<&str, usize>::new(), Vec::new());
     for (seed, mut random) in seeds(200) {
-        let grammar = grammar(&mut random);
+        let mut grammar = grammar(&mut random);
         *counts.entry("written").or_default() += 1;
         let Ok(language) = Language::load(Source::new("random.rules", grammar.text.as_str()))
         else {
             continue;
         };
+        grammar.has_signs =
+            Session::new(&language, &Arena::new()).parse(&Source::new("", "-7")).is_ok();
         for kind in grammar.kinds.iter().chain(&["loaded"]) {
             *counts.entry(kind).or_default() += 1;
         }
