@@ -10,6 +10,7 @@ mod file;
 mod finite;
 mod generalising;
 mod grammars;
+mod layers;
 mod rewriting;
 mod shipped;
 mod term;

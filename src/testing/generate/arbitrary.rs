@@ -7,12 +7,12 @@ use std::marker::PhantomData;
 
 use quickcheck::{Arbitrary, Gen};
 
+use super::shrink::Shrinker;
+use super::trial::{self, StatementCounter};
 use super::{Generator, MOST_SIZE, Samples, edit};
 use crate::core::term::Term;
 use crate::language::Language;
 use crate::session::{Arena, Session};
-use crate::testing::shrink::Shrinker;
-use crate::testing::trial::{self, StatementCounter};
 use crate::text::Source;
 
 /// A type that stands for a language, since `quickcheck` draws a value by its type alone.

@@ -13,14 +13,16 @@ mod graph;
 mod guesses;
 pub(crate) mod random;
 mod samples;
+pub(super) mod shrink;
 mod strategy;
+pub(super) mod trial;
 mod vocabulary;
 mod writable;
 
 pub use arbitrary::{StaticLanguage, WellTyped};
 use compile::Compiled;
 use graph::RuleGraph;
-pub(crate) use graph::is_block;
+
 use random::Random;
 use rustc_hash::FxHashMap;
 pub use samples::{Sample, Samples};

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::random::Random;
+use super::trial;
 use super::{Generator, attempts, edit};
 use crate::core::term::Term;
 use crate::engine::Ending;
 use crate::language::Language;
 use crate::session::{Arena, Keep, Session, Verdict};
-use crate::testing::trial;
 use crate::text::{Diagnostic, Severity, Source};
 
 /// An endless, seeded supply of a language's programs.

@@ -34,8 +34,8 @@ use crate::core::rules::{RuleId, RuleSet};
 use crate::language::Language;
 use crate::session::{Arena, Session};
 use crate::testing::generate::random::Random;
+use crate::testing::generate::trial;
 use crate::testing::generate::{DEFAULT_SIZE, Generator, attempts};
-use crate::testing::trial;
 use crate::text::Diagnostic;
 
 /// What to test, and how much.

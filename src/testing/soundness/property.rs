@@ -11,7 +11,7 @@ use crate::engine::machine::Code;
 use crate::engine::solver::{Found, Frame, Solver, Strategy};
 use crate::engine::{Budget, Ending, Engine, Mode, Node, Primitives};
 use crate::session::Session;
-use crate::testing::trial::Script;
+use crate::testing::generate::trial::Script;
 
 /// What came of a case.
 pub(super) enum Finding {

@@ -9,7 +9,7 @@ use super::{Counterexample, Settings, Tally, Tester, tested_rules};
 use crate::core::rules::RuleId;
 use crate::render::json::Document;
 use crate::render::proof::{Options, Proof};
-use crate::testing::trial::Script;
+use crate::testing::generate::trial::Script;
 use crate::text::escape;
 use crate::text::wording::{self, counted, number};
 use crate::{Arena, Diagnostic, Keep, Language, Refusal, RunOptions, Session, Source, Verdict};

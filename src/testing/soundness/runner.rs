@@ -16,8 +16,8 @@ use crate::language::Language;
 use crate::session::{Arena, Session};
 use crate::testing::generate::Generator;
 use crate::testing::generate::random::Random;
-use crate::testing::shrink::{Cost, Shrinker};
-use crate::testing::trial::{self, StatementCounter};
+use crate::testing::generate::shrink::{Cost, Shrinker};
+use crate::testing::generate::trial::{self, StatementCounter};
 
 /// What the tests of one language share.
 pub(super) struct TestState {

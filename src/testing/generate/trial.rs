@@ -1,11 +1,11 @@
 //! Puts one program through the real checker and the real evaluation rules, with nothing worded.
 
+use super::graph::is_block;
 use crate::core::grammar::{Grammar, Role, SortId};
 use crate::core::term::{Constructor, Phrase, Term};
 use crate::engine::{Budget, Console, Ending, Mode, Silent};
 use crate::session::{Keep, Session, Verdict};
 use crate::stack::deep;
-use crate::testing::generate::is_block;
 use crate::text::Source;
 
 /// The input that tested programs read: always a word of the sort that they ask for.

@@ -4,21 +4,21 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Generator;
+use super::edit::{self, Spot};
 use super::trial::StatementCounter;
 use crate::core::term::{Atom, Constructor, Term};
 use crate::core::variables::Domain;
 use crate::session::Session;
 use crate::stack::deep;
-use crate::testing::generate::Generator;
-use crate::testing::generate::edit::{self, Spot};
 
 /// Statements, then phrases, then uses of names, then the sizes of numerals.
-pub(super) type Cost = [u64; 4];
+pub(crate) type Cost = [u64; 4];
 
 /// Whether a term is still a counterexample.
-pub(super) type Fails<'f, 'a> = dyn FnMut(&mut Session<'a>, &Term<'a>) -> bool + 'f;
+pub(crate) type Fails<'f, 'a> = dyn FnMut(&mut Session<'a>, &Term<'a>) -> bool + 'f;
 
-pub(super) struct Shrinker<'s, 'a> {
+pub(crate) struct Shrinker<'s, 'a> {
     session: &'s mut Session<'a>,
     generator: &'s Generator,
     counter: &'s StatementCounter,
