@@ -53,7 +53,7 @@ fn of_rule(rules: &RuleSet, rule: &Rule) -> Vec<Mutant> {
         if index + 1 < claims.len() {
             mutants.push(mutant(index, None, format!("without `{old}`")));
         }
-        for new in retyped(rules, claim) {
+        for new in with_other_types(rules, claim) {
             mutants.push(mutant(index, Some(&new), format!("with `{new}` for `{old}`")));
         }
     }
@@ -75,7 +75,7 @@ fn bar(rules: &RuleSet, rule: &Rule) -> String {
 }
 
 /// The claim's text with each of its constant types in turn changed to the next of its sort.
-fn retyped(rules: &RuleSet, claim: &Claim) -> Vec<String> {
+fn with_other_types(rules: &RuleSet, claim: &Claim) -> Vec<String> {
     let (grammar, place) = (&rules.grammar, &claim.place);
     let subject = rules
         .judgment(claim.form)
