@@ -104,7 +104,7 @@ impl<'d, Body: Serialize> Document<'d, Body> {
 
 impl Region {
     /// Where `span` is in `source`.
-    pub(crate) fn new(source: &Source, span: Span) -> Self {
+    pub fn new(source: &Source, span: Span) -> Self {
         let (start, end) = (source.position(span.start), source.position(span.end));
         let [line, column, end_line, end_column] =
             [start.line, start.column, end.line, end.column].map(|count| count as u32);
