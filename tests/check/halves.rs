@@ -57,9 +57,9 @@ fn a_phrase_of_one_half_is_checked_where_the_other_uses_it() {
          Γ(x) = macro { S }   Γ ⊢ S\n--- T-Expand\nΓ ⊢ expand x\n\n\
          Γ ⊢ S₁   Γ ⊢ S₂\n--- T-Seq unless T-Decl, T-Define\nΓ ⊢ S₁; S₂\n",
     );
-    let verdict = |declaration| check(&macros, &["define m { x := 1 };", declaration]).0;
-    assert_eq!(verdict("int x; expand m"), Verdict::Accepted);
-    assert_eq!(verdict("bool x; expand m"), Verdict::Rejected);
+    let outcome = |declaration| check(&macros, &["define m { x := 1 };", declaration]);
+    assert_eq!(outcome("int x; expand m"), (Verdict::Accepted, Vec::new(), true));
+    assert_eq!(outcome("bool x; expand m").0, Verdict::Rejected);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_rule_that_waits_for_a_failure_sees_it_in_either_half() {
          Γ ⊢ S₁\n--- T-Try\nΓ ⊢ try { S₁ } or { S₂ }\n\n\
          Γ ⊢ S₂\n--- T-Or after T-Try\nΓ ⊢ try { S₁ } or { S₂ }\n",
     );
-    let verdict = |second| check(&fallback, &["try { x := 1 }", second]).0;
-    assert_eq!(verdict("or { skip }"), Verdict::Accepted);
-    assert_eq!(verdict("or { y := 1 }"), Verdict::Rejected);
+    let outcome = |second| check(&fallback, &["try { x := 1 }", second]);
+    assert_eq!(outcome("or { skip }"), (Verdict::Accepted, Vec::new(), true));
+    assert_eq!(outcome("or { y := 1 }").0, Verdict::Rejected);
 }

@@ -8,7 +8,7 @@ const RULES: &str = "language Late
 
 syntax
   name    x ::= NAME
-  term    e ::= x | any | ints(e) | let(x, e, e) | count(x, e, e)
+  term    e ::= x | any | ints(e) | other(e) | let(x, e, e) | count(x, e, e)
   type    τ ::= int | bool | pair(τ, τ)
   scheme  s ::= ∀τ
   context Γ ::= x ↦ s
@@ -26,6 +26,10 @@ fresh τ
 Γ ⊢ e : τ    τ = pair(int, int)
 --- Ints
 Γ ⊢ ints(e) : τ
+
+Γ ⊢ e : τ    τ ≠ int
+--- Other
+Γ ⊢ other(e) : τ
 
 Γ ⊢ e₁ : τ₁    Γ[x ↦ gen(Γ, τ₁)] ⊢ e₂ : τ₂
 --- Let
@@ -61,4 +65,13 @@ fn a_later_premise_may_solve_a_variable_that_gen_would_have_quantified() {
             }
         }
     }
+}
+
+#[test]
+fn a_quantified_variable_that_differs_from_a_type_leaves_no_doubt() {
+    let (language, arena) =
+        (Language::load(Source::new("late.rules", RULES)).unwrap(), Arena::new());
+    let goal = Source::new("goal", "∅ ⊢ let(u, other(any), u) : ?");
+    let (_, report) = Session::new(&language, &arena).derive_all(&goal, 10, budget());
+    assert_eq!(report.verdict, Verdict::Accepted);
 }

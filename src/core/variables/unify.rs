@@ -109,13 +109,15 @@ impl<'a> Variables<'a> {
         left: &Term<'a>,
         right: &Term<'a>,
     ) -> Result<Option<bool>, TooLarge> {
-        let mark = self.mark();
+        // A clash here is an answer, and no failure.
+        let (mark, has_met_generalised) = (self.mark(), self.has_met_generalised);
         let answer = match self.unify(left, right) {
             Ok(_) => (!self.has_changed_since(mark)).then_some(true),
             Err(Mismatch::TooLarge) => return Err(TooLarge),
             Err(Mismatch::Clash | Mismatch::Infinite) => Some(false),
         };
         self.undo(mark);
+        self.has_met_generalised = has_met_generalised;
         Ok(answer)
     }
 
