@@ -15,6 +15,8 @@ pub(crate) struct Rewriter<'a> {
     rewritten: FxHashMap<usize, [Term<'a>; 2]>,
     /// The variables that have been renamed, in order.
     renamed: Vec<Term<'a>>,
+    /// A bit for each of those that has been exported more than once. Numbers share it modulo 64.
+    repeated: u64,
     steps: u64,
 }
 
@@ -42,6 +44,7 @@ impl<'a> Rewriter<'a> {
     #[inline]
     pub fn restart(&mut self) {
         self.renamed.clear();
+        self.repeated = 0;
         if !self.rewritten.is_empty() {
             self.rewritten = FxHashMap::default();
         }
@@ -82,11 +85,13 @@ impl<'a> Rewriter<'a> {
     /// carry their domains. Terms that differ only in the names of variables become the same.
     #[inline]
     pub fn export(&mut self, variables: &Variables<'a>, term: &Term<'a>) -> Term<'a> {
-        self.rewrite(term, &mut |renamed, variable| {
+        let mut repeated = 0;
+        let exported = self.rewrite(term, &mut |renamed, variable| {
             let resolved = variables.resolve(variable);
             let Some(id) = id_of(resolved) else { return (resolved.clone(), true) };
             let number =
                 renamed.iter().position(|known| known.is(resolved)).unwrap_or(renamed.len());
+            repeated |= u64::from(number < renamed.len()) << (number % 64);
             renamed.extend((number == renamed.len()).then(|| resolved.clone()));
             let State { domain, is_rigid, is_generalised, .. } = variables.state(id);
             let bits = number as u64
@@ -94,6 +99,15 @@ impl<'a> Rewriter<'a> {
                 | if is_rigid { RIGID } else { 0 }
                 | if is_generalised { GENERALISED } else { 0 };
             (Atom { head: Constructor::VARIABLE, bits }.into(), false)
+        });
+        self.repeated |= repeated;
+        exported
+    }
+
+    /// Whether an exported term is a variable of this sort that occurs nowhere else.
+    pub fn is_singleton(&self, exported: &Term<'a>, sort: SortId) -> bool {
+        exported_variable(exported).is_some_and(|(number, own)| {
+            own == Some(sort) && self.repeated >> (number % 64) & 1 == 0
         })
     }
 

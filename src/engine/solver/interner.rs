@@ -29,8 +29,9 @@ pub(super) struct Tuples {
     words: Vec<u32>,
     /// Where each ends.
     ends: Vec<u32>,
-    /// Each number with its tuple's hash, so that growing reads no tuple.
-    index: HashTable<(u32, u32)>,
+    /// Each number with its tuple's hash, so that growing reads no tuple. A search keeps to terms of
+    /// about one age at a time, so an index for each age keeps its lookups in the processor's cache.
+    indexes: Vec<HashTable<(u32, u32)>>,
 }
 
 pub(super) struct Interner<'a> {
@@ -56,11 +57,21 @@ impl Tuples {
     /// The tuple's number, and whether it is new.
     #[inline]
     pub fn add(&mut self, tuple: &[u32]) -> (u32, bool) {
-        let (hash, Self { words, ends, index }) = (FxBuildHasher.hash_one(tuple) as u32, self);
+        self.add_about(0, tuple)
+    }
+
+    /// [`Tuples::add`] for a tuple that is always filed under this term.
+    #[inline]
+    pub fn add_about(&mut self, term: TermId, tuple: &[u32]) -> (u32, bool) {
+        let (hash, Self { words, ends, indexes }) = (FxBuildHasher.hash_one(tuple) as u32, self);
+        let age = if term & SMALL == 0 { term as usize / 16 } else { 0 };
+        if age >= indexes.len() {
+            indexes.resize_with(age + 1, HashTable::new);
+        }
         let is_it = |&(number, own): &(u32, u32)| {
             own == hash && slice(words, ends, number).iter().eq(tuple)
         };
-        match index.entry(spread(hash), is_it, |&(_, hash)| spread(hash)) {
+        match indexes[age].entry(spread(hash), is_it, |&(_, hash)| spread(hash)) {
             Entry::Occupied(known) => (known.get().0, false),
             Entry::Vacant(place) => {
                 place.insert((ends.len() as u32, hash));

@@ -5,18 +5,19 @@
 //! is solved with its other slots unknown. Each answer, with the built-ins that it had to put off,
 //! is then a clause with no judgment in it: a lemma.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::interner::TermId;
+use super::interner::{TermId, Tuples};
 use super::search::{Pause, Search};
-use super::tables::{AnswerId, Progress, Tables};
+use super::tables::{AnswerId, Progress, SLOTS, Tables};
 use super::{Frame, Meeting, Solver, Strategy};
 use crate::core::builtin::{Condition, Operation};
 use crate::core::grammar::{Grammar, Pattern, Shape, SortId, Variable};
-use crate::core::rules::{Action, Clause, RuleSet, Step};
-use crate::core::term::Term;
+use crate::core::rules::{Action, Clause, Judgment, RuleSet, Step};
+use crate::core::term::{Constructor, Term};
 use crate::core::variables::exported_variable;
 use crate::stack::deep;
 
@@ -38,6 +39,13 @@ pub(super) struct Lemmas<'a> {
     /// Whether that search was cut short, so that its tables are not complete.
     has_failed: bool,
     judgments: Vec<Demand<'a>>,
+    /// By the terms that they were made from. Many lemmas share each.
+    schemas: FxHashMap<Vec<TermId>, Rc<Schema<'a>>>,
+    /// Stores, and answers without their first words.
+    pub tuples: Tuples,
+    /// The answer that a schema has given in a store. Another of its lemmas gives the same there, but
+    /// for the known output.
+    results: FxHashMap<[u32; 2], u32>,
 }
 
 /// What has been asked of one judgment.
@@ -50,11 +58,28 @@ struct Demand<'a> {
 }
 
 struct Lemma<'a> {
-    /// Its conclusion has `?` for the subject.
+    answer: AnswerId,
+    known: Option<Known>,
+    schema: Rc<Schema<'a>>,
+}
+
+/// A lemma's first output that has no variable: as a rule, the phrase after the step.
+#[derive(Clone, Copy)]
+struct Known {
+    /// Its place among the outputs.
+    output: u8,
+    head: Constructor,
+    term: TermId,
+}
+
+/// The rest of a lemma.
+#[derive(Default)]
+struct Schema<'a> {
+    number: u32,
+    /// Its conclusion has `?` for the subject and for the known output.
     clause: Clause,
     /// The values of its last variables.
     constants: Vec<Term<'a>>,
-    answer: AnswerId,
 }
 
 impl<'s, 'a: 's> Search<'_, 's, 'a> {
@@ -62,35 +87,68 @@ impl<'s, 'a: 's> Search<'_, 's, 'a> {
     #[inline]
     pub fn use_lemmas(&mut self, frame: Frame<'s>, judgment: usize, progress: Progress) -> bool {
         let Some(lemmas) = self.lemmas(frame, judgment) else { return false };
-        let (form, operands) = (&self.solver.rules.judgments[judgment], frame.operands());
-        let inputs: Vec<(usize, Term<'a>)> =
-            (form.inputs.iter().filter(|&&slot| Some(slot) != form.subject))
-                .map(|&slot| (slot, self.solver.build(frame, &operands[slot])))
-                .collect();
-        let mark = self.solver.mark();
+        let form = &self.solver.rules.judgments[judgment];
+        let (store, mark) = (self.store_of_tail_call(frame, form, progress), self.solver.mark());
         for lemma in lemmas.iter() {
-            let own = self.solver.enter(&lemma.clause);
-            let first = lemma.clause.sorts.len() - lemma.constants.len();
-            for (variable, constant) in (first as u32..).zip(&lemma.constants) {
-                self.solver.set(own, Variable(variable), constant.clone());
+            if lemma.known.is_some_and(|known| self.solver.clashes(frame, form, known)) {
+                continue;
             }
-            let holds = inputs.iter().all(|(slot, term)| {
-                self.solver.matches(own, &lemma.clause.conclusion[*slot], term)
-            }) && (0..lemma.clause.steps.len())
-                .all(|step| self.solver.meet_or_put_off(Frame { step, ..own }))
-                && form.outputs.iter().all(|&slot| {
-                    let output = self.solver.build(own, &lemma.clause.conclusion[slot]);
-                    self.solver.matches(frame, &operands[slot], &output)
-                })
-                && self.solver.wake();
-            if holds {
-                let progress = self.tables.choose(progress, lemma.answer | LEMMA);
-                self.proceed(frame.next(), progress);
-                self.tables.abandon(progress);
+            let progress = self.tables.choose(progress, lemma.answer | LEMMA);
+            let (key, Lemmas { results, tuples, .. }) =
+                (store.map(|store| [lemma.schema.number, store]), &self.tables.lemmas);
+            if let Some(&result) = key.and_then(|key| results.get(&key)) {
+                self.tuple.truncate(SLOTS);
+                self.tuple.extend(tuples.get(result));
+                lemma
+                    .known
+                    .into_iter()
+                    .for_each(|known| self.tuple[SLOTS + usize::from(known.output)] = known.term);
+                self.add_answer(progress, false);
+            } else {
+                if self.solver.meets_lemma(frame, form, lemma) {
+                    self.proceed(frame.next(), progress);
+                    let Lemmas { results, tuples, .. } = &mut self.tables.lemmas;
+                    results.extend(key.map(|key| (key, tuples.add(&self.tuple[SLOTS..]).0)));
+                }
+                self.solver.undo(&mark);
             }
-            self.solver.undo(&mark);
+            self.tables.abandon(progress);
         }
         true
+    }
+
+    /// The number of the judgment's inputs besides its subject, if they are known and its outputs
+    /// become the answer as they are. It starts the tuple of that answer.
+    #[inline]
+    fn store_of_tail_call(
+        &mut self,
+        frame: Frame<'s>,
+        form: &Judgment,
+        progress: Progress,
+    ) -> Option<u32> {
+        let (operands, clause) = (frame.operands(), frame.clause);
+        let sorts = &self.solver.grammar().production(form.form).slots;
+        let (mut open, mut seen) = (self.tables.table(progress.table).open_slots(), 0u64);
+        let is_passed_on = |&slot: &usize| {
+            operands[slot].variable().is_some_and(|variable| {
+                let bit = 1 << (variable.index() % 64);
+                seen ^= bit;
+                seen & bit != 0
+                    && self.solver.value(frame, variable).is_none()
+                    && clause.sorts[variable.index()] == sorts[slot]
+                    && open
+                        .next()
+                        .is_some_and(|own| clause.conclusion[own].variable() == Some(variable))
+            })
+        };
+        let is_last = frame.next().current().is_none() && self.solver.suspended.is_empty();
+        (is_last && form.outputs.iter().all(is_passed_on) && open.next().is_none()).then_some(())?;
+        self.start_tuple(progress.table);
+        for &slot in form.inputs.iter().filter(|&&slot| Some(slot) != form.subject) {
+            let input = self.solver.build(frame, &operands[slot]);
+            self.push(&input).then_some(())?;
+        }
+        Some(self.tables.lemmas.tuples.add(&self.tuple[SLOTS..]).0)
     }
 
     #[inline]
@@ -125,7 +183,8 @@ impl<'s, 'a: 's> Search<'_, 's, 'a> {
 
     fn find_lemmas(&mut self, judgment: usize, subject: &Term<'a>) -> Option<Rc<[Lemma<'a>]>> {
         let (grammar, form) = (self.solver.grammar(), &self.solver.rules.judgments[judgment]);
-        let tables = self.tables.lemmas.source.get_or_insert_default();
+        let Lemmas { source, schemas, .. } = &mut self.tables.lemmas;
+        let tables = source.get_or_insert_default();
         tables.lemmas.is_source = true;
         let mark = self.solver.mark();
         let sorts = grammar.production(form.form).slots.iter().enumerate();
@@ -148,10 +207,26 @@ impl<'s, 'a: 's> Search<'_, 's, 'a> {
             let mut terms: Vec<Term<'a>> = search.stored(answer).collect();
             terms.insert(form.subject?, Term::ERROR);
             let is_free = search.tables.proofs[answer as usize].cost == 0;
-            match Lemma::new(grammar, terms.split_at(goal.arity()), answer).filter(|_| is_free) {
-                Some(lemma) => lemmas.push(lemma),
-                None => break false,
-            }
+            let known =
+                form.outputs.iter().position(|&slot| terms[slot].is_ground()).map(|output| {
+                    let term = std::mem::replace(&mut terms[form.outputs[output]], Term::ERROR);
+                    Known {
+                        output: output as u8,
+                        head: term.head(),
+                        term: search.solver.terms.intern(&term),
+                    }
+                });
+            let number = schemas.len() as u32;
+            let key = terms.iter().map(|term| search.solver.terms.intern(term)).collect();
+            let schema = match schemas.entry(key) {
+                _ if !is_free => break false,
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => match Schema::new(grammar, terms.split_at(goal.arity())) {
+                    Some(schema) => entry.insert(Rc::new(Schema { number, ..schema })),
+                    None => break false,
+                },
+            };
+            lemmas.push(Lemma { answer, known, schema: schema.clone() });
         };
         self.solver.undo(&mark);
         is_complete.then(|| lemmas.into())
@@ -176,23 +251,19 @@ fn is_suitable(rules: &RuleSet, judgment: usize) -> bool {
     })
 }
 
-impl<'a> Lemma<'a> {
+impl<'a> Schema<'a> {
     /// The clause for the stored slots of an answer and what it has put off, if patterns can say it.
-    fn new(
-        grammar: &Grammar,
-        (slots, suspended): (&[Term<'a>], &[Term<'a>]),
-        answer: AnswerId,
-    ) -> Option<Self> {
-        let mut lemma = Self { clause: Clause::default(), constants: Vec::new(), answer };
-        slots.iter().chain(suspended).try_for_each(|term| lemma.declare(term))?;
-        lemma.clause.conclusion = slots.iter().map(|slot| lemma.pattern(slot)).collect();
+    fn new(grammar: &Grammar, (slots, suspended): (&[Term<'a>], &[Term<'a>])) -> Option<Self> {
+        let mut schema = Self::default();
+        slots.iter().chain(suspended).try_for_each(|term| schema.declare(term))?;
+        schema.clause.conclusion = slots.iter().map(|slot| schema.pattern(slot)).collect();
         for goal in suspended {
             let action = Action::of(grammar, goal.head())
                 .filter(|action| !matches!(action, Action::Derive(_)))?;
             let mut operands: Vec<Pattern> =
-                goal.children().map(|operand| lemma.pattern(&operand)).collect();
+                goal.children().map(|operand| schema.pattern(&operand)).collect();
             let result = operands.pop_if(|_| action.has_result());
-            lemma.clause.steps.push(Step {
+            schema.clause.steps.push(Step {
                 action,
                 head: goal.head(),
                 operands,
@@ -201,7 +272,7 @@ impl<'a> Lemma<'a> {
                 only_warns: false,
             });
         }
-        Some(lemma)
+        Some(schema)
     }
 
     /// Adds the variables of a term to the clause. They are numbered as they occur.
@@ -235,7 +306,51 @@ impl<'a> Lemma<'a> {
     }
 }
 
-impl Solver<'_, '_> {
+impl<'a> Solver<'_, 'a> {
+    /// Whether the judgment at the frame's step wants another root for that output.
+    #[inline]
+    fn clashes(&self, frame: Frame<'_>, form: &Judgment, known: Known) -> bool {
+        let operand = &frame.operands()[form.outputs[usize::from(known.output)]];
+        let wanted = operand
+            .variable()
+            .map_or(operand.head(), |variable| self.value(frame, variable).map(Term::head));
+        wanted.is_some_and(|head| {
+            ![known.head, Constructor::VARIABLE, Constructor::ERROR].contains(&head)
+        })
+    }
+
+    /// Meets the judgment at the frame's step by a lemma for its subject.
+    #[inline]
+    fn meets_lemma(&mut self, frame: Frame<'_>, form: &Judgment, lemma: &Lemma<'a>) -> bool {
+        let (operands, Schema { clause, constants, .. }) = (frame.operands(), &*lemma.schema);
+        let known = lemma.known.map(|known| (form.outputs[usize::from(known.output)], known.term));
+        if known.is_some_and(|(slot, term)| {
+            !self.matches(frame, &operands[slot], &self.terms.term(term))
+        }) {
+            return false;
+        }
+        let own = self.enter(clause);
+        for (variable, constant) in ((clause.sorts.len() - constants.len()) as u32..).zip(constants)
+        {
+            self.set(own, Variable(variable), constant.clone());
+        }
+        let mut inputs = form.inputs.iter().filter(|&&slot| Some(slot) != form.subject);
+        let mut outputs =
+            form.outputs.iter().filter(|&&slot| known.is_none_or(|(own, _)| own != slot));
+        inputs.all(|&slot| self.pass((frame, &operands[slot]), (own, &clause.conclusion[slot])))
+            && (0..clause.steps.len()).all(|step| self.meet_or_put_off(own.at(step)))
+            && outputs
+                .all(|&slot| self.pass((own, &clause.conclusion[slot]), (frame, &operands[slot])))
+            && self.wake()
+    }
+
+    /// Unifies a pattern of one frame with a pattern of another.
+    #[inline(always)]
+    fn pass(&mut self, from: (Frame<'_>, &Pattern), to: (Frame<'_>, &Pattern)) -> bool {
+        let term = self.build(from.0, from.1);
+        self.matches(to.0, to.1, &term)
+    }
+
     /// [`Solver::meet`] where no key is to be chosen.
     #[inline]
     pub fn meet_or_put_off(&mut self, frame: Frame<'_>) -> bool {

@@ -6,7 +6,8 @@
 
 use super::interner::{NONE, TermId};
 use super::tables::{
-    AnswerId, Consumer, ConsumerId, Progress, START, Status, Table, TableId, Tables, Task,
+    AnswerId, Consumer, ConsumerId, Progress, SLOTS, START, Status, Table, TableId, Tables, Task,
+    first_term,
 };
 use super::{Frame, Solver, Strategy};
 use crate::core::grammar::{Pattern, Variable};
@@ -21,7 +22,9 @@ pub(super) struct Search<'x, 's, 'a> {
     pub tables: &'x mut Tables<'a>,
     rewriter: Rewriter<'a>,
     /// The tuple that is being put together.
-    tuple: Vec<u32>,
+    pub tuple: Vec<u32>,
+    /// Room for the answers of one task.
+    due: Vec<(TermId, AnswerId)>,
 }
 
 /// Why a search has paused.
@@ -33,15 +36,9 @@ pub(super) enum Pause {
     Limit(Limit),
 }
 
-/// The answers that a consumer takes in one task.
-const BATCH: usize = 256;
-
-/// Where the slots start in the tuple of a goal or an answer.
-const SLOTS: usize = 2;
-
 impl<'x, 's, 'a> Search<'x, 's, 'a> {
     pub fn new(solver: &'x mut Solver<'s, 'a>, tables: &'x mut Tables<'a>) -> Self {
-        Self { solver, tables, rewriter: Rewriter::default(), tuple: Vec::new() }
+        Self { solver, tables, rewriter: Rewriter::default(), tuple: Vec::new(), due: Vec::new() }
     }
 
     /// The table of a goal that is asked from outside, by all its rules or only one.
@@ -89,7 +86,7 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
     }
 
     #[inline]
-    fn push(&mut self, term: &Term<'a>) -> bool {
+    pub fn push(&mut self, term: &Term<'a>) -> bool {
         let exported = if term.is_ground() {
             term
         } else {
@@ -107,7 +104,7 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
     }
 
     #[inline]
-    fn start_tuple(&mut self, first: u32) {
+    pub fn start_tuple(&mut self, first: u32) {
         self.rewriter.restart();
         self.tuple.clear();
         self.tuple.extend([first, self.solver.position as u32]);
@@ -175,18 +172,14 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
         let consumer = self.tables.consumers[id as usize];
         let frame = self.restore(consumer);
         let mark = self.solver.mark();
-        for served in (consumer.served as usize..).take(BATCH) {
-            let Some(&answer) = self.tables.table(consumer.callee).answers.get(served) else {
-                break;
-            };
+        let mut due = std::mem::take(&mut self.due);
+        self.tables.take_due(id, priority, &mut due);
+        for (_, answer) in due.drain(..) {
             let progress = self.tables.with_answer(consumer.progress, answer);
-            if self.tables.priority(progress) > priority
-                || self.tables.table(progress.table).status != Status::Needed
-                || self.solver.fuel == 0
+            if self.tables.table(progress.table).status == Status::Complete || self.solver.fuel == 0
             {
                 break;
             }
-            self.tables.consumers[id as usize].served += 1;
             if self.take(answer, |solver, slot, term| {
                 solver.matches(frame, &frame.operands()[slot], term)
             }) {
@@ -197,6 +190,7 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
             self.solver.undo(&mark);
             self.solver.spend(1);
         }
+        self.due = due;
         self.tables.enlist(id);
     }
 
@@ -240,6 +234,17 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
         }) && self.solver.wake()
     }
 
+    /// Adds the tuple as an answer, unless it is known.
+    #[inline]
+    pub fn add_answer(&mut self, progress: Progress, is_most_general: bool) {
+        if let (answer, true) = self.tables.answers.add_about(first_term(&self.tuple), &self.tuple)
+        {
+            self.solver.count(progress.rule);
+            self.tables.announce(progress, answer, is_most_general);
+        }
+        self.solver.spend(1);
+    }
+
     /// The terms of an answer as they are stored: its open slots, then what it has put off.
     pub fn stored(&self, answer: AnswerId) -> impl Iterator<Item = Term<'a>> {
         self.tables.answers.get(answer)[SLOTS..].iter().map(|&id| self.solver.terms.term(id))
@@ -277,6 +282,12 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Search<'_, 's, 'a> {
             }
         }
         self.push_suspended();
+        // A register with no value takes an answer as it is, where a variable would have to be solved.
+        for (id, &sort) in self.tuple.iter_mut().zip(&frame.clause.sorts) {
+            if *id != NONE && self.rewriter.is_singleton(&self.solver.terms.term(*id), sort) {
+                *id = NONE;
+            }
+        }
         let tables = &mut *self.tables;
         let state = (tables.states.len() as u32, (tables.states.len() + self.tuple.len()) as u32);
         tables.states.extend(&self.tuple);
@@ -304,11 +315,7 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Search<'_, 's, 'a> {
                 && self.tuple.last() == self.tables.goals.get(progress.table).get(SLOTS + slot);
         }
         self.push_suspended();
-        if let (answer, true) = self.tables.answers.add(&self.tuple) {
-            self.solver.count(progress.rule);
-            self.tables.announce(progress, answer, is_most_general);
-        }
-        self.solver.spend(1);
+        self.add_answer(progress, is_most_general);
         false
     }
 

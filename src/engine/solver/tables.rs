@@ -21,6 +21,12 @@ pub(super) type LinkId = u32;
 /// The link before the first.
 pub(super) const START: LinkId = LinkId::MAX;
 
+/// Where the slots start in the tuple of a goal or an answer.
+pub(super) const SLOTS: usize = 2;
+
+/// The answers that a consumer takes in one task, or a share of those it has had if that is more.
+const BATCH: usize = 256;
+
 #[derive(Default)]
 pub(super) struct Tables<'a> {
     pub measure: Measure,
@@ -121,6 +127,12 @@ pub(super) enum Task {
     Serve(ConsumerId),
 }
 
+/// The first open slot in the tuple of an answer.
+#[inline]
+pub(super) fn first_term(tuple: &[u32]) -> TermId {
+    tuple.get(SLOTS).copied().unwrap_or(0)
+}
+
 impl Table {
     pub fn new(open: u64, reach: u32) -> Self {
         let (answers, waiting, callees, parked) = Default::default();
@@ -160,6 +172,7 @@ impl Tables<'_> {
         ];
         self.goals.bytes()
             + self.answers.bytes()
+            + 2 * self.lemmas.tuples.bytes()
             + parts.iter().map(|(count, size)| count * size).sum::<usize>()
     }
 
@@ -226,6 +239,22 @@ impl Tables<'_> {
             }
             None => self.table_mut(callee).waiting.push(id),
         }
+    }
+
+    /// Counts a consumer's next answers at this priority as served, and lists them with their first terms.
+    pub fn take_due(&mut self, id: ConsumerId, priority: u32, due: &mut Vec<(TermId, AnswerId)>) {
+        let Consumer { progress, callee, served, .. } = self.consumers[id as usize];
+        let answers = self.table(callee).answers[served as usize..]
+            .iter()
+            .take(BATCH.max(served as usize / 8));
+        let answers = answers
+            .take_while(|&&answer| self.priority(self.with_answer(progress, answer)) <= priority);
+        due.extend(answers.map(|&answer| (first_term(self.answers.get(answer)), answer)));
+        // Answers about one term lead to the same places in memory.
+        if due.len() > BATCH {
+            due.sort_by_key(|&(term, _)| term);
+        }
+        self.consumers[id as usize].served += due.len() as u32;
     }
 
     /// Adds an answer that is new to its table, and wakes the consumers.
