@@ -44,7 +44,7 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
     /// The table of a goal that is asked from outside, by all its rules or only one.
     pub fn root(&mut self, goal: &Term<'a>, only: Option<RuleId>) -> TableId {
         let judgment = self.solver.grammar().judgment(goal.head()).unwrap_or_default();
-        let table = self.table_for(judgment, only, goal.children().collect(), 0);
+        let table = self.table_for(judgment, only, goal.children().collect(), None);
         self.tables.roots.push(table);
         table
     }
@@ -126,8 +126,11 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
         index: usize,
         only: Option<RuleId>,
         mut slots: Vec<Term<'a>>,
-        reach: u32,
+        asker: Option<Progress>,
     ) -> TableId {
+        let reach = asker.map_or(0, |progress| self.tables.reach(progress));
+        let depth =
+            asker.map_or(0, |progress| self.tables.table(progress.table).depth + progress.guess);
         let (rules, judgment) = (self.solver.rules, &self.solver.rules.judgments[index]);
         self.solver.open_outputs_if_determined(judgment, &mut slots);
         // The table of a single rule must not answer for its whole judgment.
@@ -139,7 +142,7 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
             self.tables.need(table, reach);
             return table;
         }
-        self.tables.tables.push(Table::new(open, reach));
+        self.tables.tables.push(Table::new(open, reach, depth));
         for &id in only.as_ref().map_or(&judgment.rules[..], std::slice::from_ref) {
             if self.solver.may_fit(rules.rule(id), &slots) {
                 self.tables.schedule(reach + guess(rules.rule(id), open), Task::Apply(table, id));
@@ -272,7 +275,7 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Search<'_, 's, 'a> {
             return false;
         }
         let slots = frame.operands().iter().map(|slot| self.solver.build(frame, slot)).collect();
-        let callee = self.table_for(judgment, None, slots, self.tables.reach(progress));
+        let callee = self.table_for(judgment, None, slots, Some(progress));
         self.rewriter.restart();
         self.tuple.clear();
         for variable in (0..frame.clause.sorts.len() as u32).map(Variable) {

@@ -46,7 +46,8 @@ pub(super) struct Tables<'a> {
     /// The goals that were asked from outside.
     pub roots: Vec<TableId>,
     pub lemmas: Lemmas<'a>,
-    agenda: BTreeMap<u32, VecDeque<Task>>,
+    /// By priority, then by depth: of two tasks, the one under fewer open guesses is nearer to a proof.
+    agenda: BTreeMap<(u32, u32), VecDeque<Task>>,
     /// Tasks done since a table was completed, if any was since the last sweep.
     since_completion: Option<usize>,
 }
@@ -66,6 +67,8 @@ pub(super) struct Table {
     pub open: u64,
     /// The guesses that lead to it from the root.
     pub reach: u32,
+    /// Those of them that are still open: on its own branch.
+    pub depth: u32,
     pub answers: Vec<AnswerId>,
     /// Consumers that have had every answer so far.
     pub waiting: Vec<ConsumerId>,
@@ -134,9 +137,9 @@ pub(super) fn first_term(tuple: &[u32]) -> TermId {
 }
 
 impl Table {
-    pub fn new(open: u64, reach: u32) -> Self {
+    pub fn new(open: u64, reach: u32, depth: u32) -> Self {
         let (answers, waiting, callees, parked) = Default::default();
-        Self { open, reach, answers, waiting, callees, parked, status: Status::Needed }
+        Self { open, reach, depth, answers, waiting, callees, parked, status: Status::Needed }
     }
 
     pub fn open_slots(&self) -> impl Iterator<Item = usize> + use<> {
@@ -227,7 +230,17 @@ impl Tables<'_> {
     }
 
     pub fn schedule(&mut self, priority: u32, task: Task) {
-        self.agenda.entry(priority).or_default().push_back(task);
+        let depth = self.table(self.owner(task)).depth;
+        self.agenda.entry((priority, depth)).or_default().push_back(task);
+    }
+
+    /// The table that a task may give an answer.
+    #[inline]
+    fn owner(&self, task: Task) -> TableId {
+        match task {
+            Task::Apply(table, _) => table,
+            Task::Serve(consumer) => self.consumers[consumer as usize].progress.table,
+        }
     }
 
     /// Has a consumer take its next answer in its turn, or wait for one.
@@ -277,7 +290,7 @@ impl Tables<'_> {
 
     /// The guesses that lead to the next task, if there is one.
     pub fn frontier(&self) -> Option<u32> {
-        self.agenda.first_key_value().map(|(&priority, _)| priority)
+        self.agenda.first_key_value().map(|(&(priority, _), _)| priority)
     }
 
     /// The cheapest task of a table that is needed, with its priority.
@@ -285,14 +298,11 @@ impl Tables<'_> {
         loop {
             self.sweep_now_and_then();
             let mut cheapest = self.agenda.first_entry()?;
-            let (priority, task) = (*cheapest.key(), cheapest.get_mut().pop_front()?);
+            let (priority, task) = (cheapest.key().0, cheapest.get_mut().pop_front()?);
             if cheapest.get().is_empty() {
                 cheapest.remove();
             }
-            let owner = match task {
-                Task::Apply(table, _) => table,
-                Task::Serve(consumer) => self.consumers[consumer as usize].progress.table,
-            };
+            let owner = self.owner(task);
             match self.table(owner).status {
                 Status::Needed => return Some((priority, task)),
                 Status::Unneeded => self.table_mut(owner).parked.push(task),
