@@ -84,11 +84,21 @@ impl<'a> Engine<'_, 'a> {
         );
         let mut seen = Distinct::default();
         let search = |solver: &mut Solver<'_, 'a>| {
-            let mut query = solver.query(&goal);
-            let found = solver.find(&mut query, &mut |solver| {
-                seen.is_new(solver, &goal) && !visit(solver, &goal)
-            });
-            (found, query)
+            // A search that goes on for long is asked whether it can still find anything.
+            let (mut query, mut reserve) = (solver.query(&goal), solver.fuel - solver.fuel / 16);
+            loop {
+                let found = solver.find_within(&mut query, reserve, &mut |solver| {
+                    seen.is_new(solver, &goal) && !visit(solver, &goal)
+                });
+                if std::mem::take(&mut reserve) == 0
+                    || !matches!(found, Found::Stopped(Limit::Search { .. }))
+                {
+                    break (found, query);
+                }
+                if let Some(exhausted) = solver.rule_out_others(&goal, seen.count()) {
+                    break (Found::Exhausted, exhausted);
+                }
+            }
         };
         let (found, mut query) = match solver
             .generalising_last_if_need_be(search, |(found, _)| matches!(found, Found::Exhausted))
@@ -176,6 +186,10 @@ impl<'a> Engine<'_, 'a> {
 struct Distinct<'a>(FxHashMap<u64, Vec<Term<'a>>>);
 
 impl<'a> Distinct<'a> {
+    fn count(&self) -> usize {
+        self.0.values().map(Vec::len).sum()
+    }
+
     fn is_new(&mut self, solver: &mut Solver<'_, 'a>, goal: &Term<'a>) -> bool {
         let answer = Rewriter::default().export(solver.variables(), goal);
         let mut equality = Equality::new(solver.grammar());

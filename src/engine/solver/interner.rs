@@ -1,6 +1,7 @@
 //! Numbers terms and tuples, so that a table compares and stores words in place of trees.
 
 use std::hash::BuildHasher;
+use std::rc::Rc;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
@@ -43,6 +44,8 @@ pub(super) struct Interner<'a> {
     by_address: FxHashMap<usize, TermId>,
     /// Terms that are in `by_address` and not in `terms`, so that no address is used again.
     kept: Vec<Term<'a>>,
+    /// How many were left by the last [`Interner::release_copies`].
+    kept_before: usize,
     scratch: Vec<u32>,
     /// How many nodes have been looked at.
     pub steps: u64,
@@ -108,6 +111,7 @@ impl<'a> Interner<'a> {
             terms: Vec::new(),
             by_address: FxHashMap::default(),
             kept: Vec::new(),
+            kept_before: 0,
             scratch: Vec::new(),
             steps: 0,
         }
@@ -180,6 +184,23 @@ impl<'a> Interner<'a> {
             self.kept.push(term.clone());
         }
         id
+    }
+
+    /// Lets go of the copies that nothing else holds, each time that there are twice as many.
+    pub fn release_copies(&mut self) {
+        if self.kept.len() > 1024 + 2 * self.kept_before {
+            // A term comes after its parts, which it holds.
+            for term in std::mem::take(&mut self.kept).into_iter().rev() {
+                match &term {
+                    Term::Built(built) if Rc::strong_count(built) == 1 => {
+                        _ = self.by_address.remove(&term.address().unwrap_or_default())
+                    }
+                    _ => self.kept.push(term),
+                }
+            }
+            self.kept.reverse();
+            self.kept_before = self.kept.len();
+        }
     }
 
     fn push(&mut self, term: &Term<'a>) {

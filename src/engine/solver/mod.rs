@@ -6,6 +6,7 @@
 //!
 //! Invariant: a built-in whose operands are not yet known is put off, never guessed or dropped.
 
+mod abstraction;
 mod builtins;
 mod interner;
 mod labelling;

@@ -1,6 +1,7 @@
 //! Asks the search for one answer to a goal, or for all.
 
 use super::Solver;
+use super::abstraction::Abstraction;
 use super::near_miss::Explanation;
 use super::search::{Pause, Search};
 use super::tables::{AnswerId, Measure, TableId, Tables};
@@ -22,7 +23,7 @@ pub(crate) struct Query<'a> {
     goal: Term<'a>,
     /// The one rule that may derive it, if not all may.
     only: Option<RuleId>,
-    root: TableId,
+    pub(super) root: TableId,
     /// How many answers have been looked at.
     seen: usize,
 }
@@ -35,11 +36,17 @@ pub(crate) struct Witness<'a> {
 
 impl<'s, 'a> Solver<'s, 'a> {
     pub fn query(&mut self, goal: &Term<'a>) -> Query<'a> {
-        self.query_by(goal, None, Measure::Total)
+        self.query_by(goal, None, Measure::Total, None)
     }
 
-    fn query_by(&mut self, goal: &Term<'a>, only: Option<RuleId>, measure: Measure) -> Query<'a> {
-        let mut tables = Tables::new(measure);
+    pub(super) fn query_by(
+        &mut self,
+        goal: &Term<'a>,
+        only: Option<RuleId>,
+        measure: Measure,
+        abstraction: Option<Abstraction>,
+    ) -> Query<'a> {
+        let mut tables = Tables::new(measure, abstraction);
         let root = Search::new(self, &mut tables).root(goal, only);
         Query { tables, goal: goal.clone(), only, root, seen: 0 }
     }
@@ -114,13 +121,17 @@ impl<'s, 'a> Solver<'s, 'a> {
             Err((query, Some(Limit::Search { .. }))) => query,
             other => return other.map_err(|(query, limit)| limit.map_or(Ok(query), Err)),
         };
-        let quickest = self.query_by(goal, None, Measure::Branch);
-        let fallback =
-            match attempt(self, quickest, if is_minimal { fuel - fuel / 8 } else { fuel / 2 }) {
-                Ok(witness) if !is_minimal => return Ok(witness),
-                Err((query, None)) => return Err(Ok(query)),
-                other => other.ok(),
-            };
+        let quickest = self.query_by(goal, None, Measure::Branch, None);
+        let fallback = match attempt(self, quickest, fuel - fuel / 8) {
+            Ok(witness) if !is_minimal => return Ok(witness),
+            Err((query, None)) => return Err(Ok(query)),
+            other => other.ok(),
+        };
+        if fallback.is_none()
+            && let Some(refutation) = self.rule_out_others(goal, 0)
+        {
+            return Err(Ok(refutation));
+        }
         let reserve = if fallback.is_some() { fuel / 2 } else { 0 };
         attempt(self, fewest, reserve)
             .or_else(|(query, limit)| fallback.ok_or(limit.map_or(Ok(query), Err)))
@@ -141,7 +152,7 @@ impl<'s, 'a> Solver<'s, 'a> {
         goal: &Term<'a>,
     ) -> Option<bool> {
         let earlier = self.cut_short.take();
-        let mut query = self.query_by(goal, Some(rule), Measure::Branch);
+        let mut query = self.query_by(goal, Some(rule), Measure::Branch, None);
         let answer = match self.find(&mut query, &mut |_| true) {
             Found::Answer(_) => Some(true),
             Found::Stopped(limit) => {

@@ -79,6 +79,7 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
                 None => {}
             }
             self.solver.undo(&mark);
+            self.solver.terms.release_copies();
             self.solver.spend(TASK + self.rewriter.steps() + self.solver.terms.steps - steps);
         };
         self.solver.undo(&outer);
@@ -133,6 +134,9 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
             asker.map_or(0, |progress| self.tables.table(progress.table).depth + progress.guess);
         let (rules, judgment) = (self.solver.rules, &self.solver.rules.judgments[index]);
         self.solver.open_outputs_if_determined(judgment, &mut slots);
+        if let Some(abstraction) = &self.tables.abstraction {
+            slots.iter_mut().for_each(|slot| *slot = self.solver.cut(abstraction, slot));
+        }
         // The table of a single rule must not answer for its whole judgment.
         self.start_tuple(only.map_or(index as u32, |rule| !rule.0));
         let open =
@@ -313,11 +317,16 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Search<'_, 's, 'a> {
         let mut is_most_general = self.solver.suspended.is_empty()
             && self.tuple[1] == self.tables.goals.get(progress.table)[1];
         for slot in self.tables.table(progress.table).open_slots() {
-            let term = self.solver.build(frame, &frame.clause.conclusion[slot]);
+            let mut term = self.solver.build(frame, &frame.clause.conclusion[slot]);
+            if let Some(abstraction) = &self.tables.abstraction {
+                term = self.solver.cut(abstraction, &term);
+            }
             is_most_general &= !self.push(&term)
                 && self.tuple.last() == self.tables.goals.get(progress.table).get(SLOTS + slot);
         }
-        self.push_suspended();
+        if self.tables.abstraction.is_none() {
+            self.push_suspended();
+        }
         self.add_answer(progress, is_most_general);
         false
     }

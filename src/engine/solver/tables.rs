@@ -9,6 +9,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::abstraction::Abstraction;
 use super::interner::{TermId, Tuples};
 use super::lemmas::Lemmas;
 use crate::core::rules::RuleId;
@@ -30,6 +31,7 @@ const BATCH: usize = 256;
 #[derive(Default)]
 pub(super) struct Tables<'a> {
     pub measure: Measure,
+    pub abstraction: Option<Abstraction>,
     /// Each goal's judgment, the words read before it, and its slots.
     pub goals: Tuples,
     pub tables: Vec<Table>,
@@ -150,8 +152,8 @@ impl Table {
 }
 
 impl Tables<'_> {
-    pub fn new(measure: Measure) -> Self {
-        Self { measure, ..Self::default() }
+    pub fn new(measure: Measure, abstraction: Option<Abstraction>) -> Self {
+        Self { measure, abstraction, ..Self::default() }
     }
 
     #[inline]
