@@ -225,7 +225,7 @@ impl<'a> Marker<'_, '_, 'a> {
         let agrees = self.agreement.holds(&mut self.solver, written, &worked);
         let holds = agrees && self.solver.wake();
         let worked = self.solver.resolve(&worked);
-        if holds && !worked.has_error() && !(written.has_error() && !worked.is_ground()) {
+        if holds && !worked.has_error() && (worked.is_ground() || !written.has_error()) {
             // The lines above speak of the bound names that this one has chosen.
             let is_variant = self.agreement.renamings() > renamings
                 && written.context().is_none()
@@ -302,7 +302,7 @@ impl<'a> Marker<'_, '_, 'a> {
         match step.action {
             // What these give is the writer's choice, so it waits for what is written.
             Action::Decide(Condition::Read) | Action::Apply(Operation::Infer(_)) => {
-                return !(first.has_error() && !step.operands.is_empty());
+                return step.operands.is_empty() || !first.has_error();
             }
             Action::Apply(Operation::Close | Operation::Size) if self.is_loose(&first) => {
                 return false;

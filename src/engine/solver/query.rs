@@ -95,46 +95,42 @@ impl<'s, 'a> Solver<'s, 'a> {
         self.cut_short.or(self.primitives.variables.may_have_missed.then_some(Limit::Unknowns))
     }
 
-    /// A derivation of a goal with the fewest guesses, or else the exhausted search. It leaves the
-    /// goal's variables as they were.
+    /// Searches for a derivation with the fewest guesses, and gives the search that settled it. It
+    /// leaves the goal's variables as they were.
     ///
     /// The work of finding the fewest grows with all the guesses of a proof, even where they are
     /// independent. So a search that takes long is followed by one that counts only a branch's,
     /// whose proof will do unless `is_minimal` is asked for and there is fuel to insist.
-    pub fn prove(
-        &mut self,
-        goal: &Term<'a>,
-        is_minimal: bool,
-    ) -> Result<Witness<'a>, Result<Query<'a>, Limit>> {
+    pub fn prove(&mut self, goal: &Term<'a>, is_minimal: bool) -> (Found<AnswerId>, Query<'a>) {
         let (mark, fuel) = (self.mark(), self.fuel);
         let attempt = |solver: &mut Self, mut query: Query<'a>, reserve| {
             let found = solver.find_within(&mut query, reserve, &mut |_| true);
             solver.undo(&mark);
-            match found {
-                Found::Answer(answer) => Ok(Witness { tables: query.tables, answer }),
-                Found::Exhausted => Err((query, None)),
-                Found::Stopped(limit) => Err((query, Some(limit))),
-            }
+            (found, query)
         };
         let fewest = self.query(goal);
         let fewest = match attempt(self, fewest, fuel - fuel / 16) {
-            Err((query, Some(Limit::Search { .. }))) => query,
-            other => return other.map_err(|(query, limit)| limit.map_or(Ok(query), Err)),
+            (Found::Stopped(Limit::Search { .. }), query) => query,
+            settled => return settled,
         };
         let quickest = self.query_by(goal, None, Measure::Branch, None);
-        let fallback = match attempt(self, quickest, fuel - fuel / 8) {
-            Ok(witness) if !is_minimal => return Ok(witness),
-            Err((query, None)) => return Err(Ok(query)),
-            other => other.ok(),
-        };
-        if fallback.is_none()
-            && let Some(refutation) = self.rule_out_others(goal, 0)
-        {
-            return Err(Ok(refutation));
+        let quickest = attempt(self, quickest, fuel - fuel / 8);
+        match quickest.0 {
+            Found::Answer(_) if is_minimal => match attempt(self, fewest, fuel / 2) {
+                found @ (Found::Answer(_), _) => found,
+                _ => quickest,
+            },
+            Found::Answer(_) | Found::Exhausted => quickest,
+            Found::Stopped(_) => {
+                if let Some(refutation) = self.rule_out_others(goal, 0) {
+                    return (Found::Exhausted, refutation);
+                }
+                match attempt(self, quickest.1, fuel / 2) {
+                    (Found::Stopped(_), _) => attempt(self, fewest, 0),
+                    settled => settled,
+                }
+            }
         }
-        let reserve = if fallback.is_some() { fuel / 2 } else { 0 };
-        attempt(self, fewest, reserve)
-            .or_else(|(query, limit)| fallback.ok_or(limit.map_or(Ok(query), Err)))
     }
 
     /// Unifies a goal with what its witness derives.

@@ -3,7 +3,7 @@
 //! The search keeps only those choices, and has no effects. Output is written here.
 
 use super::lemmas::LEMMA;
-use super::query::Witness;
+use super::query::{Found, Witness};
 use super::tables::{AnswerId, Tables};
 use super::{Frame, Meeting, Solver};
 use crate::core::builtin::Condition;
@@ -40,19 +40,18 @@ impl<'a> Solver<'_, 'a> {
     ) -> Result<(Option<Node<'a>>, String), Underived<'a>> {
         let proved = self.generalising_last_if_need_be(
             |solver| solver.prove(goal, mode.is_minimal),
-            |proved| matches!(proved, Err(Ok(_))),
+            |(found, _)| matches!(found, Found::Exhausted),
         );
-        let mut witness = proved.map_err(Underived::Stopped)?.map_err(|failed| match failed {
-            Ok(mut exhausted) => {
-                let explanation = exhausted.explain(self);
-                explanation
-                    .rules_at_fault(self.rules)
-                    .into_iter()
-                    .for_each(|rule| self.count(rule));
-                Underived::Failed(Box::new(explanation.failure(self.rules)))
+        let mut witness = match proved.map_err(Underived::Stopped)? {
+            (Found::Answer(answer), query) => Witness { tables: query.tables, answer },
+            (Found::Stopped(limit), _) => return Err(Underived::Stopped(limit)),
+            (Found::Exhausted, mut query) => {
+                let explanation = query.explain(self);
+                let rules = explanation.rules_at_fault(self.rules);
+                rules.into_iter().for_each(|rule| self.count(rule));
+                return Err(Underived::Failed(Box::new(explanation.failure(self.rules))));
             }
-            Err(limit) => Underived::Stopped(limit),
-        })?;
+        };
         // What is left to do takes no more than the search did.
         let fuel = std::mem::replace(&mut self.fuel, u64::MAX);
         let derived = match mode.record || self.rules.writes {

@@ -246,8 +246,13 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
     pub fn add_answer(&mut self, progress: Progress, is_most_general: bool) {
         if let (answer, true) = self.tables.answers.add_about(first_term(&self.tuple), &self.tuple)
         {
-            self.solver.count(progress.rule);
-            self.tables.announce(progress, answer, is_most_general);
+            self.tables.record(progress);
+            if self.tables.abstraction.is_none() {
+                self.solver.count(progress.rule);
+            }
+            if self.tables.abstraction.is_none() || !self.is_subsumed(progress.table, answer) {
+                self.tables.announce(progress.table, answer, is_most_general);
+            }
         }
         self.solver.spend(1);
     }

@@ -272,15 +272,20 @@ impl Tables<'_> {
         self.consumers[id as usize].served += due.len() as u32;
     }
 
-    /// Adds an answer that is new to its table, and wakes the consumers.
+    /// Keeps how the newest answer was derived.
     #[inline]
-    pub fn announce(&mut self, progress: Progress, answer: AnswerId, is_most_general: bool) {
+    pub fn record(&mut self, progress: Progress) {
         self.proofs.push(Proof {
             cost: progress.cost.saturating_add(progress.guess),
             link: progress.link,
         });
         self.links_in_use = self.links.len();
-        let table = self.table_mut(progress.table);
+    }
+
+    /// Adds an answer that is new to its table, and wakes the consumers.
+    #[inline]
+    pub fn announce(&mut self, table: TableId, answer: AnswerId, is_most_general: bool) {
+        let table = self.table_mut(table);
         table.answers.push(answer);
         let waiting = std::mem::take(&mut table.waiting);
         if is_most_general {
