@@ -27,7 +27,7 @@ pub(super) struct Abstraction {
 }
 
 /// The most work that bounding one goal may take.
-const WORK: u64 = 4_000_000;
+const WORK: u64 = 12_000_000;
 
 impl<'a> Solver<'_, 'a> {
     /// An exhausted search that shows a goal to have no more than `known` answers.
@@ -36,7 +36,7 @@ impl<'a> Solver<'_, 'a> {
         if self.rules.infers() {
             return None;
         }
-        let (reserve, cut_short) = (self.fuel - WORK.min(self.fuel / 8), self.cut_short);
+        let (reserve, cut_short) = (self.fuel - WORK.min(self.fuel / 3), self.cut_short);
         let mut parts = FxHashSet::default();
         self.collect_parts(&self.solved(goal), &mut parts);
         let mut depths =
