@@ -1,6 +1,6 @@
 //! Times twhile beside its peers, and prints Markdown tables. A peer that is not installed is skipped.
 //!
-//! `cargo bench` runs every table; `cargo bench -- peers soundness growth library` picks among them.
+//! `cargo bench` runs every table; `cargo bench -- peers search soundness growth library` picks among them.
 
 mod inputs;
 mod measure;
@@ -35,8 +35,11 @@ fn main() {
         return fs::write(name, inputs::contents(name)).unwrap();
     }
     let folder = tempfile::tempdir().unwrap();
-    for model in ["twhile.pl", "twhile.rkt"] {
+    for model in ["twhile.pl", "search.pl", "twhile.rkt"] {
         fs::copy(format!("benches/peers/{model}"), folder.path().join(model)).unwrap();
+    }
+    for rules in ["less.rules", "subtyping.rules", "deduction.rules", "race.rules"] {
+        fs::copy(format!("examples/relations/{rules}"), folder.path().join(rules)).unwrap();
     }
     for bug in BUGS {
         fs::copy(
@@ -47,8 +50,13 @@ fn main() {
     }
     env::set_current_dir(folder.path()).unwrap();
     printed("raco make twhile.rkt");
-    let tables: [(&str, fn()); 4] =
-        [("peers", peers), ("soundness", soundness), ("growth", growth), ("library", library)];
+    let tables: [(&str, fn()); 5] = [
+        ("peers", peers),
+        ("search", search),
+        ("soundness", soundness),
+        ("growth", growth),
+        ("library", library),
+    ];
     for (name, table) in tables {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
             table();
@@ -135,6 +143,34 @@ fn peers() {
             &format!("`check -q`, {input}"),
             &format!("twhile check -q {input}.mc"),
             &[("gcc", &format!("gcc -w -fsyntax-only {input}.c"))],
+        );
+    }
+}
+
+/// Goals are written without spaces, since a command is split at them.
+fn search() {
+    header(&["work", "twhile", "peer", "peer's cost", "times as fast"]);
+    let less = |size| format!("less.rules Z<{}Z{}", "S(".repeat(size), ")".repeat(size));
+    let subtype =
+        |size| format!("subtyping.rules {}Bool<:{}Top", "Top→".repeat(size), "Bool→".repeat(size));
+    let par = |size: usize| {
+        let processes = (1..=size).rev().map(|index| format!("(y:=x+{index};x:=y+y)"));
+        let program = processes.collect::<Vec<_>>().join("par");
+        format!("race.rules --all ⟨{program},0,0⟩→*⟨done,?,?⟩")
+    };
+    for (task, goal) in [
+        ("less 100", less(100)),
+        ("subtype 100", subtype(100)),
+        ("prove 9", "deduction.rules ε⊢(p→r)∧(q→r)→p∨q→r".to_owned()),
+        ("prove 11", "deduction.rules ε⊢p∧q∨p∧r→p∧(q∨r)".to_owned()),
+        ("par 7", par(7)),
+        ("par 9", par(9)),
+    ] {
+        let prolog = format!("swipl -O search.pl {task}");
+        compare(
+            &format!("`{task}`"),
+            &format!("twhile derive --rules {goal}"),
+            &[("Prolog", &prolog)],
         );
     }
 }

@@ -51,8 +51,11 @@ impl<'a> Session<'a> {
         before_start: impl FnOnce(&[Diagnostic]),
     ) -> Result<Run<'a>, Diagnostic> {
         let entry = self.language.run_entry()?;
-        let checked =
-            if options.unchecked { self.read(source) } else { self.check(source, Keep::Verdict) };
+        let checked = if options.unchecked || self.language.rules().check.is_none() {
+            self.read(source)
+        } else {
+            self.check(source, Keep::Verdict)
+        };
         let Some(program) = checked.accepted_program() else {
             return Ok(Run { report: checked, ending: None });
         };

@@ -155,8 +155,9 @@ fn gen_keeps_what_is_free_in_the_context_however_new() {
 
 #[test]
 fn gen_of_the_empty_context_quantifies_everything() {
-    let [rules, _] = generalising("Γ[x ↦ gen(∅, τ₁)] ⊢ e₂ : τ₂");
-    rules.proves("check", &["fun y in let f = y in both(app(f, one), app(f, yes)) end end"]);
+    for rules in generalising("Γ[x ↦ gen(∅, τ₁)] ⊢ e₂ : τ₂") {
+        rules.proves("check", &["fun y in let f = y in both(app(f, one), app(f, yes)) end end"]);
+    }
 }
 
 #[test]

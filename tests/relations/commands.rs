@@ -13,7 +13,7 @@ fn check_and_run_search() {
     subtyping.prints("run", &[("(λx:Top. x) (if true then false else true)", "false")]);
     subtyping.proves("run --derivation", &["(λx:Top. x) true"]);
     systems::choice().prints("run", &[("even((1 or 2) + (4 or 6 + 0)) + even(1 or 0)", "6")]);
-    systems::choice().refutes("run --unchecked", &["even(1 or 3)"]);
+    systems::choice().refutes("run", &["even(1 or 3)"]);
 }
 
 #[test]

@@ -54,6 +54,13 @@ fn a_general_context_gives_a_name_the_scheme_that_its_uses_need() {
         assert!(proof.contains(&format!("where {assumed}")), "{proof}");
         shipped("ml").output("verify --strict", &proof);
     }
+    shipped("ml").proves(
+        "derive",
+        &[
+            "Γ ⊢ match [] with [] -> 0 | h :: t -> 1 : ?",
+            "Γ ⊢ match l with [] -> 0 | h :: t -> h : ?",
+        ],
+    );
     shipped("ml").refutes("derive", &["Γ ⊢ x + 1 : bool", "Γ ⊢ x + true : ?"]);
 }
 

@@ -5,6 +5,7 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod general;
+mod lemmas;
 mod messages;
 mod search;
 mod systems;

@@ -110,7 +110,7 @@ fn a_premise_that_fails_for_an_assumption_names_it() {
 
 #[test]
 fn a_search_that_cannot_end_says_how_far_it_went() {
-    for (rules, goal) in [(example("less"), "S(Z) < Z"), (example("deduction"), "⊢ p ∨ (p → ⊥)")]
+    for (rules, goal) in [(example("deduction"), "⊢ p"), (example("deduction"), "⊢ p ∨ (p → ⊥)")]
     {
         for command in ["derive --fuel 2000", "derive --all --fuel 2000", "derive -q --fuel 1"] {
             let error = rules.errors(command, goal, 2);

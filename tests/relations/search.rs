@@ -112,3 +112,28 @@ fn reduction_finds_its_way_past_a_loop_and_through_transitivity() {
     naturals.proves("derive", &[goal]);
     naturals.refutes("derive", &["S(Z) + S(Z) ⟶* Z"]);
 }
+
+#[test]
+fn a_search_with_no_end_is_refuted_where_the_roots_of_terms_decide() {
+    example("less")
+        .refutes("derive --fuel 20000", &["S(Z) < Z", &format!("{} < {}", peano(6), peano(4))]);
+    example("subtyping").refutes(
+        "derive --fuel 200000",
+        &[
+            "Bool → Bool <: Top → Bool",
+            "⊢ (λx:Bool. true) y : ?",
+            "⊢ (λx:Bool. x) (λx:Bool. x) : ?",
+        ],
+    );
+    example("less")
+        .prints("derive --fuel 20000 --all", &[("? < S(S(Z))", "S(Z) < S(S(Z))\nZ < S(S(Z))")]);
+}
+
+#[test]
+fn cutting_terms_refutes_nothing_that_has_a_proof() {
+    for fuel in [20, 100, 500, 2500] {
+        let seen =
+            example("less").ask(&format!("derive -q --fuel {fuel}"), &format!("Z < {}", peano(60)));
+        assert_ne!(seen.status, 1, "{}", seen.err);
+    }
+}

@@ -18,6 +18,8 @@ pub(crate) struct Rewriter<'a> {
     /// A bit for each of those that has been exported more than once. Numbers share it modulo 64.
     repeated: u64,
     steps: u64,
+    /// The imported variables that are to become rigid, each with whether `gen` made it so.
+    unsettled: Option<Vec<(Term<'a>, bool)>>,
 }
 
 /// A term that took no more steps than this is as quick to copy again as to look up.
@@ -114,18 +116,45 @@ impl<'a> Rewriter<'a> {
     /// An exported term, with a new variable for each of its own.
     #[inline]
     pub fn import(&mut self, variables: &mut Variables<'a>, term: &Term<'a>) -> Term<'a> {
-        self.rewrite(term, &mut |renamed, variable| {
+        let mut unsettled = self.unsettled.take();
+        let imported = self.rewrite(term, &mut |renamed, variable| {
             let bits = variable.atom().map_or(0, |atom| atom.bits);
             let number = (bits % (1 << DOMAIN_SHIFT)) as usize;
             renamed.resize(renamed.len().max(number + 1), Term::ERROR);
             if renamed[number].is_error() {
                 let domain = Domain(((bits % GENERALISED) >> DOMAIN_SHIFT) as u32);
                 let (is_rigid, is_generalised) = (bits & RIGID != 0, bits & GENERALISED != 0);
-                renamed[number] =
-                    variables.add(State { level: ANYWHERE, domain, is_rigid, is_generalised });
+                let state = State { level: ANYWHERE, domain, is_rigid, is_generalised };
+                renamed[number] = match unsettled.as_mut().filter(|_| is_rigid) {
+                    Some(unsettled) => {
+                        let flexible = variables.written(domain, false);
+                        unsettled.push((flexible.clone(), is_generalised));
+                        flexible
+                    }
+                    None => variables.add(state),
+                };
             }
             (renamed[number].clone(), false)
-        })
+        });
+        self.unsettled = unsettled;
+        imported
+    }
+
+    /// Imports rigid variables as flexible ones until [`Rewriter::settle`]. Those of an answer may
+    /// turn out to be the caller's own.
+    #[inline]
+    pub fn defer_rigidity(&mut self) {
+        self.unsettled = Some(Vec::new());
+    }
+
+    #[inline]
+    pub fn settle(&mut self, variables: &mut Variables<'a>) {
+        for (variable, is_generalised) in self.unsettled.take().into_iter().flatten() {
+            if let Some(id) = id_of(variables.resolve(&variable)) {
+                variables
+                    .set_state(id, State { is_rigid: true, is_generalised, ..variables.state(id) });
+            }
+        }
     }
 
     /// `leaf` gives what a variable becomes, and whether that is to be rewritten in turn.

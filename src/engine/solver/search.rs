@@ -232,13 +232,16 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
         let (mut slots, length) = (self.tables.table(tuple[0]).open_slots(), tuple.len());
         self.solver.position = tuple[1] as usize;
         self.rewriter.restart();
-        (SLOTS..length).all(|index| {
+        self.rewriter.defer_rigidity();
+        let fits = (SLOTS..length).all(|index| {
             let term = self.import(self.tables.answers.get(answer)[index]);
             slots.next().map(|slot| unify(self.solver, slot, &term)).unwrap_or_else(|| {
                 self.solver.suspended.push(term);
                 true
             })
-        }) && self.solver.wake()
+        });
+        self.rewriter.settle(self.solver.primitives.variables);
+        fits && self.solver.wake()
     }
 
     /// Adds the tuple as an answer, unless it is known.
