@@ -5,6 +5,9 @@ use std::collections::BTreeSet;
 use crate::common::rules::Rules;
 use crate::{answers, example};
 
+/// The goal for some last values of `x` and `y`.
+type Goal = fn(&str, &str) -> String;
+
 /// Enough for thousands of states, which is when lemmas start.
 const PROCESSES: usize = 6;
 
@@ -86,7 +89,7 @@ relation ⟨S, σ⟩ →* ⟨S′, σ′⟩   gives S′ σ′
 
 #[test]
 fn many_processes_end_in_the_stores_of_every_interleaving() {
-    let goals: [(Rules, fn(&str, &str) -> String); 2] = [
+    let goals: [(Rules, Goal); 2] = [
         (example("race"), |x, y| format!("⟨{}, 0, 0⟩ →* ⟨done, {x}, {y}⟩", program())),
         (with_a_store(), |x, y| format!("{} ends with {x} and {y}", program())),
     ];

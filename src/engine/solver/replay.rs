@@ -42,10 +42,6 @@ impl<'a> Solver<'_, 'a> {
             |solver| solver.prove(goal, mode.is_minimal),
             |(found, _)| matches!(found, Found::Exhausted),
         );
-        let proved = self.generalising_last_if_need_be(
-            |solver| solver.prove(goal, mode.is_minimal),
-            |(found, _)| matches!(found, Found::Exhausted),
-        );
         let mut witness = match proved.map_err(Underived::Stopped)? {
             (Found::Answer(answer), query) => Witness { tables: query.tables, answer },
             (Found::Stopped(limit), _) => return Err(Underived::Stopped(limit)),
