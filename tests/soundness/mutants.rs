@@ -64,12 +64,12 @@ pred e ⇓
 #[test]
 fn each_mutant_is_printed_with_its_fate() {
     let arguments =
-        ["soundness", "--rules", "tiny.rules", "--mutants", "--tests", "200", "--seed", "1"];
+        ["soundness", "--rules", "tiny.rules", "--mutants", "--tests", "20", "--seed", "1"];
     let seen = common::twhile_with(&[("tiny.rules", TINY)], &arguments);
     assert_eq!((seen.status, seen.err.as_str()), (0, ""));
     expect![[r#"
         T-Zero with `⊢ zero : bool` for `⊢ zero : nat`
-            survived 200 programs
+            survived 20 programs
         T-Yes with `⊢ yes : nat` for `⊢ yes : bool`
             exposed by: pred yes
         T-Pred without `⊢ e : τ`

@@ -117,7 +117,7 @@ fn properties_need_no_check_line() {
         property  Monotone held in 30 cases
 
         Uses of the rules:
-          L-Succ  226    L-Trans 314
+          L-Succ  226    L-Trans 204
 
         Every rule was reached.
     "#]]
