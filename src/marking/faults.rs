@@ -209,7 +209,12 @@ impl<'a> Wording<'_, '_, 'a> {
         match reason {
             Cause::False => "that is false".to_owned(),
             Cause::Undefined => "an operation in it is undefined".to_owned(),
-            Cause::Unbound => "the context has no such binding".to_owned(),
+            Cause::Unbound => match self.phrases.general_contexts().first() {
+                Some((name, _)) => {
+                    format!("nothing assumes this: add a line `where {name}(…) = …`")
+                }
+                None => "the context has no such binding".to_owned(),
+            },
             Cause::Bound(found) => format!("the context has {}", self.show(&found)),
             Cause::Unchosen => {
                 "nothing says what was chosen here: write its side conditions".to_owned()

@@ -3,11 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::agreement::Agreement;
+use super::binders;
 use super::faults::{Fault, Wording};
 use super::inferences::{self, Inferences};
 use super::phrases::Phrases;
 use super::written::Written;
 use super::{Demands, Grade, Marks};
+use crate::core::grammar::Variable;
 use crate::core::rules::{RuleId, RuleSet};
 use crate::core::term::{Context, bytes_in_use};
 use crate::engine::solver::Solver;
@@ -24,6 +26,8 @@ pub(super) struct Marker<'m, 's, 'a> {
     pub agreement: Agreement<'a>,
     /// For trying which line is which premise. What agrees there may be taken back.
     pub trial: Agreement<'a>,
+    /// For each rule, the metavariables that the inputs of its conclusion bind.
+    pub binders: Vec<Vec<Variable>>,
     pub inferences: Inferences<'a>,
     /// The contexts of wrong steps and holes, whose bindings are known but whose scopes are not.
     pub loose: FxHashMap<usize, Context<'a>>,
@@ -66,6 +70,7 @@ pub(super) fn mark<'a>(
         solver,
         agreement: Agreement::new(&rules.grammar),
         trial: Agreement::new(&rules.grammar),
+        binders: rules.rules.iter().map(|rule| binders::of(&rules.grammar, rule)).collect(),
         inferences: Inferences::new(rules),
         loose: FxHashMap::default(),
         marks: vec![None; written.lines.len()],

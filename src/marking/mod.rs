@@ -20,6 +20,7 @@
 
 mod agreement;
 mod assignment;
+mod binders;
 mod conditions;
 mod expansion;
 mod faults;

@@ -87,7 +87,11 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
         let judgments =
             || (0..claims.len()).filter(|&index| rules.judgment(claims[index].form).is_some());
         let mut paired: Vec<Option<Premise>> = claims.iter().map(|_| None).collect();
-        let (chosen, guesses) = self.try_orders(attempt, conclusion, written).unwrap_or_default();
+        let (chosen, guesses) = rules.judgments[attempt.rule.judgment]
+            .needs_search
+            .then(|| self.try_orders(attempt, conclusion, written))
+            .flatten()
+            .unwrap_or_default();
         let lines: Vec<usize> = chosen.into_iter().map(|index| written[index].line).collect();
         for (index, line) in judgments().zip(lines) {
             paired[index] = written
@@ -109,13 +113,12 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
     }
 
     /// Where a rule guesses, only the lines together say which is which.
-    fn try_orders(
+    pub fn try_orders(
         &mut self,
         Attempt { rule, frame, .. }: Attempt<'a>,
         conclusion: &Stated<'a>,
         lines: &[Premise<'a>],
     ) -> Option<(Vec<usize>, Guesses<'a>)> {
-        self.rules.judgments[rule.judgment].needs_search.then_some(())?;
         let mark = self.solver.mark();
         let mut trial = Trial {
             solver: &mut self.solver,

@@ -30,9 +30,10 @@ pub(super) struct Attempt<'a> {
     pub frame: Frame<'a>,
 }
 
-impl<'a> Marker<'_, '_, 'a> {
-    pub fn root(&mut self, target: Option<&Target<'a>>) {
-        self.phrases.allow_general_contexts(&mut self.solver, &self.written.lines[0].claim);
+impl<'m, 'a> Marker<'m, '_, 'a> {
+    pub fn root(&mut self, target: Option<&'m Target<'a>>) {
+        let general =
+            self.phrases.allow_general_contexts(&mut self.solver, &self.written.lines[0].claim);
         let root = self.read(0);
         let mut stated = match &root.content {
             Content::Judgment(readings) => target
@@ -43,10 +44,12 @@ impl<'a> Marker<'_, '_, 'a> {
             Content::Unreadable => return self.alone(root),
         };
         match target {
-            Some(target) if !self.restates(&mut stated, &target.judgment) => {
-                self.blame(0, Fault::OffTarget(target))
+            Some(target) => {
+                let judgment = self.phrases.instance(&mut self.solver, target, &general);
+                if !judgment.is_some_and(|judgment| self.restates(&mut stated, &judgment)) {
+                    self.blame(0, Fault::OffTarget(target));
+                }
             }
-            Some(_) => {}
             None => self
                 .phrases
                 .flaw_of_line(&mut self.solver, &self.written.lines[0].claim, stated.form)
@@ -154,6 +157,9 @@ impl<'a> Marker<'_, '_, 'a> {
         let (rule, judgment, mark) = (self.rules.rule(id), stated.judgment(), self.solver.mark());
         let frame = self.solver.enter(&rule.clause);
         let attempt = Attempt { line: stated.line, rule, frame };
+        if !self.binders[id.0 as usize].is_empty() && rule.conclusion.form == stated.form {
+            self.name_binders(attempt, id, stated, written);
+        }
         if rule.conclusion.form != stated.form
             || !self.solver.matches_inputs(frame, rule, &judgment)
         {

@@ -2,6 +2,7 @@
 
 use super::phrases::{Letters, Phrases};
 use super::written::Text;
+use crate::core::grammar::{Pattern, Variable};
 use crate::core::rules::Entry;
 use crate::core::term::Term;
 use crate::engine::solver::Solver;
@@ -16,6 +17,17 @@ pub struct Target<'a> {
     pub(super) judgment: Term<'a>,
     /// Its type variables, which the derivation must call by the same names.
     pub(super) letters: Letters<'a>,
+    pub(super) general: Option<General<'a>>,
+}
+
+/// A judgment about general contexts. What they bind is up to each derivation's assumptions.
+#[derive(Clone, Debug)]
+pub(super) struct General<'a> {
+    pub reading: Pattern,
+    /// The name and the value of each variable of the reading.
+    pub contexts: Vec<(String, Term<'a>)>,
+    /// Which input is built on which of them.
+    pub slots: Vec<(usize, Variable)>,
 }
 
 impl<'a> Target<'a> {
@@ -43,6 +55,7 @@ impl<'a> Target<'a> {
         Ok(Self {
             judgment: session.goal(entry, Term::Phrase(program), true),
             letters: Letters::default(),
+            general: None,
         })
     }
 
@@ -53,7 +66,7 @@ impl<'a> Target<'a> {
         let solver =
             &mut Solver::new(language.rules(), engine.primitives(true), None, limits::VERIFY_WORK);
         let mut phrases = Phrases::new(language, solver, (source, &[]), Letters::default());
-        phrases.allow_general_contexts(solver, &text);
+        let slots = phrases.allow_general_contexts(solver, &text);
         let Some(readings) = phrases.line(solver, &text) else { return Err(phrases.faults) };
         let Some(reading) = readings.iter().find(|reading| {
             reading.head().and_then(|form| language.rules().judgment(form)).is_some()
@@ -64,6 +77,9 @@ impl<'a> Target<'a> {
         let Some(judgment) = phrases.defined_term(solver, &text, reading) else {
             return Err(phrases.faults);
         };
-        Ok(Self { judgment, letters: phrases.letters })
+        let contexts = phrases.general_contexts();
+        let general =
+            (!contexts.is_empty()).then(|| General { reading: reading.clone(), contexts, slots });
+        Ok(Self { judgment, letters: phrases.letters, general })
     }
 }

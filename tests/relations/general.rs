@@ -80,3 +80,27 @@ fn a_written_proof_is_held_to_what_it_assumes() {
     let proof = shipped("twhile").output("derive --format outline", "Γ ⊢ x + 1 : int");
     shipped("twhile").wrong_line(&proof.replace("where Γ(x) = int", "where Γ(x) = bool"));
 }
+
+#[test]
+fn a_general_target_is_met_by_the_general_context_of_its_name_alone() {
+    let outline = |goal| shipped("twhile").output("derive --format outline", goal);
+    let defined = outline("Γ ⊢ 1 + 1 : int") + "\nwhere Γ = ∅\n";
+    for (proof, target, verdict) in [
+        (outline("Γ ⊢ x + 1 : int"), "Γ ⊢ x + 1 : int", "correct"),
+        (outline("Γ, y:int ⊢ x + y : int"), "Gamma, y:int |- x + y : ?", "correct"),
+        (outline("Γ ⊢ x + y : int"), "Γ, y:bool ⊢ x + y : int", "wrong"),
+        (outline("∅ ⊢ 1 + 1 : int"), "Γ ⊢ 1 + 1 : int", "wrong"),
+        (outline("Γ₁ ⊢ 1 + 1 : int"), "Γ ⊢ 1 + 1 : int", "wrong"),
+        (defined, "Γ ⊢ 1 + 1 : int", "wrong"),
+    ] {
+        let arguments = ["verify", "proof.txt", "--against", target];
+        let seen = crate::common::twhile_with(&[("proof.txt", &proof)], &arguments);
+        assert!(seen.out.contains(&format!("proof.txt: {verdict}")), "{proof}{}", seen.err);
+    }
+}
+
+#[test]
+fn a_binding_that_is_not_assumed_asks_for_its_line() {
+    let errors = shipped("twhile").errors("verify", "Γ ⊢ x : int by T-Var\n  Γ(x) = int", 1);
+    assert!(errors.contains("add a line `where Γ(…) = …`"), "{errors}");
+}

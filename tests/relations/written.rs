@@ -1,6 +1,6 @@
 //! Any right derivation is right, shortest or not, and a wrong one is wrong at its line.
 
-use crate::{example, systems};
+use crate::{Rules, example, systems};
 
 const DETOUR: &str = "∅ ⊢ (λx:Top. x) true : Top   by T-Sub
   Top <: Top   by S-Trans
@@ -86,4 +86,29 @@ fn a_wrong_step_is_wrong_at_its_own_line() {
 fn a_premise_that_is_left_out_is_not_searched_for() {
     assert_eq!(example("less").wrong_line("Z < S(S(Z))   by L-Trans\n  Z < S(Z)   by L-Succ"), 1);
     assert_eq!(example("less").wrong_line("Z < S(S(Z))   by L-Trans"), 1);
+}
+
+#[test]
+fn a_premise_may_rename_what_the_conclusion_binds_unless_that_captures() {
+    let rules = Rules::new(
+        "language Types
+syntax
+  tyvar X ::= NAME
+  type S, T ::= X | ∀X. T  binds X in T
+precedence
+  prefix ∀
+relation S ≡ T
+
+─── Refl
+T ≡ T
+
+S ≡ T
+─── All
+∀X. S ≡ ∀X. T
+",
+    );
+    for name in ["A", "C", "D"] {
+        rules.output("verify", &format!("∀A. A ≡ ∀C. C by All\n  {name} ≡ {name} by Refl"));
+    }
+    assert_eq!(rules.wrong_line("∀A. A ≡ ∀C. B by All\n  B ≡ B by Refl"), 1);
 }

@@ -6,26 +6,75 @@ use super::{Meaning, Phrases, key};
 use crate::core::grammar::{Pattern, SortId, SortKind, Variable};
 use crate::core::term::{Change, Context, Term};
 use crate::engine::solver::Solver;
+use crate::marking::target::{General, Target};
 use crate::marking::written::Text;
 
 impl<'p, 'a> Phrases<'p, 'a> {
     /// Lets the root name general contexts, itself or in the definitions of its input contexts.
-    pub fn allow_general_contexts(&mut self, solver: &mut Solver<'_, 'a>, root: &'p Text<'p>) {
+    /// Gives each with the slot that is built on it.
+    pub fn allow_general_contexts(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        root: &'p Text<'p>,
+    ) -> Vec<(usize, Variable)> {
         let (rules, definitions) = (self.language.rules(), self.definitions);
-        let Some(root) = self.generalise(solver, root, SortId::PREMISE) else { return };
+        let Some(root) = self.generalise(solver, root, SortId::PREMISE) else { return Vec::new() };
         let judgment = root.head().and_then(|form| rules.judgment(form));
         let inputs = judgment.into_iter().flat_map(|judgment| &judgment.inputs);
-        let mut pending: Vec<Variable> =
-            inputs.flat_map(|&slot| root.children()[slot].variables()).collect();
-        let mut seen = FxHashSet::default();
-        while let Some(name) = pending.pop() {
-            let Some(definition) = definitions.get(name.index()) else { continue };
+        let mut pending: Vec<(usize, Variable)> = inputs
+            .flat_map(|&slot| root.children()[slot].variables().map(move |name| (slot, name)))
+            .collect();
+        let (mut seen, mut general) = (FxHashSet::default(), Vec::new());
+        while let Some((slot, name)) = pending.pop() {
+            let Some(definition) = definitions.get(name.index()) else {
+                general.push((slot, name));
+                continue;
+            };
             let (_, sort) = self.names[&key(&definition.name.words)];
-            if rules.grammar.is_map(sort) && seen.insert(name.index()) {
+            if rules.grammar.is_map(sort) && seen.insert((slot, name.index())) {
                 let reading = self.generalise(solver, &definition.meaning, sort);
-                pending.extend(reading.iter().flat_map(Pattern::variables));
+                pending
+                    .extend(reading.iter().flat_map(Pattern::variables).map(|name| (slot, name)));
             }
         }
+        general
+    }
+
+    /// The name and the value of each general context, in the order of their numbers.
+    pub fn general_contexts(&self) -> Vec<(String, Term<'a>)> {
+        let values = (self.definitions.len()..self.meanings.len())
+            .filter_map(|index| self.meaning(Variable(index as u32)));
+        values
+            .filter_map(|value| {
+                Some((self.context_names.get(&value.context()?.address())?.to_string(), value))
+            })
+            .collect()
+    }
+
+    /// A target with this text's general contexts for its own, if the `root` has them where it does.
+    pub fn instance(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        target: &'p Target<'a>,
+        root: &[(usize, Variable)],
+    ) -> Option<Term<'a>> {
+        let Some(General { reading, contexts, slots }) = &target.general else {
+            return Some(target.judgment.clone());
+        };
+        for (name, value) in contexts {
+            self.context_names.extend(value.context().map(|context| (context.address(), &**name)));
+        }
+        let own = |(name, _): &(String, _)| {
+            let (own, _) = *self.names.get(&key(name))?;
+            (own.index() >= self.definitions.len()).then_some(own)
+        };
+        let own: Vec<Variable> = contexts.iter().map(own).collect::<Option<_>>()?;
+        slots.iter().all(|&(slot, name)| root.contains(&(slot, own[name.index()]))).then_some(())?;
+        let meanings = own.iter().map(|name| self.meanings[name.index()].clone()).collect();
+        let outer = std::mem::replace(&mut self.meanings, meanings);
+        let judgment = self.term(solver, reading).ok();
+        self.meanings = outer;
+        judgment
     }
 
     /// The best reading of a text, once each undefined context in it binds what lines such as
