@@ -174,6 +174,38 @@ impl<'a> Variables<'a> {
         self.solve(id_of(variable).ok_or(Mismatch::Clash)?, term)
     }
 
+    /// [`Variables::assign`] for a constructor of the variable's domain, with new variables of these
+    /// sorts under it. They need no occurs check.
+    #[inline]
+    pub(crate) fn expand(
+        &mut self,
+        variable: &Term<'a>,
+        head: Constructor,
+        sorts: impl ExactSizeIterator<Item = SortId>,
+    ) -> Option<Term<'a>> {
+        let (id, first, count) = (id_of(variable)?, self.variables.len() as Id, sorts.len() as u32);
+        let state = self.state(id);
+        for (slot, sort) in sorts.enumerate() {
+            let domain =
+                match self.domains.refined(state.domain, head).and_then(|slots| slots.get(slot)) {
+                    Some(&refined) => self.domains.meet(self.grammar, sort.into(), refined)?,
+                    None => sort.into(),
+                };
+            self.add(State { domain, ..state });
+        }
+        let (term, start) =
+            (Term::build(head, (first..first + count).map(term_of)), self.inner.len() as u32);
+        self.inner.extend(first..first + count);
+        self.trail.push((id, state));
+        self.variables[id as usize].solution = Some(Solution {
+            term: term.clone(),
+            level: state.level,
+            size: 1 + count,
+            inner: Some((start, count as u8)),
+        });
+        Some(term)
+    }
+
     fn solve(&mut self, id: Id, mut term: Term<'a>) -> Result<bool, Mismatch> {
         let (state, is_unsure) = (self.state(id), term.has_error());
         if is_unsure {

@@ -347,11 +347,8 @@ impl<'s, 'a> Solver<'s, 'a> {
     fn matches_root(&mut self, frame: Frame<'_>, pattern: &Pattern, term: &Term<'a>) -> bool {
         let (grammar, mut term) = (self.grammar(), self.resolve(term));
         if let Some((domain, head)) = self.variables().domain(&term).zip(pattern.head()) {
-            return self.variables().domains.has(grammar, domain, head) && {
-                let built = self.build(frame, pattern);
-                let assigned = self.variables().assign(&term, built);
-                self.holds(assigned)
-            };
+            return self.variables().domains.has(grammar, domain, head)
+                && self.assign(frame, pattern, &term);
         }
         let (head, children) = match &pattern.shape {
             Shape::Node(head, children) if *head == term.head() || term.is_error() => {
@@ -370,6 +367,32 @@ impl<'s, 'a> Solver<'s, 'a> {
             .iter()
             .enumerate()
             .all(|(slot, child)| self.matches(frame, child, &term.child(slot)))
+    }
+
+    /// Solves a variable by a pattern whose root is in its domain.
+    #[inline]
+    fn assign(&mut self, frame: Frame<'_>, pattern: &Pattern, variable: &Term<'a>) -> bool {
+        if let Shape::Node(head, children) = &pattern.shape
+            && self.grammar().binders(*head).is_empty()
+            && children.iter().enumerate().all(|(slot, child)| {
+                child.variable().is_some_and(|own| {
+                    self.value(frame, own).is_none()
+                        && children[..slot].iter().all(|other| other.variable() != Some(own))
+                })
+            })
+        {
+            let own = |child: &Pattern| child.variable().unwrap_or(Variable(0));
+            let sorts = children.iter().map(|child| frame.clause.sorts[own(child).index()]);
+            let Some(term) = self.variables().expand(variable, *head, sorts) else { return false };
+            children
+                .iter()
+                .zip(term.children())
+                .for_each(|(child, value)| self.set(frame, own(child), value));
+            return true;
+        }
+        let built = self.build(frame, pattern);
+        let assigned = self.variables().assign(variable, built);
+        self.holds(assigned)
     }
 
     /// An equal term whose binder in `slot` has the name that a pattern has there, if it has one.

@@ -61,6 +61,7 @@ pub(crate) struct Generator {
     pub domains: Domains,
     heights: Heights,
     members: FxHashMap<Domain, Vec<Constructor>>,
+    candidates: strategy::Candidates,
     /// What a whole program may be.
     pub programs: Domain,
     /// The productions that join statements which nest.
@@ -93,6 +94,7 @@ impl Generator {
             domains,
             heights: Heights::new(&rules.grammar),
             members: FxHashMap::default(),
+            candidates: Default::default(),
             chains: graph.chains(),
             check: check.next().unwrap_or_default(),
             properties: properties.collect(),
@@ -189,6 +191,7 @@ impl Generator {
             vocabulary: &self.vocabulary,
             heights: &self.heights,
             members: &mut self.members,
+            candidates: &mut self.candidates,
             random,
             fuel,
             slots: Vec::with_capacity(64),

@@ -9,7 +9,7 @@ use super::compile::{Compiled, SizeBudget, Weights};
 use super::random::Random;
 use super::vocabulary::Vocabulary;
 use super::writable::Heights;
-use crate::core::rules::RuleId;
+use crate::core::rules::{Rule, RuleId};
 use crate::core::term::{Atom, Constructor, Term};
 use crate::core::variables::Domain;
 use crate::engine::solver::{Frame, Solver, Strategy};
@@ -24,6 +24,7 @@ pub(super) struct RandomSearch<'s, 'a> {
     pub heights: &'s Heights,
     /// What [`Heights::members`] gives for each domain.
     pub members: &'s mut FxHashMap<Domain, Vec<Constructor>>,
+    pub candidates: &'s mut Candidates,
     pub random: &'s mut Random,
     /// How many more rules may be tried.
     pub fuel: u64,
@@ -40,6 +41,21 @@ pub(super) struct RandomSearch<'s, 'a> {
     /// For each rule, how many of its steps have ever been done. Empty unless a failure is to be
     /// explained.
     pub progress: Vec<Option<usize>>,
+}
+
+/// The rules that could conclude a goal, by the roots of the goal and its slots.
+#[derive(Default)]
+pub(super) struct Candidates {
+    /// Each rule comes with whether the goal has a compound that it asks for.
+    known: FxHashMap<Vec<Root>, Vec<(RuleId, bool)>>,
+    /// Those of the goal at hand.
+    roots: Vec<Root>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Root {
+    Head(Constructor),
+    Unknown(Domain),
 }
 
 /// How large a derivation should be.
@@ -108,21 +124,42 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         let context =
             judgment.inputs.iter().find_map(|&slot| variables.resolve(&slots[slot]).context());
         self.declared = context.map_or(self.declared, |context| context.size());
-        let mut total = 0;
-        'rules: for &rule in &judgment.rules {
-            let (compiled, mut is_asked_for) = (&self.rules[rule.0 as usize], false);
-            for &(slot, head) in &compiled.heads {
-                let own = variables.resolve(&slots[slot]);
-                match variables.domain(own) {
-                    Some(domain) if variables.domains.has(&rules.grammar, domain, head) => {}
-                    None if own.head() == head => is_asked_for |= own.arity() > 0,
-                    _ => continue 'rules,
+        let Candidates { known, roots } = &mut *self.candidates;
+        roots.clear();
+        roots.push(Root::Head(judgment.form));
+        roots.extend(slots.iter().take(rules.grammar.production(judgment.form).slots.len()).map(
+            |slot| {
+                let own = variables.resolve(slot);
+                variables.domain(own).map_or(Root::Head(own.head()), Root::Unknown)
+            },
+        ));
+        let candidate = |&rule: &RuleId| {
+            let mut is_asked_for = false;
+            for &(slot, head) in &self.rules[rule.0 as usize].heads {
+                match roots[1 + slot] {
+                    Root::Unknown(domain)
+                        if variables.domains.has(&rules.grammar, domain, head) => {}
+                    Root::Head(own) if own == head => {
+                        is_asked_for |= variables.resolve(&slots[slot]).arity() > 0
+                    }
+                    _ => return None,
                 }
             }
-            let weight = compiled.weights.at(size, self.declared) << (2 * u32::from(is_asked_for));
-            self.options.push((rule, weight));
+            Some((rule, is_asked_for))
+        };
+        let candidates = match known.get(&roots[..]) {
+            Some(candidates) => candidates,
+            None => known
+                .entry(roots.clone())
+                .or_insert(judgment.rules.iter().filter_map(candidate).collect()),
+        };
+        let mut total = 0;
+        self.options.extend(candidates.iter().map(|&(rule, is_asked_for)| {
+            let weight = self.rules[rule.0 as usize].weights.at(size, self.declared)
+                << (2 * u32::from(is_asked_for));
             total += weight;
-        }
+            (rule, weight)
+        }));
         total
     }
 
@@ -155,13 +192,18 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
     }
 
     /// Whether the goal has become one that the rule leaves to another, by `unless`.
-    #[inline]
+    #[inline(always)]
     fn gives_way(&mut self, state: State<'_>) -> bool {
         let Some((rule, goal)) =
             state.concludes.map(|(rule, goal)| (self.solver.rules.rule(rule), goal))
         else {
             return false;
         };
+        !rule.unless.is_empty() && self.is_left_to_a_rival(rule, goal)
+    }
+
+    #[inline(never)]
+    fn is_left_to_a_rival(&mut self, rule: &Rule, goal: usize) -> bool {
         rule.unless.iter().any(|&rival| {
             let slots = self.slots[goal..].iter().take(rule.conclusion.slots.len()).cloned();
             self.solver.conclusion_matches(
