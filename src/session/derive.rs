@@ -69,7 +69,7 @@ impl<'a> Session<'a> {
                 })
             });
             if outcome.ending != Ending::Derived {
-                return Ok(self.report_search(outcome, source));
+                return Ok(self.report_search(outcome, &written, source));
             }
         }
         let goal = written.term(self, &assumptions)?;
@@ -83,7 +83,7 @@ impl<'a> Session<'a> {
             .derivation
             .iter_mut()
             .for_each(|derivation| derivation.assumptions = std::mem::take(&mut assumptions));
-        Ok(self.report_search(outcome, source))
+        Ok(self.report_search(outcome, &written, source))
     }
 
     /// Every distinct answer to a judgment, the fewest guesses first, up to `most` of them, but
@@ -94,9 +94,10 @@ impl<'a> Session<'a> {
         most: usize,
         budget: Budget,
     ) -> (Vec<Answer<'a>>, Report<'a>) {
-        let goal = match WrittenGoal::read(self, source).and_then(|written| written.term(self, &[]))
+        let read = WrittenGoal::read(self, source);
+        let (goal, written) = match read.and_then(|written| Ok((written.term(self, &[])?, written)))
         {
-            Ok(goal) => goal,
+            Ok(read) => read,
             Err(diagnostic) => return (Vec::new(), Report::refused(vec![diagnostic])),
         };
         let (mut listing, mut has_more) = (Listing::default(), false);
@@ -109,11 +110,16 @@ impl<'a> Session<'a> {
             outcome.ending = Ending::at(Limit::Answers(most));
         }
         let answers = listing.answers.into_iter().take(most).map(|(_, answer)| answer).collect();
-        (answers, self.report_search(outcome, source))
+        (answers, self.report_search(outcome, &written, source))
     }
 
     /// The report on a written goal, with the way past the limit that stopped it.
-    fn report_search(&mut self, outcome: Outcome<'a>, source: &Source) -> Report<'a> {
+    fn report_search(
+        &mut self,
+        outcome: Outcome<'a>,
+        goal: &WrittenGoal<'_>,
+        source: &Source,
+    ) -> Report<'a> {
         let advice = match outcome.ending {
             Ending::Stopped { limit: Limit::Search { .. }, .. } => {
                 Some("rules that guess may be tried without end; to search further, raise `--fuel`")
@@ -129,6 +135,13 @@ impl<'a> Session<'a> {
             .last_mut()
             .into_iter()
             .for_each(|stop| stop.helps.extend(advice.map(str::to_owned)));
+        if let Some((error, word)) =
+            report.diagnostics.first_mut().zip(goal.name_like_a_metavariable(self.language))
+        {
+            error.helps.push(format!(
+                "`{word}` is read as a name here; write `?` for what is to be found"
+            ));
+        }
         report
     }
 }

@@ -120,6 +120,21 @@ impl<'s> WrittenGoal<'s> {
         goal.check(session).map(|()| goal)
     }
 
+    /// A word of a relation's goal that is spelt as a metavariable, but has been read as a name.
+    pub fn name_like_a_metavariable(&self, language: &Language) -> Option<&'s str> {
+        let grammar = language.grammar();
+        language.rules().judgment(self.reading.head()?).filter(|judgment| judgment.is_relation)?;
+        let names =
+            self.reading.descendants().filter(|part| part.head() == Some(Constructor::NAME));
+        names.map(|name| &self.source.text()[name.span.range()]).find(|word| {
+            grammar.metavariable(word).is_some_and(|(sort, _)| {
+                grammar.sort(sort).members.ones().any(|head| {
+                    head >= Constructor::LEAVES && grammar.is_concrete(Constructor(head as u16))
+                })
+            })
+        })
+    }
+
     fn refuse(&self, part: &Pattern, message: &str) -> Diagnostic {
         Diagnostic::error("syntax", self.source, part.span, message)
     }

@@ -141,3 +141,11 @@ fn a_run_that_gives_no_value_is_stuck() {
 
     "#]].assert_eq(&example("subtyping").errors("run --unchecked", "true true", 1));
 }
+
+#[test]
+fn a_metavariable_that_is_read_as_a_name_is_pointed_out() {
+    for command in ["derive", "derive --all"] {
+        let error = example("subtyping").errors(command, "(λx:Top. x) true ⟶* v", 1);
+        assert!(error.contains("help: `v` is read as a name here; write `?`"), "{error}");
+    }
+}

@@ -157,8 +157,8 @@ impl<'s, 'a> Solver<'s, 'a> {
             rules,
             primitives,
             streams,
-            registers: Vec::new(),
-            assigned: Vec::new(),
+            registers: Vec::with_capacity(256),
+            assigned: Vec::with_capacity(256),
             suspended: Vec::new(),
             position: 0,
             uses: &mut [],
@@ -285,7 +285,7 @@ impl<'s, 'a> Solver<'s, 'a> {
     }
 
     /// The term of a pattern, with a new unification variable for each variable that has no value.
-    #[inline]
+    #[inline(always)]
     pub fn build(&mut self, frame: Frame<'_>, pattern: &Pattern) -> Term<'a> {
         match &pattern.shape {
             Shape::Variable(variable) => {
@@ -300,6 +300,7 @@ impl<'s, 'a> Solver<'s, 'a> {
         }
     }
 
+    #[inline(never)]
     pub fn build_node(
         &mut self,
         frame: Frame<'_>,
@@ -311,7 +312,8 @@ impl<'s, 'a> Solver<'s, 'a> {
 
     #[inline]
     pub fn unify(&mut self, left: &Term<'a>, right: &Term<'a>) -> bool {
-        left.is(right) || {
+        let variables = &*self.primitives.variables;
+        variables.resolve(left).is(variables.resolve(right)) || {
             let unified = self.variables().unify(left, right);
             self.holds(unified)
         }
@@ -326,7 +328,7 @@ impl<'s, 'a> Solver<'s, 'a> {
     }
 
     /// Unifies a pattern with a term, and builds only what solves a variable. A `?` matches anything.
-    #[inline]
+    #[inline(always)]
     pub fn matches(&mut self, frame: Frame<'_>, pattern: &Pattern, term: &Term<'a>) -> bool {
         let Shape::Variable(variable) = pattern.shape else {
             return self.matches_root(frame, pattern, term);
@@ -344,6 +346,7 @@ impl<'s, 'a> Solver<'s, 'a> {
         fits
     }
 
+    #[inline(never)]
     fn matches_root(&mut self, frame: Frame<'_>, pattern: &Pattern, term: &Term<'a>) -> bool {
         let (grammar, mut term) = (self.grammar(), self.resolve(term));
         if let Some((domain, head)) = self.variables().domain(&term).zip(pattern.head()) {
