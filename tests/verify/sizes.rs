@@ -5,6 +5,7 @@
 use twhile::proof::Options;
 use twhile::verify::Grade;
 
+use crate::common::twhile_with;
 use crate::{document, marks, messages, outline, shipped};
 
 fn repeat(count: usize, part: impl Fn(usize) -> String) -> String {
@@ -62,6 +63,23 @@ fn a_phrase_that_doubles_a_hundred_times_is_compared_and_quoted_at_once() {
 fn a_type_that_doubles_a_hundred_times_stops_at_the_limit() {
     let text = format!("x : ∀'a. τ0 |- x : τ0 by T-Var\nwhere\n{}", doubling("τ", "*", "'a"));
     assert_eq!(marks(&shipped("ml"), &text, None, false).grade, Grade::Unchecked);
+}
+
+#[test]
+fn an_operation_on_a_phrase_that_doubles_stops_at_the_limit() {
+    let steps = "|- e0;; => int by P-LastExpr\n  ∅ with type variables ε is ∅ by V-None";
+    let text = format!("{steps}\nwhere\n{}", doubling("e", "+", "1"));
+    assert_eq!(marks(&shipped("ml"), &text, None, false).grade, Grade::Unchecked);
+}
+
+#[test]
+fn a_lint_derivation_of_many_variables_and_branches_passes() {
+    let declarations = repeat(2_000, |index| format!("int x{index}; "));
+    let branches =
+        repeat(2_000, |index| format!("if true then x{index} := 1 else x{index} := 2; "));
+    let lint = ["lint", "--derivation", "--format", "outline", "many.tw"];
+    let proof = twhile_with(&[("many.tw", &(declarations + &branches + "skip"))], &lint).out;
+    assert_eq!(marks(&shipped("twhile"), &proof, None, true).grade, Grade::Correct);
 }
 
 #[test]
