@@ -7,6 +7,7 @@ mod general;
 use std::rc::Rc;
 
 use compact_str::CompactString;
+pub(super) use general::General;
 use rustc_hash::FxHashMap;
 
 use super::expansion::{Expansions, Flaw};

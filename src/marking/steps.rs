@@ -45,7 +45,10 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
         };
         match target {
             Some(target) => {
-                let judgment = self.phrases.instance(&mut self.solver, target, &general);
+                let judgment = match &target.general {
+                    Some(own) => self.phrases.instance(&mut self.solver, own, &general),
+                    None => Some(target.judgment.clone()),
+                };
                 if !judgment.is_some_and(|judgment| self.restates(&mut stated, &judgment)) {
                     self.blame(0, Fault::OffTarget(target));
                 }

@@ -1,8 +1,7 @@
 //! The judgment that a derivation's root must be.
 
-use super::phrases::{Letters, Phrases};
+use super::phrases::{General, Letters, Phrases};
 use super::written::Text;
-use crate::core::grammar::{Pattern, Variable};
 use crate::core::rules::Entry;
 use crate::core::term::Term;
 use crate::engine::solver::Solver;
@@ -18,16 +17,6 @@ pub struct Target<'a> {
     /// Its type variables, which the derivation must call by the same names.
     pub(super) letters: Letters<'a>,
     pub(super) general: Option<General<'a>>,
-}
-
-/// A judgment about general contexts. What they bind is up to each derivation's assumptions.
-#[derive(Clone, Debug)]
-pub(super) struct General<'a> {
-    pub reading: Pattern,
-    /// The name and the value of each variable of the reading.
-    pub contexts: Vec<(String, Term<'a>)>,
-    /// Which input is built on which of them.
-    pub slots: Vec<(usize, Variable)>,
 }
 
 impl<'a> Target<'a> {

@@ -207,3 +207,17 @@ fn a_language_whose_only_binder_is_a_list_can_substitute() {
     rules.proves("derive", &["pair(fn (a, c) pair(a, c) end, c) ⟶ fn (d) pair(c, d) end"]);
     rules.refutes("derive", &["pair(fn (a, c) pair(a, c) end, c) ⟶ fn (c) pair(c, c) end"]);
 }
+
+#[test]
+fn a_variable_that_is_a_token_is_replaced_where_it_is_free() {
+    let rules = Rules::new(
+        "syntax\n  variable X ::= A | B\n  term e ::= X | f(e, e) | rec X. e   binds X in e
+judgment e ⟶ e′   gives e′\n\n--- Unfold\nrec X. e ⟶ [X ↦ B]e",
+    );
+    for rules in rules.both_ways() {
+        rules.prints(
+            "derive --all",
+            &[("rec A. f(A, rec A. A) ⟶ ?", "rec A. f(A, rec A. A) ⟶ f(B, rec A. A)")],
+        );
+    }
+}

@@ -158,7 +158,7 @@ impl Grammar {
         let is_known =
             self.sort(body).productions.iter().map(|&head| self.production(head)).any(|known| {
                 known.role == Role::Operation(Operation::Substitute)
-                    && has_such_names(known.slots[0])
+                    && (known.slots[0] == name || has_such_names(known.slots[0]))
             });
         if !is_known {
             let rank = Some((u16::MAX - 2, Associativity::Prefix));

@@ -73,9 +73,20 @@ impl Grammar {
 
     /// Works out each sort's [`Namespace`], once all productions are known.
     pub(crate) fn find_namespaces(&mut self) {
-        let named = self
-            .declared_sorts()
-            .filter(|&sort| self.sort(sort).productions.contains(&Constructor::NAME));
+        let is_bound = |sort: SortId| {
+            let mut productions = self.constructors().map(|head| self.production(head));
+            productions.any(|own| own.binders.iter().any(|&(name, _)| own.slots[name] == sort))
+        };
+        // A few tokens may serve as the variables, as in `X ::= A | B`.
+        let is_tokens = |sort: SortId| {
+            let own = self.sort(sort);
+            own.includes.is_empty()
+                && own.productions.iter().all(|&head| self.production(head).slots.is_empty())
+        };
+        let named = self.declared_sorts().filter(|&sort| {
+            self.sort(sort).productions.contains(&Constructor::NAME)
+                || is_tokens(sort) && is_bound(sort)
+        });
         for (kind, sort) in named.collect::<Vec<_>>().into_iter().enumerate() {
             self.sorts[sort.index()].namespace = Namespace(1 << (kind % 64));
         }

@@ -6,8 +6,17 @@ use super::{Meaning, Phrases, key};
 use crate::core::grammar::{Pattern, SortId, SortKind, Variable};
 use crate::core::term::{Change, Context, Term};
 use crate::engine::solver::Solver;
-use crate::marking::target::{General, Target};
 use crate::marking::written::Text;
+
+/// A judgment about general contexts. What they bind is up to each derivation's assumptions.
+#[derive(Clone, Debug)]
+pub(crate) struct General<'a> {
+    pub reading: Pattern,
+    /// The name and the value of each variable of the reading.
+    pub contexts: Vec<(String, Term<'a>)>,
+    /// Which input is built on which of them.
+    pub slots: Vec<(usize, Variable)>,
+}
 
 impl<'p, 'a> Phrases<'p, 'a> {
     /// Lets the root name general contexts, itself or in the definitions of its input contexts.
@@ -55,12 +64,9 @@ impl<'p, 'a> Phrases<'p, 'a> {
     pub fn instance(
         &mut self,
         solver: &mut Solver<'_, 'a>,
-        target: &'p Target<'a>,
+        General { reading, contexts, slots }: &'p General<'a>,
         root: &[(usize, Variable)],
     ) -> Option<Term<'a>> {
-        let Some(General { reading, contexts, slots }) = &target.general else {
-            return Some(target.judgment.clone());
-        };
         for (name, value) in contexts {
             self.context_names.extend(value.context().map(|context| (context.address(), &**name)));
         }
