@@ -195,6 +195,12 @@ fn only_text_that_needs_it_asks_for_another_engine() {
 }
 
 #[test]
+fn a_subscript_in_a_rule_name_needs_no_other_engine() {
+    let sheet = twhile(&["rules", "examples/relations/deduction.rules", "--format", "latex"]).out;
+    assert!(sheet.starts_with(r"\documentclass") && sheet.contains(r"{$\land$E$_1$}"), "{sheet}");
+}
+
+#[test]
 fn one_preamble_serves_every_fragment_and_loads_no_font_package() {
     for (format, package) in [("latex", "ebproof"), ("bussproofs", "bussproofs")] {
         let preamble = |arguments: &[&str]| {

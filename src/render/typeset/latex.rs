@@ -262,6 +262,7 @@ impl Latex {
             // A T1 font has other letters at these code points, and XeLaTeX would print those.
             'ß' => return self.put(r"\ss{}"),
             'ÿ' => return self.put(r#"\"{y}"#),
+            '₀'..='₉' => return self.put(&format!("$_{}$", character as u32 - '₀' as u32)),
             // Two of these would make a ligature.
             '-' | ',' if self.body.ends_with(character) => {
                 return self.body.extend([r"\kern0pt", character.encode_utf8(&mut [0; 4])]);
@@ -290,7 +291,7 @@ impl Writing for Latex {
 
 /// Whether pdfLaTeX cannot set a character.
 fn needs_unicode(character: char) -> bool {
-    !matches!(character, ' '..='~' | 'À'..='ÿ') && Sign::of(character).is_none()
+    !matches!(character, ' '..='~' | 'À'..='ÿ' | '₀'..='₉') && Sign::of(character).is_none()
 }
 
 fn is_hangul(character: char) -> bool {
