@@ -84,18 +84,19 @@ impl<'a> Engine<'_, 'a> {
         );
         let mut seen = Distinct::default();
         let search = |solver: &mut Solver<'_, 'a>| {
-            // A search that goes on for long is asked whether it can still find anything.
-            let (mut query, mut reserve) = (solver.query(&goal), solver.fuel - solver.fuel / 16);
+            // A search that goes on for long is asked whether it can still find anything: briefly
+            // at first, since it may be merely large.
+            let (mut query, fuel) = (solver.query(&goal), solver.fuel);
+            let mut pauses = [(fuel - fuel / 16, fuel / 256), (fuel / 2, fuel / 8)].into_iter();
             loop {
+                let (reserve, work) = pauses.next().unwrap_or_default();
                 let found = solver.find_within(&mut query, reserve, &mut |solver| {
                     seen.is_new(solver, &goal) && !visit(solver, &goal)
                 });
-                if std::mem::take(&mut reserve) == 0
-                    || !matches!(found, Found::Stopped(Limit::Search { .. }))
-                {
+                if reserve == 0 || !matches!(found, Found::Stopped(Limit::Search { .. })) {
                     break (found, query);
                 }
-                if let Some(exhausted) = solver.rule_out_others(&goal, seen.count()) {
+                if let Some(exhausted) = solver.rule_out_others(&goal, seen.count(), work) {
                     break (Found::Exhausted, exhausted);
                 }
             }

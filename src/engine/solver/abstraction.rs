@@ -30,13 +30,18 @@ pub(super) struct Abstraction {
 const WORK: u64 = 12_000_000;
 
 impl<'a> Solver<'_, 'a> {
-    /// An exhausted search that shows a goal to have no more than `known` answers.
-    pub fn rule_out_others(&mut self, goal: &Term<'a>, known: usize) -> Option<Query<'a>> {
+    /// An exhausted search that shows a goal to have no more than `known` answers, if so much `work` finds one.
+    pub fn rule_out_others(
+        &mut self,
+        goal: &Term<'a>,
+        known: usize,
+        work: u64,
+    ) -> Option<Query<'a>> {
         // `gen` would quantify the variables that stand for what is cut.
         if self.rules.infers() {
             return None;
         }
-        let (reserve, cut_short) = (self.fuel - WORK.min(self.fuel / 3), self.cut_short);
+        let (reserve, cut_short) = (self.fuel - work.min(WORK).min(self.fuel), self.cut_short);
         let mut parts = FxHashSet::default();
         self.collect_parts(&self.solved(goal), &mut parts);
         let mut depths =

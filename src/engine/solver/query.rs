@@ -122,11 +122,15 @@ impl<'s, 'a> Solver<'s, 'a> {
             },
             Found::Answer(_) | Found::Exhausted => quickest,
             Found::Stopped(_) => {
-                if let Some(refutation) = self.rule_out_others(goal, 0) {
+                // A search that is merely large should not wait for a long try at refuting it.
+                if let Some(refutation) = self.rule_out_others(goal, 0, fuel / 64) {
                     return (Found::Exhausted, refutation);
                 }
                 match attempt(self, quickest.1, fuel / 2) {
-                    (Found::Stopped(_), _) => attempt(self, fewest, 0),
+                    (Found::Stopped(_), _) => match self.rule_out_others(goal, 0, fuel / 3) {
+                        Some(refutation) => (Found::Exhausted, refutation),
+                        None => attempt(self, fewest, 0),
+                    },
                     settled => settled,
                 }
             }
