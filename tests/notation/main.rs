@@ -1,0 +1,4 @@
+//! The notation of textbooks, one form at a time, in every command.
+
+#[path = "../common/mod.rs"]
+mod common;
