@@ -4,7 +4,7 @@ use typed_arena::Arena;
 
 use crate::core::builtin::{Condition, Test};
 use crate::core::grammar::Pattern;
-use crate::core::rules::{Claim, RuleId, RuleSet};
+use crate::core::rules::{Claim, Rule, RuleId, RuleSet, Shown};
 use crate::core::term::{Constructor, Term};
 
 /// The proof of a judgment. If a premise failed, it is the partial proof with that premise marked.
@@ -47,6 +47,9 @@ pub(super) enum Status {
     PremiseFailed,
     Failed,
 }
+
+/// The form of a node that is to be replaced by its premises.
+const SPLICED: Constructor = Constructor::ERROR;
 
 /// Makes the nodes of a derivation.
 pub(crate) struct Builder<'a> {
@@ -97,8 +100,50 @@ impl<'a> Builder<'a> {
             .then(|| self.leaf(premise.form, premise.slots.iter().map(quote)))
     }
 
+    /// What a proof shows for the node of a premise. One that has failed is never left out.
     #[inline(always)]
-    pub fn keep(&self, mut premises: impl ExactSizeIterator<Item = Node<'a>>) -> &'a [Node<'a>] {
+    pub fn shown(
+        &mut self,
+        node: Node<'a>,
+        premise: &Claim,
+        quote: impl Fn(&Pattern) -> Term<'a>,
+    ) -> Option<Node<'a>> {
+        match (premise.origin.shown, node.status) {
+            (Shown::Whole, _) => Some(node),
+            (Shown::Nothing, Status::Holds) => None,
+            (Shown::Premises, Status::Holds | Status::PremiseFailed) => {
+                Some(Node { form: SPLICED, ..node })
+            }
+            (_, status) => {
+                let (form, slots) = premise.written();
+                let status = if status == Status::Holds { status } else { Status::Failed };
+                Some(Node { status, ..self.leaf(form, slots.iter().map(quote)) })
+            }
+        }
+    }
+
+    /// The premises of a step by `rule`. A written rule takes on those of its auxiliary judgments.
+    #[inline(always)]
+    pub fn premises(
+        &self,
+        rule: &Rule,
+        premises: impl ExactSizeIterator<Item = Node<'a>> + DoubleEndedIterator,
+    ) -> &'a [Node<'a>] {
+        if rule.figure.is_none() {
+            return self.keep(premises);
+        }
+        let (mut pending, mut all) = (Vec::from_iter(premises.rev()), Vec::new());
+        while let Some(node) = pending.pop() {
+            match node.form {
+                SPLICED => pending.extend(node.premises.iter().rev()),
+                _ => all.push(node),
+            }
+        }
+        self.keep(all.into_iter())
+    }
+
+    #[inline(always)]
+    fn keep(&self, mut premises: impl ExactSizeIterator<Item = Node<'a>>) -> &'a [Node<'a>] {
         match premises.len() {
             0 | 1 => {
                 premises.next().map_or(&[], |only| std::slice::from_ref(self.arena.alloc(only)))

@@ -1,5 +1,6 @@
 //! Words the engine's failures as diagnostics, in the rule file's own notation.
 
+mod derived;
 mod mistakes;
 mod names;
 mod near_misses;
@@ -160,10 +161,8 @@ impl<'e, 'a> Explainer<'e, 'a> {
         diagnostic = self.with_mistake(diagnostic, self.unbound(&case).is_some());
         let needed = case.printer.text(&Bindings::new(&rule.metavariables).quote_claim(premise));
         diagnostic = diagnostic.with_note(format!(
-            "premise {} of {} needs `{needed}` ({})",
-            index + 1,
-            rule.name,
-            premise.place
+            "{} of {} needs `{needed}` ({})",
+            premise.origin.position, rule.name, premise.place
         ));
         match case.message().and_then(|message| message.help.as_ref()) {
             Some(help) => diagnostic.with_help(case.fill(help)),
@@ -222,6 +221,11 @@ impl<'e, 'a> Explainer<'e, 'a> {
         let Case { rule, premise, failure, printer, known, .. } = case;
         if let Some(message) = case.message() {
             return case.fill(&message.text);
+        }
+        if let Some(headline) = self.derived_failure(printer, (rule, premise), &failure.bindings)
+            && !matches!(failure.cause, Cause::Mismatch { .. })
+        {
+            return headline;
         }
         let slot = |slot: usize| quoted(&show(printer, &known.quote(&premise.slots[slot])));
         match (&failure.cause, self.rules.grammar.condition(premise.form)) {
@@ -364,9 +368,7 @@ impl<'a> Case<'_, 'a> {
     fn fill(&self, fragments: &[Fragment]) -> String {
         let piece = |fragment: &Fragment| match fragment {
             Fragment::Text(text) => text.clone(),
-            Fragment::Value(variable) => {
-                show(&self.printer, &self.failure.bindings.value_or_name(*variable))
-            }
+            Fragment::Value(value) => show(&self.printer, &self.failure.bindings.quote(value)),
         };
         fragments.iter().map(piece).collect()
     }

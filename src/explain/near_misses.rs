@@ -68,7 +68,7 @@ impl<'a> Explainer<'_, 'a> {
             }
             Obstacle::Rival(rival) => format!("it gives way to {}", self.rules.rule(rival).name),
             Obstacle::Premise(index) if miss.is_circular => {
-                format!("premise {} asks for the same judgment again", index + 1)
+                format!("{} asks for the same judgment again", rule.premises[index].origin.position)
             }
             Obstacle::Premise(index) => match rule.premises.get(index) {
                 None => format!(
@@ -76,6 +76,11 @@ impl<'a> Explainer<'_, 'a> {
                     quoted(&show(printer, &general.quote_claim(&rule.conclusion)))
                 ),
                 Some(premise) => {
+                    if let Some(reason) =
+                        self.derived_failure(printer, (rule, premise), &miss.bindings)
+                    {
+                        return format!("in {}, {reason}", premise.origin.position);
+                    }
                     let needed = self.without_contexts(rule, &miss.bindings).quote_claim(premise);
                     let verdict = if self.rules.judgment(premise.form).is_some() {
                         "has no derivation"
@@ -88,7 +93,7 @@ impl<'a> Explainer<'_, 'a> {
                         false => format!(" where {}", wording::list(assumed, "and")),
                     };
                     let needed = quoted(&show(printer, &needed));
-                    format!("premise {} needs {needed}, which {verdict}{proviso}", index + 1)
+                    format!("{} needs {needed}, which {verdict}{proviso}", premise.origin.position)
                 }
             },
         }

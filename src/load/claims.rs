@@ -1,10 +1,11 @@
 //! Reads the premises, conclusions and messages of one rule.
 
+use super::file::RuleFile;
 use super::misreading::{misreading, roots};
 use super::{fault, words};
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Grammar, Pattern, Place, Shape, SortId, Variable};
-use crate::core::rules::{Claim, Consequence, Fragment, Message, Metavariable};
+use crate::core::rules::{Claim, Consequence, Fragment, Message, Metavariable, Position};
 use crate::core::term::{Constructor, Names};
 use crate::syntax::parse::notation::{Misreading, Notation, Vocabulary};
 use crate::text::wording::{self, quoted};
@@ -161,16 +162,22 @@ impl<'r> Reader<'r> {
             return Err(fault("message", &messages[1], "the two `else`s differ in kind")
                 .with_help("write `fault` or `warn` in both, or in neither"));
         }
-        Ok(Claim {
-            form,
-            slots,
-            inputs: Vec::new(),
-            outputs: Vec::new(),
-            message,
-            mismatch,
-            place,
-            may_loop: false,
-        })
+        Ok(Claim { message, mismatch, ..Claim::new(form, slots, place) })
+    }
+
+    /// Each premise with the texts of its `else`s.
+    pub fn premises(
+        &mut self,
+        file: &RuleFile<'_>,
+        premises: Vec<(&str, Vec<&str>)>,
+    ) -> Result<Vec<Claim>, Diagnostic> {
+        let read = |(index, (premise, messages)): (usize, (&str, Vec<&str>))| {
+            let messages = Vec::from_iter(messages.iter().map(|message| file.place(message)));
+            let mut claim = self.claim(file.place(premise), &messages)?;
+            claim.origin.position = Position::Premise(index);
+            Ok(claim)
+        };
+        premises.into_iter().enumerate().map(read).collect()
     }
 
     /// `fault "the sum overflows" at e help "…"`
@@ -223,7 +230,7 @@ impl<'r> Reader<'r> {
                      brace that is only text",
                 ));
             };
-            fragments.extend([Fragment::Text(before.to_owned()), Fragment::Value(variable)]);
+            fragments.extend([Fragment::Text(before.to_owned()), Fragment::Value(variable.into())]);
             rest = after;
         }
         fragments.push(Fragment::Text(rest.to_owned()));

@@ -31,7 +31,7 @@ pub(crate) fn dead_rules(rules: &RuleSet) -> Vec<Diagnostic> {
             super::AS_RELATION
         )))
     };
-    rules.rules.iter().filter_map(dead).collect()
+    rules.written_rules().map(|(_, rule)| rule).filter_map(dead).collect()
 }
 
 /// Whether some rival matches for each root that one metavariable of a rule's inputs can have.

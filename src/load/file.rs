@@ -11,7 +11,7 @@ const FORMAT: &str = "1";
 
 const CODE: &str = "rule-file";
 
-const DIRECTIVES: [&str; 15] = [
+const DIRECTIVES: [&str; 16] = [
     "format",
     "language",
     "extends",
@@ -26,6 +26,7 @@ const DIRECTIVES: [&str; 15] = [
     "lint",
     "judgment",
     "relation",
+    "function",
     "property",
 ];
 
@@ -38,6 +39,13 @@ pub(super) struct RuleFile<'s> {
     /// Each directive's word with the rest of its line, or with a line of its section.
     lines: Vec<(&'s str, &'s str)>,
     pub rules: Vec<RuleText<'s>>,
+    pub functions: Vec<FunctionText<'s>>,
+}
+
+/// What follows `function`, and the lines of its equations.
+pub(super) struct FunctionText<'s> {
+    pub form: &'s str,
+    pub lines: Vec<&'s str>,
 }
 
 pub(super) struct RuleText<'s> {
@@ -80,6 +88,8 @@ fn is_directive(line: &str) -> bool {
         && match symbols::first_word(line) {
             // This heading stands alone, so a judgment may start with the word.
             ("mistakes", rest) => rest.is_empty(),
+            // A language may have the word too.
+            ("function", rest) => words::split(rest, "=").len() > 1 && !rest.contains('⊢'),
             (word, _) => DIRECTIVES.contains(&word),
         }
 }
@@ -98,7 +108,7 @@ fn is_entry_of(section: &str, line: &str) -> bool {
 
 impl<'s> RuleFile<'s> {
     pub fn read(source: &'s Source) -> Result<Self, Diagnostic> {
-        let mut file = Self { source, lines: Vec::new(), rules: Vec::new() };
+        let mut file = Self { source, lines: Vec::new(), rules: Vec::new(), functions: Vec::new() };
         let lines: Vec<&str> = uncommented_lines(source).collect();
         if is_binary(source.text())
             && let Some(line) = lines.iter().find(|line| is_binary(line))
@@ -127,17 +137,18 @@ impl<'s> RuleFile<'s> {
         self.lines.iter().filter(move |(word, _)| *word == directive).map(|(_, line)| *line)
     }
 
-    /// Each `judgment` and `relation` line, with whether it is a relation's.
-    pub fn forms(&self) -> impl Iterator<Item = (&'s str, bool)> {
-        let forms = self.lines.iter().filter(|(word, _)| matches!(*word, "judgment" | "relation"));
-        forms.map(|&(word, line)| (line, word == "relation"))
+    /// Each `judgment`, `relation` and `function` line, after that word.
+    pub fn forms(&self) -> impl Iterator<Item = (&'s str, &'s str)> {
+        let is_form = |word: &str| matches!(word, "judgment" | "relation" | "function");
+        self.lines.iter().copied().filter(move |(word, _)| is_form(word))
     }
 
     /// The programs' names that its rules and its goals write in backticks.
     pub fn quoted_names(&self) -> impl Iterator<Item = &'s str> {
         let goals = ["check", "run", "lint"].into_iter().flat_map(|goal| self.lines(goal));
         let rules = self.rules.iter().flat_map(|rule| rule.above.iter().chain([&rule.conclusion]));
-        let lines = goals.chain(rules.copied()).filter(|line| line.contains('`'));
+        let equations = self.functions.iter().flat_map(|function| &function.lines);
+        let lines = goals.chain(rules.chain(equations).copied()).filter(|line| line.contains('`'));
         let premises = lines.flat_map(words::premises);
         premises.flat_map(|(premise, _)| premise.split('`').skip(1).step_by(2))
     }
@@ -173,6 +184,10 @@ impl<'s> RuleFile<'s> {
                     )?;
                     *section = if *section == "property" { section } else { "" };
                     &lines[at + 2..]
+                }
+                _ if *section == "function" => {
+                    self.functions.last_mut().into_iter().for_each(|own| own.lines.push(line));
+                    following
                 }
                 _ if SECTIONS.contains(section) => {
                     self.lines.push((section, line));
@@ -222,6 +237,9 @@ impl<'s> RuleFile<'s> {
             return Err(fault(CODE, &self.place(rest), "`property` stands alone")
                 .with_help("write the name after the bar, as for a rule"));
         }
+        if word == "function" {
+            self.functions.push(FunctionText { form: rest, lines: Vec::new() });
+        }
         if !rest.is_empty() {
             self.lines.push((word, rest));
         }
@@ -254,26 +272,32 @@ impl<'s> RuleFile<'s> {
 
 impl<'s> RuleText<'s> {
     /// Each premise, with what follows each of its `else`s.
-    pub fn premises(
-        &self,
-        file: &RuleFile<'s>,
-    ) -> Result<Vec<(&'s str, Vec<&'s str>)>, Diagnostic> {
-        let mut premises: Vec<(&str, Vec<&str>)> = Vec::new();
-        for (premise, message) in self.above.iter().flat_map(|line| words::premises(line)) {
-            match premises.last_mut() {
-                Some((_, messages)) if premise.is_empty() => messages.extend(message),
-                _ if premise.is_empty() => {
-                    let error =
-                        fault(CODE, &file.place(self.above[0]), "this `else` follows no premise");
-                    return Err(error.with_help("write it after the premise that it speaks for"));
-                }
-                _ => premises.push((premise, Vec::from_iter(message))),
-            }
-        }
-        if premises.len() > limits::PREMISES {
-            let message = format!("a rule may have {} premises at most", limits::PREMISES);
-            return Err(Diagnostic::limit(file.source, file.source.span_of(self.label), message));
-        }
-        Ok(premises)
+    pub fn premises(&self, file: &RuleFile<'s>) -> Result<Premises<'s>, Diagnostic> {
+        premises(file, &self.above)
     }
+}
+
+/// Premises, each with what follows each of its `else`s.
+pub(super) type Premises<'s> = Vec<(&'s str, Vec<&'s str>)>;
+
+pub(super) fn premises<'s>(
+    file: &RuleFile<'s>,
+    lines: &[&'s str],
+) -> Result<Premises<'s>, Diagnostic> {
+    let mut premises: Premises = Vec::new();
+    for (premise, message) in lines.iter().flat_map(|line| words::premises(line)) {
+        match premises.last_mut() {
+            Some((_, messages)) if premise.is_empty() => messages.extend(message),
+            _ if premise.is_empty() => {
+                let error = fault(CODE, &file.place(lines[0]), "this `else` follows no premise");
+                return Err(error.with_help("write it after the premise that it speaks for"));
+            }
+            _ => premises.push((premise, Vec::from_iter(message))),
+        }
+    }
+    if let Some((extra, _)) = premises.get(limits::PREMISES) {
+        let message = format!("a rule may have {} premises at most", limits::PREMISES);
+        return Err(Diagnostic::limit(file.source, file.source.span_of(extra), message));
+    }
+    Ok(premises)
 }

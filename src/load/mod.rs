@@ -6,7 +6,9 @@
 mod claims;
 mod coverage;
 mod dead;
+mod elaborate;
 mod entries;
+mod equations;
 mod file;
 mod labels;
 mod loops;

@@ -2,7 +2,7 @@
 
 use super::fault;
 use crate::core::builtin::Condition;
-use crate::core::grammar::{Grammar, Pattern, Place, Role, SortId, Variable};
+use crate::core::grammar::{Derived, Grammar, Pattern, Place, Role, SortId, Variable};
 use crate::core::rules::plan::is_inferred;
 use crate::core::rules::{Claim, Consequence, Fragment, Judgment, Message, Metavariable};
 use crate::core::term::{Constructor, Names};
@@ -30,23 +30,14 @@ impl<'m> Modes<'m> {
         Self { grammar, names, judgments, metavariables, bound: vec![false; metavariables.len()] }
     }
 
-    /// Checks a rule, and returns the judgment that it concludes.
     pub fn rule(
         &mut self,
         premises: &mut [Claim],
         conclusion: &mut Claim,
-    ) -> Result<usize, Diagnostic> {
-        let Some(judgment) = self.grammar.judgment(conclusion.form) else {
-            let error = fault(
-                "rule",
-                &conclusion.place,
-                "a rule concludes a judgment, but this is a side condition",
-            );
-            return Err(error.with_help("declare a form with `judgment`, and conclude that"));
-        };
+    ) -> Result<(), Diagnostic> {
         self.orient(conclusion);
-        if self.judgments[judgment].is_relation {
-            return self.relation(premises, conclusion).map(|()| judgment);
+        if self.is_relation(conclusion) {
+            return self.relation(premises, conclusion);
         }
         self.receive(conclusion, &conclusion.inputs, false)?;
         for index in 0..premises.len() {
@@ -69,7 +60,7 @@ impl<'m> Modes<'m> {
         for output in conclusion.output_patterns() {
             self.require(output, &conclusion.place, "the conclusion gives it", &[])?;
         }
-        Ok(judgment)
+        Ok(())
     }
 
     /// A relation's rule may guess, so only the direction of its equations is worked out.
@@ -171,39 +162,8 @@ impl<'m> Modes<'m> {
         self.names.resolve(&self.metavariables[variable.index()].name)
     }
 
-    fn is_operation(&self, pattern: &Pattern) -> bool {
-        pattern.head().is_some_and(|head| self.grammar.is_operation(head))
-    }
-
     fn orient(&self, claim: &mut Claim) {
-        (claim.inputs, claim.outputs) = match self.grammar.role(claim.form) {
-            Role::Judgment(index) => {
-                (self.judgments[*index].inputs.clone(), self.judgments[*index].outputs.clone())
-            }
-            Role::Condition(Condition::Lookup) => (vec![0, 1], vec![2]),
-            Role::Condition(Condition::Fresh | Condition::Read) => (Vec::new(), vec![0]),
-            Role::Condition(Condition::Equal) => {
-                // The side that is computed is the input, and the more pattern-like is matched
-                // against it.
-                let rank = |side: &Pattern| {
-                    let known = side.variables().all(|variable| self.bound[variable.index()]);
-                    (
-                        known || self.is_operation(side),
-                        self.is_operation(side),
-                        side.variable().is_some(),
-                    )
-                };
-                if rank(&claim.slots[1]) > rank(&claim.slots[0]) {
-                    (vec![1], vec![0])
-                } else {
-                    (vec![0], vec![1])
-                }
-            }
-            Role::Condition(Condition::Write | Condition::Test(_)) => {
-                ((0..claim.slots.len()).collect(), Vec::new())
-            }
-            _ => return,
-        };
+        orient(self.grammar, self.judgments, claim, |variable| self.bound[variable.index()]);
     }
 
     /// Binds the metavariables of the slots that are matched. An operation there is only compared.
@@ -239,7 +199,7 @@ impl<'m> Modes<'m> {
             }
             match (pattern.variable(), pattern.head()) {
                 (Some(variable), _) => self.bound[variable.index()] = true,
-                _ if self.is_operation(pattern) => operations.push(pattern),
+                _ if is_computed(self.grammar, pattern) => operations.push(pattern),
                 (_, head) => pending.extend(
                     pattern.children().iter().zip(
                         head.map_or(&[][..], |head| &self.grammar.production(head).slots)
@@ -319,7 +279,8 @@ impl<'m> Modes<'m> {
 
     fn message(&self, premise: &Claim, message: &Message) -> Result<(), Diagnostic> {
         for fragment in message.text.iter().chain(message.help.iter().flatten()) {
-            if let Fragment::Value(variable) = *fragment
+            if let Fragment::Value(value) = fragment
+                && let Some(variable) = value.variable()
                 && !self.bound[variable.index()]
             {
                 return Err(self.unbound(
@@ -336,4 +297,42 @@ impl<'m> Modes<'m> {
             .iter()
             .try_for_each(|at| self.require(at, &premise.place, "the message points at it", &[]))
     }
+}
+
+/// Whether a pattern's root is an operation or a call, which cannot be run backwards.
+pub(super) fn is_computed(grammar: &Grammar, pattern: &Pattern) -> bool {
+    pattern.head().is_some_and(|head| {
+        matches!(grammar.role(head), Role::Operation(_) | Role::Derived(Derived::Call(_)))
+    })
+}
+
+/// Tells a claim's inputs from its outputs.
+pub(super) fn orient(
+    grammar: &Grammar,
+    judgments: &[Judgment],
+    claim: &mut Claim,
+    is_known: impl Fn(Variable) -> bool,
+) {
+    (claim.inputs, claim.outputs) = match grammar.role(claim.form) {
+        Role::Judgment(index) => {
+            (judgments[*index].inputs.clone(), judgments[*index].outputs.clone())
+        }
+        Role::Condition(Condition::Lookup) => (vec![0, 1], vec![2]),
+        Role::Condition(Condition::Fresh | Condition::Read) => (Vec::new(), vec![0]),
+        Role::Condition(Condition::Equal) => {
+            // The side that is computed is the input, and the more pattern-like is matched
+            // against it.
+            let rank = |side: &Pattern| {
+                let is_computed = is_computed(grammar, side);
+                let is_known = is_computed || side.variables().all(&is_known);
+                (is_known, is_computed, side.variable().is_some())
+            };
+            if rank(&claim.slots[1]) > rank(&claim.slots[0]) {
+                (vec![1], vec![0])
+            } else {
+                (vec![0], vec![1])
+            }
+        }
+        _ => ((0..claim.slots.len()).collect(), Vec::new()),
+    };
 }

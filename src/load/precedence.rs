@@ -2,7 +2,7 @@
 
 use super::file::RuleFile;
 use super::{fault, words};
-use crate::core::grammar::{Associativity, Grammar, Precedence, Role, Symbol};
+use crate::core::grammar::{Associativity, Derived, Grammar, Precedence, Role, Symbol};
 use crate::text::{Diagnostic, symbols};
 
 const CODE: &str = "precedence";
@@ -45,7 +45,8 @@ pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<()
                 by_label.map(|precedence| precedence.level);
             continue;
         }
-        if !production.is_object() || production.is_chain() {
+        let is_call = matches!(production.role, Role::Derived(Derived::Call(_)));
+        if !(production.is_object() || is_call) || production.is_chain() {
             continue;
         }
         let symbols: Vec<Symbol> = production.symbols().collect();

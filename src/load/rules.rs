@@ -3,26 +3,21 @@
 use rustc_hash::FxHashMap;
 
 use super::claims::Reader;
+use super::elaborate::Definitions;
 use super::entries::Entries;
 use super::file::{RuleFile, name_and_extension};
 use super::merge::{RuleSource, merge};
-use super::{LoadError, fault, modes, recursion, words};
+use super::modes::Modes;
+use super::{LoadError, equations, fault, recursion, words};
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Grammar, Pattern, SortKind};
 use crate::core::rules::plan::Plan;
-use crate::core::rules::{Claim, Clause, Judgment, Metavariable, Property, Rule, RuleId, RuleSet};
+use crate::core::rules::{Claim, Clause, Figure, Judgment, Kind, Property, Rule, RuleId, RuleSet};
 use crate::core::term::{Constructor, Names};
 use crate::syntax::parse::notation::Notation;
 use crate::text::Diagnostic;
 
 pub(super) const CODE: &str = "rule";
-
-/// A rule or a property whose phrases are read.
-struct Parsed {
-    premises: Vec<Claim>,
-    alternatives: Vec<Vec<Claim>>,
-    metavariables: Vec<Metavariable>,
-}
 
 pub(super) fn read(
     mut grammar: Grammar,
@@ -40,75 +35,44 @@ pub(super) fn read(
             Err(fault) => faults.push(fault),
         }
     }
-    if mark_inferred(&mut grammar, kept.iter().map(|(_, parsed)| parsed)) {
-        notation = Notation::new(&grammar);
-    }
+    let infers = mark_inferred(&mut grammar, kept.iter().map(|(_, figure)| figure));
 
     let rule_names =
         kept.iter().filter(|(rule, _)| !rule.text.is_property).map(|(rule, _)| rule.name);
     let ids: FxHashMap<&str, RuleId> = rule_names.zip((0..).map(RuleId)).collect();
     let (mut rules, mut properties) = (Vec::new(), Vec::new());
-    for (written, mut parsed) in kept {
-        let mut modes = modes::Modes::new(&grammar, &names, &judgments, &parsed.metavariables);
-        let (name, place) = (written.name.to_owned(), written.file.place(written.name));
-        if written.text.is_property {
-            faults.extend(modes.property(&mut parsed.premises, &mut parsed.alternatives).err());
-            let Parsed { premises, alternatives, metavariables } = parsed;
-            let goal =
-                |claims: &Vec<Claim>| Clause::new(&grammar, &metavariables, claims.iter(), None);
-            let (assumption, conclusions) =
-                (goal(&premises), alternatives.iter().map(goal).collect());
-            properties.push(Property {
-                name,
-                premises,
-                alternatives,
-                metavariables,
-                place,
-                assumption,
-                conclusions,
-            });
-            continue;
-        }
-        let mut conclusion = parsed.alternatives.remove(0).remove(0);
-        let judgment = modes.rule(&mut parsed.premises, &mut conclusion);
-        let named = |keyword| written.rules_named(keyword, &ids, files);
-        let options = judgment.and_then(|judgment| {
-            let slot = written.slot_named(&grammar, &names, &judgments[judgment])?;
-            Ok((judgment, named("unless")?, named("after")?, named("refines")?, slot))
-        });
-        match options {
-            Ok((judgment, unless, after, refines, inserts_at)) => {
-                let Parsed { premises, metavariables, .. } = parsed;
-                let clause =
-                    Clause::new(&grammar, &metavariables, premises.iter(), Some(&conclusion));
-                let plan = (!judgments[judgment].is_relation)
-                    .then(|| Plan::new(&grammar, &metavariables, &premises, &conclusion));
-                let inserts = written
-                    .options
-                    .iter()
-                    .find(|&&(keyword, _)| keyword == "inserts")
-                    .map(|&(_, node)| node.to_owned());
-                rules.push(Rule {
-                    name,
-                    judgment,
-                    premises,
-                    conclusion,
-                    metavariables,
-                    unless,
-                    after,
-                    refines,
-                    refined_by: Vec::new(),
-                    inserts,
-                    inserts_at,
-                    place,
-                    clause,
-                    plan: plan.unwrap_or_default(),
-                    descent: None,
-                });
-            }
-            Err(fault) => faults.push(fault),
+    for (written, figure) in kept {
+        match written.text.is_property {
+            true => properties.push(property(written, figure)),
+            false => match rule(&grammar, &names, &judgments, (written, figure), (&ids, files)) {
+                Ok(rule) => rules.push(rule),
+                Err(fault) => faults.push(fault),
+            },
         }
     }
+    faults.extend(equations::read(&grammar, &notation, &mut names, files, &mut rules));
+    if !faults.is_empty() {
+        return Err(LoadError(faults));
+    }
+    let productions = grammar.productions.len();
+    Definitions {
+        grammar: &mut grammar,
+        names: &mut names,
+        judgments: &mut judgments,
+        rules: &mut rules,
+    }
+    .elaborate(&mut properties)?;
+    if grammar.productions.len() > productions {
+        grammar.close();
+    }
+    if infers || grammar.productions.len() > productions {
+        notation = Notation::new(&grammar);
+    }
+    let compiled = rules.iter_mut().map(|rule| compile(&grammar, &names, &judgments, rule));
+    faults.extend(compiled.filter_map(Result::err));
+    let compiled =
+        properties.iter_mut().map(|own| compile_property(&grammar, &names, &judgments, own));
+    faults.extend(compiled.filter_map(Result::err));
     if !faults.is_empty() {
         return Err(LoadError(faults));
     }
@@ -144,6 +108,82 @@ pub(super) fn read(
     Ok((set, notation))
 }
 
+fn rule(
+    grammar: &Grammar,
+    names: &Names,
+    judgments: &[Judgment],
+    (written, Figure { metavariables, premises, mut alternatives }): (&RuleSource<'_, '_>, Figure),
+    (ids, files): (&FxHashMap<&str, RuleId>, &[RuleFile<'_>]),
+) -> Result<Rule, Diagnostic> {
+    let conclusion = alternatives.remove(0).remove(0);
+    let Some(judgment) = grammar.judgment(conclusion.form) else {
+        let message = "a rule concludes a judgment, but this is a side condition";
+        return Err(fault(CODE, &conclusion.place, message)
+            .with_help("declare a form with `judgment`, and conclude that"));
+    };
+    if judgments[judgment].kind == Kind::Function {
+        return Err(fault(CODE, &conclusion.place, "a function has equations, and no rules")
+            .with_help("write this under its `function` line, with any premises after `if`"));
+    }
+    let named = |keyword| written.rules_named(keyword, ids, files);
+    let inserts = written.options.iter().find(|&&(keyword, _)| keyword == "inserts");
+    let name = (written.name.to_owned(), written.file.place(written.name));
+    Ok(Rule {
+        inserts_at: written.slot_named(grammar, names, &judgments[judgment])?,
+        inserts: inserts.map(|&(_, node)| node.to_owned()),
+        unless: named("unless")?,
+        after: named("after")?,
+        refines: named("refines")?,
+        ..Rule::new(name, judgment, metavariables, premises, conclusion)
+    })
+}
+
+fn property(
+    written: &RuleSource<'_, '_>,
+    Figure { metavariables, premises, alternatives }: Figure,
+) -> Property {
+    Property {
+        name: written.name.to_owned(),
+        place: written.file.place(written.name),
+        premises,
+        alternatives,
+        metavariables,
+        figure: None,
+        assumption: Clause::default(),
+        conclusions: Vec::new(),
+    }
+}
+
+/// Checks the modes of a rule that has no derived forms, and gives it its clause and its plan.
+fn compile(
+    grammar: &Grammar,
+    names: &Names,
+    judgments: &[Judgment],
+    rule: &mut Rule,
+) -> Result<(), Diagnostic> {
+    let Rule { metavariables, premises, conclusion, .. } = rule;
+    Modes::new(grammar, names, judgments, metavariables).rule(premises, conclusion)?;
+    rule.clause = Clause::new(grammar, metavariables, premises.iter(), Some(conclusion));
+    if !judgments[rule.judgment].is_relation {
+        rule.plan = Plan::new(grammar, metavariables, premises, conclusion);
+    }
+    Ok(())
+}
+
+fn compile_property(
+    grammar: &Grammar,
+    names: &Names,
+    judgments: &[Judgment],
+    property: &mut Property,
+) -> Result<(), Diagnostic> {
+    let Property { metavariables, premises, alternatives, .. } = property;
+    Modes::new(grammar, names, judgments, metavariables).property(premises, alternatives)?;
+    let goal = |claims: &Vec<Claim>| Clause::new(grammar, metavariables, claims.iter(), None);
+    property.assumption = goal(premises);
+    property.conclusions = alternatives.iter().map(goal).collect();
+    Ok(())
+}
+
 /// `language TWhile .tw`. A file without that line is named after itself.
 fn language(files: &[RuleFile<'_>]) -> (String, Option<String>) {
     let last = &files[files.len() - 1];
@@ -174,7 +214,7 @@ fn parse(
     grammar: &Grammar,
     written: &RuleSource<'_, '_>,
     files: &[RuleFile<'_>],
-) -> Result<Option<Parsed>, Diagnostic> {
+) -> Result<Option<Figure>, Diagnostic> {
     let (file, text) = (written.file, written.text);
     let mut alternatives = Vec::new();
     for alternative in
@@ -188,19 +228,13 @@ fn parse(
                 .collect::<Result<Vec<_>, _>>()?,
         );
     }
-    let premises = text.premises(file)?.into_iter().map(|(premise, messages)| {
-        reader.claim(
-            file.place(premise),
-            &Vec::from_iter(messages.iter().map(|message| file.place(message))),
-        )
-    });
-    let premises = premises.collect::<Result<Vec<_>, _>>()?;
+    let premises = reader.premises(file, text.premises(file)?)?;
     match premises
         .iter()
         .chain(alternatives.iter().flatten())
         .find(|claim| mentions_removed(grammar, claim))
     {
-        None => Ok(Some(Parsed { premises, alternatives, metavariables: reader.metavariables })),
+        None => Ok(Some(Figure { premises, alternatives, metavariables: reader.metavariables })),
         Some(_) if !std::ptr::eq(file, &files[files.len() - 1]) => Ok(None),
         Some(claim) => Err(fault(
             CODE,
@@ -217,7 +251,7 @@ pub(super) fn mentions_removed(grammar: &Grammar, claim: &Claim) -> bool {
 }
 
 /// Lets the sorts of `fresh` premises and of schemes hold unification variables.
-fn mark_inferred<'p>(grammar: &mut Grammar, rules: impl Iterator<Item = &'p Parsed>) -> bool {
+fn mark_inferred<'p>(grammar: &mut Grammar, rules: impl Iterator<Item = &'p Figure>) -> bool {
     let mut sorts = Vec::new();
     for rule in rules {
         let fresh = rule
@@ -255,7 +289,8 @@ fn mark_tables(set: &mut RuleSet) {
             .slots
             .iter()
             .any(|&sort| set.grammar.is_map(sort));
-        judgment.is_table = !has_context && !roots.contains(&index);
+        judgment.is_table =
+            (!has_context || judgment.kind != Kind::Declared) && !roots.contains(&index);
     }
     let mut changed = true;
     while std::mem::take(&mut changed) {

@@ -1,9 +1,10 @@
-//! Reads `comments`, `syntax`, `judgment` and `relation` lines into a grammar.
+//! Reads `comments`, `syntax`, `judgment`, `relation` and `function` lines into a grammar.
 
 mod judgments;
 mod marks;
 mod sorts;
 
+pub(super) use self::judgments::function_form;
 use self::marks::Marks;
 use self::sorts::{check_sort, declare_sorts};
 use super::fault;
@@ -43,14 +44,8 @@ pub(super) fn read(
                 within_limits(&grammar, &place)?;
             }
         }
-        for (line, is_relation) in file.forms() {
-            judgments::declare(
-                &mut grammar,
-                names,
-                &mut judgments,
-                &file.place(line),
-                is_relation,
-            )?;
+        for (word, line) in file.forms() {
+            judgments::declare(&mut grammar, names, &mut judgments, word, &file.place(line))?;
             within_limits(&grammar, &file.place(line))?;
         }
     }

@@ -44,7 +44,7 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
         // A function's premises that declare the same names need no trial.
         let is_settled = !matches
             || !self.rules.judgments[rule.judgment].needs_search && names.iter().all(is_declared)
-            || self.try_orders(attempt, conclusion, lines).is_some();
+            || self.try_orders(attempt, Some(conclusion), lines).is_some();
         self.solver.undo(&mark);
         if is_settled {
             return;
@@ -73,7 +73,7 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
             let named = self.solver.mark();
             if are_named
                 && self.solver.matches_inputs(frame, rule, &judgment)
-                && self.try_orders(attempt, conclusion, lines).is_some()
+                && self.try_orders(attempt, Some(conclusion), lines).is_some()
             {
                 self.solver.undo(&named);
                 return;

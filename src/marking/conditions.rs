@@ -7,25 +7,16 @@ use super::pairing::{Content, Premise};
 use super::steps::Attempt;
 use crate::core::builtin::{Condition, Operation, Test};
 use crate::core::grammar::{Grammar, Pattern, Role, Shape};
-use crate::core::rules::Claim;
+use crate::core::rules::{Claim, Shown};
 use crate::core::term::Term;
 
 impl<'a> Marker<'_, '_, 'a> {
     /// Each line that is left must state a side condition, and if strict, each of those is stated.
-    pub fn check_leftovers(&mut self, attempt: Attempt<'a>, written: &[Premise<'a>]) {
+    pub fn check_leftovers(&mut self, attempt: Attempt<'a>, written: &mut Vec<Premise<'a>>) {
         let (grammar, Attempt { line, rule, .. }) = (&self.rules.grammar, attempt);
-        let mut unstated: Vec<&Claim> =
-            rule.premises.iter().filter(|claim| grammar.condition(claim.form).is_some()).collect();
-        let mut stray = None;
-        for premise in
-            written.iter().filter(|premise| !matches!(premise.content, Content::Unreadable))
+        let unstated = self.unstated(attempt, written);
+        if let Some(stray) = written.iter().find(|own| !matches!(own.content, Content::Unreadable))
         {
-            match unstated.iter().position(|claim| self.states(attempt, claim, premise)) {
-                Some(index) => drop(unstated.remove(index)),
-                None => stray = stray.or(Some(premise)),
-            }
-        }
-        if let Some(stray) = stray {
             match unstated.iter().find(|claim| readings_as(grammar, stray, claim).next().is_some())
             {
                 Some(claim) => {
@@ -34,12 +25,39 @@ impl<'a> Marker<'_, '_, 'a> {
                 None => self.blame(line, Fault::Extra(rule, stray.line)),
             }
         }
+        self.demand(attempt, &unstated);
+    }
+
+    /// The same for an auxiliary rule, which leaves the other lines to the rule that it serves.
+    pub fn take_conditions(&mut self, attempt: Attempt<'a>, written: &mut Vec<Premise<'a>>) {
+        let unstated = self.unstated(attempt, written);
+        self.demand(attempt, &unstated);
+    }
+
+    /// Takes out of `written` the lines that state side conditions, and gives the others of those.
+    fn unstated(&mut self, attempt: Attempt<'a>, written: &mut Vec<Premise<'a>>) -> Vec<&'a Claim> {
+        let grammar = &self.rules.grammar;
+        let is_condition = |claim: &&Claim| match claim.origin.shown {
+            Shown::Whole => grammar.condition(claim.form).is_some(),
+            shown => shown == Shown::Line,
+        };
+        let mut unstated: Vec<&Claim> = attempt.rule.premises.iter().filter(is_condition).collect();
+        let mut index = 0;
+        while let Some(premise) = written.get(index).filter(|_| !unstated.is_empty()) {
+            match unstated.iter().position(|claim| self.states(attempt, claim, premise)) {
+                Some(stated) => drop((unstated.remove(stated), written.remove(index))),
+                None => index += 1,
+            }
+        }
+        unstated
+    }
+
+    fn demand(&mut self, attempt: Attempt<'a>, unstated: &[&'a Claim]) {
         // On solved types `fresh` says nothing, so it is never demanded.
-        if let Some(claim) = unstated
-            .iter()
-            .find(|claim| self.strict && grammar.condition(claim.form) != Some(Condition::Fresh))
-        {
-            self.blame(line, Fault::Missing(self.so_far(attempt), claim));
+        let says_something =
+            |claim: &&&Claim| self.rules.grammar.condition(claim.form) != Some(Condition::Fresh);
+        if let Some(claim) = unstated.iter().find(says_something).filter(|_| self.strict) {
+            self.blame(attempt.line, Fault::Missing(self.so_far(attempt), claim));
         }
     }
 
@@ -52,7 +70,7 @@ impl<'a> Marker<'_, '_, 'a> {
         );
         let mut all_agree = |sides: &mut dyn Iterator<Item = &Pattern>| {
             let mark = self.solver.mark();
-            claim.slots.iter().zip(sides).all(|(own, side)| self.agrees(attempt, own, side))
+            claim.written().1.iter().zip(sides).all(|(own, side)| self.agrees(attempt, own, side))
                 && self.solver.wake()
                 || self.solver.undo(&mark)
         };
@@ -98,6 +116,12 @@ impl<'a> Marker<'_, '_, 'a> {
                     .rfind(|result| result.span == own.span);
                 result.map_or(Term::ERROR, |result| self.solver.build(attempt.frame, result))
             }
+            Role::Derived(_) => {
+                let mut premises = attempt.rule.premises.iter();
+                let giving = premises.find(|claim| claim.origin.written.as_ref() == Some(own));
+                let value = giving.and_then(|claim| claim.output_patterns().next());
+                value.map_or(Term::ERROR, |value| self.solver.build(attempt.frame, value))
+            }
             _ => Term::build(*head, children.iter().map(|child| self.worked(attempt, child))),
         }
     }
@@ -109,13 +133,12 @@ fn readings_as<'p>(
     line: &'p Premise<'_>,
     claim: &Claim,
 ) -> impl Iterator<Item = &'p [Pattern]> + use<'p> {
-    let wanted = grammar.condition(claim.form);
+    let (form, wanted) = (claim.written().0, grammar.condition(claim.written().0));
     let readings =
         if let Content::Condition(readings) = &line.content { &readings[..] } else { &[] };
+    let is_alike = move |own| own == form || wanted.is_some() && grammar.condition(own) == wanted;
     readings
         .iter()
-        .filter(move |reading| {
-            wanted.is_some() && reading.head().and_then(|form| grammar.condition(form)) == wanted
-        })
+        .filter(move |reading| reading.head().is_some_and(is_alike))
         .map(Pattern::children)
 }

@@ -265,10 +265,7 @@ impl<'a> Wording<'_, '_, 'a> {
     /// Adds the claim as the rule file has it.
     fn with_origin(&mut self, error: Diagnostic, rule: &'a Rule, claim: &Claim) -> Diagnostic {
         let general = self.show(&Bindings::new(&rule.metavariables).quote_claim(claim));
-        let part = match rule.premises.iter().position(|premise| std::ptr::eq(premise, claim)) {
-            Some(index) => format!("premise {}", index + 1),
-            None => "the conclusion".to_owned(),
-        };
+        let part = claim.origin.position;
         error.with_note(format!("{part} of {} is {general} ({})", rule.name, claim.place))
     }
 

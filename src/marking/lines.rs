@@ -5,6 +5,7 @@ use super::marker::{Mark, Marker};
 use super::pairing::{Content, Premise, Stated};
 use super::written::Reason;
 use crate::core::grammar::Pattern;
+use crate::core::rules::Kind;
 use crate::text::Span;
 
 impl<'a> Marker<'_, '_, 'a> {
@@ -28,7 +29,11 @@ impl<'a> Marker<'_, '_, 'a> {
         let is_judgment =
             |reading: &&Pattern| reading.head().and_then(|form| grammar.judgment(form)).is_some();
         let is_bare = matches!(line.reason, Reason::None) && line.premises.is_empty();
-        if is_bare && !readings.iter().all(|reading| is_judgment(&reading)) {
+        let needs_proof = |reading: &Pattern| {
+            let judgment = reading.head().and_then(|form| self.rules.judgment(form));
+            judgment.is_some_and(|judgment| judgment.kind != Kind::Function)
+        };
+        if is_bare && !readings.iter().all(needs_proof) {
             return Some(Content::Condition(readings));
         }
         let mut judgments: Vec<&Pattern> = readings.iter().filter(is_judgment).collect();

@@ -86,7 +86,7 @@ impl<'a> Marker<'_, '_, 'a> {
     pub fn rule_named(&self, name: &str) -> Option<RuleId> {
         let plain = |character: char| symbols::plain_character(character).unwrap_or(character);
         let folded = |name: &str| name.to_lowercase().chars().map(plain).collect::<String>();
-        let rules = || self.rules.rules.iter();
+        let rules = || self.rules.written_rules().map(|(_, rule)| rule);
         let exact = rules().position(|rule| rule.name == name);
         exact
             .or_else(|| rules().position(|rule| folded(&rule.name) == folded(name)))

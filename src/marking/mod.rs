@@ -20,6 +20,7 @@
 
 mod agreement;
 mod assignment;
+mod auxiliary;
 mod binders;
 mod conditions;
 mod expansion;

@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use super::agreement::Agreement;
 use super::marker::Marker;
-use super::steps::Attempt;
+use super::steps::{Attempt, claim_of};
 use crate::core::builtin::{Condition, Operation};
 use crate::core::grammar::{Pattern, Variable};
-use crate::core::rules::{Action, Claim};
+use crate::core::rules::{Action, Claim, Rule, Shown};
 use crate::core::term::{Constructor, Term};
-use crate::engine::solver::{Frame, Solver, Strategy};
+use crate::engine::solver::{Found, Frame, Solver, Strategy};
 use crate::text::Span;
 
 /// A line whose text has been read.
@@ -45,6 +45,7 @@ type Guesses<'a> = Vec<(Variable, Term<'a>)>;
 struct Trial<'t, 's, 'a> {
     solver: &'t mut Solver<'s, 'a>,
     agreement: &'t mut Agreement<'a>,
+    rule: &'a Rule,
     lines: &'t [Premise<'a>],
     /// The line for each judgment so far.
     chosen: Vec<usize>,
@@ -59,6 +60,10 @@ enum Likeness {
     Phrase,
     Form,
     Any,
+}
+
+impl Likeness {
+    const ALL: [Self; 3] = [Self::Phrase, Self::Form, Self::Any];
 }
 
 impl<'a> Stated<'a> {
@@ -76,17 +81,22 @@ impl<'a> Premise<'a> {
 }
 
 impl<'s, 'a: 's> Marker<'_, 's, 'a> {
-    /// Takes out of `written` the line for each judgment among the rule's premises.
+    /// Takes out of `written` the line for each judgment among the rule's premises. Where the lines
+    /// serve auxiliary rules too, each is left until its turn.
     pub fn pair(
         &mut self,
         attempt: Attempt<'a>,
-        conclusion: &Stated<'a>,
+        conclusion: Option<&Stated<'a>>,
         written: &mut Vec<Premise<'a>>,
     ) -> (Vec<Option<Premise<'a>>>, Guesses<'a>) {
         let (rules, claims) = (self.rules, &attempt.rule.premises);
-        let judgments =
-            || (0..claims.len()).filter(|&index| rules.judgment(claims[index].form).is_some());
+        let has_line = |claim: &Claim| {
+            claim.origin.shown == Shown::Whole && rules.judgment(claim.form).is_some()
+        };
+        let judgments = || (0..claims.len()).filter(|&index| has_line(&claims[index]));
         let mut paired: Vec<Option<Premise>> = claims.iter().map(|_| None).collect();
+        let is_shared = conclusion.is_none()
+            || claims.iter().any(|claim| claim.origin.shown == Shown::Premises);
         let (chosen, guesses) = rules.judgments[attempt.rule.judgment]
             .needs_search
             .then(|| self.try_orders(attempt, conclusion, written))
@@ -99,38 +109,60 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
                 .position(|premise| premise.line == line)
                 .map(|index| written.remove(index));
         }
-        for likeness in [Likeness::Phrase, Likeness::Form, Likeness::Any] {
+        for likeness in Likeness::ALL.into_iter().filter(|_| !is_shared) {
             for index in judgments() {
-                paired[index] = paired[index].take().or_else(|| {
-                    let found = written.iter().position(|line| {
-                        self.is_like(likeness, attempt.frame, &claims[index], line)
-                    })?;
-                    Some(written.remove(found))
-                });
+                paired[index] = paired[index]
+                    .take()
+                    .or_else(|| self.take_like(likeness, attempt.frame, &claims[index], written));
             }
         }
         (paired, guesses)
+    }
+
+    /// Takes out of `written` the line that is most like a premise.
+    pub fn take_line(
+        &mut self,
+        frame: Frame<'_>,
+        claim: &Claim,
+        written: &mut Vec<Premise<'a>>,
+    ) -> Option<Premise<'a>> {
+        Likeness::ALL
+            .into_iter()
+            .find_map(|likeness| self.take_like(likeness, frame, claim, written))
+    }
+
+    fn take_like(
+        &mut self,
+        likeness: Likeness,
+        frame: Frame<'_>,
+        claim: &Claim,
+        written: &mut Vec<Premise<'a>>,
+    ) -> Option<Premise<'a>> {
+        let found = written.iter().position(|line| self.is_like(likeness, frame, claim, line))?;
+        Some(written.remove(found))
     }
 
     /// Where a rule guesses, only the lines together say which is which.
     pub fn try_orders(
         &mut self,
         Attempt { rule, frame, .. }: Attempt<'a>,
-        conclusion: &Stated<'a>,
+        conclusion: Option<&Stated<'a>>,
         lines: &[Premise<'a>],
     ) -> Option<(Vec<usize>, Guesses<'a>)> {
         let mark = self.solver.mark();
         let mut trial = Trial {
             solver: &mut self.solver,
             agreement: &mut self.trial,
+            rule,
             lines,
             chosen: Vec::new(),
             guesses: Vec::new(),
             tries: 1_000,
         };
-        let mut outputs = rule.conclusion.outputs.iter();
-        let fits = outputs.all(|&slot| {
-            trial.agrees(frame, &rule.clause.conclusion[slot], &conclusion.slots[slot])
+        let fits = conclusion.is_none_or(|conclusion| {
+            rule.conclusion.outputs.iter().all(|&slot| {
+                trial.agrees(frame, &rule.clause.conclusion[slot], &conclusion.slots[slot])
+            })
         }) && trial.proceed(frame.at(rule.clause.guards), ());
         let found = fits.then_some((trial.chosen, trial.guesses));
         self.solver.undo(&mark);
@@ -182,6 +214,23 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Trial<'_, 's, 'a> {
 
     fn derive(&mut self, frame: Frame<'s>, judgment: usize, (): ()) -> bool {
         let (form, mark) = (self.solver.rules.judgments[judgment].form, self.solver.mark());
+        match frame.current().map_or(Shown::Whole, |step| claim_of(self.rule, step).origin.shown) {
+            Shown::Whole => {}
+            Shown::Premises => return self.proceed(frame.next(), ()),
+            Shown::Line | Shown::Nothing => {
+                let goal = self.solver.goal(frame);
+                let mut query = self.solver.query(&goal);
+                while !goal.has_error()
+                    && let Found::Answer(_) = self.solver.find(&mut query, &mut |_| true)
+                {
+                    if self.proceed(frame.next(), ()) {
+                        return true;
+                    }
+                    self.solver.undo(&mark);
+                }
+                return false;
+            }
+        }
         self.lines.iter().enumerate().any(|(index, line)| {
             let Some(stated) =
                 line.stated(form).filter(|_| !self.chosen.contains(&index) && self.tries > 0)

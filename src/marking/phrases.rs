@@ -13,7 +13,6 @@ use rustc_hash::FxHashMap;
 use super::expansion::{Expansions, Flaw};
 use super::written::{Definition, Text};
 use crate::core::grammar::{Grammar, Pattern, Place, Shape, SortId, Variable};
-use crate::core::rules::Action;
 use crate::core::term::{Constructor, Names, Term, bytes_in_use};
 use crate::core::variables::Variables;
 use crate::engine::solver::Solver;
@@ -345,10 +344,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
         };
         let node =
             Term::try_build(head, children.iter().map(|child| deep(|| self.term(solver, child))))?;
-        match Action::of(solver.grammar(), head) {
-            Some(Action::Apply(operation)) => solver.value_of(operation, &node).ok_or(pattern.span),
-            _ => Ok(node),
-        }
+        solver.value_of(node).ok_or(pattern.span)
     }
 
     /// Like [`Phrases::term`], but `faults` says why there is none.

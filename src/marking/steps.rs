@@ -15,7 +15,7 @@ use super::{Target, inferences};
 use crate::core::builtin::{Condition, Operation, Test};
 use crate::core::equality::Equality;
 use crate::core::grammar::{Pattern, Variable};
-use crate::core::rules::{Action, Claim, Consequence, Rule, RuleId, Step};
+use crate::core::rules::{Action, Claim, Consequence, Rule, RuleId, Shown, Step};
 use crate::core::term::Term;
 use crate::core::variables::Rewriter;
 use crate::engine::solver::{Frame, Meeting};
@@ -172,23 +172,7 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
         }
         self.mark(stated.line, Mark::Right);
         self.check_rivals(attempt, &judgment);
-        let (mut paired, guesses) = self.pair(attempt, stated, written);
-        for (index, step) in rule.clause.steps.iter().enumerate().skip(rule.clause.guards) {
-            let attempt = Attempt { frame: frame.at(index), ..attempt };
-            for (variable, guess) in &guesses {
-                if self.solver.value(frame, *variable).is_none() && needs(rule, step, *variable) {
-                    self.solver.set(frame, *variable, guess.clone());
-                }
-            }
-            let has_outputs = match step.action {
-                Action::Derive(_) => self.premise(attempt, step, paired[step.premise].take()),
-                Action::Decide(_) | Action::Apply(_) => self.builtin(attempt, step),
-            };
-            // What a failed premise would have given is `?`, so that it causes no second fault.
-            for pattern in step.operands.iter().chain(&step.result).filter(|_| !has_outputs) {
-                self.solver.matches(frame, pattern, &Term::ERROR);
-            }
-        }
+        self.meet_premises(attempt, Some(stated), written);
         for &slot in &rule.conclusion.outputs {
             if let Err(worked) =
                 self.expect(frame, &rule.clause.conclusion[slot], &mut stated.slots[slot])
@@ -198,11 +182,46 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
         }
         self.check_leftovers(attempt, written);
         self.settle(attempt);
-        let values = (0..rule.clause.sorts.len() as u32)
-            .map(|variable| self.solver.build(frame, &Variable(variable).into()))
-            .collect();
+        let values = self.solver.values(frame);
         self.solver.leave(frame);
         Some((id, values))
+    }
+
+    /// Does the steps of a rule whose inputs are matched. An auxiliary rule has no `stated` line.
+    pub fn meet_premises(
+        &mut self,
+        attempt: Attempt<'a>,
+        stated: Option<&Stated<'a>>,
+        written: &mut Vec<Premise<'a>>,
+    ) {
+        let Attempt { rule, frame, .. } = attempt;
+        let (mut paired, guesses) = self.pair(attempt, stated, written);
+        for (index, step) in rule.clause.steps.iter().enumerate().skip(rule.clause.guards) {
+            let attempt = Attempt { frame: frame.at(index), ..attempt };
+            for (variable, guess) in &guesses {
+                if self.solver.value(frame, *variable).is_none() && needs(rule, step, *variable) {
+                    self.solver.set(frame, *variable, guess.clone());
+                }
+            }
+            let claim = claim_of(rule, step);
+            let has_outputs = match (step.action, claim.origin.shown) {
+                (Action::Derive(_), Shown::Whole) => {
+                    let line = paired[step.premise]
+                        .take()
+                        .or_else(|| self.take_line(frame, claim, written));
+                    self.premise(attempt, step, line)
+                }
+                (Action::Derive(judgment), Shown::Premises) => {
+                    deep(|| self.splice(attempt, judgment, written))
+                }
+                (Action::Derive(_), Shown::Line | Shown::Nothing) => self.fill_in(attempt),
+                (Action::Decide(_) | Action::Apply(_), _) => self.builtin(attempt, step),
+            };
+            // What a failed premise would have given is `?`, so that it causes no second fault.
+            for pattern in step.operands.iter().chain(&step.result).filter(|_| !has_outputs) {
+                self.solver.matches(frame, pattern, &Term::ERROR);
+            }
+        }
     }
 
     /// A rule applies only where those that it names with `unless` and `after` do not.
@@ -423,7 +442,10 @@ pub(super) fn claim_of<'r>(rule: &'r Rule, step: &Step) -> &'r Claim {
 /// Whether a step takes a variable as an input.
 fn needs(rule: &Rule, step: &Step, variable: Variable) -> bool {
     let is_input = |slot: &usize| {
-        !matches!(step.action, Action::Derive(_)) || claim_of(rule, step).inputs.contains(slot)
+        let claim = claim_of(rule, step);
+        !matches!(step.action, Action::Derive(_))
+            || claim.inputs.contains(slot)
+            || matches!(claim.origin.shown, Shown::Line | Shown::Nothing)
     };
     (0..step.operands.len())
         .filter(is_input)

@@ -8,8 +8,11 @@ use crate::core::grammar::{Pattern, Place, Role, Shape, SortId, Variable};
 use crate::core::rules::Metavariable;
 use crate::core::term::{Change, Constructor, Context, Names, Phrase, Term};
 use crate::core::variables::Variables;
+use crate::engine::solver::Solver;
 use crate::language::Language;
+use crate::limits;
 use crate::load::misreading;
+use crate::stack::deep;
 use crate::syntax::parse::notation::{Misreading, Vocabulary};
 use crate::syntax::parse::out_of_range;
 use crate::text::{Diagnostic, Severity, Source, wording};
@@ -209,12 +212,10 @@ impl<'s> WrittenGoal<'s> {
             .collect();
         let form = self.reading.head().unwrap_or(Constructor::ERROR);
         let slots = self.reading.children().iter().map(|slot| {
-            let quoted = quote(session, slot, &values);
-            session
-                .engine()
-                .primitives(true)
-                .evaluate(&quoted)
-                .map_err(|_| self.refuse(slot, "this is undefined"))
+            let (quoted, mut engine) = (quote(session, slot, &values), session.engine());
+            let solver =
+                &mut Solver::new(engine.rules, engine.primitives(true), None, limits::SEARCH_WORK);
+            evaluate(solver, &quoted).ok_or_else(|| self.refuse(slot, "this is undefined"))
         });
         Term::try_build(form, slots)
     }
@@ -254,12 +255,26 @@ fn assumed<'a>(
     context.named(general.name)
 }
 
+/// Applies the operations and calls in a quoted term, innermost first.
+fn evaluate<'a>(solver: &mut Solver<'_, 'a>, term: &Term<'a>) -> Option<Term<'a>> {
+    if matches!(term, Term::Phrase(_) | Term::Context(_))
+        || term.head().index() < Constructor::LEAVES
+    {
+        return Some(term.clone());
+    }
+    let children = term.children().map(|child| deep(|| evaluate(solver, &child)).ok_or(()));
+    let node = Term::try_build(term.head(), children).ok()?;
+    solver.value_of(node)
+}
+
 /// The term for a pattern. Its plain phrases keep their places.
 fn quote<'a>(session: &Session<'a>, pattern: &Pattern, values: &[Term<'a>]) -> Term<'a> {
     let is_plain = |part: &Pattern| {
         part.head().is_some_and(|head| {
-            !matches!(session.language.grammar().role(head), Role::Operation(_) | Role::Forall)
-                && ![Constructor::ERROR, Constructor::VARIABLE].contains(&head)
+            !matches!(
+                session.language.grammar().role(head),
+                Role::Operation(_) | Role::Derived(_) | Role::Forall
+            ) && ![Constructor::ERROR, Constructor::VARIABLE].contains(&head)
         })
     };
     match &pattern.shape {

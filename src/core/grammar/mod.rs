@@ -21,7 +21,7 @@ pub(crate) use members::propagate;
 pub(crate) use pattern::{Pattern, Shape, Variable};
 pub(crate) use place::Place;
 pub(crate) use placement::{Edges, Surroundings};
-pub(crate) use production::{Associativity, Part, Precedence, Production, Role, Symbol};
+pub(crate) use production::{Associativity, Derived, Part, Precedence, Production, Role, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::builtins::Condition;
@@ -192,6 +192,14 @@ impl Grammar {
     #[inline]
     pub(crate) fn role(&self, constructor: Constructor) -> &Role {
         &self.production(constructor).role
+    }
+
+    /// The derived form that a pattern has at its root, if it has one.
+    pub(crate) fn derived(&self, pattern: &Pattern) -> Option<Derived> {
+        match self.role(pattern.head()?) {
+            Role::Derived(form) => Some(*form),
+            _ => None,
+        }
     }
 
     /// Looks up a token.

@@ -60,6 +60,14 @@ impl Pattern {
         }
     }
 
+    /// The same, to be changed.
+    pub fn children_mut(&mut self) -> &mut [Pattern] {
+        match &mut self.shape {
+            Shape::Node(_, children) => children,
+            _ => &mut [],
+        }
+    }
+
     /// This pattern and all inside it, parents first.
     pub fn descendants(&self) -> impl Iterator<Item = &Pattern> {
         let (mut next, mut pending) = (Some(self), Vec::new());

@@ -89,6 +89,15 @@ pub(crate) enum Role {
     Condition(Condition),
     /// The form of a judgment, by its place in the language's list of them.
     Judgment(usize),
+    /// Notation that the loader elaborates into plain rules.
+    Derived(Derived),
+}
+
+/// A derived form. No term has one: it stands in rules as they are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Derived {
+    /// A call of the function whose equations are the rules of this judgment.
+    Call(usize),
 }
 
 /// How tightly an operator binds.

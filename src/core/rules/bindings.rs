@@ -37,9 +37,10 @@ impl<'a> Bindings<'a> {
         pattern.quote(&|variable| self.value_or_name(variable))
     }
 
-    /// [`Bindings::quote`] for a whole judgment or side condition.
+    /// [`Bindings::quote`] for a whole judgment or side condition, as it is written.
     pub fn quote_claim(&self, claim: &Claim) -> Term<'a> {
-        Term::build(claim.form, claim.slots.iter().map(|slot| self.quote(slot)))
+        let (form, slots) = claim.written();
+        Term::build(form, slots.iter().map(|slot| self.quote(slot)))
     }
 
     /// The value of a metavariable, or else the metavariable itself.

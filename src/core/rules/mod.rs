@@ -6,13 +6,15 @@
 mod bindings;
 mod clause;
 mod declarations;
+mod origin;
 pub(crate) mod plan;
 
 pub(crate) use bindings::Bindings;
 pub(crate) use clause::{Action, Clause, Step};
+pub(crate) use origin::{Figure, Kind, Origin, Position, Shown};
 
 use crate::core::builtin::Condition;
-use crate::core::grammar::{Grammar, Pattern, Place, Role, SortId, Variable};
+use crate::core::grammar::{Grammar, Pattern, Place, Role, Shape, SortId, Variable};
 use crate::core::term::{Atom, Constructor, Name, Names, Term};
 
 /// Everything that a rule file defines.
@@ -51,6 +53,8 @@ pub struct RuleId(pub u32);
 pub struct Judgment {
     /// Its production.
     pub(crate) form: Constructor,
+    /// Where it comes from.
+    pub(crate) kind: Kind,
     /// The metavariable that its declaration writes in each slot.
     pub(crate) slots: Vec<Name>,
     /// The slots that a goal fills.
@@ -83,6 +87,8 @@ pub struct Rule {
     pub(crate) conclusion: Claim,
     /// Indexed by [`Variable`].
     pub(crate) metavariables: Vec<Metavariable>,
+    /// The rule as it is written, if that has derived forms.
+    pub(crate) figure: Option<Box<Figure>>,
     /// It applies only where the conclusions of these do not match.
     pub(crate) unless: Vec<RuleId>,
     /// It applies only where these fail.
@@ -123,6 +129,8 @@ pub(crate) struct Claim {
     pub mismatch: Option<Message>,
     /// Where it is written.
     pub place: Place,
+    /// What it is elaborated from.
+    pub origin: Origin,
     /// Whether it leads back to its rule's judgment with a goal that need not be smaller.
     pub(crate) may_loop: bool,
 }
@@ -166,7 +174,7 @@ pub(crate) enum Fragment {
     /// Words, as they are.
     Text(String),
     /// `{x}`
-    Value(Variable),
+    Value(Pattern),
 }
 
 /// A claim about a language: whenever the premises hold, so does one of the alternatives.
@@ -182,6 +190,8 @@ pub struct Property {
     pub(crate) metavariables: Vec<Metavariable>,
     /// Where its name stands.
     pub(crate) place: Place,
+    /// The property as it is written, if that has derived forms.
+    pub(crate) figure: Option<Box<Figure>>,
     /// The goal that its premises hold, and the same for each alternative.
     pub(crate) assumption: Clause,
     pub(crate) conclusions: Vec<Clause>,
@@ -216,6 +226,16 @@ impl RuleSet {
     #[inline]
     pub(crate) fn judgment(&self, form: Constructor) -> Option<&Judgment> {
         self.grammar.judgment(form).map(|index| &self.judgments[index])
+    }
+
+    /// Whether the loader made a rule, which then has the name of the one that it serves.
+    pub(crate) fn is_auxiliary(&self, rule: &Rule) -> bool {
+        self.judgments[rule.judgment].kind == Kind::Auxiliary
+    }
+
+    /// The rules and equations that the files write.
+    pub(crate) fn written_rules(&self) -> impl Iterator<Item = (RuleId, &Rule)> {
+        (0..).map(RuleId).zip(&self.rules).filter(|(_, rule)| !self.is_auxiliary(rule))
     }
 
     /// What `check`, `run` and each `lint` derive.
@@ -296,6 +316,34 @@ impl Entry {
 }
 
 impl Rule {
+    /// A rule that gives way to none, and has no clause or plan yet.
+    pub(crate) fn new(
+        (name, place): (String, Place),
+        judgment: usize,
+        metavariables: Vec<Metavariable>,
+        premises: Vec<Claim>,
+        conclusion: Claim,
+    ) -> Self {
+        Self {
+            name,
+            judgment,
+            premises,
+            conclusion,
+            metavariables,
+            figure: None,
+            unless: Vec::new(),
+            after: Vec::new(),
+            refines: Vec::new(),
+            refined_by: Vec::new(),
+            inserts: None,
+            inserts_at: None,
+            place,
+            clause: Clause::default(),
+            plan: plan::Plan::default(),
+            descent: None,
+        }
+    }
+
     /// The rules that the machine tries before it.
     pub(crate) fn tried_after(&self) -> impl Iterator<Item = RuleId> {
         self.unless.iter().chain(&self.after).chain(&self.refined_by).copied()
@@ -309,6 +357,34 @@ impl Rule {
 }
 
 impl Claim {
+    /// A claim with no message, whose inputs and outputs are not yet told apart.
+    pub fn new(form: Constructor, slots: Vec<Pattern>, place: Place) -> Self {
+        Self {
+            form,
+            slots,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            message: None,
+            mismatch: None,
+            place,
+            origin: Origin::default(),
+            may_loop: false,
+        }
+    }
+
+    /// The whole claim as one pattern.
+    pub fn pattern(&self) -> Pattern {
+        Pattern { shape: Shape::Node(self.form, self.slots.clone()), span: self.place.span }
+    }
+
+    /// The form and the slots that a reader is shown for it.
+    pub fn written(&self) -> (Constructor, &[Pattern]) {
+        match &self.origin.written {
+            Some(Pattern { shape: Shape::Node(form, slots), .. }) => (*form, slots),
+            _ => (self.form, &self.slots),
+        }
+    }
+
     /// The patterns in its input slots.
     pub fn input_patterns(&self) -> impl Iterator<Item = &Pattern> {
         self.inputs.iter().map(|&slot| &self.slots[slot])

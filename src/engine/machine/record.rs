@@ -107,14 +107,15 @@ impl<'a> Recorder<'a> {
                 }
             };
             has_failed_premise |= node.is_some_and(|node| node.status != Status::Holds);
-            self.premises.extend(node);
+            let shown = |node| self.builder.shown(node, premise, |slot| values.quote(slot));
+            self.premises.extend(node.and_then(shown));
         }
         let status = match self.failed.pop_if(|failed| failed.0 == depth) {
             Some(_) => Status::Failed,
             None if has_failed_premise => Status::PremiseFailed,
             None => Status::Holds,
         };
-        let premises = self.builder.keep(self.premises.drain(..).rev());
+        let premises = self.builder.premises(rule, self.premises.drain(..).rev());
         let node = self.judgment(rule.judgment, registers, outputs);
         self.derived.push(Node { status, ..node.by(site.rule, premises) });
     }

@@ -2,7 +2,7 @@
 
 use super::{Frame, Solver};
 use crate::core::builtin::{Condition, Inference, Needs, Operation, Test};
-use crate::core::grammar::{Pattern, Role};
+use crate::core::grammar::{Derived, Pattern, Role};
 use crate::core::rules::Action;
 use crate::core::term::{Constructor, Context, Term};
 use crate::core::variables::TooLarge;
@@ -128,13 +128,16 @@ impl<'a> Solver<'_, 'a> {
         })
     }
 
-    /// The value of an operation whose operands are known, given as the children of `call`.
-    pub fn value_of(&mut self, operation: Operation, call: &Term<'a>) -> Option<Term<'a>> {
-        let operands = std::array::from_fn(|slot| call.child(slot));
-        if let Value::Is(value) = self.evaluate(Action::Apply(operation), call.head(), &operands) {
-            Some(value)
-        } else {
-            None
+    /// A term, or its value if its root is an operation or a call, whose operands are known.
+    pub fn value_of(&mut self, term: Term<'a>) -> Option<Term<'a>> {
+        let operands = || std::array::from_fn(|slot| term.child(slot));
+        match *self.grammar().role(term.head()) {
+            Role::Operation(operation) => {
+                let value = self.evaluate(Action::Apply(operation), term.head(), &operands());
+                if let Value::Is(value) = value { Some(value) } else { None }
+            }
+            Role::Derived(Derived::Call(function)) => self.call(function, term.children()),
+            _ => Some(term),
         }
     }
 

@@ -20,7 +20,7 @@ mod tables;
 
 pub(crate) use builtins::Meeting;
 pub(crate) use query::Found;
-pub(crate) use replay::Underived;
+pub(crate) use replay::{RuleUse, Underived};
 pub(crate) use rivals::Rivalry;
 
 use super::console::Streams;

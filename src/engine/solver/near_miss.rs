@@ -8,7 +8,7 @@ use super::search::{Pause, Search};
 use super::tables::Tables;
 use super::{Frame, Meeting, Solver, Strategy};
 use crate::core::builtin::Condition;
-use crate::core::rules::{Bindings, Claim, Consequence, Rule, RuleId, RuleSet};
+use crate::core::rules::{Bindings, Claim, Consequence, Kind, Rule, RuleId, RuleSet, Shown};
 use crate::core::term::Term;
 use crate::core::variables::Rewriter;
 use crate::engine::{Cause, Failure, NearMiss, Obstacle};
@@ -79,7 +79,12 @@ impl<'a> Level<'a> {
         let best = self.misses.iter().filter_map(progress).max()?;
         let is_leader = |miss: &Miss<'a>| progress(miss) == Some(best);
         self.furthest = self.misses.iter().position(is_leader);
-        let subgoal = self.misses[self.furthest?].subgoal.clone().filter(|_| best.0)?;
+        let Miss { near_miss, subgoal } = &self.misses[self.furthest?];
+        // What a proof would not show is explained at the premise that asks for it.
+        let premise = rules.rule(near_miss.rule).premises.get(best.1);
+        let has_proof =
+            premise.is_none_or(|own| matches!(own.origin.shown, Shown::Whole | Shown::Premises));
+        let subgoal = subgoal.clone().filter(|_| best.0 && has_proof)?;
         let agrees = |miss: &Miss<'a>| {
             miss.subgoal.as_ref().is_some_and(|own| have_same_inputs(rules, &subgoal, own))
         };
@@ -133,6 +138,11 @@ impl<'a> Explanation<'a> {
             next = level.blame(rules);
             levels.push(level);
         }
+        // An auxiliary goal has no notation, so the rule that asks it speaks for it.
+        let is_auxiliary = |level: &mut Level<'a>| {
+            rules.judgment(level.goal.head()).is_some_and(|own| own.kind == Kind::Auxiliary)
+        };
+        while levels.len() > 1 && levels.pop_if(is_auxiliary).is_some() {}
         Self(levels)
     }
 

@@ -5,6 +5,7 @@ use super::abstraction::Abstraction;
 use super::near_miss::Explanation;
 use super::search::{Pause, Search};
 use super::tables::{AnswerId, Measure, TableId, Tables};
+use crate::core::grammar::SortId;
 use crate::core::rules::{Consequence, RuleId};
 use crate::core::term::Term;
 use crate::engine::Limit;
@@ -143,6 +144,20 @@ impl<'s, 'a> Solver<'s, 'a> {
             |solver: &mut Self, slot: usize, term: &Term<'a>| solver.unify(&goal.child(slot), term);
         Search::new(self, &mut witness.tables).take(witness.answer, unify)
             && self.label(Some(goal), &mut |_| true)
+    }
+
+    /// What a function gives for some known arguments, if a search finds a value.
+    pub fn call(
+        &mut self,
+        function: usize,
+        arguments: impl Iterator<Item = Term<'a>>,
+    ) -> Option<Term<'a>> {
+        let result = self.variables().fresh(SortId::ANY);
+        let goal =
+            Term::build(self.rules.judgments[function].form, arguments.chain([result.clone()]));
+        let mut query = self.query(&goal);
+        matches!(self.find(&mut query, &mut |_| true), Found::Answer(_))
+            .then(|| self.solved(&result))
     }
 
     /// Whether a rule derives a goal or ends in a fault, if a search can tell.

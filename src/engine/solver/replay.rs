@@ -8,7 +8,7 @@ use super::tables::{AnswerId, Tables};
 use super::{Frame, Meeting, Solver};
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Pattern, Variable};
-use crate::core::rules::{Action, Rule, RuleId};
+use crate::core::rules::{Action, Claim, RuleId};
 use crate::core::term::Term;
 use crate::core::variables::Rewriter;
 use crate::engine::derivation::{Builder, Node};
@@ -16,11 +16,29 @@ use crate::engine::{Failure, Limit, Mode};
 use crate::limits;
 use crate::stack::deep;
 
-struct Replay<'r, 's, 'a> {
+/// `conclude` makes a step from a rule's frame and the steps for its judgments.
+struct Replay<'r, 's, 'a, F> {
     solver: &'r mut Solver<'s, 'a>,
-    builder: &'r mut Builder<'a>,
+    conclude: F,
     written: Vec<Term<'a>>,
     depth: usize,
+}
+
+/// A rule that has been run, with the goal that it concludes and the step for each of its judgments.
+struct Concluded<'c, 'a, T> {
+    rule: RuleId,
+    frame: Frame<'c>,
+    goal: &'c Term<'a>,
+    derived: Vec<T>,
+}
+
+/// One use of a rule, for the kernel.
+pub(crate) struct RuleUse<'a> {
+    pub rule: RuleId,
+    /// A value for each variable of its clause.
+    pub values: Vec<Term<'a>>,
+    /// How many judgments it rests on.
+    pub premises: usize,
 }
 
 /// Why a search gives no derivation.
@@ -65,6 +83,30 @@ impl<'a> Solver<'_, 'a> {
         derived.map_err(Underived::Stopped)
     }
 
+    /// Derives a goal and solves its variables. It gives each step after its premises.
+    pub fn rule_uses(&mut self, goal: &Term<'a>) -> Result<Option<Vec<RuleUse<'a>>>, Limit> {
+        let (answer, query) = match self.prove(goal, false) {
+            (Found::Answer(answer), query) => (answer, query),
+            (Found::Exhausted, _) => return Ok(None),
+            (Found::Stopped(limit), _) => return Err(limit),
+        };
+        let mut uses = Vec::new();
+        let conclude =
+            |solver: &mut Self, Concluded { rule, frame, derived, .. }: Concluded<'_, 'a, ()>| {
+                uses.push(RuleUse { rule, values: solver.values(frame), premises: derived.len() });
+                Ok(())
+            };
+        let mut replay = Replay { solver: self, conclude, written: Vec::new(), depth: 0 };
+        replay.step(&query.tables, answer, goal)?;
+        Ok(Some(uses))
+    }
+
+    /// The value of each variable of a frame's clause.
+    pub fn values(&mut self, frame: Frame<'_>) -> Vec<Term<'a>> {
+        let variables = (0..frame.clause.sorts.len() as u32).map(Variable);
+        variables.map(|variable| self.build(frame, &variable.into())).collect()
+    }
+
     fn replay(
         &mut self,
         witness: &Witness<'a>,
@@ -73,7 +115,13 @@ impl<'a> Solver<'_, 'a> {
     ) -> Result<(Option<Node<'a>>, String), Limit> {
         self.primitives.evaluator.record = true;
         let (first, first_asked) = (builder.terms.len(), builder.asked_scope.len());
-        let mut replay = Replay { solver: self, builder, written: Vec::new(), depth: 0 };
+        let conclude = |solver: &mut Self, step: Concluded<'_, 'a, Node<'a>>| match builder.count
+            > builder.most
+        {
+            true => Err(Limit::Nodes(builder.most)),
+            false => Ok(node(solver, builder, step)),
+        };
+        let mut replay = Replay { solver: self, conclude, written: Vec::new(), depth: 0 };
         let (root, written) = (replay.step(&witness.tables, witness.answer, goal)?, replay.written);
         // A term that no rule says anything of may be any, so it is the smallest. The types in an
         // inferred context stay as they are.
@@ -98,22 +146,22 @@ impl<'a> Solver<'_, 'a> {
     }
 }
 
-impl<'a> Replay<'_, '_, 'a> {
-    fn step(
+impl<'s, 'a, F> Replay<'_, 's, 'a, F> {
+    fn step<T>(
         &mut self,
         tables: &Tables<'a>,
         answer: AnswerId,
         goal: &Term<'a>,
-    ) -> Result<Node<'a>, Limit> {
+    ) -> Result<T, Limit>
+    where
+        F: FnMut(&mut Solver<'s, 'a>, Concluded<'_, 'a, T>) -> Result<T, Limit>,
+    {
         let tables =
             tables.lemmas.source.as_deref().filter(|_| answer & LEMMA != 0).unwrap_or(tables);
         let mut choices = tables.choices(answer & !LEMMA).into_iter();
         let mut choice = || choices.next().ok_or(Limit::Unknowns);
         let id = RuleId(choice()?);
         let (rules, rule) = (self.solver.rules, self.solver.rules.rule(id));
-        if self.builder.count > self.builder.most {
-            return Err(Limit::Nodes(self.builder.most));
-        }
         self.depth += 1;
         if self.depth > limits::RUN_DEPTH {
             return Err(Limit::Depth(limits::RUN_DEPTH));
@@ -146,43 +194,36 @@ impl<'a> Replay<'_, '_, 'a> {
                 self.written.push(self.solver.build(frame, &step.operands[0]));
             }
         }
-        let node = self.node(first, (id, rule), derived, &own);
+        let node = (self.conclude)(
+            self.solver,
+            Concluded { rule: id, frame: first, goal: &own, derived },
+        )?;
         self.solver.leave(first);
         self.depth -= 1;
         let holds = holds && self.solver.unify(&own, goal) && self.solver.wake();
         holds.then_some(node).ok_or(Limit::Unknowns)
     }
+}
 
-    /// The step for a rule whose judgments have been derived.
-    fn node(
-        &mut self,
-        frame: Frame<'_>,
-        (id, rule): (RuleId, &Rule),
-        derived: Vec<Node<'a>>,
-        goal: &Term<'a>,
-    ) -> Node<'a> {
-        let grammar = self.solver.grammar();
-        let variables = (0..rule.metavariables.len() as u32).map(Variable);
-        let values: Vec<Term<'a>> =
-            variables.map(|variable| self.solver.build(frame, &variable.into())).collect();
-        let (mut derived, quote) = (derived.into_iter(), |slot: &Pattern| {
-            slot.quote(&|variable| values[variable.index()].clone())
-        });
-        let premises: Vec<Node<'a>> = (rule.premises.iter())
-            .filter_map(|premise| match grammar.condition(premise.form) {
-                None => derived.next(),
-                Some(condition) => self.builder.condition(condition, premise, quote),
-            })
-            .collect();
-        let premises = self.builder.keep(premises.into_iter());
-        let conclusion = frame.clause.conclusion.iter().enumerate();
-        let slots = conclusion.map(|(slot, own)| {
-            if rule.conclusion.outputs.contains(&slot) {
-                self.solver.build(frame, own)
-            } else {
-                goal.child(slot)
-            }
-        });
-        self.builder.leaf(goal.head(), slots).by(id, premises)
-    }
+fn node<'a>(
+    solver: &mut Solver<'_, 'a>,
+    builder: &mut Builder<'a>,
+    Concluded { rule: id, frame, goal, derived }: Concluded<'_, 'a, Node<'a>>,
+) -> Node<'a> {
+    let (grammar, rule, values) = (solver.grammar(), solver.rules.rule(id), solver.values(frame));
+    let quote = |slot: &Pattern| slot.quote(&|variable| values[variable.index()].clone());
+    let mut derived = derived.into_iter();
+    let shown = |premise: &Claim| {
+        let node = match grammar.condition(premise.form) {
+            None => derived.next(),
+            Some(condition) => builder.condition(condition, premise, quote),
+        };
+        builder.shown(node?, premise, quote)
+    };
+    let premises: Vec<Node<'a>> = rule.premises.iter().filter_map(shown).collect();
+    let premises = builder.premises(rule, premises.into_iter());
+    let slots = frame.clause.conclusion.iter().enumerate().map(|(slot, own)| {
+        if rule.conclusion.outputs.contains(&slot) { quote(own) } else { goal.child(slot) }
+    });
+    builder.leaf(goal.head(), slots).by(id, premises)
 }

@@ -1,9 +1,9 @@
-//! Reads the declaration of a judgment's form.
+//! Reads the declaration of a judgment's form, or of a function's.
 
-use super::{CODE, parts};
-use crate::core::grammar::{Grammar, Place, Production, Role, SortId, Symbol};
-use crate::core::rules::Judgment;
-use crate::core::term::Names;
+use super::{CODE, known_symbols, parts};
+use crate::core::grammar::{Derived, Grammar, Place, Production, Role, SortId, Symbol};
+use crate::core::rules::{Judgment, Kind};
+use crate::core::term::{Constructor, Names};
 use crate::load::fault;
 use crate::load::words::{self, Word};
 use crate::text::{Diagnostic, symbols};
@@ -36,17 +36,68 @@ pub(super) fn typeset(form: &str) -> Vec<Word<'_>> {
     words
 }
 
-/// `Γ ⊢ e : τ   gives τ`. Declaring a form again, as an extension does, only starts its
+/// The words of a function's form, in which `[[` and `]]` are `⟦` and `⟧`.
+fn function_words(form: &str) -> Vec<Word<'_>> {
+    let mut words = typeset(form);
+    words.dedup_by(|second, first| {
+        let pair = [first.text, second.text];
+        let Some(symbol) = symbols::NOTATION.iter().find(|(_, own)| pair.concat() == *own) else {
+            return false;
+        };
+        first.text = if second.spaced { first.text } else { symbol.0 };
+        !second.spaced
+    });
+    words
+}
+
+/// The production that a `function` line has declared.
+pub(in crate::load) fn function_form(grammar: &Grammar, line: &str) -> Option<Constructor> {
+    let symbols = known_symbols(grammar, &function_words(line))?;
+    let forms = grammar.sort(SortId::PREMISE).productions.iter().copied();
+    let mut declared = forms.filter(|&form| grammar.judgment(form).is_some());
+    declared.rfind(|&form| grammar.production(form).symbols().eq(symbols.iter().copied()))
+}
+
+/// The slots that a function gives. If that is all its result, a call may stand for it in a phrase.
+fn declare_call(
+    grammar: &mut Grammar,
+    (form, judgment): (&Production, usize),
+    place: &Place,
+) -> Result<Vec<usize>, Diagnostic> {
+    let equals = grammar.find_token("=").map(Symbol::Token);
+    let at = form.parts.iter().rposition(|part| Some(part.symbol) == equals).unwrap_or(0);
+    let call = Production {
+        internal: true,
+        ..Production::new(
+            SortId::ANY,
+            form.parts[..at].to_vec(),
+            Role::Derived(Derived::Call(judgment)),
+        )
+    };
+    let outputs = Vec::from_iter(call.slots.len()..form.slots.len());
+    if outputs.is_empty() || call.symbols().all(|symbol| symbol.slot().is_some()) {
+        let message =
+            "a function needs a name or a symbol before the `=`, and a metavariable after it";
+        return Err(fault(CODE, place, message).with_help("write it like `function size(t) = n`"));
+    }
+    if let [result] = form.parts[at + 1..] {
+        grammar.add(Production { sort: result.symbol.slot().unwrap_or(SortId::ANY), ..call });
+    }
+    Ok(outputs)
+}
+
+/// `Γ ⊢ e : τ   gives τ` after `directive`. Declaring a form again, as an extension does, only starts its
 /// section, or makes it a relation.
 pub(super) fn declare(
     grammar: &mut Grammar,
     names: &mut Names,
     judgments: &mut Vec<Judgment>,
+    directive: &str,
     place: &Place,
-    is_relation: bool,
 ) -> Result<(), Diagnostic> {
+    let (is_relation, is_function) = (directive == "relation", directive == "function");
     let halves = words::split(place.text(), "gives");
-    let words = typeset(halves[0]);
+    let words = if is_function { function_words(place.text()) } else { typeset(halves[0]) };
     let role = Role::Judgment(judgments.len());
     let production = Production {
         place: Some(place.clone()),
@@ -95,6 +146,9 @@ pub(super) fn declare(
         known.needs_search |= is_relation;
         return Ok(());
     }
+    if is_function {
+        outputs = declare_call(grammar, (&production, judgments.len()), place)?;
+    }
     let inputs: Vec<usize> = (0..written.len()).filter(|slot| !outputs.contains(slot)).collect();
     let turnstile = grammar.find_token("⊢").map(Symbol::Token);
     let before = production
@@ -107,6 +161,7 @@ pub(super) fn declare(
     let slots = written.iter().map(|name| names.get_or_intern(name)).collect();
     judgments.push(Judgment {
         form: grammar.add(production),
+        kind: if is_function { Kind::Function } else { Kind::Declared },
         slots,
         inputs,
         outputs,

@@ -5,7 +5,7 @@ mod text;
 pub(crate) use text::pack_rows;
 
 use crate::core::grammar::{Lexicon, Role, SortId, SortKind, Symbol, Variable};
-use crate::core::rules::{Claim, Judgment, Metavariable, RuleSet};
+use crate::core::rules::{Claim, Judgment, Kind, Metavariable, RuleSet};
 use crate::core::term::{Atom, Constructor, Term};
 use crate::core::variables::Variables;
 use crate::language::Language;
@@ -41,6 +41,16 @@ pub(crate) struct Section {
     pub form: Styled,
     /// Its rules.
     pub rules: Vec<Figure>,
+    /// If it is a function, these stand in place of rules.
+    pub equations: Vec<Equation>,
+}
+
+/// One equation of a function.
+#[derive(Debug)]
+pub(crate) struct Equation {
+    pub left: Styled,
+    /// From the `=` on, with any `if`.
+    pub right: Styled,
 }
 
 /// One rule.
@@ -70,7 +80,9 @@ impl Sheet {
             claims.iter().map(|each| claim(each, metavariables)).collect()
         };
         let mut sections = Vec::new();
-        let is_kept = |judgment: &&Judgment| !rules.grammar.production(judgment.form).removed;
+        let is_kept = |judgment: &&Judgment| {
+            judgment.kind != Kind::Auxiliary && !rules.grammar.production(judgment.form).removed
+        };
         for judgment in rules.judgments.iter().filter(is_kept) {
             let slots = judgment
                 .slots
@@ -84,30 +96,36 @@ impl Sheet {
                             others.iter().map(|&id| &*rules.rule(id).name).collect();
                         format!("{word} {}", names.join(", "))
                     });
+                let (metavariables, premises, conclusion) = rule.as_written();
                 Figure {
                     name: rule.name.clone(),
                     proviso: provisos.collect::<Vec<_>>().join(" "),
-                    premises: claims(&rule.premises, &rule.metavariables),
-                    conclusion: claim(&rule.conclusion, &rule.metavariables),
+                    premises: claims(premises, metavariables),
+                    conclusion: claim(conclusion, metavariables),
                 }
             });
             let mut form = printer.styled(&Term::build(judgment.form, slots));
             if judgment.is_relation {
                 form.push("   (relation)", Face::Plain);
             }
-            sections.push(Section { form, rules: figures.collect() });
+            sections.push(match judgment.kind {
+                Kind::Function => {
+                    Section { form, rules: Vec::new(), equations: figures.map(equation).collect() }
+                }
+                _ => Section { form, rules: figures.collect(), equations: Vec::new() },
+            });
         }
         let properties = rules.properties.iter().map(|property| {
-            let claims = |list: &[Claim]| claims(list, &property.metavariables);
-            let alternatives: Vec<Styled> = property
-                .alternatives
+            let (metavariables, premises, alternatives) = property.as_written();
+            let claims = |list: &[Claim]| claims(list, metavariables);
+            let alternatives: Vec<Styled> = alternatives
                 .iter()
                 .map(|alternative| joined(&claims(alternative), "   "))
                 .collect();
             Figure {
                 name: property.name.clone(),
                 proviso: String::new(),
-                premises: claims(&property.premises),
+                premises: claims(premises),
                 conclusion: joined(&alternatives, "  or  "),
             }
         });
@@ -115,12 +133,26 @@ impl Sheet {
             sections.push(Section {
                 form: Styled::new("Properties", Face::Plain),
                 rules: properties.collect(),
+                equations: Vec::new(),
             });
         }
         let sorts =
             rules.grammar.declared_sorts().map(|sort| sort_entry(rules, sort, ascii)).collect();
         Self { title: rules.name.clone(), sorts, sections }
     }
+}
+
+fn equation(Figure { premises, conclusion, .. }: Figure) -> Equation {
+    let (mut left, mut right) = (Styled::default(), Styled::default());
+    for (text, face) in conclusion.runs() {
+        let is_left = right.width() == 0 && (text.trim(), face) != ("=", Face::Notation);
+        if is_left { &mut left } else { &mut right }.push(text, face);
+    }
+    for (index, premise) in premises.iter().enumerate() {
+        right.push(if index == 0 { "   if " } else { "  and " }, Face::Plain);
+        right.append(premise);
+    }
+    Equation { left, right }
 }
 
 fn sort_entry(rules: &RuleSet, id: SortId, ascii: bool) -> SortEntry {

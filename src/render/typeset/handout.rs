@@ -3,7 +3,7 @@
 use super::blocks::{self, Block, Tree};
 use super::formula::Formula;
 use super::layout::Room;
-use crate::render::proof::sheet::{Figure, Sheet, SortEntry};
+use crate::render::proof::sheet::{Equation, Figure, Sheet, SortEntry};
 use crate::text::{Face, Styled};
 
 /// Between a sort's name and its metavariables, and within the frame of a heading.
@@ -23,9 +23,11 @@ pub(super) fn blocks(sheet: &Sheet, room: Room) -> Vec<Block> {
     for section in &sheet.sections {
         let rows = Formula::from(&section.form).wrapped(room.width - PADDING);
         blocks.push(Block::Heading { rows });
-        blocks.push(Block::Rules {
-            trees: section.rules.iter().map(|figure| rule(figure, room)).collect(),
-        });
+        let lefts = section.equations.iter().map(|own| Formula::from(&own.left).width() + SPREAD);
+        let margin = lefts.filter(|&width| width <= room.width / 2).max().unwrap_or(PADDING);
+        blocks.extend(section.equations.iter().map(|own| equation(own, margin, room)));
+        let trees: Vec<Tree> = section.rules.iter().map(|figure| rule(figure, room)).collect();
+        blocks.extend((!trees.is_empty()).then_some(Block::Rules { trees }));
     }
     blocks
 }
@@ -53,6 +55,15 @@ fn sort(sort: &SortEntry, margin: u32, fits: bool, room: Room) -> Block {
     let items = items.into_iter().flat_map(|item| item.wrapped(room.width - margin)).collect();
     let [left, right] = lead;
     Block::Flow { margin, left, right, spread: SPREAD, items }
+}
+
+/// One equation. A left side that does not fit the margin goes before the right one.
+fn equation(equation: &Equation, margin: u32, room: Room) -> Block {
+    let mut left = Formula::from(&equation.left);
+    let moved = (left.width() > margin).then(|| std::mem::take(&mut left));
+    let items = moved.into_iter().chain([Formula::from(&equation.right)]);
+    let items = items.flat_map(|item| item.wrapped(room.width - margin)).collect();
+    Block::Flow { margin, left, right: Formula::default(), spread: SPREAD, items }
 }
 
 /// One rule, with its premises on as many rows as they need. Its proviso is the last of them.

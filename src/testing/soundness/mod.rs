@@ -267,7 +267,7 @@ pub fn tested_rules(rules: &RuleSet) -> [Vec<RuleId>; 2] {
         .filter(|judgment| !typing.contains(judgment))
         .collect();
     [typing, others].map(|judgments| {
-        let ids = (0..rules.rules.len() as u32).map(RuleId);
+        let ids = rules.written_rules().map(|(id, _)| id);
         ids.filter(|&id| judgments.contains(&rules.rule(id).judgment)).collect()
     })
 }

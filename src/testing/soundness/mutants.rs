@@ -4,7 +4,7 @@
 
 use super::tested_rules;
 use crate::core::grammar::{Grammar, Pattern, Role, Shape, SortId};
-use crate::core::rules::{Claim, Consequence, Rule, RuleId, RuleSet};
+use crate::core::rules::{Claim, Consequence, Kind, Rule, RuleId, RuleSet};
 use crate::core::term::Constructor;
 use crate::language::Language;
 use crate::load::LoadError;
@@ -31,14 +31,16 @@ impl Mutant {
 /// Every mutant of the rules that `check` can lead to, in the rule file's order.
 pub fn mutants(rules: &RuleSet) -> Vec<Mutant> {
     let [typing, _] = tested_rules(rules);
-    typing.into_iter().flat_map(|rule| of_rule(rules, rules.rule(rule))).collect()
+    let typing = typing.into_iter().map(|rule| rules.rule(rule));
+    let has_bar = |rule: &&Rule| rules.judgments[rule.judgment].kind == Kind::Declared;
+    typing.filter(has_bar).flat_map(|rule| of_rule(rules, rule)).collect()
 }
 
 fn of_rule(rules: &RuleSet, rule: &Rule) -> Vec<Mutant> {
     // A warning decides no verdict, and a message may show what a dropped premise gave. Both go.
-    let premises =
-        rule.premises.iter().filter(|premise| premise.consequence() != Consequence::Warn);
-    let claims: Vec<&Claim> = premises.chain([&rule.conclusion]).collect();
+    let (_, premises, conclusion) = rule.as_written();
+    let premises = premises.iter().filter(|premise| premise.consequence() != Consequence::Warn);
+    let claims: Vec<&Claim> = premises.chain([conclusion]).collect();
     let mutant = |index: usize, new: Option<&str>, change: String| {
         let text = |(at, claim): (usize, &&Claim)| {
             if at == index { new.map(str::to_owned) } else { Some(claim.place.text().to_owned()) }

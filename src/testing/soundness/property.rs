@@ -86,11 +86,9 @@ pub(super) fn test<'a>(
     };
     let printer = session.printer();
     let text = |claim: &Claim| printer.text(&bindings.quote_claim(claim));
+    let (_, premises, alternatives) = property.as_written();
     let joined = |claims: &Vec<Claim>| claims.iter().map(text).collect::<Vec<_>>().join("  and  ");
-    Finding::Fails(
-        property.premises.iter().map(text).collect(),
-        property.alternatives.iter().map(joined).collect(),
-    )
+    Finding::Fails(premises.iter().map(text).collect(), alternatives.iter().map(joined).collect())
 }
 
 impl<'s, 'a: 's> Case<'s, 'a> {

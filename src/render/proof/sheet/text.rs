@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Figure, Sheet, joined};
+use super::{Equation, Figure, Sheet, joined};
 use crate::render::proof::terminal::paint;
 use crate::render::proof::{LEAST_WIDTH, Options};
 use crate::text::{Face, Styled, columns};
@@ -35,6 +35,11 @@ impl Sheet {
             rows.extend([Styled::default(), Styled::default(), section.form.clone()]);
             let underline = if options.ascii { "=" } else { "═" }.repeat(section.form.width());
             rows.push(Styled::new(&underline, Face::Plain));
+            let margin = section.equations.iter().map(|own| own.left.width()).max().unwrap_or(0);
+            rows.extend((!section.equations.is_empty()).then(Styled::default));
+            rows.extend(section.equations.iter().map(|Equation { left, right }| {
+                joined(&[left.clone(), right.clone()], &" ".repeat(margin - left.width()))
+            }));
             let figures: Vec<Vec<Styled>> =
                 section.rules.iter().map(|figure| figure.rows(width, options.ascii)).collect();
             for group in pack_rows(&figures, width, GAP, |figure| widest(figure)) {

@@ -14,7 +14,7 @@ use self::item::{Body, Child, Class, Item};
 use super::lattice::{Kind, Lattice};
 use super::{AT_START, Corner, Misplaced, Misreading, Notation, token_bit};
 use crate::core::builtin::Operation;
-use crate::core::grammar::{Edges, Grammar, Pattern, Role, SortId, Surroundings, Symbol};
+use crate::core::grammar::{Derived, Edges, Grammar, Pattern, Role, SortId, Surroundings, Symbol};
 use crate::core::term::Constructor;
 use crate::limits;
 use crate::text::Span;
@@ -344,19 +344,22 @@ impl<'c> Chart<'c> {
                 (Some((Class::Node(Constructor::ERROR), false)), 0)
             }
             Role::Operation(Operation::Compute) => (Some((Class::Computed, false)), 0),
+            // A file's own function wins over a built-in that is written alike.
+            Role::Derived(Derived::Call(_)) => (Some((Class::Sort(production.sort), false)), -1),
             Role::Operation(_) => (Some((Class::Sort(production.sort), false)), 0),
             Role::Condition(condition) if condition.comparison().is_some() => (
                 own.filter(|_| {
                     child(0).zip(child(1)).is_some_and(|(left, right)| self.overlap(left, right))
                 }),
-                1,
+                2,
             ),
-            _ => (own, if production.removed { WORD } else { 0 }),
+            _ => (own, if production.removed { WORD as i32 } else { 0 }),
         };
         let Some((class, bracketed)) = kind else { return };
         let body = Body::Production(constructor, self.children.len());
         self.children.extend_from_slice(&self.matched);
-        let item = Item::new(class, dotted.place, dotted.span, dotted.cost + penalty, body);
+        let cost = dotted.cost.saturating_add_signed(penalty);
+        let item = Item::new(class, dotted.place, dotted.span, cost, body);
         self.add(Item { bracketed, edges, depth, misplaced: dotted.misplaced, ..item });
     }
 

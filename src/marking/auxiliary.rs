@@ -1,0 +1,115 @@
+//! Meets the premises that the loader has made, for which no line is written.
+//!
+//! Their steps go to the kernel like any others, as part of the written step that needs them.
+
+use super::faults::{Cause, Fault};
+use super::inferences;
+use super::marker::{Mark, Marker};
+use super::pairing::Premise;
+use super::steps::{Attempt, claim_of};
+use crate::core::rules::RuleId;
+use crate::core::term::Term;
+use crate::engine::solver::RuleUse;
+
+impl<'a> Marker<'_, '_, 'a> {
+    /// Has the solver derive the judgment at hand, and says whether that gave its outputs.
+    pub fn fill_in(&mut self, attempt: Attempt<'a>) -> bool {
+        let goal = self.solver.goal(attempt.frame);
+        if goal.has_error() {
+            return self.take_on_trust(attempt, goal, None);
+        }
+        let uses = match self.solver.rule_uses(&goal) {
+            Ok(Some(uses)) => uses,
+            Ok(None) => return self.take_on_trust(attempt, goal, Some(Cause::False)),
+            Err(_) => return self.take_on_trust(attempt, goal, Some(Cause::Unchosen)),
+        };
+        for RuleUse { rule, values, premises } in uses {
+            self.inferences.close(
+                self.inferences.open() - premises,
+                attempt.line,
+                Ok((rule, values)),
+            );
+            inferences::check_if_ready(self);
+        }
+        true
+    }
+
+    /// Applies a rule of an auxiliary judgment whose premises are among the `written` lines, and says
+    /// whether that gave its outputs.
+    pub fn splice(
+        &mut self,
+        outer: Attempt<'a>,
+        judgment: usize,
+        written: &mut Vec<Premise<'a>>,
+    ) -> bool {
+        let goal = self.solver.goal(outer.frame);
+        let Some(id) = self.auxiliary_rule(outer, (judgment, &goal), written) else {
+            let cause = (!goal.has_error()).then_some(Cause::False);
+            return self.take_on_trust(outer, goal, cause);
+        };
+        let (rule, first) = (self.rules.rule(id), self.inferences.open());
+        let attempt = Attempt { rule, frame: self.solver.enter(&rule.clause), ..outer };
+        self.solver.matches_inputs(attempt.frame, rule, &goal);
+        self.solver.gives_way(rule, &goal);
+        self.meet_premises(attempt, None, written);
+        self.take_conditions(attempt, written);
+        let gives = rule.conclusion.outputs.iter().all(|&slot| {
+            let output = self.solver.build(attempt.frame, &rule.clause.conclusion[slot]);
+            self.solver.unify(&output, &goal.child(slot))
+        }) && self.solver.wake();
+        let values = self.solver.values(attempt.frame);
+        self.solver.leave(attempt.frame);
+        if !gives {
+            self.blame_auxiliary(outer, Cause::False);
+        }
+        let is_right = self.marks[outer.line] == Some(Mark::Right);
+        self.inferences.close(
+            first,
+            outer.line,
+            if is_right { Ok((id, values)) } else { Err(goal) },
+        );
+        inferences::check_if_ready(self);
+        gives
+    }
+
+    /// The rule to apply: of several, the first that the lines bear out.
+    fn auxiliary_rule(
+        &mut self,
+        outer: Attempt<'a>,
+        (judgment, goal): (usize, &Term<'a>),
+        written: &[Premise<'a>],
+    ) -> Option<RuleId> {
+        let (rules, mark) = (self.rules, self.solver.mark());
+        let mut applies = |id: RuleId, must_fit_lines: bool| {
+            let rule = rules.rule(id);
+            let attempt = Attempt { rule, frame: self.solver.enter(&rule.clause), ..outer };
+            let applies = self.solver.matches_inputs(attempt.frame, rule, goal)
+                && self.solver.gives_way(rule, goal).is_none()
+                && (!must_fit_lines || self.try_orders(attempt, None, written).is_some());
+            self.solver.undo(&mark);
+            applies
+        };
+        let mut candidates = rules.judgments[judgment].rules.clone();
+        candidates.retain(|&id| applies(id, false));
+        let fitting = candidates.iter().find(|&&id| candidates.len() > 1 && applies(id, true));
+        fitting.or(candidates.first()).copied()
+    }
+
+    /// Goes on without a proof of `goal`, whose outputs are then unknown.
+    fn take_on_trust(
+        &mut self,
+        attempt: Attempt<'a>,
+        goal: Term<'a>,
+        cause: Option<Cause<'a>>,
+    ) -> bool {
+        cause.into_iter().for_each(|cause| self.blame_auxiliary(attempt, cause));
+        self.inferences.close(self.inferences.open(), attempt.line, Err(goal));
+        false
+    }
+
+    fn blame_auxiliary(&mut self, attempt: Attempt<'a>, cause: Cause<'a>) {
+        let Some(step) = attempt.frame.current() else { return };
+        let claim = claim_of(attempt.rule, step);
+        self.blame(attempt.line, Fault::Condition(self.so_far(attempt), claim, cause));
+    }
+}
