@@ -17,6 +17,9 @@ pub(crate) const RULE_FILE_BYTES: usize = 1 << 20;
 /// Productions, and also tokens, in one language.
 pub(crate) const PRODUCTIONS: usize = 4_000;
 
+/// Places such as `(t)` beside `(C) t`, at which the parser looks past a name and the next token.
+pub(crate) const SPELT_OUT_NAMES: usize = 8;
+
 /// Rule files in one chain of `extends`.
 pub(crate) const EXTENDS_DEPTH: usize = 32;
 

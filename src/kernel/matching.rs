@@ -65,7 +65,7 @@ impl<'a> Kernel<'a> {
         }) && values
             .iter()
             .zip(&clause.sorts)
-            .all(|(value, &sort)| value.is_error() || evaluator.grammar.has(sort, value.head()))
+            .all(|(value, &sort)| self.membership.contains(evaluator.grammar, sort, value))
             && clause.steps[..clause.guards].iter().all(|step| {
                 let value = match step.action {
                     Action::Apply(operation) => {

@@ -9,7 +9,7 @@ mod schemes;
 
 use crate::core::builtin::{Condition, Evaluator, Inference, Operation};
 use crate::core::equality::Equality;
-use crate::core::grammar::{Pattern, Variable};
+use crate::core::grammar::{Membership, Pattern, Variable};
 use crate::core::rules::{Action, RuleId, RuleSet, Step};
 use crate::core::term::{Constructor, Names, Term};
 use matching::same;
@@ -43,6 +43,7 @@ pub(crate) struct Kernel<'a> {
     /// For what one rule hands to another, where the scopes of contexts count too.
     sameness: Equality<'a>,
     schemes: schemes::Schemes<'a>,
+    membership: Membership<'a>,
 }
 
 /// One use of a rule.
@@ -70,7 +71,8 @@ impl<'a> Theorem<'a> {
 impl<'a> Kernel<'a> {
     pub fn new(rules: &'a RuleSet) -> Self {
         let (equality, sameness) = (Equality::new(&rules.grammar), Equality::new(&rules.grammar));
-        Self { rules, equality, sameness, schemes: schemes::Schemes::new(&rules.grammar) }
+        let schemes = schemes::Schemes::new(&rules.grammar);
+        Self { rules, equality, sameness, schemes, membership: Membership::default() }
     }
 
     /// The conclusion of an instance, given a theorem for each judgment among its premises.
@@ -83,10 +85,9 @@ impl<'a> Kernel<'a> {
         let (grammar, rule) = (&self.rules.grammar, self.rules.rule(rule));
         let clause = &rule.clause;
         let is_sorted = values.len() == clause.sorts.len()
-            && values
-                .iter()
-                .zip(&clause.sorts)
-                .all(|(value, &sort)| grammar.has(sort, value.head()));
+            && values.iter().zip(&clause.sorts).all(|(value, &sort)| {
+                !value.is_error() && self.membership.contains(grammar, sort, value)
+            });
         let wanted = clause.steps.iter().filter(|step| matches!(step.action, Action::Derive(_)));
         if !is_sorted || wanted.count() != premises.len() {
             return Err(Refusal::Malformed);

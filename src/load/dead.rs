@@ -78,11 +78,11 @@ fn matches_case(
                 let sort = general.metavariables[variable.index()].sort;
                 let fits = match (narrow.variable(), narrow.head()) {
                     (Some(own), _) => {
-                        root.is_some_and(|root| grammar.has(sort, root))
+                        root.is_some_and(|root| grammar.has_all(sort, root))
                             || grammar.is_subsort(special.metavariables[own.index()].sort, sort)
                     }
                     (None, head) => head.is_some_and(|head| {
-                        grammar.has(sort, head) || grammar.production(head).sort == sort
+                        grammar.has_all(sort, head) || grammar.production(head).sort == sort
                     }),
                 };
                 fits && *values[variable.index()].get_or_insert(narrow) == narrow

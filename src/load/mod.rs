@@ -16,6 +16,7 @@ mod merge;
 mod misreading;
 mod mistakes;
 mod modes;
+mod narrowing;
 mod overlap;
 mod precedence;
 mod recursion;
@@ -31,8 +32,8 @@ pub(crate) use dead::dead_rules;
 pub(crate) use file::name_and_extension;
 pub(crate) use misreading::misreading;
 
-use crate::core::grammar::Place;
-use crate::core::rules::RuleSet;
+use crate::core::grammar::{Grammar, Place};
+use crate::core::rules::{Judgment, RuleSet};
 use crate::core::term::Names;
 use crate::limits;
 use crate::syntax::parse::Parser;
@@ -96,27 +97,41 @@ pub(crate) fn chain(source: Source, resolve: &mut Resolver<'_>) -> Result<Vec<So
 
 pub(crate) fn load(chain: &[Source], checks: Checks) -> Result<Loaded, LoadError> {
     let files = chain.iter().map(file::RuleFile::read).collect::<Result<Vec<_>, _>>()?;
-    let mut names = Names::with_hasher(Default::default());
-    let (mut grammar, judgments) = syntax::read(&files, &mut names)?;
+    let read = |narrowed: &[_]| {
+        let mut names = Names::with_hasher(Default::default());
+        syntax::read(&files, &mut names, narrowed).map(|syntax| (syntax, names))
+    };
+    let syntax = read(&[])?;
+    let narrowed = narrowing::find(&syntax.0.0);
+    // Patterns `(p, p)` look like narrower pairs `(e, e)`. They stay a construct of their own if the
+    // rules treat them so, and never need one to be the other.
+    let apart = load_rules(&files, syntax, checks);
+    let is_used = |loaded: &Loaded| narrowing::is_any_used(&loaded.rules, &narrowed);
+    if narrowed.is_empty() || apart.as_ref().is_ok_and(is_used) {
+        return apart;
+    }
+    let shared = || load_rules(&files, read(&narrowed)?, checks);
+    shared().or_else(|error| apart.map_err(|_| error))
+}
+
+fn load_rules(
+    files: &[file::RuleFile<'_>],
+    ((mut grammar, judgments), mut names): ((Grammar, Vec<Judgment>), Names),
+    checks: Checks,
+) -> Result<Loaded, LoadError> {
     labels::mark(&mut grammar);
-    precedence::assign(&mut grammar, &files)?;
-    spellings::add(&mut grammar, &mut names, &files)?;
-    precedence::assign(&mut grammar, &files)?;
+    precedence::assign(&mut grammar, files)?;
+    spellings::add(&mut grammar, &mut names, files)?;
+    precedence::assign(&mut grammar, files)?;
     let notation = Notation::new(&grammar);
-    let entries = entries::read(&grammar, &notation, &mut names, &judgments, &files)?;
+    let entries = entries::read(&grammar, &notation, &mut names, &judgments, files)?;
     let mut parser = None;
     if let Some(entry) = entries.check.iter().chain(&entries.run).chain(&entries.lints).next() {
-        grammar.set_mistakes(mistakes::read(
-            &grammar,
-            &notation,
-            &mut names,
-            &files,
-            entry.sort(),
-        )?);
+        grammar.set_mistakes(mistakes::read(&grammar, &notation, &mut names, files, entry.sort())?);
         // An ambiguous grammar would show in every rule, so it is reported first.
         parser = Some(Parser::new(&grammar, &mut names, entry.sort(), &entry.claim.place)?);
     }
-    let (rules, notation) = rules::read(grammar, names, judgments, notation, entries, &files)?;
+    let (rules, notation) = rules::read(grammar, names, judgments, notation, entries, files)?;
     if checks == Checks::Skipped {
         return Ok(Loaded { rules, notation, parser });
     }

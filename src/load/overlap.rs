@@ -6,11 +6,14 @@
 use super::dead::{always_applies, subsumes};
 use super::fault;
 use crate::core::builtin::Condition;
-use crate::core::grammar::Grammar;
+use crate::core::grammar::{Grammar, SortId};
 use crate::core::rules::plan::{Expression, Heads, Path, Stage, Test};
 use crate::core::rules::{Rule, RuleId, RuleSet};
 use crate::core::term::Atom;
 use crate::text::Diagnostic;
+
+/// Sorts that agree so far down are taken to overlap.
+const INTERSECTION_DEPTH: usize = 4;
 
 pub(super) fn find(rules: &RuleSet) -> Vec<Diagnostic> {
     let mut faults: Vec<Diagnostic> =
@@ -145,20 +148,52 @@ fn unifications(tests: &[Test]) -> impl Iterator<Item = &Test> {
     tests.iter().filter(|test| matches!(test, Test::Unify(..)))
 }
 
+/// What some tests ask of the root at a path.
+fn heads(tests: &[Test], at: &Path) -> Option<Heads> {
+    tests.iter().find_map(|test| match test {
+        Test::Head(path, heads) if path == at => Some(*heads),
+        _ => None,
+    })
+}
+
+/// Whether the term at `path` can pass some tests and be of a sort.
+fn may_be_of(grammar: &Grammar, tests: &[Test], path: &Path, sort: SortId) -> bool {
+    match heads(tests, path) {
+        None => true,
+        Some(Heads::Sort(other)) => intersect(grammar, [sort, other], &mut Vec::new()),
+        Some(Heads::One(head)) => grammar.admits(sort, head, |slot, inner| {
+            let steps = [&path.steps[..], &[slot]].concat();
+            may_be_of(grammar, tests, &Path { steps, ..*path }, inner)
+        }),
+    }
+}
+
+/// Whether two sorts have a term in common. The least such term needs no pair of `open` inside it.
+fn intersect(grammar: &Grammar, pair: [SortId; 2], open: &mut Vec<[SortId; 2]>) -> bool {
+    if open.contains(&pair) {
+        return false;
+    }
+    open.push(pair);
+    let intersects = open.len() > INTERSECTION_DEPTH
+        || grammar.forms(pair[0]).any(|own| {
+            let slots = &grammar.production(own).slots;
+            let head = grammar.widened(own);
+            grammar
+                .admits(pair[1], head, |slot, inner| intersect(grammar, [slots[slot], inner], open))
+        });
+    open.pop();
+    intersects
+}
+
 /// Whether no terms pass both lists of tests.
 fn disjoint(grammar: &Grammar, left: &[Test], right: &[Test]) -> bool {
-    let heads = |tests: &[Test], at: &Path| {
-        tests.iter().find_map(|test| match test {
-            Test::Head(path, heads) if path == at => Some(*heads),
-            _ => None,
-        })
-    };
     let exclude = |one: Option<Heads>, other: Option<Heads>| {
         one.zip(other).is_some_and(|(one, other)| one.excludes(other, grammar))
     };
     let contradicts = |test: &Test, others: &[Test]| {
         match test {
             Test::Head(path, own) => exclude(Some(*own), heads(others, path)),
+            Test::Narrow(path, sort) => !may_be_of(grammar, others, path, *sort),
             // `τ ≤ τ` against `int ≤ float`.
             Test::Equal(path, Expression::Path(other_path)) => {
                 exclude(heads(others, path), heads(others, other_path))

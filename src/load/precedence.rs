@@ -70,7 +70,10 @@ pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<()
             [only @ Symbol::Token(_)] => by_token(only, false),
             _ => None,
         };
-        let meant = production.spells().and_then(|head| grammar.production(head).precedence);
+        let meant = production
+            .spells()
+            .or(production.narrows)
+            .and_then(|head| grammar.production(head).precedence);
         let production = &mut grammar.productions[constructor.index()];
         (production.precedence, production.operator) =
             (by_label.or(precedence).or(meant), operator);

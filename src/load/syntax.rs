@@ -9,6 +9,7 @@ use self::marks::Marks;
 use self::sorts::{check_sort, declare_sorts};
 use super::fault;
 use super::file::RuleFile;
+use super::narrowing::{self, Narrowed};
 use super::words::{self, Word};
 use crate::core::grammar::{
     Comment, Grammar, Lexicon, Part, Place, Production, Role, SortId, SortKind, Symbol,
@@ -23,6 +24,7 @@ const CODE: &str = "grammar";
 pub(super) fn read(
     files: &[RuleFile<'_>],
     names: &mut Names,
+    narrowed: &[Narrowed],
 ) -> Result<(Grammar, Vec<Judgment>), Diagnostic> {
     let (mut grammar, mut judgments) = (Grammar::new(Lexicon::default()), Vec::new());
     let mut declared = Vec::new();
@@ -49,6 +51,7 @@ pub(super) fn read(
             within_limits(&grammar, &file.place(line))?;
         }
     }
+    narrowing::share(&mut grammar, narrowed)?;
     grammar.add_builtins();
     grammar.close();
     declared.iter().try_for_each(|(sort, place)| check_sort(&grammar, *sort, place))?;
@@ -164,16 +167,17 @@ pub(super) fn parts(
     let mut part = |word: &Word<'_>| {
         let symbol = slot(grammar, word);
         let is_mixed = word.text.starts_with(|first: char| first.is_ascii_alphanumeric())
-            && grammar.lexicon.name_length(word.text) < word.text.len();
+            && grammar.lexicon.name_length(word.text) < word.text.len()
+            && !word.text.bytes().all(|byte| byte.is_ascii_digit());
         if symbol.is_none() && (is_mixed || word.text.contains(symbols::is_blank)) {
             let error = fault(
                 CODE,
                 place,
                 format!("`{}` is neither a metavariable nor a token", word.text),
             );
-            return Err(
-                error.with_help("a token is a word that could be a name, or starts with a symbol")
-            );
+            return Err(error.with_help(
+                "a token is a whole numeral, a word that could be a name, or starts with a symbol",
+            ));
         }
         Ok(Part {
             symbol: symbol.unwrap_or_else(|| Symbol::Token(grammar.add_token(word.text))),
@@ -280,6 +284,7 @@ fn add_production(
             .with_help("remove one"));
     }
     earlier.internal &= production.internal;
+    earlier.adopt_marks(&production);
     grammar.list(production.sort, known, production.internal);
     Ok(known)
 }

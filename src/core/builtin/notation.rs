@@ -55,8 +55,10 @@ impl Grammar {
             }
         }
         for constructor in self.constructors() {
-            self.add_type_variables(constructor);
-            self.add_shorthands(constructor);
+            if self.widened(constructor) == constructor {
+                self.add_type_variables(constructor);
+                self.add_shorthands(constructor);
+            }
         }
     }
 

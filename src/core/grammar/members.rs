@@ -2,13 +2,38 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Grammar, Role, SortId};
+use super::{Grammar, Production, Role, SortId};
 use crate::core::term::Constructor;
 
 /// The productions and the sorts that a sort lists.
 type Alternatives<'g> = (&'g [Constructor], &'g [SortId]);
 
 impl Grammar {
+    /// The constructors that terms of a sort can have at the root.
+    pub(crate) fn members(&self, sort: SortId) -> impl Iterator<Item = Constructor> {
+        self.sort(sort).members.ones().map(|index| Constructor(index as u16))
+    }
+
+    /// Whether terms of `sort` can have `constructor` at the root. A narrow sort may ask more of
+    /// them: see [`super::Membership`].
+    #[inline]
+    pub(crate) fn has(&self, sort: SortId, constructor: Constructor) -> bool {
+        self.sort(sort).members.contains(constructor.index())
+    }
+
+    /// Whether a program can write a phrase of `constructor` where `sort` is wanted.
+    pub(crate) fn is_writable(&self, sort: SortId, constructor: Constructor) -> bool {
+        self.sort(sort).written.members.contains(constructor.index())
+    }
+
+    /// Whether every term of `inner` is one of `outer`.
+    pub(crate) fn is_subsort(&self, inner: SortId, outer: SortId) -> bool {
+        let (own, other) = (self.sort(inner), self.sort(outer));
+        inner == outer
+            || own.members.is_subset(&other.members)
+                && other.narrowing.own & !own.narrowing.within == 0
+    }
+
     pub(super) fn find_members(&mut self) {
         let all = self.sorts.iter().map(|sort| (&sort.productions[..], &sort.includes[..]));
         let (bare, members) = self.closure(all.collect(), |_| true);
@@ -22,6 +47,7 @@ impl Grammar {
             (sort.bare, sort.members) = all;
             (sort.written.bare, sort.written.members) = written;
         }
+        self.find_narrow_sorts();
     }
 
     /// For each sort, the kept productions that can stand bare in its place; and for each, the
@@ -60,7 +86,9 @@ impl Grammar {
             let outer = (0..bare.len()).filter(|&sort| bare[sort][index]);
             groups.extend(outer.map(|sort| (sort, group.slots[0].index())));
         }
-        let mut members: Vec<_> = bare.iter().map(|bare| bare & &terms).collect();
+        let is_narrowed = |own: &Production| own.narrows.is_some() && !own.removed;
+        let forms = &terms | &set(&mut (0..count).filter(|&at| is_narrowed(&self.productions[at])));
+        let mut members: Vec<_> = bare.iter().map(|bare| bare & &forms).collect();
         propagate(&mut members, &groups);
         bare[SortId::ANY.index()] = terms.clone();
         members[SortId::ANY.index()] = terms;

@@ -9,6 +9,7 @@ pub(super) mod builtins;
 mod lexicon;
 mod members;
 pub(crate) mod mistakes;
+mod narrowing;
 mod pattern;
 mod place;
 mod placement;
@@ -18,6 +19,7 @@ pub(crate) use binding::Namespace;
 use fixedbitset::FixedBitSet;
 pub(crate) use lexicon::{Comment, Lexicon};
 pub(crate) use members::propagate;
+pub(crate) use narrowing::{Membership, NarrowSorts};
 pub(crate) use pattern::{Pattern, Shape, Variable};
 pub(crate) use place::Place;
 pub(crate) use placement::{Edges, Surroundings};
@@ -43,6 +45,8 @@ pub struct Grammar {
     pub(crate) mistakes: Mistakes,
     /// The token that a program's end stands for too, from `END means ; END`.
     pub(crate) last_token: Option<TokenId>,
+    /// The sorts that are tested below the root.
+    pub(crate) narrow_sorts: Vec<SortId>,
     token_ids: FxHashMap<String, TokenId>,
     /// The sort of each root of metavariables, typeset and in ASCII.
     roots: FxHashMap<String, SortId>,
@@ -81,6 +85,7 @@ pub(crate) struct Sort {
     pub(crate) namespace: Namespace,
     /// What programs may write in its place.
     pub(crate) written: Surface,
+    pub(crate) narrowing: narrowing::Narrowing,
 }
 
 /// The part of a [`Sort`] that is not marked `@internal`.
@@ -146,6 +151,13 @@ impl SortId {
     }
 }
 
+impl Token {
+    /// Its value, if it is a numeral.
+    pub(crate) fn numeral(&self) -> Option<i32> {
+        self.text.parse().ok().filter(|_| self.text.as_bytes()[0].is_ascii_digit())
+    }
+}
+
 impl TokenId {
     /// Its place in [`Grammar::tokens`].
     pub fn index(self) -> usize {
@@ -165,6 +177,7 @@ impl Grammar {
             lexicon,
             mistakes: Mistakes::default(),
             last_token: None,
+            narrow_sorts: Vec::new(),
             token_ids: FxHashMap::default(),
             roots: FxHashMap::default(),
             truth: [None; 2],
@@ -221,27 +234,6 @@ impl Grammar {
     /// The sorts that the rule file declares.
     pub(crate) fn declared_sorts(&self) -> impl Iterator<Item = SortId> + use<> {
         (SortId::PREMISE.0 + 1..self.sorts.len() as u16).map(SortId)
-    }
-
-    /// The constructors that terms of a sort can have at the root.
-    pub(crate) fn members(&self, sort: SortId) -> impl Iterator<Item = Constructor> {
-        self.sort(sort).members.ones().map(|index| Constructor(index as u16))
-    }
-
-    /// Whether terms of `sort` can have `constructor` at the root.
-    #[inline]
-    pub(crate) fn has(&self, sort: SortId, constructor: Constructor) -> bool {
-        self.sort(sort).members.contains(constructor.index())
-    }
-
-    /// Whether a program can write a phrase of `constructor` where `sort` is wanted.
-    pub(crate) fn is_writable(&self, sort: SortId, constructor: Constructor) -> bool {
-        self.sort(sort).written.members.contains(constructor.index())
-    }
-
-    /// Whether every term of `inner` is one of `outer`.
-    pub(crate) fn is_subsort(&self, inner: SortId, outer: SortId) -> bool {
-        inner == outer || self.sort(inner).members.is_subset(&self.sort(outer).members)
     }
 
     /// Whether a sort's terms are contexts.
@@ -353,6 +345,7 @@ impl Grammar {
             bare: FixedBitSet::new(),
             namespace: Namespace::default(),
             written: Surface::default(),
+            narrowing: Default::default(),
         });
         SortId(self.sorts.len() as u16 - 1)
     }

@@ -43,7 +43,7 @@ pub(crate) struct Layout {
     sequences: u64,
     /// A bit for each slot that is the operand of a prefix symbol, as in `!e`.
     prefixed: u64,
-    /// A bit for each slot that has another beside it and no token between, as in `while e S`.
+    /// A bit for each slot that has another right beside it or follows a lone word, as in `while e S`.
     juxtaposed: u64,
     fixity: Fixity,
     /// The columns of its own tokens and spaces.
@@ -262,12 +262,15 @@ impl Grammar {
             symbol
                 .is_some_and(|symbol| symbol.slot().is_some() && self.operators(symbol).is_empty())
         };
-        // Application is written so, and `f x y` needs no brackets.
+        // Application is written so: `f x y` needs no brackets, and `succ (pred x)` does.
+        let follows_word = (index, production.parts.len()) == (1, 2)
+            && self.is_recursive_edge(constructor, index)
+            && !self.is_prefixed(constructor, index);
         production.is_object()
             && !production.is_chain()
             && !(index == 0 && self.is_recursive_edge(constructor, index))
             && is_phrase(index)
-            && (is_phrase(index + 1) || index > 0 && is_phrase(index - 1))
+            && (is_phrase(index + 1) || index > 0 && is_phrase(index - 1) || follows_word)
     }
 
     fn fixity(&self, constructor: Constructor) -> Fixity {

@@ -16,6 +16,8 @@ pub(crate) struct Production {
     pub slots: Vec<SortId>,
     /// What it is for.
     pub role: Role,
+    /// The production with wider slots whose constructor its terms have, if there is one.
+    pub narrows: Option<Constructor>,
     /// Its `@Label`.
     pub label: Option<String>,
     /// How tightly it binds, if it is an operator.
@@ -181,6 +183,7 @@ impl Production {
             slots: parts.iter().filter_map(|part| part.symbol.slot()).collect(),
             parts,
             role,
+            narrows: None,
             label: None,
             precedence: None,
             operator: None,
@@ -196,6 +199,14 @@ impl Production {
         }
     }
 
+    /// Takes the `binds` and the label of another listing of it, where it has none.
+    pub(crate) fn adopt_marks(&mut self, other: &Self) {
+        if self.binders.is_empty() {
+            self.binders.clone_from(&other.binders);
+        }
+        self.label = self.label.take().or_else(|| other.label.clone());
+    }
+
     /// Its tokens and slots.
     pub fn symbols(&self) -> impl DoubleEndedIterator<Item = Symbol> + Clone {
         self.parts.iter().map(|part| part.symbol)
@@ -204,15 +215,16 @@ impl Production {
     /// Whether it can be the root of a term.
     pub fn builds_terms(&self) -> bool {
         use Role::*;
-        matches!(
-            self.role,
-            Leaf | Node
-                | Sequence
-                | Cons { .. }
-                | Nil
-                | Forall
-                | Operation(super::builtins::Operation::Empty)
-        )
+        self.narrows.is_none()
+            && matches!(
+                self.role,
+                Leaf | Node
+                    | Sequence
+                    | Cons { .. }
+                    | Nil
+                    | Forall
+                    | Operation(super::builtins::Operation::Empty)
+            )
     }
 
     /// Whether it is part of the language, as against the notation of rules.

@@ -53,7 +53,7 @@ struct Elaborator<'e> {
 impl Action {
     /// Whether a suspended step has a result after its operands.
     pub fn has_result(self) -> bool {
-        matches!(self, Action::Apply(_) | Action::Decide(Condition::Lookup))
+        matches!(self, Action::Apply(_) | Action::Decide(Condition::Lookup | Condition::Equal))
     }
 
     /// What a step with this production does.

@@ -65,6 +65,8 @@ pub(crate) enum Expression {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Test {
     Head(Path, Heads),
+    /// What a narrow sort asks below the root.
+    Narrow(Path, SortId),
     Equal(Path, Expression),
     /// Equality of inferred types, which may solve unification variables and so decides no choice.
     Unify(Path, Expression),
@@ -148,7 +150,7 @@ impl Expression {
 impl Test {
     pub fn reads(&self, register: usize) -> bool {
         match self {
-            Test::Head(path, _) => path.register == register,
+            Test::Head(path, _) | Test::Narrow(path, _) => path.register == register,
             Test::Equal(path, value) | Test::Unify(path, value) => {
                 path.register == register || value.reads(register)
             }
@@ -234,6 +236,9 @@ impl<'p> Planner<'p> {
                 let own = self.metavariables[variable.index()].sort;
                 if !grammar.is_subsort(sort, own) {
                     tests.push(Test::Head(path.clone(), Heads::Sort(own)));
+                    if grammar.sort(own).narrowing.own != 0 {
+                        tests.push(Test::Narrow(path.clone(), own));
+                    }
                 }
                 self.plan.paths[variable.index()] = Some(path);
             }

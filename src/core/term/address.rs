@@ -6,7 +6,7 @@ use super::Phrase;
 
 /// Keyed by [`super::Term::address`]. Terms that are close in memory share a page of the map,
 /// so a walk over a large tree misses the cache once for each page, and not for each term.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct ByAddress<V> {
     /// For each place of a page, one more than its value's index, or 0.
     pages: FxHashMap<usize, Box<[u32; PLACES]>>,

@@ -1,5 +1,6 @@
 //! A constructor applied to terms, with its size and its kinds of leaf cached.
 
+use std::cell::Cell;
 use std::ops::BitOrAssign;
 use std::rc::Rc;
 
@@ -13,6 +14,8 @@ pub struct Built<'a> {
     pub(super) head: Constructor,
     pub(super) contents: Contents,
     pub(super) size: u32,
+    /// A bit for each narrow sort that it is known to be in, and then for each that it is not in.
+    pub(crate) sorts: Cell<u64>,
     children: Children<'a>,
     _size: Counted<96>,
 }
@@ -71,7 +74,14 @@ impl<'a> Built<'a> {
             (a, Some(b), None, _) => Children::Two([a, b]),
             (a, None, ..) => Children::One([a]),
         };
-        Some(Self { head, contents, size, children, _size: Counted::default() })
+        Some(Self {
+            head,
+            contents,
+            size,
+            sorts: Cell::new(0),
+            children,
+            _size: Counted::default(),
+        })
     }
 
     /// The children, left to right.

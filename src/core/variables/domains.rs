@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use crate::core::grammar::{Grammar, SortId};
+use crate::core::grammar::{Grammar, NarrowSorts, SortId};
 use crate::core::term::Constructor;
 
 /// A sort, or a set in [`Domains`].
@@ -25,6 +25,8 @@ struct Set {
     members: FixedBitSet,
     /// Which refinement narrows the slots of its terms, if their sorts do not say all.
     refinement: Option<usize>,
+    /// The narrow sorts that its terms must be in.
+    narrow: NarrowSorts,
 }
 
 /// The number of the first domain that is no sort.
@@ -53,6 +55,13 @@ impl Domains {
     #[inline]
     pub fn has(&self, grammar: &Grammar, domain: Domain, head: Constructor) -> bool {
         self.bits(grammar, domain).contains(head.index())
+    }
+
+    /// The narrow sorts that a domain's terms are tested for.
+    #[inline]
+    pub fn narrow_sorts(&self, grammar: &Grammar, domain: Domain) -> NarrowSorts {
+        let own = || grammar.sort(SortId(domain.0 as u16)).narrowing.own;
+        self.set(domain).map_or_else(own, |set| set.narrow)
     }
 
     /// The constructors in a domain, without `?` and what only proofs print.
@@ -101,13 +110,16 @@ impl Domains {
         let members = self.bits(grammar, pair[0]) & self.bits(grammar, pair[1]);
         let refinement = |domain: Domain| self.set(domain)?.refinement;
         let narrowest = refinement(pair[0]).max(refinement(pair[1]));
+        let narrow = self.narrow_sorts(grammar, pair[0]) | self.narrow_sorts(grammar, pair[1]);
         let is_meet = |&domain: &Domain| {
-            refinement(domain) == narrowest && self.bits(grammar, domain).is_subset(&members)
+            let within = || grammar.sort(SortId(domain.0 as u16)).narrowing.within;
+            refinement(domain) == narrowest
+                && self.bits(grammar, domain).is_subset(&members)
+                && narrow & !self.set(domain).map_or_else(within, |set| set.narrow) == 0
         };
-        let meet = pair
-            .into_iter()
-            .find(is_meet)
-            .or_else(|| (!members.is_clear()).then(|| self.add(grammar, members, narrowest)));
+        let meet = pair.into_iter().find(is_meet).or_else(|| {
+            (!members.is_clear()).then(|| self.add(grammar, members, narrowest, narrow))
+        });
         self.meets.insert(pair, meet);
         meet
     }
@@ -117,9 +129,10 @@ impl Domains {
         grammar: &Grammar,
         mut members: FixedBitSet,
         refinement: Option<usize>,
+        narrow: NarrowSorts,
     ) -> Domain {
         members.grow(grammar.productions.len());
-        *self.known.entry(Set { members, refinement }).or_insert_with_key(|set| {
+        *self.known.entry(Set { members, refinement, narrow }).or_insert_with_key(|set| {
             self.sets.push(set.clone());
             Domain(FIRST_SET + self.sets.len() as u32 - 1)
         })

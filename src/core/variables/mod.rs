@@ -8,6 +8,7 @@
 //! `gen` seldom has to read a context.
 
 mod domains;
+mod narrow;
 mod occurrences;
 mod rewrite;
 mod schemes;
@@ -18,7 +19,7 @@ pub(crate) use rewrite::{Rewriter, exported_variable};
 use rustc_hash::FxHashSet;
 pub(crate) use unify::Mismatch;
 
-use crate::core::grammar::Grammar;
+use crate::core::grammar::{Grammar, Membership, SortId};
 use crate::core::term::{Atom, Constructor, Term};
 
 /// Unification variables, and what is known of each.
@@ -26,6 +27,9 @@ use crate::core::term::{Atom, Constructor, Term};
 pub struct Variables<'a> {
     grammar: &'a Grammar,
     pub(crate) domains: Domains,
+    pub(crate) membership: Membership<'a>,
+    /// The terms that must be of a narrow sort, and may yet be either of two of its productions.
+    undecided: Vec<(Term<'a>, SortId)>,
     variables: Vec<Variable<'a>>,
     /// Each changed variable with its state before, so that a failed attempt can be taken back.
     trail: Vec<(Id, State)>,
@@ -91,6 +95,7 @@ pub(crate) struct Mark {
     trail: u32,
     bindings: u32,
     inner: u32,
+    undecided: u32,
 }
 
 /// A type has more than [`crate::limits::TYPE_SIZE`] constructors.
@@ -115,6 +120,8 @@ impl<'a> Variables<'a> {
         Self {
             grammar,
             domains: Domains::default(),
+            membership: Membership::default(),
+            undecided: Vec::new(),
             variables: Vec::new(),
             trail: Vec::new(),
             bindings: Vec::new(),
@@ -203,6 +210,7 @@ impl<'a> Variables<'a> {
             trail: self.trail.len() as u32,
             bindings: self.bindings.len() as u32,
             inner: self.inner.len() as u32,
+            undecided: self.undecided.len() as u32,
         }
     }
 
@@ -228,6 +236,7 @@ impl<'a> Variables<'a> {
         self.variables.truncate(mark.variables as usize);
         self.bindings.truncate(mark.bindings as usize);
         self.inner.truncate(mark.inner as usize);
+        self.undecided.truncate(mark.undecided as usize);
     }
 
     /// Forgets every variable.

@@ -203,7 +203,9 @@ impl<'a> Variables<'a> {
             size: 1 + count,
             inner: Some((start, count as u8)),
         });
-        Some(term)
+        (self.grammar.narrow_sorts.is_empty()
+            || self.admit_narrow(&term, state.domain) && self.undecided_may_fit())
+        .then_some(term)
     }
 
     fn solve(&mut self, id: Id, mut term: Term<'a>) -> Result<bool, Mismatch> {
@@ -231,7 +233,7 @@ impl<'a> Variables<'a> {
         }
         self.trail.push((id, self.state(id)));
         self.variables[id as usize].solution = Some(solution);
-        Ok(is_unsure)
+        if self.undecided_may_fit() { Ok(is_unsure) } else { Err(Mismatch::Clash) }
     }
 
     /// Lowers the variables that the last scan found to `level`.
@@ -256,11 +258,14 @@ impl<'a> Variables<'a> {
         if !self.domains.has(grammar, domain, head) {
             return head == Constructor::ERROR;
         }
+        if !grammar.narrow_sorts.is_empty() && !self.admit_narrow(term, domain) {
+            return false;
+        }
         // Below the root, the sorts of slots already hold.
         if self.domains.refined(domain, head).is_none_or(<[Domain]>::is_empty) {
             return true;
         }
-        let resolved = resolved.clone();
+        let resolved = self.resolve(term).clone();
         let mut children = resolved.children().enumerate();
         deep(|| {
             children.all(|(slot, child)| {

@@ -43,6 +43,8 @@ pub(super) enum Action {
     /// Goes to the address for a term's head.
     Switch(Operand, Box<[Address]>),
     Is(Operand, Constructor),
+    /// Whether a term is of a narrow sort.
+    Narrow(Operand, SortId),
     Equal(Operand, Operand),
     Call(Call),
     /// A call whose outputs are this judgment's own.

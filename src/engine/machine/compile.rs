@@ -137,21 +137,19 @@ impl<'r> Compiler<'r> {
             let next = deep(|| self.choose(vec![passed(row)], progress, none));
             return self.test_head(path, *heads, site, next, none);
         }
-        match test {
-            Test::Head(path, _) => deep(|| self.switch(&rows, path, progress, none)),
+        let action = match test {
+            Test::Head(path, _) => return deep(|| self.switch(&rows, path, progress, none)),
             Test::Equal(path, value) | Test::Unify(path, value) => {
-                let others: Vec<Row> =
-                    rows.iter().filter(|row| !row.pending.contains(&test)).cloned().collect();
-                let next = deep(|| self.choose(rows.iter().map(passed).collect(), progress, none));
-                let unsure = if others.is_empty() { next } else { self.undecided(site, progress) };
-                let otherwise = deep(|| self.choose(others, progress, none));
-                self.emit(
-                    Action::Equal(Operand::at(path), self.operand(value)),
-                    site,
-                    [next, otherwise, unsure],
-                )
+                Action::Equal(Operand::at(path), self.operand(value))
             }
-        }
+            Test::Narrow(path, sort) => Action::Narrow(Operand::at(path), *sort),
+        };
+        let others: Vec<Row> =
+            rows.iter().filter(|row| !row.pending.contains(&test)).cloned().collect();
+        let next = deep(|| self.choose(rows.iter().map(passed).collect(), progress, none));
+        let unsure = if others.is_empty() { next } else { self.undecided(site, progress) };
+        let otherwise = deep(|| self.choose(others, progress, none));
+        self.emit(action, site, [next, otherwise, unsure])
     }
 
     /// A test that only one rule makes, which `?` passes.

@@ -50,6 +50,24 @@ impl<'a> Machine<'_, 'a> {
         }
     }
 
+    #[inline(never)]
+    pub(super) fn is_of(
+        &mut self,
+        operand: &Operand,
+        sort: SortId,
+        instruction: &Instruction,
+    ) -> Result<Truth, Undefined> {
+        let (term, mark) = (self.term(operand)?, self.primitives.variables.mark());
+        let variables = &mut *self.primitives.variables;
+        if !variables.admit(&term, sort.into()) {
+            variables.undo(mark);
+            return Ok(Truth::No);
+        }
+        self.uncertainty.may_have_missed |=
+            instruction.chooses() && variables.has_changed_since(mark);
+        Ok(if term.has_error() { Truth::Unsure } else { Truth::Yes })
+    }
+
     #[inline(always)]
     pub(super) fn lookup(&mut self, context: &Operand, key: &Operand) -> Result<Truth, Undefined> {
         let key = self.term(key)?.atom().filter(|key| key.head != Constructor::ERROR);

@@ -237,6 +237,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                 let head = operand.head(&self.registers[self.base..]);
                 branch((head == *wanted || head == Constructor::ERROR).into())
             }
+            Action::Narrow(operand, sort) => branch(self.is_of(operand, *sort, instruction)?),
             Action::Equal(left, right) => branch(self.equal(left, right, instruction)?),
             Action::Call(call) => {
                 let dispatch = &routines.dispatches[call.judgment];

@@ -128,7 +128,7 @@ fn subsumes<'a>(
         Some((_, sort)) => {
             values.push(own.clone());
             exported_variable(own)
-                .map_or(sort.is_some_and(|sort| grammar.has(sort, own.head())), |(_, own)| {
+                .map_or(sort.is_some_and(|sort| grammar.has_all(sort, own.head())), |(_, own)| {
                     sort.is_some() && own == sort
                 })
         }

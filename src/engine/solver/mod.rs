@@ -338,7 +338,7 @@ impl<'s, 'a> Solver<'s, 'a> {
         }
         let sort = frame.clause.sorts[variable.index()];
         let fits = sort == SortId::ANY
-            || self.grammar().has(sort, term.head()) && term.head() != Constructor::VARIABLE
+            || self.grammar().has_all(sort, term.head()) && term.head() != Constructor::VARIABLE
             || self.variables().admit(term, sort.into());
         if fits {
             self.set(frame, variable, self.resolve(term));

@@ -102,6 +102,9 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
         for index in 0..self.solver.suspended.len() {
             self.push(&self.solver.suspended[index].clone());
         }
+        for equation in self.solver.variables().undecided_equations() {
+            self.push(&equation);
+        }
     }
 
     #[inline]
@@ -333,7 +336,9 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Search<'_, 's, 'a> {
                 && self.tuple.last() == self.tables.goals.get(progress.table).get(SLOTS + slot);
         }
         if self.tables.abstraction.is_none() {
+            let slots = self.tuple.len();
             self.push_suspended();
+            is_most_general &= self.tuple.len() == slots;
         }
         self.add_answer(progress, is_most_general);
         false

@@ -1,6 +1,6 @@
 //! Reports a conflict of the parse table as a phrase with two readings.
 
-use super::bnf::{Bnf, Element, Rule, Terminal};
+use super::bnf::{Bnf, Build, Element, NAME, Rule, Terminal};
 use super::lalr::Item;
 use crate::core::grammar::{Grammar, Place};
 use crate::core::term::Constructor;
@@ -15,6 +15,19 @@ pub(super) struct Conflict {
 }
 
 impl Conflict {
+    /// If the conflict is over the sort of a lone name, rewrites the rules so that the choice comes
+    /// later. Says whether it has.
+    pub fn put_off(&self, bnf: &mut Bnf) -> bool {
+        let name = Element::Terminal(NAME);
+        let [.., before, _] = self.read[..] else { return false };
+        [self.finished, self.rival.rule as usize].into_iter().any(|index| {
+            let rule = &bnf.rules[index];
+            rule.right == [name]
+                && rule.build == Build::Same
+                && bnf.spell_out_name(before, rule.left, self.next)
+        })
+    }
+
     pub fn diagnostic(&self, grammar: &Grammar, bnf: &Bnf, start: &Place) -> Diagnostic {
         let word = |element: &Element| match *element {
             Element::Nonterminal(nonterminal) => {
@@ -57,8 +70,18 @@ impl Conflict {
             );
             let going_on = if rest.is_empty() { "end" } else { "go on with" };
             readings = format!("it can end {}, or {going_on} {}", describe(done), describe(rival));
-            help =
-                "add a token that tells the two apart; the parser looks one token ahead".to_owned();
+            let mut shapes = [done, rival].into_iter().map(|rule| grammar.shape(rule.origin));
+            let prefix = shapes.find(|shape| shape.starts_with('(') && !shape.ends_with(')'));
+            help = match prefix.filter(|_| self.read.contains(&Element::Terminal(NAME))) {
+                Some(shape) => format!(
+                    "a name in brackets can be a phrase too, so write other brackets or a word \
+                     first, as in `{}` or `cast {shape}`",
+                    shape.replacen('(', "⟨", 1).replacen(')', "⟩", 1)
+                ),
+                None => {
+                    "add a token that tells the two apart; the parser looks one token ahead".into()
+                }
+            };
         }
 
         // The later production is the likelier to be the new one.

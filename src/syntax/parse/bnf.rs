@@ -75,6 +75,8 @@ pub(super) enum Build {
     Same,
     /// A numeral after its sign.
     Negative,
+    /// A numeral that is also a token.
+    Integer(i32),
     Node {
         head: Constructor,
         slots: u16,
@@ -118,6 +120,7 @@ impl Bnf {
             builder.expand(next, nonterminal);
             next += 1;
         }
+        builder.add_numeral_tokens();
         builder.find_optional_separators();
         builder.bnf.last =
             grammar.last_token.and_then(|token| builder.terminals.get(&token).copied());
@@ -134,6 +137,32 @@ impl Bnf {
         let is_looser = |level| rule.precedence.is_some_and(|precedence| precedence.level < level);
         let mut separators = self.list_separators.iter();
         is_open && separators.any(|&(separator, level)| separator == terminal && is_looser(level))
+    }
+
+    /// Spells out a lone name where `inner` stands between two terminals, as `(x)` for `(t)`. The
+    /// parser can then read past both before it tells that from a cast `(C) t`. Says whether any
+    /// rule has such a place.
+    pub fn spell_out_name(&mut self, before: Element, inner: u16, after: Terminal) -> bool {
+        let place = [before, Element::Nonterminal(inner), Element::Terminal(after)];
+        let (others, name) = (self.nonterminals.len() as u16, Element::Terminal(NAME));
+        let count = self.rules.len();
+        for index in 0..count {
+            let rule = &mut self.rules[index];
+            if let Some(at) = rule.right.windows(3).position(|elements| elements == place) {
+                let mut right = rule.right.clone();
+                (right[at + 1], rule.right[at + 1]) = (name, Element::Nonterminal(others));
+                let named = Rule { right, ..*rule };
+                self.rules.push(named);
+            }
+        }
+        if self.rules.len() == count {
+            return false;
+        }
+        self.nonterminals.push(self.nonterminals[usize::from(inner)]);
+        let rest = self.rules.iter().filter(|rule| rule.left == inner && rule.right != [name]);
+        let copy = |rule: &Rule| Rule { left: others, right: rule.right.clone(), ..*rule };
+        self.rules.extend(rest.map(copy).collect::<Vec<_>>());
+        true
     }
 
     /// The token that may have been left out or dropped between two others.
@@ -175,8 +204,14 @@ impl Builder<'_> {
         match nonterminal {
             Nonterminal::Program => {}
             Nonterminal::One(sort) => {
-                for index in self.grammar.sort(sort).written.bare.ones() {
-                    self.production(left, Constructor(index as u16));
+                let grammar = self.grammar;
+                let bare = grammar.sort(sort).written.bare.ones().map(|at| Constructor(at as u16));
+                for own in bare {
+                    // A sort reads its narrowed productions, or else the one that they narrow.
+                    let mut narrowed = grammar.narrowed(sort, grammar.widened(own)).peekable();
+                    if (grammar.widened(own) != own) == narrowed.peek().is_some() {
+                        self.production(left, own);
+                    }
                 }
             }
             Nonterminal::Sequence(chain) | Nonterminal::Items(chain) => {
@@ -298,10 +333,39 @@ impl Builder<'_> {
         }))
     }
 
-    fn rule(&mut self, left: u16, right: Vec<Element>, build: Build, origin: Constructor) {
+    fn rule(&mut self, left: u16, right: Vec<Element>, mut build: Build, origin: Constructor) {
+        match &mut build {
+            Build::Node { head, .. } | Build::Infix { head, .. } => {
+                *head = self.grammar.widened(*head)
+            }
+            Build::LastItem { cons, nil } => {
+                [*cons, *nil] = [*cons, *nil].map(|own| self.grammar.widened(own));
+            }
+            _ => {}
+        }
         let precedence = self.grammar.production(origin).precedence;
         let has_layout = self.grammar.production(origin).layout.indented.is_some();
         self.bnf.rules.push(Rule { left, right, build, precedence, origin, has_layout });
+    }
+
+    /// Lets a token such as the `1` of `t.1` be a numeral too, in a sort that does not list it alone.
+    fn add_numeral_tokens(&mut self) {
+        let Bnf { rules, tokens, .. } = &mut self.bnf;
+        for (&token, terminal) in tokens.iter().zip(FIRST_TOKEN..) {
+            let Some(value) = self.grammar.token(token).numeral() else { continue };
+            let mut added = Vec::new();
+            for rule in
+                rules.iter().filter(|rule| rule.right.ends_with(&[Element::Terminal(INTEGER)]))
+            {
+                let sign = &rule.right[..rule.right.len() - 1];
+                let right = [sign, &[Element::Terminal(terminal)]].concat();
+                if !rules.iter().any(|other| other.left == rule.left && other.right == right) {
+                    let build = Build::Integer(if sign.is_empty() { value } else { -value });
+                    added.push(Rule { right, build, ..*rule });
+                }
+            }
+            rules.append(&mut added);
+        }
     }
 
     /// A separator is optional after `}` and before a word such as `else`. Rules for that would not

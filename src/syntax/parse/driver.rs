@@ -184,6 +184,9 @@ impl<'p, 'a> Driver<'p, 'a> {
                 self.phrases[top] =
                     Phrase::leaf(Atom::integer((magnitude as i64).wrapping_neg()), span);
             }
+            Build::Integer(value) => {
+                self.phrases.push(Phrase::leaf(Atom::integer(value.into()), span));
+            }
             Build::Infix { head, operator } => {
                 let operator = Phrase::leaf(Atom::constant(operator), self.frames[base + 1].span);
                 self.phrases.insert(self.phrases.len() - 1, operator);

@@ -48,6 +48,10 @@ pub(super) struct Scanner {
     symbols: Vec<Vec<(String, Meaning)>>,
     /// The terminal of each keyword, by its interned name.
     keywords: Vec<Terminal>,
+    /// Whether some numerals are tokens.
+    numerals: bool,
+    /// Whether such a token follows a `.`, as in `t.1`, so that no float starts there.
+    projections: bool,
     floats: bool,
     strings: bool,
     type_variables: bool,
@@ -125,12 +129,24 @@ impl Scanner {
         }
         let reads = |leaf| bnf.rules.iter().any(|rule| rule.right == [Element::Terminal(leaf)]);
         let (floats, strings, type_variables) = (reads(FLOAT), reads(STRING), reads(TYPEVAR));
+        let token = |element: Element| match element {
+            Element::Terminal(terminal) => bnf.token(terminal).map(|token| grammar.token(token)),
+            Element::Nonterminal(_) => None,
+        };
+        let numerals = bnf.tokens.iter().any(|&token| grammar.token(token).numeral().is_some());
+        let projections = numerals
+            && bnf.rules.iter().flat_map(|rule| rule.right.windows(2)).any(|pair| {
+                token(pair[0]).is_some_and(|dot| dot.text == ".")
+                    && token(pair[1]).is_some_and(|index| index.numeral().is_some())
+            });
         let (separator, joiners) = (bnf.separator, bnf.joiners.clone());
         Self {
             lexicon,
             reserved,
             symbols,
             keywords,
+            numerals,
+            projections,
             floats,
             strings,
             type_variables,
@@ -305,7 +321,7 @@ impl Lexer<'_> {
         let (length, is_float) = Lexicon::numeral_length(rest.as_bytes(), self.scanner.floats);
         let goes_on =
             |&next: &u8| ALPHANUMERIC[usize::from(next)] || matches!(next, b'_' | b'.' | 0x80..);
-        if is_float || rest.as_bytes().get(length).is_some_and(goes_on) {
+        if is_float || self.scanner.numerals || rest.as_bytes().get(length).is_some_and(goes_on) {
             return self.unusual_numeral(rest);
         }
         (INTEGER, length, rest[..length].parse().unwrap_or(u64::MAX))
@@ -316,9 +332,14 @@ impl Lexer<'_> {
         if let Some(reserved) = self.scanner.reserved(rest) {
             return reserved;
         }
-        let (length, whole) = self.scanner.lexicon.numeral(rest, self.scanner.floats);
+        let is_index = self.scanner.projections && self.text[..self.offset].ends_with('.');
+        let (length, whole) = self.scanner.lexicon.numeral(rest, self.scanner.floats && !is_index);
         if let Some(value) = whole {
-            return (INTEGER, length, value);
+            let tokens = &self.scanner.symbols[usize::from(rest.as_bytes()[0])];
+            return match tokens.iter().find(|(text, _)| *text == rest[..length]) {
+                Some(&(_, Meaning::Terminal(token))) => (token, length, 0),
+                _ => (INTEGER, length, value),
+            };
         }
         match self.scanner.lexicon.float_value(&rest[..length]).filter(|value| value.is_finite()) {
             Some(value) => (FLOAT, length, value.to_bits()),
@@ -330,7 +351,11 @@ impl Lexer<'_> {
     #[inline(always)]
     fn symbol(&mut self, byte: u8) -> Option<(Terminal, usize, u64)> {
         let rest = &self.text.as_bytes()[self.offset..];
-        if byte == b'.' && self.scanner.floats && rest.get(1).is_some_and(u8::is_ascii_digit) {
+        if byte == b'.'
+            && self.scanner.floats
+            && !self.scanner.projections
+            && rest.get(1).is_some_and(u8::is_ascii_digit)
+        {
             return Some(self.numeral());
         }
         let starts =

@@ -39,8 +39,15 @@ impl Parser {
         place: &Place,
     ) -> Result<Self, Diagnostic> {
         let build = |signed| {
-            let bnf = bnf::Bnf::new(grammar, start, signed);
-            (lalr::Table::new(&bnf), bnf)
+            let mut bnf = bnf::Bnf::new(grammar, start, signed);
+            let mut table = lalr::Table::new(&bnf);
+            for _ in 0..limits::SPELT_OUT_NAMES {
+                if !table.as_ref().is_err_and(|conflict| conflict.put_off(&mut bnf)) {
+                    break;
+                }
+                table = lalr::Table::new(&bnf);
+            }
+            (table, bnf)
         };
         let (table, bnf) = match build(!bnf::has_unary_minus(grammar)) {
             // If signed numerals make the grammar ambiguous, as in `f -1`, do without them.

@@ -2,7 +2,7 @@
 //!
 //! Shrinking a counterexample and planting a fault are both made of such edits.
 
-use crate::core::grammar::{Grammar, Role};
+use crate::core::grammar::{Grammar, Membership, Role};
 use crate::core::term::{Constructor, Term};
 use crate::core::variables::{Domain, Domains};
 use crate::stack::deep;
@@ -58,12 +58,15 @@ pub(crate) fn replace<'a>(
         }
         (index, new) = (parent, append(outer.head(), &new, outer.child(1)));
     }
-    while let Some((parent, slot)) = spots[index].parent {
+    let mut membership = Membership::default();
+    loop {
+        let mut sorts = grammar.narrow_sorts_in(domains.narrow_sorts(grammar, spots[index].domain));
+        sorts.all(|sort| membership.contains(grammar, sort, &new)).then_some(())?;
+        let Some((parent, slot)) = spots[index].parent else { return Some(new) };
         let mut children: Vec<_> = spots[parent].term.children().collect();
         children[slot] = new;
         (index, new) = (parent, Term::build(spots[parent].term.head(), children));
     }
-    Some(new)
 }
 
 fn append<'a>(sequence: Constructor, items: &Term<'a>, rest: Term<'a>) -> Term<'a> {

@@ -38,7 +38,8 @@ pub(super) fn programs(grammar: &Grammar, domains: &mut Domains, sort: SortId) -
         domains.refinements.push(slots);
     }
     let fits = |head| is_writable(grammar, sort, head) && !is_forbidden_end(grammar, head);
-    domains.add(grammar, filtered(&grammar.sort(sort).members, fits), Some(0))
+    let sort = grammar.sort(sort);
+    domains.add(grammar, filtered(&sort.members, fits), Some(0), sort.narrowing.own)
 }
 
 /// What a program may write in each slot of a production that `follower` comes after.
@@ -58,13 +59,13 @@ fn slots(
     let parts = production.symbols().enumerate().filter(|_| production.is_object());
     let slots = parts.filter_map(|(part, symbol)| {
         let next = production.symbols().nth(part + 1).map_or(follower, Symbol::token);
-        let members = filtered(&grammar.sort(symbol.slot()?).members, |own| {
-            may_stand(grammar, own, (head, part), next)
-        });
+        let sort = grammar.sort(symbol.slot()?);
+        let members = filtered(&sort.members, |own| may_stand(grammar, own, (head, part), next));
         Some(domains.add(
             grammar,
             members,
             followers.iter().position(|&follower| follower == next).or(Some(0)),
+            sort.narrowing.own,
         ))
     });
     slots.collect()

@@ -115,11 +115,15 @@ impl<'c> Chart<'c> {
                     self.add(leaf(Class::Sort(sort), WORD, Body::Word(word.kind)))
                 }
                 Kind::Atom(atom) => {
-                    // A keyword wins over a name, and a unary minus over a numeral's sign.
+                    // A token wins over a name or a numeral, and a unary minus over a sign.
                     let is_signed = atom.as_float().is_some_and(f64::is_sign_negative)
                         || atom.as_integer() == Some(0) && word.span.range().len() > 1;
                     let is_name = matches!(atom.head, Constructor::NAME | Constructor::TYPEVAR);
-                    let cost = if is_signed { 2 * WORD + 1 } else { WORD + u32::from(is_name) };
+                    let is_token = self.lattice.at(self.place).iter().any(|other| {
+                        other.span == word.span && matches!(other.kind, Kind::Token(_))
+                    });
+                    let penalty = u32::from(is_name || is_token && atom.as_integer().is_some());
+                    let cost = if is_signed { 2 * WORD + 1 } else { WORD + penalty };
                     self.add(leaf(Class::Node(atom.head), cost, Body::Word(word.kind)));
                 }
                 Kind::Token(token) => {
@@ -165,14 +169,14 @@ impl<'c> Chart<'c> {
                 let (span, cost) = (open.join(word.span), inner.cost + 3 * WORD);
                 let item = Item::new(inner.class, word.end, span, cost, Body::Parentheses(index));
                 let (depth, misplaced) = (inner.depth + 1, inner.misplaced);
-                self.add(Item { bracketed: true, depth, misplaced, ..item });
+                self.add(Item { bracketed: true, narrow: inner.narrow, depth, misplaced, ..item });
             }
         }
     }
 
     /// Adds the items that start with another item.
     fn project(&mut self, index: usize) {
-        let (notation, item) = (self.notation, self.items[index]);
+        let (notation, item) = (self.notation, self.items[index].at_root());
         let fitting = |chart: &Self| {
             let slots = notation.by_slot.iter().enumerate();
             slots
@@ -360,15 +364,17 @@ impl<'c> Chart<'c> {
         self.children.extend_from_slice(&self.matched);
         let cost = dotted.cost.saturating_add_signed(penalty);
         let item = Item::new(class, dotted.place, dotted.span, cost, body);
-        self.add(Item { bracketed, edges, depth, misplaced: dotted.misplaced, ..item });
+        let narrow = self.narrow_sorts(constructor);
+        self.add(Item { bracketed, narrow, edges, depth, misplaced: dotted.misplaced, ..item });
     }
 
     /// Keeps the cheapest of the items that no parent could tell apart.
     fn add(&mut self, mut item: Item) {
         let first = self.starts[self.place].start;
-        let key = |&Item { end, class, bracketed, edges, misplaced, superseded, .. }: &Item| {
-            (end, class, bracketed, edges, misplaced.is_some(), superseded)
-        };
+        let key =
+            |&Item { end, class, bracketed, narrow, edges, misplaced, superseded, .. }: &Item| {
+                (end, class, bracketed, narrow, edges, misplaced.is_some(), superseded)
+            };
         self.work += (self.items.len() - first) / 8;
         let new = self.items.len();
         if let Some(known) = self.items[first..]

@@ -130,7 +130,7 @@ impl Notation {
             empty: empty_phrases(grammar),
             supersorts: vec![OnceLock::new(); grammar.sorts.len()],
         };
-        for constructor in grammar.constructors() {
+        for constructor in grammar.constructors().filter(|&own| grammar.widened(own) == own) {
             notation.add_corners(grammar, constructor);
         }
         notation

@@ -1,6 +1,6 @@
 //! A phrase that the chart has found.
 
-use crate::core::grammar::{Edges, SortId};
+use crate::core::grammar::{Edges, NarrowSorts, SortId};
 use crate::core::term::Constructor;
 use crate::syntax::parse::notation::Misplaced;
 use crate::syntax::parse::notation::lattice::Kind;
@@ -10,6 +10,8 @@ use crate::text::Span;
 pub(super) struct Item {
     pub class: Class,
     pub bracketed: bool,
+    /// The narrow sorts that its children do not keep it out of.
+    pub narrow: NarrowSorts,
     pub edges: Edges,
     pub end: usize,
     pub span: Span,
@@ -49,11 +51,17 @@ pub(super) enum Child {
 }
 
 impl Item {
+    /// The same item, as far as its root tells.
+    pub fn at_root(self) -> Self {
+        Self { narrow: NarrowSorts::MAX, ..self }
+    }
+
     pub fn new(class: Class, end: usize, span: Span, cost: u32, body: Body) -> Self {
         let edges = Edges::CLOSED;
         Self {
             class,
             bracketed: false,
+            narrow: NarrowSorts::MAX,
             edges,
             end,
             span,

@@ -1,7 +1,7 @@
 //! Which slots an item of the chart can fill.
 
-use super::{Chart, Class, Item};
-use crate::core::grammar::SortId;
+use super::{Chart, Child, Class, Item};
+use crate::core::grammar::{NarrowSorts, Pattern, Role, Shape, SortId};
 use crate::core::term::Constructor;
 
 impl Chart<'_> {
@@ -25,6 +25,7 @@ impl Chart<'_> {
             Class::Node(head) if slot == SortId::ARITHMETIC => {
                 grammar.production(head).slots.is_empty()
             }
+            Class::Node(_) if grammar.sort(slot).narrowing.own & !item.narrow != 0 => false,
             Class::Node(head) if item.bracketed => grammar.has(slot, head),
             Class::Node(head) => grammar.sort(slot).bare.contains(head.index()),
             Class::Sort(sort) => {
@@ -38,12 +39,41 @@ impl Chart<'_> {
         }
     }
 
+    /// The narrow sorts of a phrase of `form` with the children that have been matched.
+    pub(super) fn narrow_sorts(&self, form: Constructor) -> NarrowSorts {
+        let grammar = self.grammar;
+        grammar.narrow_sorts_where(|sort| match grammar.role(form) {
+            Role::Spelling(meaning) => self.means_one_of(meaning, sort),
+            Role::Group => self.child_is_of(0, sort),
+            _ => grammar.admits(sort, form, |slot, inner| self.child_is_of(slot, inner)),
+        })
+    }
+
+    fn child_is_of(&self, slot: usize, sort: SortId) -> bool {
+        match self.matched[slot] {
+            Child::Item(index) => {
+                self.accepts(sort, &Item { bracketed: true, ..self.items[index] })
+            }
+            Child::Omitted(_) => self.notation.empty[sort.index()].is_some(),
+        }
+    }
+
+    fn means_one_of(&self, meaning: &Pattern, sort: SortId) -> bool {
+        let is_of = |slot: usize, inner| self.means_one_of(&meaning.children()[slot], inner);
+        match meaning.shape {
+            Shape::Variable(slot) => self.child_is_of(slot.index(), sort),
+            _ => meaning.head().is_some_and(|head| self.grammar.admits(sort, head, is_of)),
+        }
+    }
+
     /// Whether two items can be the same term, as the sides of a comparison must.
     pub(super) fn overlap(&self, left: &Item, right: &Item) -> bool {
         let members = |sort| &self.grammar.sort(sort).members;
         match (left.class, right.class) {
             (Class::Sort(left), Class::Sort(right)) => !members(left).is_disjoint(members(right)),
-            (Class::Sort(sort), _) => self.accepts(sort, &Item { bracketed: true, ..*right }),
+            (Class::Sort(sort), _) => {
+                self.accepts(sort, &Item { bracketed: true, ..right.at_root() })
+            }
             (_, Class::Sort(_)) => self.overlap(right, left),
             (Class::Node(left), Class::Node(right)) if left.min(right) != Constructor::ERROR => {
                 self.grammar
