@@ -1,8 +1,10 @@
 //! A language that is ready to use, and the ones that ship with the library.
 
 mod entries;
+mod words;
 
 pub(crate) use entries::MISSING;
+pub(crate) use words::{Letters, Words};
 
 use crate::core::grammar::Grammar;
 use crate::core::rules::RuleSet;

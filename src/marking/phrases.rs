@@ -14,13 +14,12 @@ use super::expansion::{Expansions, Flaw};
 use super::written::{Definition, Text};
 use crate::core::grammar::{Grammar, Pattern, Place, Shape, SortId, Variable};
 use crate::core::term::{Constructor, Names, Term, bytes_in_use};
-use crate::core::variables::Variables;
 use crate::engine::solver::Solver;
-use crate::language::Language;
+use crate::language::{Language, Letters, Words};
 use crate::limits;
 use crate::load::misreading;
 use crate::stack::deep;
-use crate::syntax::parse::notation::{Misreading, Vocabulary};
+use crate::syntax::parse::notation::Misreading;
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Severity, Source, Span, symbols};
 
@@ -52,9 +51,6 @@ pub(super) struct Phrases<'p, 'a> {
 /// The number and sort of each definition, by its name.
 type Abbreviations = FxHashMap<CompactString, (Variable, SortId)>;
 
-/// The type variables, such as `'a`, by their letters. Each equals only itself.
-pub(super) type Letters<'a> = FxHashMap<String, Term<'a>>;
-
 #[derive(Clone)]
 enum Meaning<'a> {
     Unread,
@@ -62,31 +58,6 @@ enum Meaning<'a> {
     BeingRead,
     Faulty,
     Read(Term<'a>, Option<Flaw>),
-}
-
-struct Words<'w, 'a> {
-    language: &'w Language,
-    names: &'w Abbreviations,
-    letters: &'w mut Letters<'a>,
-    variables: &'w mut Variables<'a>,
-}
-
-impl Vocabulary for Words<'_, '_> {
-    fn variable(&mut self, word: &str) -> Option<(Variable, SortId)> {
-        self.names.get(&key(word)).copied()
-    }
-
-    fn is_name(&self, _: &Names, word: &str) -> bool {
-        !self.language.is_keyword(word)
-    }
-
-    fn unknown(&mut self, word: &str) -> Option<u32> {
-        let variable = self
-            .letters
-            .entry(word.to_owned())
-            .or_insert_with(|| self.variables.written(SortId::ANY, true));
-        Some(variable.atom()?.bits as u32)
-    }
 }
 
 /// What the ways to write one name share: `Gamma1` is `Γ₁`. A program's `e_1` is never `e₁`.
@@ -216,8 +187,9 @@ impl<'p, 'a> Phrases<'p, 'a> {
         let (language, primitives) = (self.language, &mut solver.primitives);
         let words = &mut Words {
             language,
-            names: &self.names,
+            variable: &mut |word| self.names.get(&key(word)).copied(),
             letters: &mut self.letters,
+            are_rigid: true,
             variables: primitives.variables,
         };
         language.notation().alternatives(

@@ -1,10 +1,11 @@
 //! The judgment that a derivation's root must be.
 
-use super::phrases::{General, Letters, Phrases};
+use super::phrases::{General, Phrases};
 use super::written::Text;
 use crate::core::rules::Entry;
 use crate::core::term::Term;
 use crate::engine::solver::Solver;
+use crate::language::Letters;
 use crate::limits;
 use crate::session::Session;
 use crate::text::symbols::NOTATION;

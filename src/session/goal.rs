@@ -1,19 +1,16 @@
 //! Reads a goal as a person writes it.
 
-use rustc_hash::FxHashMap;
-
 use super::Session;
 use crate::core::builtin::{Condition, Test};
 use crate::core::grammar::{Pattern, Place, Role, Shape, SortId, Variable};
 use crate::core::rules::Metavariable;
-use crate::core::term::{Change, Constructor, Context, Names, Phrase, Term};
-use crate::core::variables::Variables;
+use crate::core::term::{Change, Constructor, Context, Phrase, Term};
 use crate::engine::solver::Solver;
-use crate::language::Language;
+use crate::language::{Language, Letters, Words};
 use crate::limits;
 use crate::load::misreading;
 use crate::stack::deep;
-use crate::syntax::parse::notation::{Misreading, Vocabulary};
+use crate::syntax::parse::notation::Misreading;
 use crate::syntax::parse::out_of_range;
 use crate::text::{Diagnostic, Severity, Source, wording};
 
@@ -25,56 +22,24 @@ pub(super) struct WrittenGoal<'s> {
     metavariables: Vec<Metavariable>,
 }
 
-/// In a goal every word that is no keyword is a name, unless it can only be read as a metavariable.
-struct Words<'w, 'a> {
-    language: &'w Language,
-    variables: &'w mut Variables<'a>,
-    letters: FxHashMap<String, Term<'a>>,
-    /// Which sorts' metavariables are read as such.
-    is_allowed: &'w dyn Fn(SortId) -> bool,
-    metavariables: Vec<(SortId, String)>,
-}
-
-impl Vocabulary for Words<'_, '_> {
-    fn variable(&mut self, word: &str) -> Option<(Variable, SortId)> {
-        let found = self
-            .language
-            .grammar()
-            .metavariable(word)
-            .filter(|(sort, _)| (self.is_allowed)(*sort))?;
-        let (sort, index) = (found.0, self.metavariables.iter().position(|known| *known == found));
-        let index = index.unwrap_or_else(|| {
-            self.metavariables.push(found);
-            self.metavariables.len() - 1
-        });
-        Some((Variable(index as u32), sort))
-    }
-
-    fn is_name(&self, _: &Names, word: &str) -> bool {
-        !self.language.is_keyword(word)
-    }
-
-    fn unknown(&mut self, word: &str) -> Option<u32> {
-        let variable = self
-            .letters
-            .entry(word.to_owned())
-            .or_insert_with(|| self.variables.written(SortId::ANY, false));
-        Some(variable.atom()?.bits as u32)
-    }
-}
-
 impl<'s> WrittenGoal<'s> {
     pub fn read(session: &mut Session<'_>, source: &'s Source) -> Result<Self, Diagnostic> {
         let (language, grammar) = (session.language, session.language.grammar());
+        // A word is a name, unless the goal can only be read with a metavariable there.
         let mut read = |is_allowed: &dyn Fn(SortId) -> bool| {
-            let variables = &mut session.variables;
-            let mut words = Words {
-                language,
-                variables,
-                letters: FxHashMap::default(),
-                is_allowed,
-                metavariables: Vec::new(),
+            let mut metavariables = Vec::new();
+            let variable = &mut |word: &str| {
+                let found = grammar.metavariable(word).filter(|(sort, _)| is_allowed(*sort))?;
+                let (sort, index) =
+                    (found.0, metavariables.iter().position(|known| *known == found));
+                let index = index.unwrap_or_else(|| {
+                    metavariables.push(found);
+                    metavariables.len() - 1
+                });
+                Some((Variable(index as u32), sort))
             };
+            let (variables, letters) = (&mut session.variables, &mut Letters::default());
+            let mut words = Words { language, variable, variables, letters, are_rigid: false };
             let readings = language.notation().readings(
                 grammar,
                 &mut session.names,
@@ -92,7 +57,7 @@ impl<'s> WrittenGoal<'s> {
             Ok(Self {
                 source,
                 reading: reading.ok_or(Misreading::Malformed(None))?,
-                metavariables: words.metavariables.into_iter().map(named).collect(),
+                metavariables: metavariables.into_iter().map(named).collect(),
             })
         };
         let goal = read(&|_| false).or_else(|first: Misreading| match first {

@@ -3,29 +3,13 @@
 use std::collections::BTreeSet;
 
 use crate::common::rules::Rules;
-use crate::{answers, example};
+use crate::{answers, example, final_stores};
 
 /// The goal for some last values of `x` and `y`.
 type Goal = fn(&str, &str) -> String;
 
 /// Enough for thousands of states, which is when lemmas start.
 const PROCESSES: usize = 6;
-
-/// The last values of `x` and `y`, where process `i` is `y := x + i; x := y + y`.
-fn final_stores() -> BTreeSet<(usize, usize)> {
-    let mut states = BTreeSet::from([([0; PROCESSES], 0, 0)]);
-    for _ in 0..2 * PROCESSES {
-        let steps = states.iter().flat_map(|&(done, x, y)| {
-            (0..PROCESSES).filter(move |&index| done[index] < 2).map(move |index| {
-                let mut after = done;
-                after[index] += 1;
-                if done[index] == 0 { (after, x, x + index + 1) } else { (after, y + y, y) }
-            })
-        });
-        states = steps.collect();
-    }
-    states.into_iter().map(|(_, x, y)| (x, y)).collect()
-}
 
 fn program() -> String {
     let processes = (1..=PROCESSES).map(|number| format!("(y := x + {number}; x := y + y)"));
@@ -101,7 +85,7 @@ fn many_processes_end_in_the_stores_of_every_interleaving() {
         };
         let found: BTreeSet<(usize, usize)> =
             answers(&rules, &goal("?", "?")).iter().map(last_two).collect();
-        assert_eq!(found, final_stores());
+        assert_eq!(found, final_stores::<PROCESSES>());
 
         let (x, y) = found.last().unwrap();
         rules.proves("derive", &[&goal(&x.to_string(), &y.to_string())]);

@@ -11,6 +11,8 @@ mod search;
 mod systems;
 mod written;
 
+use std::collections::BTreeSet;
+
 use common::rules::Rules;
 
 /// A file of `examples/relations`.
@@ -34,6 +36,22 @@ fn answers(rules: &Rules, goal: &str) -> Vec<String> {
         rules.output("derive --all", goal).lines().map(Into::into).collect();
     lines.sort();
     lines
+}
+
+/// The last values of `x` and `y`, where process `i` is `y := x + i; x := y + y`.
+fn final_stores<const PROCESSES: usize>() -> BTreeSet<(usize, usize)> {
+    let mut states = BTreeSet::from([([0; PROCESSES], 0, 0)]);
+    for _ in 0..2 * PROCESSES {
+        let steps = states.iter().flat_map(|&(done, x, y)| {
+            (0..PROCESSES).filter(move |&index| done[index] < 2).map(move |index| {
+                let mut after = done;
+                after[index] += 1;
+                if done[index] == 0 { (after, x, x + index + 1) } else { (after, y + y, y) }
+            })
+        });
+        states = steps.collect();
+    }
+    states.into_iter().map(|(_, x, y)| (x, y)).collect()
 }
 
 /// The numeral `S(…S(Z))`.

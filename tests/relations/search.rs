@@ -1,6 +1,6 @@
 //! `derive` finds a proof with the fewest guesses, and that proof verifies.
 
-use crate::{answers, cited, example, peano, systems};
+use crate::{answers, cited, example, final_stores, peano, systems};
 
 #[test]
 fn transitivity_reaches_a_hundred() {
@@ -63,25 +63,13 @@ fn natural_deduction_proves_its_exercises() {
     assert_eq!(cited(&rules, "p, p → q ⊢ q"), "→E Hyp There Here Hyp Here");
 }
 
-/// The final stores of processes `y := x + i; x := y + y`, where each has so many steps left.
-fn final_stores(left: [u8; 3], (x, y): (usize, usize)) -> Vec<(usize, usize)> {
-    let step = |process: usize| {
-        let mut rest = left;
-        rest[process] -= 1;
-        final_stores(rest, if left[process] == 2 { (x, x + process + 1) } else { (y + y, y) })
-    };
-    let stores: Vec<_> = (0..3).filter(|&process| left[process] > 0).flat_map(step).collect();
-    if stores.is_empty() { vec![(x, y)] } else { stores }
-}
-
 #[test]
 fn a_race_ends_in_the_stores_of_every_interleaving() {
     let processes = [3, 2, 1].map(|number| format!("y := x + {number}; x := y + y"));
     let start = format!("⟨{}, 0, 0⟩ →* ", processes.join(" par "));
     let mut expected: Vec<String> =
-        final_stores([2; 3], (0, 0)).iter().map(|(x, y)| format!("⟨done, {x}, {y}⟩")).collect();
+        final_stores::<3>().iter().map(|(x, y)| format!("⟨done, {x}, {y}⟩")).collect();
     expected.sort();
-    expected.dedup();
     let (race, found) =
         (example("race"), answers(&example("race"), &format!("{start}⟨done, ?, ?⟩")));
     let ends: Vec<_> = found.iter().map(|line| line.split_once(" →* ").unwrap().1).collect();

@@ -188,10 +188,11 @@ impl<'a> Variables<'a> {
         (!state.is_rigid).then_some(state.domain)
     }
 
-    /// Makes an unsolved variable equal only itself.
-    pub(crate) fn make_rigid(&mut self, term: &Term<'a>) {
+    /// Makes an unsolved variable equal only itself. `is_generalised` says that `gen` did so.
+    #[inline]
+    pub(crate) fn make_rigid(&mut self, term: &Term<'a>, is_generalised: bool) {
         if let Some(id) = id_of(self.resolve(term)) {
-            self.set_state(id, State { is_rigid: true, ..self.state(id) });
+            self.set_state(id, State { is_rigid: true, is_generalised, ..self.state(id) });
         }
     }
 

@@ -150,10 +150,7 @@ impl<'a> Rewriter<'a> {
     #[inline]
     pub fn settle(&mut self, variables: &mut Variables<'a>) {
         for (variable, is_generalised) in self.unsettled.take().into_iter().flatten() {
-            if let Some(id) = id_of(variables.resolve(&variable)) {
-                variables
-                    .set_state(id, State { is_rigid: true, is_generalised, ..variables.state(id) });
-            }
+            variables.make_rigid(&variable, is_generalised);
         }
     }
 

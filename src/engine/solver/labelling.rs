@@ -76,7 +76,7 @@ impl<'a> Solver<'_, 'a> {
                 self.primitives.variables.domains.has(self.grammar(), domain, Constructor::VARIABLE)
             })
         {
-            self.variables().make_rigid(&unknown);
+            self.variables().make_rigid(&unknown, false);
             return self.wake() && deep(|| self.label_within(round, size, accept))
                 || self.undo(&mark);
         }
