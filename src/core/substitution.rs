@@ -2,6 +2,7 @@
 //!
 //! Invariant: a substitution captures no name, and replaces only names of its own kind.
 
+use std::borrow::Cow;
 use std::convert::identity;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,6 +14,9 @@ use crate::stack::deep;
 /// A name, with the kinds that it may be of.
 pub(crate) type Occurrence = (Atom, Namespace);
 
+/// A name, and the phrase that takes its place.
+pub(crate) type Replacement<'a> = (Occurrence, Term<'a>);
+
 /// The free names of a term.
 #[derive(Default)]
 struct FreeNames {
@@ -21,25 +25,23 @@ struct FreeNames {
     bound: FxHashMap<Atom, Vec<Namespace>>,
 }
 
-struct Substitution<'s, 'a> {
+struct Substitution<'s> {
     grammar: &'s Grammar,
     names: &'s mut Names,
-    name: Occurrence,
-    value: &'s Term<'a>,
-    /// The names that are free in the value, which no binder may capture.
+    /// The names that are free in the values, which no binder may capture.
     free: FreeNames,
 }
 
-/// `[name ↦ value]body`, where a body that is itself a name is of the kinds `namespace`.
+/// Makes all the replacements at once. A body that is itself a name is of the kinds `namespace`.
 pub(crate) fn substitute<'a>(
     grammar: &Grammar,
     names: &mut Names,
-    (name, value): (Occurrence, &Term<'a>),
+    replacements: &[Replacement<'a>],
     (body, namespace): (&Term<'a>, Namespace),
 ) -> Term<'a> {
     let mut free = FreeNames::default();
-    free.add(grammar, value, name.1);
-    let replaced = Substitution { grammar, names, name, value, free }.apply(body, namespace);
+    replacements.iter().for_each(|(name, value)| free.add(grammar, value, name.1));
+    let replaced = Substitution { grammar, names, free }.apply(replacements, body, namespace);
     replaced.unwrap_or_else(|| body.clone())
 }
 
@@ -63,6 +65,7 @@ fn rename<'a>(
 ) -> Option<Term<'a>> {
     let (head, namespace) = (term.head(), grammar.namespace(term.head(), slot));
     let mut children: Vec<Term<'a>> = term.children().collect();
+    let renaming = [((old, namespace), new.clone())];
     for &(_, scope) in grammar.binders(head).iter().filter(|(name, _)| *name == slot) {
         let body = (&children[scope], grammar.namespace(head, scope));
         let mut free = FreeNames::default();
@@ -79,12 +82,12 @@ fn rename<'a>(
                 && grammar.bound_names((term, later), identity).any(|name| name == old)
         });
         if !is_hidden {
-            children[scope] = substitute(grammar, names, ((old, namespace), new), body);
+            children[scope] = substitute(grammar, names, &renaming, body);
         }
     }
     children[slot] = match children[slot].arity() {
         0 => new.clone(),
-        _ => substitute(grammar, names, ((old, namespace), new), (&children[slot], namespace)),
+        _ => substitute(grammar, names, &renaming, (&children[slot], namespace)),
     };
     Some(Term::build(head, children))
 }
@@ -130,26 +133,39 @@ impl FreeNames {
     }
 }
 
-impl<'a> Substitution<'_, 'a> {
-    fn is_replaced(&self, (name, namespace): Occurrence) -> bool {
-        name == self.name.0 && namespace.meets(self.name.1)
-    }
+fn is_same(one: Occurrence, other: Occurrence) -> bool {
+    one.0 == other.0 && one.1.meets(other.1)
+}
 
+impl<'a> Substitution<'_> {
     /// The result, unless nothing changes: a phrase that is left alone keeps its place.
-    fn apply(&mut self, term: &Term<'a>, namespace: Namespace) -> Option<Term<'a>> {
+    fn apply(
+        &mut self,
+        replacements: &[Replacement<'a>],
+        term: &Term<'a>,
+        namespace: Namespace,
+    ) -> Option<Term<'a>> {
         if term.arity() == 0 {
-            return self.is_replaced((term.atom()?, namespace)).then(|| self.value.clone());
+            let name = (term.atom()?, namespace);
+            return replacements.iter().find(|own| is_same(own.0, name)).map(|own| own.1.clone());
         }
-        let (grammar, head, term) = (self.grammar, term.head(), &self.avoid_capture(term));
+        let (grammar, head) = (self.grammar, term.head());
+        let term = &self.avoid_capture(replacements, term);
         let (mut children, mut changed): (Vec<_>, _) = (term.children().collect(), false);
         for slot in uses(grammar, term) {
+            let is_free = |own: &&Replacement<'a>| {
+                !bound_in(grammar, term, slot).any(|binder| is_same(binder, own.0))
+            };
+            let free: Cow<'_, [_]> = match replacements.iter().all(|own| is_free(&own)) {
+                true => replacements.into(),
+                false => replacements.iter().filter(is_free).cloned().collect(),
+            };
             // A slot for a bare name, such as `f` in `f(e)`, can take only another name.
-            let fits = children[slot].arity() > 0
-                || grammar.has(grammar.production(head).slots[slot], self.value.head());
-            if fits
-                && !bound_in(grammar, term, slot).any(|binder| self.is_replaced(binder))
+            if !free.is_empty()
                 && let Some(replaced) =
-                    deep(|| self.apply(&children[slot], grammar.namespace(head, slot)))
+                    deep(|| self.apply(&free, &children[slot], grammar.namespace(head, slot)))
+                && (children[slot].arity() > 0
+                    || grammar.has(grammar.production(head).slots[slot], replaced.head()))
             {
                 (children[slot], changed) = (replaced, true);
             }
@@ -158,13 +174,13 @@ impl<'a> Substitution<'_, 'a> {
     }
 
     /// Gives a new name to each binder that would capture.
-    fn avoid_capture(&mut self, term: &Term<'a>) -> Term<'a> {
+    fn avoid_capture(&mut self, replacements: &[Replacement<'a>], term: &Term<'a>) -> Term<'a> {
         let (grammar, mut term) = (self.grammar, term.clone());
         for &(slot, _) in grammar.production(term.head()).binders.iter().rev() {
             let (before, kinds) = (term.clone(), grammar.namespace(term.head(), slot));
             for old in grammar.bound_names((&before, slot), identity) {
                 if self.free.has((old, kinds)) {
-                    let new = self.new_name(&term, old);
+                    let new = self.new_name(replacements, &term, old);
                     term = rename(grammar, self.names, (&term, slot), old, &new).unwrap_or(term);
                 }
             }
@@ -173,13 +189,18 @@ impl<'a> Substitution<'_, 'a> {
     }
 
     /// `old` with the least number that serves, so that a substitution always gives the same term.
-    fn new_name(&mut self, term: &Term<'a>, old: Atom) -> Term<'a> {
+    fn new_name(
+        &mut self,
+        replacements: &[Replacement<'a>],
+        term: &Term<'a>,
+        old: Atom,
+    ) -> Term<'a> {
         let (grammar, mut inside) = (self.grammar, FreeNames::default());
         inside.add(grammar, term, Namespace::ALL);
         let mut taken: FxHashSet<Atom> =
             inside.found.into_keys().chain(self.free.found.keys().copied()).collect();
         let bound = (0..term.arity()).flat_map(|slot| bound_in(grammar, term, slot));
-        taken.extend(bound.map(|(name, _)| name).chain([self.name.0]));
+        taken.extend(bound.chain(replacements.iter().map(|own| own.0)).map(|(name, _)| name));
         let stem = old.as_name().map_or("", |name| self.names.resolve(&name)).to_owned();
         let mut numbered = (1..).map(|number| {
             Atom::interned(Constructor::NAME, self.names.get_or_intern(format!("{stem}{number}")))

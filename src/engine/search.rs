@@ -211,7 +211,7 @@ fn hash(grammar: &Grammar, term: &Term<'_>, room: &mut u32) -> u64 {
         return bindings.fold(0, |sum, binding| sum.wrapping_add(FxBuildHasher.hash_one(binding)));
     }
     let may_be_bound = term.head() == Constructor::VARIABLE
-        || term.head() == Constructor::NAME && grammar.has_binders();
+        || term.head() == Constructor::NAME && grammar.has_namespaces();
     let root = FxBuildHasher.hash_one((term.head(), term.atom().filter(|_| !may_be_bound)));
     term.children().fold(root, |sum, child| {
         if *room == 0 { sum } else { FxBuildHasher.hash_one((sum, hash(grammar, &child, room))) }

@@ -1,7 +1,7 @@
 //! Whether two terms are the same down to their scopes, and whether a conclusion matches a judgment.
 
 use super::{Kernel, build, operands};
-use crate::core::builtin::Evaluator;
+use crate::core::builtin::{Condition, Evaluator, Operation};
 use crate::core::equality::{Equality, Parts};
 use crate::core::grammar::{Pattern, Shape};
 use crate::core::rules::{Action, RuleId};
@@ -70,6 +70,9 @@ impl<'a> Kernel<'a> {
                 let value = match step.action {
                     Action::Apply(operation) => {
                         evaluator.apply(step.head, operation, operands(step, &values))
+                    }
+                    Action::Decide(Condition::Lookup) => {
+                        evaluator.apply(step.head, Operation::Lookup, operands(step, &values))
                     }
                     Action::Decide(_) | Action::Derive(_) => {
                         Some(build(&step.operands[0], &values))

@@ -14,7 +14,7 @@ use crate::text::symbols;
 
 pub(super) fn mark(grammar: &mut Grammar) {
     let mut slots: FxHashMap<String, Vec<(Constructor, usize)>> = FxHashMap::default();
-    for head in grammar.constructors().filter(|_| grammar.has_binders()) {
+    for head in grammar.constructors().filter(|_| grammar.has_namespaces()) {
         for (slot, root) in roots(grammar, grammar.production(head)).into_iter().enumerate() {
             slots.entry(root).or_default().push((head, slot));
         }

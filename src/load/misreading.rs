@@ -119,5 +119,6 @@ fn differences(grammar: &Grammar, place: &Place, nearest: &Nearest) -> String {
 
 /// The root of every sort's metavariables.
 pub(super) fn roots(grammar: &Grammar) -> impl Iterator<Item = &str> {
-    grammar.declared_sorts().flat_map(|sort| &grammar.sort(sort).roots).map(String::as_str)
+    let named = grammar.declared_sorts().filter(|&sort| grammar.is_named(sort));
+    named.flat_map(|sort| &grammar.sort(sort).roots).map(String::as_str)
 }

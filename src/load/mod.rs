@@ -32,6 +32,8 @@ pub(crate) use dead::dead_rules;
 pub(crate) use file::name_and_extension;
 pub(crate) use misreading::misreading;
 
+use self::file::RuleFile;
+use crate::core::builtin::Dialect;
 use crate::core::grammar::{Grammar, Place};
 use crate::core::rules::{Judgment, RuleSet};
 use crate::core::term::Names;
@@ -96,26 +98,35 @@ pub(crate) fn chain(source: Source, resolve: &mut Resolver<'_>) -> Result<Vec<So
 }
 
 pub(crate) fn load(chain: &[Source], checks: Checks) -> Result<Loaded, LoadError> {
-    let files = chain.iter().map(file::RuleFile::read).collect::<Result<Vec<_>, _>>()?;
+    let files = chain.iter().map(RuleFile::read).collect::<Result<Vec<_>, _>>()?;
+    match read(&files, checks, Dialect::Basic) {
+        Err(faults) if faults.0.iter().any(|fault| fault.code == "phrase") => {
+            read(&files, checks, Dialect::Textbook)
+        }
+        loaded => loaded,
+    }
+}
+
+fn read(files: &[RuleFile<'_>], checks: Checks, dialect: Dialect) -> Result<Loaded, LoadError> {
     let read = |narrowed: &[_]| {
         let mut names = Names::with_hasher(Default::default());
-        syntax::read(&files, &mut names, narrowed).map(|syntax| (syntax, names))
+        syntax::read(files, &mut names, narrowed, dialect).map(|syntax| (syntax, names))
     };
     let syntax = read(&[])?;
     let narrowed = narrowing::find(&syntax.0.0);
     // Patterns `(p, p)` look like narrower pairs `(e, e)`. They stay a construct of their own if the
     // rules treat them so, and never need one to be the other.
-    let apart = load_rules(&files, syntax, checks);
+    let apart = load_rules(files, syntax, checks);
     let is_used = |loaded: &Loaded| narrowing::is_any_used(&loaded.rules, &narrowed);
     if narrowed.is_empty() || apart.as_ref().is_ok_and(is_used) {
         return apart;
     }
-    let shared = || load_rules(&files, read(&narrowed)?, checks);
+    let shared = || load_rules(files, read(&narrowed)?, checks);
     shared().or_else(|error| apart.map_err(|_| error))
 }
 
 fn load_rules(
-    files: &[file::RuleFile<'_>],
+    files: &[RuleFile<'_>],
     ((mut grammar, judgments), mut names): ((Grammar, Vec<Judgment>), Names),
     checks: Checks,
 ) -> Result<Loaded, LoadError> {

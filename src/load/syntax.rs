@@ -11,6 +11,7 @@ use super::fault;
 use super::file::RuleFile;
 use super::narrowing::{self, Narrowed};
 use super::words::{self, Word};
+use crate::core::builtin::Dialect;
 use crate::core::grammar::{
     Comment, Grammar, Lexicon, Part, Place, Production, Role, SortId, SortKind, Symbol,
 };
@@ -25,6 +26,7 @@ pub(super) fn read(
     files: &[RuleFile<'_>],
     names: &mut Names,
     narrowed: &[Narrowed],
+    dialect: Dialect,
 ) -> Result<(Grammar, Vec<Judgment>), Diagnostic> {
     let (mut grammar, mut judgments) = (Grammar::new(Lexicon::default()), Vec::new());
     let mut declared = Vec::new();
@@ -52,7 +54,7 @@ pub(super) fn read(
         }
     }
     narrowing::share(&mut grammar, narrowed)?;
-    grammar.add_builtins();
+    grammar.add_builtins(dialect);
     grammar.close();
     declared.iter().try_for_each(|(sort, place)| check_sort(&grammar, *sort, place))?;
     Ok((grammar, judgments))

@@ -7,7 +7,7 @@ use super::pairing::{Content, Premise};
 use super::steps::Attempt;
 use crate::core::builtin::{Condition, Operation, Test};
 use crate::core::grammar::{Grammar, Pattern, Role, Shape};
-use crate::core::rules::{Claim, Shown};
+use crate::core::rules::{Action, Claim, Shown};
 use crate::core::term::Term;
 
 impl<'a> Marker<'_, '_, 'a> {
@@ -110,8 +110,10 @@ impl<'a> Marker<'_, '_, 'a> {
         match self.rules.grammar.role(*head) {
             Role::Operation(Operation::Compute) => self.worked(attempt, &children[0]),
             Role::Operation(_) => {
-                let steps = attempt.rule.clause.steps.iter().filter(|step| step.head == *head);
-                let result = steps
+                let result = (attempt.rule.clause.steps.iter())
+                    .filter(|step| {
+                        step.head == *head || step.action == Action::Decide(Condition::Lookup)
+                    })
                     .filter_map(|step| step.result.as_ref())
                     .rfind(|result| result.span == own.span);
                 result.map_or(Term::ERROR, |result| self.solver.build(attempt.frame, result))

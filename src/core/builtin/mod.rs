@@ -8,6 +8,7 @@ mod conditions;
 mod notation;
 mod operations;
 
+pub(crate) use notation::Dialect;
 pub(crate) use operations::Evaluator;
 
 pub use super::grammar::builtins::{Arithmetic, Comparison, Condition, Inference, Operation, Test};

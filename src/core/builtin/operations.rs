@@ -8,7 +8,7 @@ use crate::core::equality::Equality;
 use crate::core::grammar::Associativity::{self, Left, Postfix, Prefix};
 use crate::core::grammar::{Grammar, Role, SortId};
 use crate::core::substitution::substitute;
-use crate::core::term::{Atom, Change, Constructor, Context, Names, Term};
+use crate::core::term::{Atom, Binding, Change, Constructor, Context, Names, Term};
 
 /// How tightly an operation binds, if it is an operator.
 type Rank = Option<(u16, Associativity)>;
@@ -53,7 +53,7 @@ impl Operation {
             Operation::Empty => &[],
             Operation::Extend | Operation::Update => &[Root, Root, Nothing],
             Operation::Open | Operation::Close | Operation::Size => &[Root],
-            Operation::Compute | Operation::Arithmetic(_) => &[Root, Root],
+            Operation::Compute | Operation::Arithmetic(_) | Operation::Lookup => &[Root, Root],
             Operation::Intersect | Operation::TypeVariables | Operation::Substitute => &[Whole; 3],
             Operation::Infer(_) => &[Root, Nothing],
         }
@@ -92,15 +92,8 @@ impl<'a> Evaluator<'_, 'a> {
                 self.change(first, Change::Intersect(other.clone(), dropped.into()))
             }
             Operation::Size => Some(Term::Integer(first.context()?.size().into())),
-            Operation::Substitute => {
-                let name = (first.atom()?, grammar.namespace(head, 0));
-                Some(substitute(
-                    grammar,
-                    self.names,
-                    (name, &second),
-                    (&third, grammar.namespace(head, 2)),
-                ))
-            }
+            Operation::Lookup => Some(first.context()?.get(second.atom()?)?.value.clone()),
+            Operation::Substitute => self.substitute(head, [first, second]),
             Operation::TypeVariables => {
                 type_variables(grammar, grammar.production(head).sort, &first)
             }
@@ -112,6 +105,40 @@ impl<'a> Evaluator<'_, 'a> {
             }
             Operation::Infer(_) => None,
         }
+    }
+
+    fn substitute(&mut self, head: Constructor, operands: [Term<'a>; 2]) -> Option<Term<'a>> {
+        let (grammar, production) = (self.grammar, self.grammar.production(head));
+        let slot = usize::from(production.slots[1] == production.sort);
+        let (body, mut list) = (&operands[slot], operands[1 - slot].clone());
+        let mut replacements = Vec::new();
+        while list.arity() > 0 {
+            let item = list.child(0);
+            let [name, value] =
+                grammar.replacement_slots(Some(item.head()).filter(|_| item.arity() > 0)?);
+            let [own, other] = [name, value].map(|slot| grammar.namespace(item.head(), slot));
+            let kinds = if own.meets(other) { own } else { other };
+            replacements.push(((item.child(name).atom()?, kinds), item.child(value)));
+            list = list.child(1);
+        }
+        let Some(context) = body.context() else {
+            let body = (body, grammar.namespace(head, slot));
+            return Some(substitute(grammar, self.names, &replacements, body));
+        };
+        let kinds = grammar.sort(grammar.values_of(context.head())).namespace;
+        let replaced = |binding: &Binding<'a>| {
+            let value = substitute(grammar, self.names, &replacements, (&binding.value, kinds));
+            (binding.declaration.key.clone(), value)
+        };
+        let bindings: Vec<_> = context.bindings().map(replaced).collect();
+        self.extended(Term::Context(Context::empty(context.head())), bindings)
+            .filter(|_| context.general().is_none())
+    }
+
+    /// A context with more bindings, of which the newest is given first.
+    fn extended(&self, context: Term<'a>, bindings: Vec<(Term<'a>, Term<'a>)>) -> Option<Term<'a>> {
+        let extend = |context, (key, value)| self.change(context, Change::Extend(key, value));
+        bindings.into_iter().rev().try_fold(context, extend)
     }
 
     #[inline(always)]

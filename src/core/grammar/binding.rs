@@ -3,7 +3,7 @@
 //! Each sort that lists `NAME` is a kind of name, and a binder binds only its own kind. So with
 //! sorts for variables and for type variables, `λa:a. a` binds the last `a` and not the type.
 
-use super::{Grammar, Role, SortId};
+use super::{Grammar, Production, Role, SortId};
 use crate::core::term::{Atom, Constructor, Term};
 
 /// A set of kinds of name.
@@ -16,6 +16,10 @@ impl Namespace {
     #[inline]
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -44,7 +48,19 @@ impl Grammar {
 
     /// Whether any production has a `binds` mark.
     pub(crate) fn has_binders(&self) -> bool {
+        self.productions.iter().any(|production| !production.binders.is_empty())
+    }
+
+    /// Whether each sort's [`Namespace`] has been worked out. Most languages need none.
+    #[inline]
+    pub(crate) fn has_namespaces(&self) -> bool {
         self.sort(SortId::ANY).namespace == Namespace::ALL
+    }
+
+    /// Whether some binder is of this sort.
+    pub(crate) fn is_bound(&self, sort: SortId) -> bool {
+        let binds = |own: &Production| own.binders.iter().any(|&(name, _)| own.slots[name] == sort);
+        self.productions.iter().any(binds)
     }
 
     /// Whether a slot holds a name that its production binds.
@@ -73,10 +89,6 @@ impl Grammar {
 
     /// Works out each sort's [`Namespace`], once all productions are known.
     pub(crate) fn find_namespaces(&mut self) {
-        let is_bound = |sort: SortId| {
-            let mut productions = self.constructors().map(|head| self.production(head));
-            productions.any(|own| own.binders.iter().any(|&(name, _)| own.slots[name] == sort))
-        };
         // A few tokens may serve as the variables, as in `X ::= A | B`.
         let is_tokens = |sort: SortId| {
             let own = self.sort(sort);
@@ -85,7 +97,7 @@ impl Grammar {
         };
         let named = self.declared_sorts().filter(|&sort| {
             self.sort(sort).productions.contains(&Constructor::NAME)
-                || is_tokens(sort) && is_bound(sort)
+                || is_tokens(sort) && self.is_bound(sort)
         });
         for (kind, sort) in named.collect::<Vec<_>>().into_iter().enumerate() {
             self.sorts[sort.index()].namespace = Namespace(1 << (kind % 64));

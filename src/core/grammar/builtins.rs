@@ -40,6 +40,8 @@ pub enum Operation {
     Extend,
     /// `σ[x := v]`
     Update,
+    /// `Γ(x)` inside a phrase.
+    Lookup,
     /// `open(Γ)`
     Open,
     /// `close(σ)`
@@ -48,7 +50,7 @@ pub enum Operation {
     Intersect,
     /// `size(Γ)`: how many declarations are in force, and so a number that none of them was given.
     Size,
-    /// `[x ↦ v]e`
+    /// `[x ↦ v]e` or `e[v/x]`, with any number of replacements.
     Substitute,
     /// `tyvars(e)`
     TypeVariables,

@@ -236,6 +236,11 @@ impl Grammar {
         (SortId::PREMISE.0 + 1..self.sorts.len() as u16).map(SortId)
     }
 
+    /// Whether the rule file has metavariables for a sort. The others are the notation's.
+    pub(crate) fn is_named(&self, sort: SortId) -> bool {
+        self.sort_of(&self.sort(sort).roots[0]) == Some(sort)
+    }
+
     /// Whether a sort's terms are contexts.
     pub(crate) fn is_map(&self, sort: SortId) -> bool {
         matches!(self.sort(sort).kind, SortKind::Map { .. })

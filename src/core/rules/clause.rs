@@ -140,6 +140,12 @@ impl Elaborator<'_> {
         *pattern = match Action::of(self.grammar, head) {
             Some(Action::Apply(Operation::Compute)) => children.remove(0),
             Some(action) => {
+                let (action, head) = match action {
+                    Action::Apply(Operation::Lookup) => {
+                        (Action::Decide(Condition::Lookup), self.grammar.lookup_for(head))
+                    }
+                    _ => (action, head),
+                };
                 let (operands, result) =
                     (std::mem::take(children), Pattern { span: pattern.span, ..self.temporary() });
                 self.clause.steps.push(Step {

@@ -25,7 +25,7 @@ impl RuleSet {
         rule.patterns().filter_map(|pattern| {
             let (head, parts) = (pattern.head()?, pattern.children());
             let extends = *self.grammar.role(head) == Role::Operation(Operation::Extend);
-            extends.then(|| (head, &parts[1], &parts[2]))
+            extends.then(|| (self.grammar.plain(head), &parts[1], &parts[2]))
         })
     }
 

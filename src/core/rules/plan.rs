@@ -108,7 +108,8 @@ impl Plan {
             let tests = planner.receive(outputs.collect::<Vec<_>>());
             let registers = first..planner.plan.registers.len();
             let fresh = registers.len() - premise.outputs.len();
-            planner.plan.stages.push(Stage { form: premise.form, inputs, registers, fresh, tests });
+            let form = grammar.plain(premise.form);
+            planner.plan.stages.push(Stage { form, inputs, registers, fresh, tests });
         }
         planner.plan.outputs =
             conclusion.output_patterns().map(|output| planner.expression(output)).collect();
@@ -285,7 +286,7 @@ impl<'p> Planner<'p> {
                 Expression::Atom(Atom::constant(*head))
             }
             Shape::Node(head, children) => Expression::Node(
-                *head,
+                self.grammar.plain(*head),
                 children.iter().map(|child| self.expression(child)).collect(),
             ),
         }

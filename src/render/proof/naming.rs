@@ -250,7 +250,9 @@ impl<'a> Naming<'a> {
             return self.with_contexts_named(printer, term);
         }
         let head = self.grammar.production(term.head());
-        if matches!(head.role, Role::Operation(_)) {
+        if matches!(head.role, Role::Operation(_))
+            || head.sort > SortId::PREMISE && !self.grammar.is_named(head.sort)
+        {
             return self.unfolded(printer, term);
         }
         // Sorts share productions, and the name must be one that can stand in this slot.

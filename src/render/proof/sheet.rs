@@ -136,8 +136,8 @@ impl Sheet {
                 equations: Vec::new(),
             });
         }
-        let sorts =
-            rules.grammar.declared_sorts().map(|sort| sort_entry(rules, sort, ascii)).collect();
+        let named = rules.grammar.declared_sorts().filter(|&sort| rules.grammar.is_named(sort));
+        let sorts = named.map(|sort| sort_entry(rules, sort, ascii)).collect();
         Self { title: rules.name.clone(), sorts, sections }
     }
 }

@@ -44,6 +44,10 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
 
     /// A judgment or a side condition, in whose slots every phrase stands alone.
     pub fn claim(&mut self, form: Constructor, mut slots: impl Iterator<Item: Borrow<Term<'a>>>) {
+        if let Some(spelling) = self.grammar.production(form).printed_as {
+            let claim = Term::build(form, slots.map(|slot| slot.borrow().clone()));
+            return self.respelt(&claim, spelling);
+        }
         for part in &self.grammar.production(form).parts {
             self.defer_gap(part.spaced, Gap::Word);
             match part.symbol {
@@ -58,6 +62,12 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                 }
             }
         }
+    }
+
+    /// A side condition that is written with its slots in another order.
+    #[cold]
+    fn respelt(&mut self, claim: &Term<'a>, spelling: Constructor) {
+        self.parts(claim, spelling, None, Surroundings::alone(SortId::ANY));
     }
 
     /// Prints a term, or `ε` if it is written as nothing.

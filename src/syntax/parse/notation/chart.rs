@@ -292,7 +292,7 @@ impl<'c> Chart<'c> {
             part: dotted.part + 1,
             place: item.end,
             span: dotted.span.join(item.span),
-            cost: dotted.cost + item.cost,
+            cost: dotted.cost + item.cost + 2 * WORD * u32::from(self.is_other_kind(sort, &item)),
             misplaced: blamed.into_iter().flatten().next(),
             ..dotted
         });
@@ -362,7 +362,7 @@ impl<'c> Chart<'c> {
         let Some((class, bracketed)) = kind else { return };
         let body = Body::Production(constructor, self.children.len());
         self.children.extend_from_slice(&self.matched);
-        let cost = dotted.cost.saturating_add_signed(penalty);
+        let cost = dotted.cost.saturating_add_signed(penalty) + production.penalty;
         let item = Item::new(class, dotted.place, dotted.span, cost, body);
         let narrow = self.narrow_sorts(constructor);
         self.add(Item { bracketed, narrow, edges, depth, misplaced: dotted.misplaced, ..item });

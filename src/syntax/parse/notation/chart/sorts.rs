@@ -66,6 +66,14 @@ impl Chart<'_> {
         }
     }
 
+    /// Whether an item fits a slot only since all names look alike, as a type variable does a term's.
+    #[inline]
+    pub(super) fn is_other_kind(&self, slot: SortId, item: &Item) -> bool {
+        let kinds = |sort| self.grammar.sort(sort).namespace;
+        matches!(item.class, Class::Sort(own)
+            if !(kinds(own).is_empty() || kinds(slot).is_empty() || kinds(own).meets(kinds(slot))))
+    }
+
     /// Whether two items can be the same term, as the sides of a comparison must.
     pub(super) fn overlap(&self, left: &Item, right: &Item) -> bool {
         let members = |sort| &self.grammar.sort(sort).members;

@@ -1,7 +1,10 @@
 //! Adds the productions of the built-ins to a grammar.
 
+mod contexts;
+mod substitution;
+
 use super::conditions::CONDITIONS;
-use super::operations::{ARITHMETIC, ON_CONTEXTS};
+use super::operations::ARITHMETIC;
 use super::{Inference, Operand, Operation};
 use crate::core::grammar::{
     Associativity, Grammar, Part, Pattern, Precedence, Production, Role, Shape, SortId, SortKind,
@@ -9,10 +12,20 @@ use crate::core::grammar::{
 };
 use crate::core::term::Constructor;
 
+/// How much notation a file is read with. It gets the least with which its rules can be read, so
+/// it pays for no other, and no other can change what its own phrases mean.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Dialect {
+    Basic,
+    /// Also substitution without binders, and lookups inside phrases.
+    Textbook,
+}
+
 impl Grammar {
     /// Adds the notation for the sorts declared so far.
-    pub(crate) fn add_builtins(&mut self) {
-        if self.productions.iter().any(|production| !production.binders.is_empty()) {
+    pub(crate) fn add_builtins(&mut self, dialect: Dialect) {
+        let substitutes = dialect > Dialect::Basic || self.has_binders();
+        if substitutes {
             self.close();
             self.find_namespaces();
         }
@@ -28,7 +41,7 @@ impl Grammar {
         let maps: Vec<SortId> = self.declared_sorts().filter(|&sort| self.is_map(sort)).collect();
         for sort in self.declared_sorts() {
             match self.sort(sort).kind {
-                SortKind::Map { key, value } => self.add_map(sort, key, value),
+                SortKind::Map { key, value } => self.add_map(sort, key, value, dialect),
                 SortKind::Scheme { body } => {
                     self.add_builtin(sort, "∀$. $", &[body, sort], Role::Forall);
                     self.add_builtin(
@@ -54,48 +67,15 @@ impl Grammar {
                 SortKind::Phrases | SortKind::Notation => {}
             }
         }
+        if substitutes {
+            self.add_substitution(dialect);
+        }
         for constructor in self.constructors() {
             if self.widened(constructor) == constructor {
                 self.add_type_variables(constructor);
                 self.add_shorthands(constructor);
             }
         }
-    }
-
-    fn add_map(&mut self, map: SortId, key: SortId, value: SortId) {
-        let sorts = |operands: &[Operand]| -> Vec<SortId> {
-            let sort = |operand: &Operand| match operand {
-                Operand::Any => SortId::ANY,
-                Operand::Map => map,
-                Operand::Key => key,
-                Operand::Value => value,
-            };
-            operands.iter().map(sort).collect()
-        };
-        let added: Vec<Constructor> = (ON_CONTEXTS.iter())
-            .map(|&(form, operands, operation, rank)| {
-                self.add_operation(map, form, &sorts(operands), operation, rank)
-            })
-            .collect();
-        let (empty, extend) = (added[0], added[1]);
-        for &(form, operands, condition) in
-            CONDITIONS.iter().filter(|row| row.1.contains(&Operand::Map))
-        {
-            self.add_builtin(SortId::PREMISE, form, &sorts(operands), Role::Condition(condition));
-        }
-
-        // Contexts as people write them out: `x:int, y:bool`, `{x ↦ 1}`, `Γ, x:τ`.
-        let nothing = Pattern::from(Shape::Node(empty, Vec::new()));
-        let first = Shape::Node(extend, vec![nothing.clone(), slot(0), slot(1)]);
-        let next = Shape::Node(extend, vec![slot(0), slot(1), slot(2)]);
-        for (alone, after) in [("$:$", "$, $:$"), ("$ ↦ $", "$, $ ↦ $")] {
-            self.add_builtin(map, alone, &[key, value], Role::Spelling(first.clone().into()));
-            self.add_builtin(map, after, &[map, key, value], Role::Spelling(next.clone().into()));
-        }
-        for brackets in ["{$}", "[$]"] {
-            self.add_builtin(map, brackets, &[map], Role::Group);
-        }
-        self.add_builtin(map, "{}", &[], Role::Spelling(nothing));
     }
 
     fn add_arithmetic(&mut self) {
@@ -118,10 +98,12 @@ impl Grammar {
         }
     }
 
-    /// What a declared production implies: a list of one, a last separator, substitution.
+    /// What a declared production implies: a list of one, or a last separator.
     fn add_shorthands(&mut self, constructor: Constructor) {
-        let Production { sort, role, parts, slots, binders, .. } =
-            self.production(constructor).clone();
+        if !self.production(constructor).is_chain() {
+            return;
+        }
+        let Production { sort, role, parts, .. } = self.production(constructor).clone();
         let mut spell = |parts: &[Part], shape: Shape| {
             let production = Production::new(sort, parts.to_vec(), Role::Spelling(shape.into()));
             self.add(Production { internal: true, ..production });
@@ -134,38 +116,40 @@ impl Grammar {
             Role::Sequence if parts.len() == 3 => spell(&parts[..2], slot(0).shape),
             _ => {}
         }
-        for (name, scope) in binders {
-            self.add_substitution(slots[name], slots[scope]);
-        }
     }
 
-    /// `[x ↦ v]e`. The value is of the body's sort, unless only another sort lists such names, as a
-    /// type does a type variable.
-    fn add_substitution(&mut self, name: SortId, body: SortId) {
-        let has_such_names = |sort: SortId| {
-            self.has(sort, Constructor::NAME)
-                && self.sort(sort).namespace.meets(self.sort(name).namespace)
-        };
-        // Of a list of parameters, one is replaced at a time.
-        let name = [name]
-            .into_iter()
-            .chain(self.declared_sorts())
-            .find(|&sort| has_such_names(sort))
-            .unwrap_or(name);
-        let is_phrase =
-            |sort: SortId| self.members(sort).any(|head| !self.production(head).slots.is_empty());
-        let others = self.declared_sorts().filter(|&sort| is_phrase(sort));
-        let value =
-            [body].into_iter().chain(others).find(|&sort| has_such_names(sort)).unwrap_or(body);
-        let is_known =
-            self.sort(body).productions.iter().map(|&head| self.production(head)).any(|known| {
-                known.role == Role::Operation(Operation::Substitute)
-                    && (known.slots[0] == name || has_such_names(known.slots[0]))
-            });
-        if !is_known {
-            let rank = Some((u16::MAX - 2, Associativity::Prefix));
-            self.add_operation(body, "[$ ↦ $]$", &[name, value, body], Operation::Substitute, rank);
-        }
+    /// A sort that only the notation has. No metavariable ranges over it.
+    fn add_implicit_sort(&mut self, name: &str, root: &str) -> SortId {
+        self.add_sort(name, vec![root.to_owned()], SortKind::Notation)
+    }
+
+    /// Another way to write `plain`, which prints as it is written. `operands` says what fills each
+    /// slot of `plain`.
+    fn add_variant(
+        &mut self,
+        plain: Constructor,
+        form: &str,
+        slots: &[SortId],
+        operands: Vec<Pattern>,
+    ) -> Constructor {
+        let variant = self.add(Production { parts: Vec::new(), ..self.production(plain).clone() });
+        let meaning = Role::Spelling(Shape::Node(variant, operands).into());
+        let spelling = self.add_builtin(self.production(plain).sort, form, slots, meaning);
+        self.productions[variant.index()].printed_as = Some(spelling);
+        spelling
+    }
+
+    /// The first production of a built-in that can be written in several ways.
+    pub(crate) fn plain(&self, head: Constructor) -> Constructor {
+        let own = self.production(head);
+        let is_built_in = matches!(own.role, Role::Operation(_) | Role::Condition(_));
+        let mut siblings = self.sort(own.sort).productions.iter().copied().filter(|_| is_built_in);
+        let is_same = |other: &Production| other.role == own.role && other.slots == own.slots;
+        siblings.find(|&other| is_same(self.production(other))).unwrap_or(head)
+    }
+
+    fn penalise(&mut self, head: Constructor, penalty: usize) {
+        self.productions[head.index()].penalty = penalty as u32;
     }
 
     fn add_operation(
