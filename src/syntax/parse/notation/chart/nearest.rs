@@ -80,6 +80,7 @@ impl Chart<'_> {
                 .any(|place| self.lattice.token(place, Some(token)).next().is_some())
         };
         !form.removed
+            && !form.parts.is_empty()
             && (!form.slots.contains(&SortId::ANY)
                 || form.symbols().filter_map(Symbol::token).any(is_written))
     }
