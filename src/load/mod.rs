@@ -10,6 +10,7 @@ mod elaborate;
 mod entries;
 mod equations;
 mod file;
+mod holes;
 mod labels;
 mod loops;
 mod merge;
@@ -116,12 +117,12 @@ fn read(files: &[RuleFile<'_>], checks: Checks, dialect: Dialect) -> Result<Load
     let narrowed = narrowing::find(&syntax.0.0);
     // Patterns `(p, p)` look like narrower pairs `(e, e)`. They stay a construct of their own if the
     // rules treat them so, and never need one to be the other.
-    let apart = load_rules(files, syntax, checks);
+    let apart = load_rules(files, syntax, checks, dialect);
     let is_used = |loaded: &Loaded| narrowing::is_any_used(&loaded.rules, &narrowed);
     if narrowed.is_empty() || apart.as_ref().is_ok_and(is_used) {
         return apart;
     }
-    let shared = || load_rules(files, read(&narrowed)?, checks);
+    let shared = || load_rules(files, read(&narrowed)?, checks, dialect);
     shared().or_else(|error| apart.map_err(|_| error))
 }
 
@@ -129,7 +130,11 @@ fn load_rules(
     files: &[RuleFile<'_>],
     ((mut grammar, judgments), mut names): ((Grammar, Vec<Judgment>), Names),
     checks: Checks,
+    dialect: Dialect,
 ) -> Result<Loaded, LoadError> {
+    if dialect == Dialect::Textbook {
+        holes::declare(&mut grammar, files)?;
+    }
     labels::mark(&mut grammar);
     precedence::assign(&mut grammar, files)?;
     spellings::add(&mut grammar, &mut names, files)?;

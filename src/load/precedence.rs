@@ -73,10 +73,11 @@ pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<()
         let meant = production
             .spells()
             .or(production.narrows)
+            .or(production.framed())
             .and_then(|head| grammar.production(head).precedence);
         let production = &mut grammar.productions[constructor.index()];
         (production.precedence, production.operator) =
-            (by_label.or(precedence).or(meant), operator);
+            (by_label.or(precedence.filter(|_| production.frame.is_none())).or(meant), operator);
     }
     Ok(())
 }

@@ -53,6 +53,9 @@ pub(super) fn read(
             within_limits(&grammar, &file.place(line))?;
         }
     }
+    if dialect == Dialect::Textbook {
+        super::holes::respell(&mut grammar, files);
+    }
     narrowing::share(&mut grammar, narrowed)?;
     grammar.add_builtins(dialect);
     grammar.close();

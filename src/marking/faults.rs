@@ -9,7 +9,7 @@ use super::expansion::Flaw;
 use super::pairing::Stated;
 use super::phrases::Phrases;
 use super::written::Written;
-use crate::core::rules::{Bindings, Claim, Rule};
+use crate::core::rules::{Bindings, Claim, Position, Rule};
 use crate::core::term::{Atom, Change, Constructor, Context, Term};
 use crate::engine::Limit;
 use crate::engine::solver::{Rivalry, Solver};
@@ -264,8 +264,14 @@ impl<'a> Wording<'_, '_, 'a> {
 
     /// Adds the claim as the rule file has it.
     fn with_origin(&mut self, error: Diagnostic, rule: &'a Rule, claim: &Claim) -> Diagnostic {
-        let general = self.show(&Bindings::new(&rule.metavariables).quote_claim(claim));
-        let part = claim.origin.position;
+        let (part, (metavariables, premises, conclusion)) =
+            (claim.origin.position, rule.as_written());
+        let written = match part {
+            _ if rule.figure.is_none() => claim,
+            Position::Premise(index) => &premises[index],
+            Position::Inputs | Position::Outputs => conclusion,
+        };
+        let general = self.show(&Bindings::new(metavariables).quote_claim(written));
         error.with_note(format!("{part} of {} is {general} ({})", rule.name, claim.place))
     }
 

@@ -219,10 +219,12 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Trial<'_, 's, 'a> {
             Shown::Premises => return self.proceed(frame.next(), ()),
             Shown::Line | Shown::Nothing => {
                 let goal = self.solver.goal(frame);
-                let mut query = self.solver.query(&goal);
+                let (mut query, mark) = (self.solver.query(&goal), self.solver.mark());
                 while !goal.has_error()
                     && let Found::Answer(_) = self.solver.find(&mut query, &mut |_| true)
                 {
+                    // A deep term splits in many ways, and each may need a look at a line.
+                    self.tries += 1;
                     if self.proceed(frame.next(), ()) {
                         return true;
                     }

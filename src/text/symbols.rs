@@ -48,6 +48,7 @@ pub(crate) const LOOKALIKES: &[(&str, &str)] = &[
     ("ℓ", "ell"),
     ("⊤", "top"),
     ("⊥", "bot"),
+    ("□", "[]"),
 ];
 
 /// Greek letters, which are spelt by their names.

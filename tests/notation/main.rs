@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod holes;
 mod substitution;
 mod tokens;
 mod values;

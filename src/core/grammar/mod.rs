@@ -23,7 +23,9 @@ pub(crate) use narrowing::{Membership, NarrowSorts};
 pub(crate) use pattern::{Pattern, Shape, Variable};
 pub(crate) use place::Place;
 pub(crate) use placement::{Edges, Surroundings};
-pub(crate) use production::{Associativity, Derived, Part, Precedence, Production, Role, Symbol};
+pub(crate) use production::{
+    Associativity, Derived, Frame, Part, Precedence, Production, Role, Symbol,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::builtins::Condition;

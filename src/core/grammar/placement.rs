@@ -141,7 +141,17 @@ impl Grammar {
 
     fn is_recursive_edge(&self, constructor: Constructor, index: usize) -> bool {
         let production = self.production(constructor);
-        let recursive = |sort| self.sort(sort).bare.contains(constructor.index());
+        if let Some(framed) = production.framed() {
+            return production.parts[index].symbol.slot().is_some()
+                && self.is_recursive_edge(framed, index);
+        }
+        // The frames of the `E` in `cont E` are written like the phrases around it.
+        let is_context =
+            |sort| self.members(sort).any(|head| self.production(head).frame.is_some());
+        let recursive = |sort| {
+            self.sort(sort).bare.contains(constructor.index())
+                || sort > SortId::PREMISE && production.is_object() && is_context(sort)
+        };
         (index == 0 || index + 1 == production.parts.len())
             && !production.is_chain()
             && production.parts[index].symbol.slot().is_some_and(recursive)

@@ -18,6 +18,8 @@ pub(crate) struct Production {
     pub role: Role,
     /// The production with wider slots whose constructor its terms have, if there is one.
     pub narrows: Option<Constructor>,
+    /// What it is, if its sort is one of evaluation contexts.
+    pub frame: Option<Frame>,
     /// Its `@Label`.
     pub label: Option<String>,
     /// How tightly it binds, if it is an operator.
@@ -102,6 +104,19 @@ pub(crate) enum Role {
 pub(crate) enum Derived {
     /// A call of the function whose equations are the rules of this judgment.
     Call(usize),
+    /// `E[t]`, with the judgment that fills the hole once a rule has needed it.
+    Plug(Option<usize>),
+}
+
+/// What an alternative of a sort of evaluation contexts is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Frame {
+    /// `□`
+    Hole,
+    /// This production of the language, with a context or the token `□` in this slot.
+    Around(Constructor, usize),
+    /// `F[E]`
+    Composition,
 }
 
 /// How tightly an operator binds.
@@ -186,6 +201,7 @@ impl Production {
             parts,
             role,
             narrows: None,
+            frame: None,
             label: None,
             precedence: None,
             operator: None,
@@ -248,6 +264,11 @@ impl Production {
     /// Whether it joins statements, as against arguments or parameters.
     pub(crate) fn joins_statements(&self) -> bool {
         matches!(self.role, Role::Sequence) || self.is_chain() && self.separator().is_none()
+    }
+
+    /// The production that it is a frame of.
+    pub(crate) fn framed(&self) -> Option<Constructor> {
+        if let Some(Frame::Around(head, _)) = self.frame { Some(head) } else { None }
     }
 
     /// The constructor that this spelling gives.

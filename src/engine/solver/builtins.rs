@@ -136,7 +136,9 @@ impl<'a> Solver<'_, 'a> {
                 let value = self.evaluate(Action::Apply(operation), term.head(), &operands());
                 if let Value::Is(value) = value { Some(value) } else { None }
             }
-            Role::Derived(Derived::Call(function)) => self.call(function, term.children()),
+            Role::Derived(Derived::Call(function) | Derived::Plug(Some(function))) => {
+                self.call(function, term.children())
+            }
             _ => Some(term),
         }
     }

@@ -6,6 +6,7 @@
 
 mod auxiliary;
 mod functions;
+mod holes;
 mod renumber;
 
 use rustc_hash::FxHashSet;
@@ -192,6 +193,7 @@ impl<'e, 'd> Elaborator<'e, 'd> {
         let arguments = std::mem::replace(pattern, term.clone()).children().to_vec();
         match form {
             Derived::Call(function) => self.call(function, arguments, term, written),
+            Derived::Plug(_) => self.plug(arguments, term, written)?,
         }
         Ok(())
     }
@@ -214,7 +216,10 @@ impl<'e, 'd> Elaborator<'e, 'd> {
     fn take_apart(&mut self, deferred: Vec<Deferred>) -> Result<(), Diagnostic> {
         for Deferred { mut form, term } in deferred {
             match self.grammar().derived(&form) {
-                Some(Derived::Call(_)) | None => {
+                Some(Derived::Plug(_)) if !self.known_and_new([&form]).1.is_empty() => {
+                    self.split(form, term)?
+                }
+                Some(Derived::Call(_) | Derived::Plug(_)) | None => {
                     let equation = self.grammar().equation();
                     let written = self.node(equation, vec![form.clone(), term.clone()]);
                     self.build(&mut form)?;

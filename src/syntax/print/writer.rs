@@ -225,8 +225,8 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     ) {
         let grammar = self.grammar;
         let production = grammar.production(form);
-        let ends_list =
-            matches!(production.role, Role::Cons { nil, .. } if term.child(1).head() == nil);
+        let list = production.framed().map_or(&production.role, |head| grammar.role(head));
+        let ends_list = matches!(*list, Role::Cons { nil, .. } if term.child(1).head() == nil);
         let parts = if ends_list { &production.parts[..1] } else { &production.parts[..] };
         let (is_object, is_statements) = (production.is_object(), production.joins_statements());
         let (mut slot, mut after_block) = (0, false);
@@ -254,6 +254,14 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             inside.left = inside.left.max(grammar.loosest_in_program(form, index));
             if ends_list {
                 (inside.right, inside.next) = (0, surroundings.next);
+            }
+            // No precedence says where a context ends, once it is part of another phrase.
+            let is_loose_context = grammar.production(child.head()).framed().is_some()
+                && (grammar.looks_ambiguous(form, index, child.head())
+                    || production.frame.is_none() && (index == 0 || index + 1 == parts.len()));
+            if is_loose_context {
+                self.bracketed(child, inside.sort);
+                continue;
             }
             if !is_object {
                 self.visible(child, inside);

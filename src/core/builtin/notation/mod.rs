@@ -17,7 +17,7 @@ use crate::core::term::Constructor;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Dialect {
     Basic,
-    /// Also substitution without binders, and lookups inside phrases.
+    /// Also substitution without binders, lookups inside phrases, and `E[t]`.
     Textbook,
 }
 
@@ -167,7 +167,7 @@ impl Grammar {
     }
 
     /// Each `$` of `form` is the next of `slots`.
-    fn add_builtin(
+    pub(crate) fn add_builtin(
         &mut self,
         sort: SortId,
         form: &str,

@@ -350,6 +350,16 @@ impl<'c> Chart<'c> {
             Role::Operation(Operation::Compute) => (Some((Class::Computed, false)), 0),
             // A file's own function wins over a built-in that is written alike.
             Role::Derived(Derived::Call(_)) => (Some((Class::Sort(production.sort), false)), -1),
+            Role::Derived(Derived::Plug(_)) => match child(0).map(|item| (item.class, item)) {
+                Some((Class::Sort(sort), _)) if sort != production.slots[0] => return,
+                // `v E[t]` is an application, so a context of several words needs brackets.
+                Some((Class::Node(_), item)) if !item.bracketed && item.cost > WORD => return,
+                // Two sorts of contexts may both have it, and then the first is meant.
+                Some((Class::Node(_), _)) => {
+                    (Some((Class::Sort(production.sort), false)), production.slots[0].0.into())
+                }
+                _ => (Some((Class::Sort(production.sort), false)), 0),
+            },
             Role::Operation(_) => (Some((Class::Sort(production.sort), false)), 0),
             Role::Condition(condition) if condition.comparison().is_some() => (
                 own.filter(|_| {
