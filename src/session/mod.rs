@@ -87,15 +87,10 @@ impl Arena<'_> {
 impl<'a> Session<'a> {
     /// Starts work in a language.
     pub fn new(language: &'a Language, arena: &'a Arena<'a>) -> Self {
-        Self::with_names(language, arena, language.rules().names.clone())
-    }
-
-    /// Starts work with the names of an earlier session in the same language.
-    pub(crate) fn with_names(language: &'a Language, arena: &'a Arena<'a>, names: Names) -> Self {
         Self {
             language,
             arena,
-            names,
+            names: language.rules().names.clone(),
             variables: Variables::new(language.grammar()),
             uses: Vec::new(),
         }

@@ -2,3 +2,4 @@
 
 pub mod generate;
 pub mod soundness;
+mod threads;

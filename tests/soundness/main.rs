@@ -11,6 +11,7 @@ mod properties;
 mod reference;
 mod relations;
 mod report;
+mod threads;
 
 use serde_json::Value;
 

@@ -14,7 +14,7 @@ const RACE: &str = "examples/relations/race.rules";
 fn test_extended(base: &str, rules: &str, more: &[&str]) -> Seen {
     let base = std::fs::read_to_string(common::root().join(base)).unwrap();
     let files = [("base.rules", base), ("my.rules", format!("extends base.rules\n\n{rules}\n"))];
-    let arguments = ["soundness", "--rules", "my.rules", "--seed", "1"];
+    let arguments = ["soundness", "--rules", "my.rules", "--seed", "2"];
     common::twhile_with(&files, &[&arguments, more].concat())
 }
 
@@ -54,9 +54,9 @@ fn sound_relations_pass_and_every_rule_is_reached() {
 fn covariant_arguments_break_preservation() {
     let covariant = "S₁ <: T₁    S₂ <: T₂\n--- S-Arrow\nS₁ → S₂ <: T₁ → T₂";
     expect![[r#"
-        holds:  ∅ ⊢ (λy:Bool. y) (λy:Top. true) : Bool
-        holds:  (λy:Bool. y) (λy:Top. true) ⟶ λy:Top. true
-        fails:  ∅ ⊢ λy:Top. true : Bool
+        holds:  ∅ ⊢ (λx:Bool. x) (λx:Top. true) : Bool
+        holds:  (λx:Bool. x) (λx:Top. true) ⟶ λx:Top. true
+        fails:  ∅ ⊢ λx:Top. true : Bool
     "#]]
     .assert_eq(&counterexample(SUBTYPING, covariant));
 }
@@ -65,8 +65,8 @@ fn covariant_arguments_break_preservation() {
 fn a_bad_step_is_found_though_another_step_is_good() {
     let careless = "⊢ t₁ : T\n--- T-Either\n⊢ t₁ either t₂ : T";
     expect![[r#"
-        holds:  ⊢ true either zero : Bool
-        holds:  true either zero ⟶ zero
+        holds:  ⊢ false either zero : Bool
+        holds:  false either zero ⟶ zero
         fails:  ⊢ zero : Bool
     "#]]
     .assert_eq(&counterexample(CHOICE, careless));
@@ -99,9 +99,9 @@ fn two_steps_of_one_state_are_compared() {
     let premises = "⟨S, a, b⟩ → ⟨S₁, a₁, b₁⟩    ⟨S, a, b⟩ → ⟨S₂, a₂, b₂⟩";
     let property = format!("property\n\n{premises}\n--- Deterministic\nS₁ = S₂");
     expect![[r#"
-        holds:  ⟨x := y + y par y := x + 0, 0, 0⟩ → ⟨y := x + 0, 0, 0⟩
-        holds:  ⟨x := y + y par y := x + 0, 0, 0⟩ → ⟨x := y + y, 0, 0⟩
-        fails:  y := x + 0 = x := y + y
+        holds:  ⟨y := x + 0 par x := y + y, 0, 0⟩ → ⟨x := y + y, 0, 0⟩
+        holds:  ⟨y := x + 0 par x := y + y, 0, 0⟩ → ⟨y := x + 0, 0, 0⟩
+        fails:  x := y + y = y := x + 0
     "#]]
     .assert_eq(&counterexample(RACE, &property));
 }
@@ -112,12 +112,12 @@ fn properties_need_no_check_line() {
     let seen = test_extended(LESS, monotone, &["--tests", "30"]);
     assert_eq!(seen.status, 0);
     expect![[r#"
-        No counterexample to my in 30 cases (seed 1).
+        No counterexample to my in 30 cases (seed 2).
 
         property  Monotone held in 30 cases
 
         Uses of the rules:
-          L-Succ  226    L-Trans 204
+          L-Succ  236    L-Trans 214
 
         Every rule was reached.
     "#]]

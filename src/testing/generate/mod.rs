@@ -11,6 +11,7 @@ pub(crate) mod edit;
 mod fill;
 mod graph;
 mod guesses;
+pub(super) mod pool;
 pub(crate) mod random;
 mod samples;
 pub(super) mod shrink;
@@ -25,7 +26,7 @@ use graph::RuleGraph;
 
 use random::Random;
 use rustc_hash::FxHashMap;
-pub use samples::{Sample, Samples};
+pub use samples::{Kind, Sample, Samples};
 use strategy::{RandomSearch, Size, State};
 use vocabulary::Vocabulary;
 use writable::Heights;

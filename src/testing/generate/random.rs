@@ -3,13 +3,16 @@
 use oorandom::Rand32;
 
 /// A source of random choices.
-#[derive(Clone)]
 pub(crate) struct Random(Rand32);
 
 impl Random {
-    /// Streams of one seed are independent.
-    pub fn new(seed: u64, stream: u64) -> Self {
-        Self(Rand32::new_inc(seed, stream))
+    /// The choices for one attempt of one stream. All those of a seed are independent.
+    pub fn new(seed: u64, stream: u64, attempt: u64) -> Self {
+        // States that are evenly spaced would give related choices. This is SplitMix64's mixer.
+        let mixed = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)]
+            .iter()
+            .fold(attempt, |bits, &(shift, factor)| (bits ^ bits >> shift).wrapping_mul(factor));
+        Self(Rand32::new_inc(seed ^ mixed, stream))
     }
 
     /// A number from 0 up to `bound`, which is left out unless it is 0.

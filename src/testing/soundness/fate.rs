@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::num::NonZero;
 use std::rc::Rc;
 
 use serde_json::{Value, json};
@@ -9,6 +10,7 @@ use serde_json::{Value, json};
 use super::report::write_json;
 use super::{Mutant, Settings, Tester};
 use crate::Language;
+use crate::testing::threads;
 use crate::text::wording::counted;
 
 /// What became of a mutant. `Display` says it in words.
@@ -36,6 +38,9 @@ pub struct Fates {
 /// How many of a mutant's counterexamples are shrunk, to show the smallest.
 const FINDINGS: u32 = 8;
 
+/// The most threads for one mutant. Others are tested beside it, but a survivor outlasts them.
+const THREADS: NonZero<usize> = NonZero::new(4).unwrap();
+
 impl Mutant {
     /// Tests this mutant of a language, whose own rules should pass, or every mutant will seem
     /// exposed. `search` steps the tester for as long as the caller can wait.
@@ -52,7 +57,8 @@ impl Mutant {
                 return Fate::Refused(first.map(|fault| fault.message).unwrap_or_default());
             }
         };
-        let mut tester = Tester::new(broken.clone(), Settings { findings: FINDINGS, ..settings });
+        let mut tester = Tester::new(broken.clone(), Settings { findings: FINDINGS, ..settings })
+            .on_threads(threads::cores().min(THREADS));
         search(&mut tester);
         let tally = tester.tally();
         let mut uses = broken.rules().rules.iter().zip(tally.uses);
@@ -90,6 +96,31 @@ impl fmt::Display for Fate {
 }
 
 impl Fates {
+    /// Does [`Mutant::test`] for each mutant, on every core. `show` gets the fates in order as they
+    /// become known, and its first error ends the testing.
+    pub fn test<E>(
+        language: &Language,
+        mutants: &[Mutant],
+        settings: Settings,
+        search: impl Fn(&mut Tester) + Sync,
+        mut show: impl FnMut(&Mutant, &Fate) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let (mut tested, mut shown) = (Vec::new(), Ok(()));
+        let test = |(): &mut (), number| {
+            let mutant = &mutants[number as usize];
+            (mutant.clone(), mutant.test(language, settings, &search))
+        };
+        let states = &mut vec![(); threads::cores().get().min(mutants.len())];
+        threads::in_order(states, 0..mutants.len() as u64, test, |(mutant, fate)| {
+            if shown.is_ok() {
+                shown = show(&mutant, &fate);
+            }
+            tested.push((mutant, fate));
+            shown.is_ok()
+        });
+        shown.map(|()| Self { seed: settings.seed, mutants: tested })
+    }
+
     /// Writes them as one line of JSON.
     pub fn write_json(&self, language: &Language, out: &mut dyn Write) -> io::Result<()> {
         let entry = |(mutant, fate): &(Mutant, Fate)| {

@@ -13,7 +13,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Invariant: the same language and [`Settings`] give the same tests in the same order.
+//! Invariant: the same language and [`Settings`] give the same tests in the same order, on any number
+//! of threads.
 
 mod fate;
 mod mutants;
@@ -22,6 +23,7 @@ mod report;
 mod runner;
 
 use std::cell::RefCell;
+use std::num::NonZero;
 use std::rc::Rc;
 
 pub use fate::{Fate, Fates};
@@ -33,9 +35,10 @@ use runner::{Test, TestState};
 use crate::core::rules::{RuleId, RuleSet};
 use crate::language::Language;
 use crate::session::{Arena, Session};
+use crate::testing::generate::pool::Pool;
 use crate::testing::generate::random::Random;
 use crate::testing::generate::trial;
-use crate::testing::generate::{DEFAULT_SIZE, Generator, attempts};
+use crate::testing::generate::{DEFAULT_SIZE, attempts};
 use crate::text::Diagnostic;
 
 /// What to test, and how much.
@@ -121,8 +124,8 @@ const ROUND: u64 = 1_000;
 /// The attempts that each property gets in a round.
 const TURN: u64 = ROUND / 10;
 
-/// The total size of the programs in one step.
-const STEP_SIZE: u64 = 2_000;
+/// The attempts that each property gets in the end, however few programs there are.
+const LEAST_CASES: u64 = 500;
 
 impl Default for Settings {
     fn default() -> Self {
@@ -134,6 +137,14 @@ impl Settings {
     /// The steps that a program may run for.
     pub fn fuel(&self) -> u64 {
         self.fuel.unwrap_or_else(|| trial::fuel(self.size))
+    }
+
+    /// The attempts that each property gets in all.
+    fn cases(&self, language: &Language) -> u64 {
+        match language.rules().check {
+            Some(_) => (self.tests / 10).max(LEAST_CASES),
+            None => self.tests,
+        }
     }
 }
 
@@ -151,34 +162,35 @@ impl Tester {
         let rules = language.rules();
         let (uses, properties) =
             (vec![0; rules.rules.len()], vec![Cases::default(); rules.properties.len()]);
-        let generator = Generator::new(&language);
+        let mut pool = Pool::new(settings.size);
         let state = TestState {
             settings,
-            streams: (0..=rules.properties.len() as u64)
-                .map(|stream| Random::new(settings.seed, stream))
-                .collect(),
-            counter: trial::StatementCounter::new(&rules.grammar, &generator.chains),
-            generator,
+            ahead: vec![Vec::new().into_iter(); 1 + rules.properties.len()],
+            counter: trial::StatementCounter::new(&rules.grammar, &pool.own(&language).chains),
+            pool,
             tally: Tally { uses, properties, ..Tally::default() },
             misses: 0,
-            names: None,
             best: None,
         };
         Self { language, state: Rc::new(RefCell::new(state)), findings: 0 }
     }
 
+    /// Uses so many threads at most, and not one for each core. The tests stay the same.
+    pub fn on_threads(self, threads: NonZero<usize>) -> Self {
+        self.state.borrow_mut().pool.threads = Some(threads);
+        self
+    }
+
     /// Runs a few more tests, and says whether there were any to run.
     pub fn step(&mut self) -> bool {
         let Some((property, owed)) = self.next() else { return false };
-        let attempts = 1 + STEP_SIZE / u64::from(self.state.borrow().settings.size.max(10));
+        let attempts = self.state.borrow().pool.share();
         // A property is owed attempts, so its discards count. Those of programs do not.
         let attempts = if property.is_some() { attempts.min(owed) } else { attempts };
         let test = Test { language: self.language.clone(), state: self.state.clone(), property };
         if QuickCheck::new().tests(owed).max_tests(attempts).quicktest(test).is_err() {
             self.findings += 1;
         }
-        // Runs may make strings without end, and a table of names never shrinks.
-        self.state.borrow_mut().names = None;
         true
     }
 
@@ -199,7 +211,7 @@ impl Tester {
             _ if self.language.rules().check.is_none() => {
                 (settings.tests.min((attempts().min()? / TURN + 1) * TURN), 0)
             }
-            0 => ((tally.tests / 10).max(500), 0),
+            0 => (settings.cases(&self.language), 0),
             left => (tally.tests / ROUND * TURN, left),
         };
         let behind = attempts().enumerate().find(|&(_, made)| made < due);
@@ -216,8 +228,8 @@ impl Tester {
         self.has_given_up().then(|| {
             let (arena, state) = (Arena::new(), &mut *self.state.borrow_mut());
             let Settings { seed, size, .. } = state.settings;
-            let mut random = Random::new(seed, 0);
-            state.generator.unsatisfied(
+            let mut random = Random::new(seed, 0, 0);
+            state.pool.own(&self.language).unsatisfied(
                 &mut Session::new(&self.language, &arena),
                 &mut random,
                 size,

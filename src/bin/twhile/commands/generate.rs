@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use twhile::Language;
-use twhile::generate::{DEFAULT_SIZE, MOST_SIZE, Sample, Samples};
+use twhile::generate::{DEFAULT_SIZE, Kind, MOST_SIZE, Sample, Samples};
 use twhile::text::escape;
+use twhile::{Diagnostic, Language};
 
 use self::folder::Set;
 use crate::input::Rules;
@@ -73,21 +73,21 @@ impl Generate {
             }
             return Ok(());
         }
-        for _ in 0..self.count {
-            let Some(sample) = self.next(&mut samples, output) else { break };
+        for sample in self.draw(&mut samples) {
+            let Some(sample) = output.or_refuse(sample) else { break };
             writeln!(output.out, "{}", sample.text)?;
         }
         Ok(())
     }
 
-    /// The next program, or nothing after saying why there is none.
-    fn next(&self, samples: &mut Samples<'_>, output: &mut Output) -> Option<Sample> {
-        let sample = match (self.ill_typed, self.mixed) {
-            (true, _) => samples.ill_typed(),
-            (_, true) => samples.either(),
-            _ => samples.well_typed(),
+    /// Each program, or why there is none.
+    fn draw(&self, samples: &mut Samples<'_>) -> impl Iterator<Item = Result<Sample, Diagnostic>> {
+        let kind = match (self.ill_typed, self.mixed) {
+            (true, _) => Kind::IllTyped,
+            (_, true) => Kind::Either,
+            _ => Kind::WellTyped,
         };
-        output.or_refuse(sample.map_err(|reason| *reason))
+        samples.many(kind, self.count).map(|sample| sample.map_err(|reason| *reason))
     }
 
     fn write_files(
@@ -102,9 +102,9 @@ impl Generate {
         let extension = language.rules().extension.as_deref();
         let extension = extension.filter(|extension| !extension.contains(is_odd)).unwrap_or("txt");
         let set = Set { folder, count: self.count, extension, force: self.force };
-        let interrupt = Interrupt::defer()?;
+        let (interrupt, mut programs) = (Interrupt::defer()?, self.draw(&mut samples));
         let written =
-            set.write(|| self.next(&mut samples, output).filter(|_| !interrupt.has_arrived()));
+            set.write(|| output.or_refuse(programs.next()?).filter(|_| !interrupt.has_arrived()));
         interrupt.obey();
         written
     }

@@ -121,20 +121,18 @@ impl Soundness {
     ) -> io::Result<()> {
         let mutants = mutants(language.rules());
         let progress = progress_bar(mutants.len() as u64);
-        let mut fates = Fates { seed: settings.seed, mutants: Vec::new() };
-        for mutant in mutants {
+        let search = |tester: &mut Tester| self.search(tester, ProgressBar::hidden());
+        let fates = Fates::test(language, &mutants, settings, search, |mutant, fate| {
             progress.set_message(escape::line(&mutant.rule).into_owned());
-            let fate = mutant
-                .test(language, settings, |tester| self.search(tester, ProgressBar::hidden()));
-            if self.format == Listing::Text {
-                progress.suspend(|| {
+            progress.inc(1);
+            match self.format {
+                Listing::Text => progress.suspend(|| {
                     writeln!(output.out, "{} {}\n    {fate}", mutant.rule, mutant.change)?;
                     output.out.flush()
-                })?;
+                }),
+                Listing::Json => Ok(()),
             }
-            fates.mutants.push((mutant, fate));
-            progress.inc(1);
-        }
+        })?;
         progress.finish_and_clear();
         match self.format {
             Listing::Text => writeln!(output.out, "\n{fates}"),
