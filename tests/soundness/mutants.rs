@@ -2,6 +2,7 @@
 
 use expect_test::expect;
 
+use crate::common::rules::Rules;
 use crate::reference::Program;
 use crate::{common, soundness};
 
@@ -64,12 +65,12 @@ pred e ⇓
 #[test]
 fn each_mutant_is_printed_with_its_fate() {
     let arguments =
-        ["soundness", "--rules", "tiny.rules", "--mutants", "--tests", "20", "--seed", "1"];
+        ["soundness", "--rules", "tiny.rules", "--mutants", "--tests", "200", "--seed", "1"];
     let seen = common::twhile_with(&[("tiny.rules", TINY)], &arguments);
     assert_eq!((seen.status, seen.err.as_str()), (0, ""));
     expect![[r#"
         T-Zero with `⊢ zero : bool` for `⊢ zero : nat`
-            survived 20 programs
+            survived 200 programs
         T-Yes with `⊢ yes : nat` for `⊢ yes : bool`
             exposed by: pred yes
         T-Pred without `⊢ e : τ`
@@ -82,6 +83,19 @@ fn each_mutant_is_printed_with_its_fate() {
         5 mutants: 4 exposed, 1 survived, 0 untested, 0 refused (seed 1).
     "#]]
     .assert_eq(&seen.out);
+}
+
+#[test]
+fn a_type_that_has_no_phrase_costs_no_attempt() {
+    let endless = Rules::new(&TINY.replace("zero : nat", "zero : bool"));
+    let branching = Rules::new(&endless.0.replace("| pred e", "| pred e | succ e | plus e e")).and(
+        "⊢ e : nat\n--- T-Succ\n⊢ succ e : nat\n\n\
+         ⊢ e₁ : nat    ⊢ e₂ : nat\n--- T-Plus\n⊢ plus e₁ e₂ : nat",
+    );
+    for rules in [endless, branching] {
+        let report = rules.output("soundness --seed 1 --tests 100 --format json", "");
+        assert!(report.contains("\"discarded\":0,"), "{report}");
+    }
 }
 
 #[test]

@@ -224,7 +224,7 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             let unknown = self.solver.variables().fresh(domain);
             self.solver.set(frame, variable, unknown);
         }
-        let size = Size { left: size, debt: 0, is_last: false };
+        let size = Size { left: size, debt: 0, overrun: 0, is_last: false };
         self.proceed(frame, State { compiled, concludes: None, size }).then_some(frame)
     }
 }

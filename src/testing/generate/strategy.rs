@@ -65,6 +65,8 @@ pub(super) struct Size {
     pub left: u32,
     /// Constructs above this goal that were written with no size left, since no leaf would do.
     pub debt: u8,
+    /// Rules above this goal that led further down with no size left.
+    pub overrun: u8,
     /// Whether this goal is within the program's last function.
     pub is_last: bool,
 }
@@ -80,10 +82,13 @@ pub(super) struct State<'s> {
 
 const MOST_DEBT: u8 = 3;
 
+/// Where no leaf can end a goal, its rules would recur until the whole attempt's fuel is gone.
+const MOST_OVERRUN: u8 = 64;
+
 /// A failure that took less work than this is worth another try.
 const CHEAP: u64 = 24;
 
-/// Work after which a goal tries no further rule, for each unit of its size and one more.
+/// Work after which a goal tries no further rule that grows, for each unit of its size and one more.
 const PATIENCE: u64 = 60;
 
 impl<'s, 'a: 's> RandomSearch<'s, 'a> {
@@ -93,18 +98,22 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         let patience = PATIENCE * (u64::from(size.left) + 1);
         let mut total = self.offer(judgment, goal, size);
         let (mut derived, mut has_failed) = (false, false);
-        while !derived && total > 0 && fuel - self.fuel < patience {
+        while !derived && total > 0 {
             let (rule, weight) = self.take_option(start, total);
             total -= weight;
             let weights = self.rules[rule.0 as usize].weights;
+            if weights.grows && fuel - self.fuel >= patience {
+                continue;
+            }
             let borrows = has_failed && size.left == 0 && weights.grows && weights.takes_size;
             let debt = size.debt + u8::from(borrows);
-            if debt > MOST_DEBT || !self.spend() {
+            let overrun = size.overrun + u8::from(size.left == 0 && weights.grows);
+            if debt > MOST_DEBT || overrun > MOST_OVERRUN || !self.spend() {
                 continue;
             }
             let (mark, before) = (self.solver.mark(), self.fuel);
             let left = size.left.saturating_sub(weights.takes_size.into());
-            derived = self.apply(rule, goal, Size { left, debt, ..size });
+            derived = self.apply(rule, goal, Size { left, debt, overrun, ..size });
             if !derived {
                 self.solver.undo(&mark);
                 has_failed = true;
