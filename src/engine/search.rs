@@ -147,7 +147,9 @@ impl<'a> Engine<'_, 'a> {
         let rule = failure.premise.map(|(rule, index)| (rule, rules.rule(rule), index));
         let premise = rule.and_then(|(_, rule, index)| rule.premises.get(index));
         let (claim, own) = match (&failure.cause, premise) {
-            _ if premise.is_some_and(|premise| premise.message.is_some()) => return None,
+            (_, Some(premise)) if premise.message.is_some() || premise.origin.written.is_some() => {
+                return None;
+            }
             (Cause::NoRule(goal), _) => return Some((goal.clone(), None)),
             (Cause::False, Some(premise)) if rules.judgment(premise.form).is_some() => {
                 (premise, None)

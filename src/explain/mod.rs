@@ -159,7 +159,10 @@ impl<'e, 'a> Explainer<'e, 'a> {
         diagnostic = self.with_types(&case, diagnostic);
         diagnostic = self.with_names(&case, diagnostic);
         diagnostic = self.with_mistake(diagnostic, self.unbound(&case).is_some());
-        let needed = case.printer.text(&Bindings::new(&rule.metavariables).quote_claim(premise));
+        let needed = match premise.origin.written {
+            Some(_) => Vec::from_iter(premise.place.text().split_whitespace()).join(" "),
+            None => case.printer.text(&Bindings::new(&rule.metavariables).quote_claim(premise)),
+        };
         diagnostic = diagnostic.with_note(format!(
             "{} of {} needs `{needed}` ({})",
             premise.origin.position, rule.name, premise.place

@@ -1,5 +1,8 @@
 //! Reads the premises, conclusions and messages of one rule.
 
+mod ranges;
+
+use self::ranges::Opening;
 use super::file::RuleFile;
 use super::misreading::{misreading, roots};
 use super::{fault, words};
@@ -146,7 +149,10 @@ impl<'r> Reader<'r> {
 
     /// A judgment or a side condition, whose inputs and outputs are not yet told apart.
     pub fn claim(&mut self, place: Place, messages: &[Place]) -> Result<Claim, Diagnostic> {
-        let Shape::Node(form, slots) = self.phrase(&place, SortId::PREMISE)?.shape else {
+        let pattern = self
+            .phrase(&place, SortId::PREMISE)
+            .or_else(|error| self.range(&place).unwrap_or(Err(error)))?;
+        let Shape::Node(form, slots) = pattern.shape else {
             return Err(fault("phrase", &place, "this is no judgment"));
         };
         let is_lookup = self.grammar.condition(form) == Some(Condition::Lookup);
@@ -171,13 +177,25 @@ impl<'r> Reader<'r> {
         file: &RuleFile<'_>,
         premises: Vec<(&str, Vec<&str>)>,
     ) -> Result<Vec<Claim>, Diagnostic> {
-        let read = |(index, (premise, messages)): (usize, (&str, Vec<&str>))| {
+        let (mut claims, mut texts) = (Vec::<Claim>::new(), premises.into_iter());
+        while let Some((mut text, mut messages)) = texts.next() {
+            // `P₁  …  Pₙ` and `for each i  P` are one premise in several columns.
+            let start = match ranges::opening(self.grammar, text) {
+                Some(Opening::Dots) => claims.pop().map(|first| first.place.span),
+                Some(Opening::ForEach) => Some(file.source.span_of(text)),
+                None => None,
+            };
+            if let Some(start) = start {
+                (text, messages) =
+                    texts.next().ok_or_else(|| ranges::unfinished(&file.place(text)))?;
+                text = file.source.slice(start.join(file.source.span_of(text)));
+            }
             let messages = Vec::from_iter(messages.iter().map(|message| file.place(message)));
-            let mut claim = self.claim(file.place(premise), &messages)?;
-            claim.origin.position = Position::Premise(index);
-            Ok(claim)
-        };
-        premises.into_iter().enumerate().map(read).collect()
+            let mut claim = self.claim(file.place(text), &messages)?;
+            claim.origin.position = Position::Premise(claims.len());
+            claims.push(claim);
+        }
+        Ok(claims)
     }
 
     /// `fault "the sum overflows" at e help "…"`

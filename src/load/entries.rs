@@ -16,6 +16,17 @@ pub(super) struct Entries {
     pub lints: Vec<Entry>,
 }
 
+impl Entries {
+    /// A command has only the program to give a judgment.
+    pub fn refuse_implicit(&self, judgments: &[Judgment]) -> Result<(), Diagnostic> {
+        let mut all = self.check.iter().chain(&self.run).chain(&self.lints);
+        all.find(|entry| judgments[entry.judgment].takes_implicit()).map_or(Ok(()), |entry| {
+            Err(fault("entry", &entry.claim.place, "nothing gives this judgment its implicit metavariable")
+                .with_help("name a judgment on whole programs, whose rule has that metavariable in its conclusion"))
+        })
+    }
+}
+
 pub(super) fn read(
     grammar: &Grammar,
     notation: &Notation,

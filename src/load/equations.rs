@@ -15,7 +15,7 @@ const CODE: &str = "function";
 
 /// Adds every equation to `rules` in the order in which they are tried, an extension's first.
 pub(super) fn read(
-    grammar: &Grammar,
+    grammar: &mut Grammar,
     notation: &Notation,
     names: &mut Names,
     files: &[RuleFile<'_>],
@@ -24,7 +24,9 @@ pub(super) fn read(
     let mut faults = Vec::new();
     for (age, file) in files.iter().rev().enumerate() {
         for function in &file.functions {
-            let Some(form) = syntax::function_form(grammar, function.form) else { continue };
+            let Some(form) = syntax::function_form(grammar, &file.place(function.form)) else {
+                continue;
+            };
             if function.lines.is_empty() {
                 let error =
                     fault(CODE, &file.place(function.form), "this function has no equations");

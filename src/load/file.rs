@@ -4,14 +4,14 @@ use super::{fault, suggest, words};
 use crate::core::grammar::{Associativity, Place};
 use crate::limits;
 use crate::text::wording::is_binary;
-use crate::text::{Diagnostic, Source, Span, symbols};
+use crate::text::{Diagnostic, Source, Span, indices, symbols};
 
 /// The version of the format that this release reads.
 const FORMAT: &str = "1";
 
 const CODE: &str = "rule-file";
 
-const DIRECTIVES: [&str; 16] = [
+const DIRECTIVES: [&str; 17] = [
     "format",
     "language",
     "extends",
@@ -27,6 +27,7 @@ const DIRECTIVES: [&str; 16] = [
     "judgment",
     "relation",
     "function",
+    "implicit",
     "property",
 ];
 
@@ -88,7 +89,8 @@ fn is_directive(line: &str) -> bool {
         && match symbols::first_word(line) {
             // This heading stands alone, so a judgment may start with the word.
             ("mistakes", rest) => rest.is_empty(),
-            // A language may have the word too.
+            // A language may have these words too.
+            ("implicit", rest) => words::of_production(rest).len() == 1,
             ("function", rest) => words::split(rest, "=").len() > 1 && !rest.contains('⊢'),
             (word, _) => DIRECTIVES.contains(&word),
         }
@@ -141,6 +143,16 @@ impl<'s> RuleFile<'s> {
     pub fn forms(&self) -> impl Iterator<Item = (&'s str, &'s str)> {
         let is_form = |word: &str| matches!(word, "judgment" | "relation" | "function");
         self.lines.iter().copied().filter(move |(word, _)| is_form(word))
+    }
+
+    pub fn may_have_sequences(&self) -> bool {
+        // An extension's `e ::= … | x` and the forms of `mistakes` have dots of their own.
+        let rules = self.rules.iter().flat_map(|rule| rule.above.iter().chain([&rule.conclusion]));
+        let phrases = rules.flat_map(|line| words::premises(line)).map(|(premise, _)| premise);
+        let productions = self.lines("syntax").flat_map(|line| words::split(line, "|"));
+        let productions = productions.filter(|own| !own.ends_with(['…', '.']));
+        let equations = self.functions.iter().flat_map(|own| own.lines.iter().copied());
+        phrases.chain(productions).chain(equations).any(indices::may_have_sequences)
     }
 
     /// The programs' names that its rules and its goals write in backticks.
@@ -224,7 +236,7 @@ impl<'s> RuleFile<'s> {
                 format!("`{word}` needs something after it on its line"),
             ));
         }
-        if matches!(word, "language" | "extends" | "check" | "run")
+        if matches!(word, "language" | "extends" | "check" | "run" | "implicit")
             && self.lines(word).next().is_some()
         {
             return Err(fault(

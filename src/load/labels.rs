@@ -7,6 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::syntax::sequences::{self, Piece};
 use super::words;
 use crate::core::grammar::{Grammar, Production};
 use crate::core::term::Constructor;
@@ -38,11 +39,15 @@ pub(super) fn mark(grammar: &mut Grammar) {
 /// The root that each slot of a production is written with.
 fn roots(grammar: &Grammar, production: &Production) -> Vec<String> {
     let place = production.place.iter().filter(|_| production.is_object());
-    let written = place
-        .flat_map(|place| words::each(place.text()))
-        .filter(|word| !word.quoted && grammar.sort_of(word.text).is_some());
-    written
-        .take(production.slots.len())
-        .map(|word| word.text.trim_end_matches(symbols::is_suffix).to_owned())
-        .collect()
+    let words =
+        place.flat_map(|place| sequences::grouped(grammar, &words::of_production(place.text())));
+    let root = |piece| match piece {
+        Piece::Word(word) if word.quoted || grammar.sort_of(word.text).is_none() => None,
+        Piece::Word(word) => Some(match grammar.indexed(word.text) {
+            Some(indexed) => indexed.root,
+            None => word.text.trim_end_matches(symbols::is_suffix).to_owned(),
+        }),
+        Piece::Sequence(_) => Some(String::new()),
+    };
+    words.filter_map(root).take(production.slots.len()).collect()
 }

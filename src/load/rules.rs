@@ -50,18 +50,25 @@ pub(super) fn read(
             },
         }
     }
-    faults.extend(equations::read(&grammar, &notation, &mut names, files, &mut rules));
+    faults.extend(equations::read(&mut grammar, &notation, &mut names, files, &mut rules));
     if !faults.is_empty() {
         return Err(LoadError(faults));
     }
     let productions = grammar.productions.len();
-    Definitions {
+    let mut definitions = Definitions {
         grammar: &mut grammar,
         names: &mut names,
         judgments: &mut judgments,
         rules: &mut rules,
+        implicit: None,
+    };
+    if let Some(line) =
+        files.iter().rev().find_map(|file| Some(file.place(file.lines("implicit").next()?)))
+    {
+        definitions.read_implicit(&line)?;
     }
-    .elaborate(&mut properties)?;
+    definitions.elaborate(&mut properties)?;
+    entries.refuse_implicit(&judgments)?;
     if grammar.productions.len() > productions {
         grammar.close();
     }
@@ -179,8 +186,8 @@ fn compile_property(
     let Property { metavariables, premises, alternatives, .. } = property;
     Modes::new(grammar, names, judgments, metavariables).property(premises, alternatives)?;
     let goal = |claims: &Vec<Claim>| Clause::new(grammar, metavariables, claims.iter(), None);
-    property.assumption = goal(premises);
     property.conclusions = alternatives.iter().map(goal).collect();
+    property.assumption = goal(premises);
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 mod judgments;
 mod marks;
+pub(super) mod sequences;
 mod sorts;
 
 pub(super) use self::judgments::function_form;
@@ -30,6 +31,7 @@ pub(super) fn read(
 ) -> Result<(Grammar, Vec<Judgment>), Diagnostic> {
     let (mut grammar, mut judgments) = (Grammar::new(Lexicon::default()), Vec::new());
     let mut declared = Vec::new();
+    grammar.has_sequences = files.iter().any(RuleFile::may_have_sequences);
     for file in files {
         if file.lines("comments").next().is_some() {
             grammar.lexicon.comments = comments(file)?;
@@ -58,6 +60,7 @@ pub(super) fn read(
     }
     narrowing::share(&mut grammar, narrowed)?;
     grammar.add_builtins(dialect);
+    sequences::add_notation(&mut grammar);
     grammar.close();
     declared.iter().try_for_each(|(sort, place)| check_sort(&grammar, *sort, place))?;
     Ok((grammar, judgments))
@@ -143,7 +146,7 @@ pub(super) fn removed_by(grammar: &Grammar, removal: &str) -> Vec<Constructor> {
 }
 
 pub(super) fn slot(grammar: &Grammar, word: &Word<'_>) -> Option<Symbol> {
-    grammar.sort_of(word.text).filter(|_| !word.quoted).map(Symbol::Slot)
+    word.sequence.or_else(|| grammar.sort_of(word.text).filter(|_| !word.quoted)).map(Symbol::Slot)
 }
 
 /// The symbols that words stand for, if the grammar has all their tokens.
@@ -200,7 +203,7 @@ fn add_alternative(
     place: &Place,
     siblings: &[&str],
 ) -> Result<Option<Constructor>, Diagnostic> {
-    let words = words::of_production(text);
+    let words = sequences::declare(grammar, &words::of_production(text), place, false)?;
     let texts: Vec<&str> =
         words.iter().map(|word| if word.quoted { "" } else { word.text }).collect();
     let sort_at = |index: usize| slot(grammar, &words[index]).and_then(Symbol::slot);

@@ -1,5 +1,7 @@
 //! Splits the lines of a rule file into words.
 
+use crate::core::grammar::SortId;
+use crate::text::indices;
 use crate::text::symbols::{self, first_word, is_blank, trim};
 
 /// A word of a production.
@@ -10,6 +12,8 @@ pub(super) struct Word<'s> {
     /// A word in quotes is always a token.
     pub quoted: bool,
     pub spaced: bool,
+    /// If the text is a whole sequence such as `t₁, …, tₙ`: its sort.
+    pub sequence: Option<SortId>,
 }
 
 /// The characters of a line that are outside double quotes, each quote's first included.
@@ -114,7 +118,8 @@ pub(super) fn each(mut text: &str) -> impl Iterator<Item = Word<'_>> {
             'λ' => first.len_utf8(),
             'Λ' if text[first.len_utf8()..].starts_with(char::is_alphabetic) => first.len_utf8(),
             _ if symbols::continues_word(first) => {
-                run(|next| symbols::continues_word(next) || symbols::is_suffix(next))
+                let name = run(|next| symbols::continues_word(next) || symbols::is_suffix(next));
+                indices::word_length(text, name)
             }
             _ if is_symbol(first) => run(is_symbol),
             _ if first.is_ascii() => 1,
@@ -123,6 +128,6 @@ pub(super) fn each(mut text: &str) -> impl Iterator<Item = Word<'_>> {
         let quoted = quotation.is_some();
         let word = if quoted { &text[1..length - 1] } else { &text[..length] };
         text = &text[length..];
-        Some(Word { text: word, quoted, spaced })
+        Some(Word { text: word, quoted, spaced, sequence: None })
     })
 }

@@ -6,6 +6,7 @@ use super::pairing::{Content, Premise, Stated};
 use super::written::Reason;
 use crate::core::grammar::Pattern;
 use crate::core::rules::Kind;
+use crate::core::term::Term;
 use crate::text::Span;
 
 impl<'a> Marker<'_, '_, 'a> {
@@ -51,13 +52,20 @@ impl<'a> Marker<'_, '_, 'a> {
         }
         let stated = judgments.into_iter().map(|reading| {
             let slots = reading.children().iter();
-            let spans: Vec<Span> = slots.clone().map(|slot| line.claim.place(slot.span)).collect();
+            let mut spans: Vec<Span> =
+                slots.clone().map(|slot| line.claim.place(slot.span)).collect();
+            // The step below gives a premise its implicit input.
+            let implicit = self
+                .phrases
+                .implicit(reading.head()?)
+                .map(|own| if index == 0 { own } else { Term::ERROR });
+            spans.extend(implicit.iter().map(|_| line.claim.span));
             let slots =
                 slots.map(|slot| self.phrases.defined_term(&mut self.solver, &line.claim, slot));
             Some(Stated {
                 line: index,
                 form: reading.head()?,
-                slots: slots.collect::<Option<_>>()?,
+                slots: slots.chain(implicit.map(Some)).collect::<Option<_>>()?,
                 spans,
             })
         });

@@ -298,6 +298,11 @@ impl<'p, 'a> Phrases<'p, 'a> {
         })
     }
 
+    /// See [`crate::syntax::parse::notation::Notation::implicit`].
+    pub fn implicit(&self, form: Constructor) -> Option<Term<'a>> {
+        self.language.notation().implicit(self.language.grammar(), form)
+    }
+
     /// What a name in a reading stands for.
     pub fn meaning(&self, name: Variable) -> Option<Term<'a>> {
         if let Meaning::Read(term, _) = &self.meanings[name.index()] {

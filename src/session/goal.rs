@@ -122,7 +122,11 @@ impl<'s> WrittenGoal<'s> {
             None => part.head() == Some(Constructor::ERROR),
         };
         let inputs = judgment.inputs.iter().filter(|_| !judgment.is_relation);
-        if let Some(unknown) = inputs.flat_map(|&slot| slots[slot].descendants()).find(is_unknown) {
+        if let Some(unknown) = inputs
+            .filter_map(|&slot| slots.get(slot))
+            .flat_map(Pattern::descendants)
+            .find(is_unknown)
+        {
             let error = self.refuse(
                 unknown,
                 &format!(
@@ -152,7 +156,8 @@ impl<'s> WrittenGoal<'s> {
         let inputs = judgment
             .into_iter()
             .flat_map(|judgment| &judgment.inputs)
-            .flat_map(|&slot| self.reading.children()[slot].variables());
+            .filter_map(|&slot| self.reading.children().get(slot))
+            .flat_map(Pattern::variables);
         inputs
             .filter(|variable| language.grammar().is_map(self.metavariables[variable.index()].sort))
             .collect()
@@ -176,13 +181,14 @@ impl<'s> WrittenGoal<'s> {
             })
             .collect();
         let form = self.reading.head().unwrap_or(Constructor::ERROR);
+        let implicit = session.language.notation().implicit(session.language.grammar(), form);
         let slots = self.reading.children().iter().map(|slot| {
             let (quoted, mut engine) = (quote(session, slot, &values), session.engine());
             let solver =
                 &mut Solver::new(engine.rules, engine.primitives(true), None, limits::SEARCH_WORK);
             evaluate(solver, &quoted).ok_or_else(|| self.refuse(slot, "this is undefined"))
         });
-        Term::try_build(form, slots)
+        Term::try_build(form, slots.chain(implicit.map(Ok)))
     }
 }
 

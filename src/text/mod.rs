@@ -3,6 +3,7 @@
 mod composition;
 pub(crate) mod diagnostic;
 pub mod escape;
+pub(crate) mod indices;
 pub(crate) mod refusal;
 pub(crate) mod source;
 mod styled;

@@ -2,6 +2,8 @@
 
 use std::iter::repeat_n;
 
+use super::indices::Indexed;
+
 /// Symbols of the notation. A judgment that is declared with the spelling prints as the symbol.
 pub(crate) const NOTATION: &[(&str, &str)] = &[
     ("⊢", "|-"),
@@ -108,6 +110,9 @@ pub(crate) fn typeset_metavariable(word: &str) -> (&str, impl Iterator<Item = ch
 
 /// A metavariable as it is typed: `τ₁′` is `tau1'`.
 pub(crate) fn ascii_metavariable(word: &str) -> String {
+    if let Some(indexed) = Indexed::of(word) {
+        return indexed.ascii();
+    }
     let root = word.trim_end_matches(is_suffix);
     let greek = GREEK.iter().find(|(letter, _)| *letter == root).map(|(_, name)| *name);
     let mut ascii = greek.or_else(|| spelling(root)).unwrap_or(root).to_owned();

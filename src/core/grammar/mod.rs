@@ -24,13 +24,14 @@ pub(crate) use pattern::{Pattern, Shape, Variable};
 pub(crate) use place::Place;
 pub(crate) use placement::{Edges, Surroundings};
 pub(crate) use production::{
-    Associativity, Derived, Frame, Part, Precedence, Production, Role, Symbol,
+    Associativity, Derived, Frame, OnSequences, Part, Precedence, Production, Role, Symbol,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::builtins::Condition;
 use self::mistakes::Mistakes;
 use crate::core::term::Constructor;
+use crate::text::indices::Indexed;
 use crate::text::symbols;
 
 /// The sorts, productions and tokens of a language.
@@ -49,6 +50,8 @@ pub struct Grammar {
     pub(crate) last_token: Option<TokenId>,
     /// The sorts that are tested below the root.
     pub(crate) narrow_sorts: Vec<SortId>,
+    /// Whether the rule files may write sequences with `…` or overbars.
+    pub(crate) has_sequences: bool,
     token_ids: FxHashMap<String, TokenId>,
     /// The sort of each root of metavariables, typeset and in ASCII.
     roots: FxHashMap<String, SortId>,
@@ -75,6 +78,8 @@ pub(crate) struct Sort {
     pub roots: Vec<String>,
     /// What its terms are.
     pub kind: SortKind,
+    /// If the loader has made it, for a sequence such as `t₁, …, tₙ` or for its items: that text.
+    pub written_as: Option<String>,
     /// The sorts that it lists as alternatives.
     pub includes: Vec<SortId>,
     /// The productions that it lists.
@@ -139,6 +144,13 @@ pub struct Token {
     dangling: u64,
 }
 
+impl Sort {
+    /// What a production writes for it.
+    pub fn in_productions(&self) -> &str {
+        self.written_as.as_ref().unwrap_or(&self.roots[0])
+    }
+}
+
 impl SortId {
     /// Any term.
     pub(crate) const ANY: Self = Self(0);
@@ -180,6 +192,7 @@ impl Grammar {
             mistakes: Mistakes::default(),
             last_token: None,
             narrow_sorts: Vec::new(),
+            has_sequences: false,
             token_ids: FxHashMap::default(),
             roots: FxHashMap::default(),
             truth: [None; 2],
@@ -240,7 +253,8 @@ impl Grammar {
 
     /// Whether the rule file has metavariables for a sort. The others are the notation's.
     pub(crate) fn is_named(&self, sort: SortId) -> bool {
-        self.sort_of(&self.sort(sort).roots[0]) == Some(sort)
+        self.sort(sort).written_as.is_none()
+            && self.sort_of(&self.sort(sort).roots[0]) == Some(sort)
     }
 
     /// Whether a sort's terms are contexts.
@@ -282,13 +296,25 @@ impl Grammar {
     /// The sort of a metavariable such as `τ₁` or `tau1`, with its typeset name.
     pub(crate) fn metavariable(&self, word: &str) -> Option<(SortId, String)> {
         let sort = self.sort_of(word)?;
+        if let Some(indexed) = self.indexed(word) {
+            return Some((sort, indexed.to_string()));
+        }
         let (root, suffix) = symbols::typeset_metavariable(word);
         Some((sort, root.chars().chain(suffix).collect()))
     }
 
     /// The sort of a metavariable.
     pub(crate) fn sort_of(&self, word: &str) -> Option<SortId> {
-        self.roots.get(word.trim_end_matches(symbols::is_suffix)).copied()
+        let plain = self.roots.get(word.trim_end_matches(symbols::is_suffix));
+        plain.or_else(|| self.roots.get(&self.indexed(word)?.root)).copied()
+    }
+
+    /// The parts of a metavariable that has an overbar or an index such as `i`. A file may also
+    /// declare `ē` as a root of its own.
+    pub(crate) fn indexed(&self, word: &str) -> Option<Indexed> {
+        let is_plain = || self.roots.contains_key(word.trim_end_matches(symbols::is_suffix));
+        let indexed = (self.has_sequences && !is_plain()).then(|| Indexed::of(word))??;
+        self.roots.contains_key(&indexed.root).then_some(indexed)
     }
 
     pub(crate) fn add_root(&mut self, sort: SortId, root: &str) {
@@ -331,7 +357,7 @@ impl Grammar {
             }
             shape.push_str(match part.symbol {
                 Symbol::Token(token) => &self.token(token).text,
-                Symbol::Slot(sort) => &self.sort(sort).roots[0],
+                Symbol::Slot(sort) => self.sort(sort).in_productions(),
             });
         }
         match Lexicon::CLASSES.iter().find(|(_, leaf)| *leaf == constructor) {
@@ -346,6 +372,7 @@ impl Grammar {
             name: name.to_owned(),
             roots,
             kind,
+            written_as: None,
             includes: Vec::new(),
             productions: Vec::new(),
             members: FixedBitSet::new(),

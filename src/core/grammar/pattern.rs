@@ -52,6 +52,14 @@ impl Pattern {
         }
     }
 
+    /// The leaf, if it is one.
+    pub fn atom(&self) -> Option<Atom> {
+        match self.shape {
+            Shape::Atom(atom) => Some(atom),
+            _ => None,
+        }
+    }
+
     /// The patterns in its slots.
     pub fn children(&self) -> &[Pattern] {
         match &self.shape {
@@ -91,6 +99,15 @@ impl Pattern {
             Shape::Node(head, children) => {
                 Term::build(*head, children.iter().map(|child| child.quote(value)))
             }
+        }
+    }
+
+    /// Puts `new`'s answer for each metavariable.
+    pub fn rename(&mut self, new: &impl Fn(Variable) -> Variable) {
+        match &mut self.shape {
+            Shape::Variable(variable) => *variable = new(*variable),
+            Shape::Atom(_) => {}
+            Shape::Node(_, children) => children.iter_mut().for_each(|child| child.rename(new)),
         }
     }
 

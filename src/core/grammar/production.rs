@@ -106,6 +106,26 @@ pub(crate) enum Derived {
     Call(usize),
     /// `E[t]`, with the judgment that fills the hole once a rule has needed it.
     Plug(Option<usize>),
+    /// This production with `…` for many more of it: `t₁, …, tₙ` or `Γ, x₁:T₁, …, xₙ:Tₙ`.
+    Ellipsis(Constructor),
+    /// A premise about sequences.
+    OnSequences(OnSequences),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OnSequences {
+    /// `P₁ … Pₙ`
+    Range,
+    /// `for each i   P`
+    ForEach,
+    /// `t ∈ t̄`
+    Member,
+    /// `distinct l̄`, or with the first and the last.
+    Distinct,
+    /// `a is a permutation of b`
+    Permutation,
+    /// `|t̄| = |T̄|`, which a premise on both implies.
+    SameLength,
 }
 
 /// What an alternative of a sort of evaluation contexts is.

@@ -301,6 +301,13 @@ impl Grammar {
     }
 }
 
+impl Judgment {
+    /// Whether it has one more input than its form shows, for the metavariable after `implicit`.
+    pub(crate) fn takes_implicit(&self) -> bool {
+        self.inputs.last() == Some(&self.slots.len())
+    }
+}
+
 impl Metavariable {
     /// The term that prints as its name.
     pub fn term<'a>(self) -> Term<'a> {

@@ -225,5 +225,7 @@ fn node<'a>(
     let slots = frame.clause.conclusion.iter().enumerate().map(|(slot, own)| {
         if rule.conclusion.outputs.contains(&slot) { quote(own) } else { goal.child(slot) }
     });
-    builder.leaf(goal.head(), slots).by(id, premises)
+    builder
+        .leaf(goal.head(), slots.take(solver.rules.judgments[rule.judgment].slots.len()))
+        .by(id, premises)
 }

@@ -134,7 +134,8 @@ impl Elaborator<'_, '_> {
         let judgment = self.grammar().judgment(conclusion.form).unwrap_or_default();
         let is_relation = self.definitions.judgments[judgment].is_relation;
         let (name, metavariables) = (self.name.clone(), self.metavariables.clone());
-        let inner = Elaborator::new(self.definitions, name, is_relation, metavariables);
+        let mut inner = Elaborator::new(self.definitions, name, is_relation, metavariables);
+        inner.sequences = self.sequences.passed_to(&conclusion);
         let (metavariables, premises, conclusion) = inner.rule(premises, conclusion)?;
         let rules = &mut *self.definitions.rules;
         rules.push(Rule::new(self.name.clone(), judgment, metavariables, premises, conclusion));

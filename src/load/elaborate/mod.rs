@@ -7,10 +7,13 @@
 mod auxiliary;
 mod functions;
 mod holes;
+mod implicit;
 mod renumber;
+mod sequences;
 
 use rustc_hash::FxHashSet;
 
+use self::sequences::Sequences;
 use super::{LoadError, modes};
 use crate::core::grammar::{Derived, Grammar, Pattern, Place, Role, Variable};
 use crate::core::rules::{
@@ -25,6 +28,7 @@ pub(super) struct Definitions<'d> {
     pub names: &'d mut Names,
     pub judgments: &'d mut Vec<Judgment>,
     pub rules: &'d mut Vec<Rule>,
+    pub implicit: Option<Metavariable>,
 }
 
 /// Follows one rule from its inputs, through its premises, to its outputs.
@@ -37,6 +41,7 @@ struct Elaborator<'e, 'd> {
     metavariables: Vec<Metavariable>,
     /// The metavariables that have a value.
     known: FxHashSet<Variable>,
+    sequences: Sequences,
     /// The plain premises so far.
     premises: Vec<Claim>,
     /// The written claim that is being elaborated.
@@ -65,27 +70,37 @@ impl Definitions<'_> {
         for (_, rule) in rules.filter(|(index, rule)| *index >= written || rule.figure.is_some()) {
             renumber::drop_unused(rule);
         }
+        self.pass_implicit(properties);
         Ok(())
     }
 
-    fn is_plain<'c>(&self, mut claims: impl Iterator<Item = &'c Claim>) -> bool {
-        claims.all(|claim| {
-            let mut parts = claim.slots.iter().flat_map(Pattern::descendants);
-            !matches!(self.grammar.role(claim.form), Role::Derived(_))
-                && !self.is_equation(claim)
-                && parts.all(|part| self.grammar.derived(part).is_none())
-        })
+    fn is_plain<'c>(
+        &self,
+        metavariables: &[Metavariable],
+        mut claims: impl Iterator<Item = &'c Claim>,
+    ) -> bool {
+        let is_indexed =
+            |own: &Metavariable| self.grammar.indexed(self.names.resolve(&own.name)).is_some();
+        !metavariables.iter().any(is_indexed)
+            && claims.all(|claim| {
+                let mut parts = claim.slots.iter().flat_map(Pattern::descendants);
+                !matches!(self.grammar.role(claim.form), Role::Derived(_))
+                    && !self.is_equation(claim)
+                    && parts.all(|part| self.grammar.derived(part).is_none())
+            })
     }
 
     fn rule(&mut self, index: usize) -> Result<(), Diagnostic> {
         let rule = &self.rules[index];
-        if self.is_plain(rule.premises.iter().chain([&rule.conclusion])) {
+        if self.is_plain(&rule.metavariables, rule.premises.iter().chain([&rule.conclusion])) {
             return Ok(());
         }
         let Rule { name, place, judgment, metavariables, premises, conclusion, .. } = rule.clone();
         let is_relation = self.judgments[judgment].is_relation;
-        let elaborator = Elaborator::new(self, (name, place), is_relation, metavariables.clone());
-        let plain = elaborator.rule(premises.clone(), conclusion.clone())?;
+        let mut elaborator =
+            Elaborator::new(self, (name, place), is_relation, metavariables.clone());
+        let merged = elaborator.survey(&premises, std::slice::from_ref(&conclusion))?;
+        let plain = elaborator.rule(merged, conclusion.clone())?;
         let figure = Figure { metavariables, premises, alternatives: vec![vec![conclusion]] };
         let rule = &mut self.rules[index];
         (rule.metavariables, rule.premises, rule.conclusion) = plain;
@@ -94,15 +109,19 @@ impl Definitions<'_> {
     }
 
     fn property(&mut self, property: &mut Property) -> Result<(), Diagnostic> {
-        if self.is_plain(property.premises.iter().chain(property.alternatives.iter().flatten())) {
+        if self.is_plain(
+            &property.metavariables,
+            property.premises.iter().chain(property.alternatives.iter().flatten()),
+        ) {
             return Ok(());
         }
         let Property { name, place, metavariables, premises, alternatives, .. } = property.clone();
         let mut elaborator = Elaborator::new(self, (name, place), true, metavariables.clone());
-        property.premises = elaborator.claims(premises.clone())?;
-        let given = elaborator.known.clone();
+        let merged = elaborator.survey(&premises, &alternatives.concat())?;
+        property.premises = elaborator.claims(merged)?;
+        let given = (elaborator.known.clone(), elaborator.sequences.clone());
         for claims in &mut property.alternatives {
-            elaborator.known.clone_from(&given);
+            (elaborator.known, elaborator.sequences) = given.clone();
             *claims = elaborator.claims(std::mem::take(claims))?;
         }
         property.metavariables = elaborator.metavariables;
@@ -119,12 +138,13 @@ impl<'e, 'd> Elaborator<'e, 'd> {
         metavariables: Vec<Metavariable>,
     ) -> Self {
         Self {
+            known: definitions.implicit_among(&metavariables).into_iter().collect(),
             definitions,
             place: name.1.clone(),
             name,
             is_relation,
             metavariables,
-            known: FxHashSet::default(),
+            sequences: Sequences::default(),
             premises: Vec::new(),
             position: Position::Inputs,
         }
@@ -143,15 +163,19 @@ impl<'e, 'd> Elaborator<'e, 'd> {
         };
         (self.place, self.position) = (conclusion.place.clone(), first);
         self.orient(&mut conclusion);
-        let mut deferred = Vec::new();
+        let (mut lists, mut deferred) = (Vec::new(), Vec::new());
         for &slot in &conclusion.inputs {
+            self.open_sequences(&mut conclusion.slots[slot], &mut lists)?;
             self.open(&mut conclusion.slots[slot], &mut deferred);
         }
         self.known.extend(conclusion.input_patterns().flat_map(Pattern::variables));
         self.take_apart(deferred)?;
+        self.match_sequences(lists)?;
         premises.into_iter().try_for_each(|premise| self.premise(premise))?;
         (self.place, self.position) = (conclusion.place.clone(), last);
+        self.pick_the_rest()?;
         for &slot in &conclusion.outputs {
+            self.build_sequences(&mut conclusion.slots[slot])?;
             self.build(&mut conclusion.slots[slot])?;
         }
         Ok((self.metavariables, self.premises, conclusion))
@@ -160,12 +184,28 @@ impl<'e, 'd> Elaborator<'e, 'd> {
     /// The plain claims for some that must all hold.
     fn claims(&mut self, claims: Vec<Claim>) -> Result<Vec<Claim>, Diagnostic> {
         claims.into_iter().try_for_each(|claim| self.premise(claim))?;
+        self.pick_the_rest()?;
         Ok(std::mem::take(&mut self.premises))
     }
 
     fn premise(&mut self, mut claim: Claim) -> Result<(), Diagnostic> {
         (self.place, self.position) = (claim.place.clone(), claim.origin.position);
+        if self.premise_on_sequences(&claim)? {
+            return Ok(());
+        }
         self.orient(&mut claim);
+        let mut lists = Vec::new();
+        for &slot in &claim.inputs {
+            self.build_sequences(&mut claim.slots[slot])?;
+        }
+        for &slot in &claim.outputs {
+            self.open_sequences(&mut claim.slots[slot], &mut lists)?;
+        }
+        self.premise_without_sequences(claim)?;
+        self.match_sequences(lists)
+    }
+
+    fn premise_without_sequences(&mut self, mut claim: Claim) -> Result<(), Diagnostic> {
         let written = claim.pattern();
         let mut deferred = Vec::new();
         for &slot in &claim.inputs {
@@ -194,6 +234,9 @@ impl<'e, 'd> Elaborator<'e, 'd> {
         match form {
             Derived::Call(function) => self.call(function, arguments, term, written),
             Derived::Plug(_) => self.plug(arguments, term, written)?,
+            Derived::Ellipsis(_) | Derived::OnSequences(_) => {
+                return Err(self.misplaced_sequence(&written));
+            }
         }
         Ok(())
     }
@@ -219,7 +262,7 @@ impl<'e, 'd> Elaborator<'e, 'd> {
                 Some(Derived::Plug(_)) if !self.known_and_new([&form]).1.is_empty() => {
                     self.split(form, term)?
                 }
-                Some(Derived::Call(_) | Derived::Plug(_)) | None => {
+                _ => {
                     let equation = self.grammar().equation();
                     let written = self.node(equation, vec![form.clone(), term.clone()]);
                     self.build(&mut form)?;
@@ -238,7 +281,8 @@ impl<'e, 'd> Elaborator<'e, 'd> {
     }
 
     fn orient(&self, claim: &mut Claim) {
-        let is_known = |variable| self.known.contains(&variable);
+        let is_known =
+            |variable| self.known.contains(&variable) || self.sequences.is_given(variable);
         modes::orient(self.grammar(), self.definitions.judgments, claim, is_known);
     }
 

@@ -1,6 +1,6 @@
 //! Reads the declaration of a judgment's form, or of a function's.
 
-use super::{CODE, known_symbols, parts};
+use super::{CODE, known_symbols, parts, sequences};
 use crate::core::grammar::{Derived, Grammar, Place, Production, Role, SortId, Symbol};
 use crate::core::rules::{Judgment, Kind};
 use crate::core::term::{Constructor, Names};
@@ -51,8 +51,9 @@ fn function_words(form: &str) -> Vec<Word<'_>> {
 }
 
 /// The production that a `function` line has declared.
-pub(in crate::load) fn function_form(grammar: &Grammar, line: &str) -> Option<Constructor> {
-    let symbols = known_symbols(grammar, &function_words(line))?;
+pub(in crate::load) fn function_form(grammar: &mut Grammar, line: &Place) -> Option<Constructor> {
+    let words = sequences::declare(grammar, &function_words(line.text()), line, true).ok()?;
+    let symbols = known_symbols(grammar, &words)?;
     let forms = grammar.sort(SortId::PREMISE).productions.iter().copied();
     let mut declared = forms.filter(|&form| grammar.judgment(form).is_some());
     declared.rfind(|&form| grammar.production(form).symbols().eq(symbols.iter().copied()))
@@ -98,6 +99,7 @@ pub(super) fn declare(
     let (is_relation, is_function) = (directive == "relation", directive == "function");
     let halves = words::split(place.text(), "gives");
     let words = if is_function { function_words(place.text()) } else { typeset(halves[0]) };
+    let words = sequences::declare(grammar, &words, place, true)?;
     let role = Role::Judgment(judgments.len());
     let production = Production {
         place: Some(place.clone()),
@@ -111,15 +113,21 @@ pub(super) fn declare(
     let written: Vec<String> = words
         .iter()
         .filter(|word| !word.quoted)
-        .filter_map(|word| Some(grammar.metavariable(word.text)?.1))
+        .filter_map(|word| match word.sequence {
+            Some(_) => Some(word.text.to_owned()),
+            None => Some(grammar.metavariable(word.text)?.1),
+        })
         .collect();
     let mut outputs = Vec::new();
     for given in
         halves[1..].iter().flat_map(|list| list.split([',', ' '])).filter(|word| !word.is_empty())
     {
-        let name = grammar.metavariable(given).map(|(_, name)| name);
-        let slots: Vec<usize> =
-            (0..written.len()).filter(|&slot| Some(&written[slot]) == name.as_ref()).collect();
+        let name = |word: &str| grammar.metavariable(word).map(|(_, name)| name);
+        let is_given = |slot: &usize| {
+            words::each(&written[*slot])
+                .any(|own| name(own.text).is_some_and(|own| Some(own) == name(given)))
+        };
+        let slots: Vec<usize> = (0..written.len()).filter(is_given).collect();
         if slots.len() != 1 {
             let message = format!(
                 "`{given}` must stand exactly once in the form, but stands there {} times",

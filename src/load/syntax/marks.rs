@@ -1,6 +1,6 @@
 //! The marks after a production: `@Label`, `@group`, `binds x in e`  and so on.
 
-use super::CODE;
+use super::{CODE, sequences};
 use crate::core::grammar::{Grammar, Place, Production, Role, SortId, Symbol};
 use crate::core::term::Constructor;
 use crate::load::words::{self, Word};
@@ -175,19 +175,30 @@ impl<'p> Marks<'p> {
         (production.label, production.internal) = (self.label(), self.is_internal());
 
         let slots = words.iter().zip(symbols).filter(|(_, symbol)| symbol.slot().is_some());
-        let slots: Vec<_> = slots.map(|(word, _)| symbols::split_metavariable(word.text)).collect();
-        let slot = |word| slots.iter().position(|slot| *slot == symbols::split_metavariable(word));
+        let slots: Vec<&Word<'_>> = slots.map(|(word, _)| word).collect();
+        // The slot of a metavariable, and its slot in an item if it is part of a sequence.
+        let slot = |grammar: &Grammar, name: &str| {
+            slots.iter().enumerate().find_map(|(slot, word)| match word.sequence {
+                Some(_) => Some((slot, sequences::slot_in_item(grammar, word.text, name)?)),
+                None => (symbols::split_metavariable(word.text)
+                    == symbols::split_metavariable(name))
+                .then_some((slot, 0)),
+            })
+        };
         for binding in &self.bindings {
             let parts = words::split(binding, "in");
-            let Some(binder) =
-                (parts.len() == 2).then(|| slot(parts[0]).zip(slot(parts[1]))).flatten()
-            else {
+            let found =
+                (parts.len() == 2).then(|| slot(grammar, parts[0]).zip(slot(grammar, parts[1])));
+            let Some(((name, inner_name), (scope, inner_scope))) = found.flatten() else {
                 return refuse(
                     "`binds` names two metavariables of its production, as in `let x = e₁ in e₂  \
                      binds x in e₂`",
                 );
             };
-            production.binders.push(binder);
+            match slots[name].sequence.filter(|_| name == scope && inner_name != inner_scope) {
+                Some(list) => sequences::bind_in_item(grammar, list, (inner_name, inner_scope)),
+                None => production.binders.push((name, scope)),
+            }
         }
         Ok(production)
     }

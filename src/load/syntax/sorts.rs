@@ -46,8 +46,9 @@ fn declare_sort(grammar: &mut Grammar, head: &str, place: &Place) -> Result<Sort
         .rsplit_once(symbols::is_blank)
         .map_or((None, first.trim()), |(name, root)| (Some(name.trim()), root));
     let others = others.split(',').map(str::trim).filter(|other| !other.is_empty());
-    let by_name =
-        grammar.declared_sorts().find(|&sort| Some(grammar.sort(sort).name.as_str()) == name);
+    let by_name = grammar
+        .declared_sorts()
+        .find(|&sort| grammar.is_named(sort) && Some(grammar.sort(sort).name.as_str()) == name);
     let known = by_name.or_else(|| grammar.sort_of(root).filter(|_| name.is_none()));
     let sort = known
         .unwrap_or_else(|| grammar.add_sort(name.unwrap_or(root), Vec::new(), SortKind::Phrases));

@@ -4,7 +4,9 @@ mod text;
 
 pub(crate) use text::pack_rows;
 
-use crate::core::grammar::{Lexicon, Role, SortId, SortKind, Symbol, Variable};
+use crate::core::grammar::{
+    Derived, Lexicon, OnSequences, Pattern, Role, SortId, SortKind, Symbol, Variable,
+};
 use crate::core::rules::{Claim, Judgment, Kind, Metavariable, RuleSet};
 use crate::core::term::{Atom, Constructor, Term};
 use crate::core::variables::Variables;
@@ -77,7 +79,20 @@ impl Sheet {
             printer.styled(&Term::build(claim.form, slots))
         };
         let claims = |claims: &[Claim], metavariables: &[Metavariable]| -> Vec<Styled> {
-            claims.iter().map(|each| claim(each, metavariables)).collect()
+            let term = |variable: Variable| metavariables[variable.index()].term();
+            let part = |pattern: &Pattern| printer.styled(&pattern.quote(&term));
+            let words = |words: &str| Styled::new(words, Face::Notation);
+            // A premise that stands for many is set as several.
+            let columns = |own: &Claim| match (rules.grammar.role(own.form), &own.slots[..]) {
+                (Role::Derived(Derived::OnSequences(OnSequences::Range)), [first, last]) => {
+                    vec![part(first), words(if ascii { "..." } else { "…" }), part(last)]
+                }
+                (Role::Derived(Derived::OnSequences(OnSequences::ForEach)), [index, premise]) => {
+                    vec![joined(&[words("for each"), part(index)], " "), part(premise)]
+                }
+                _ => vec![claim(own, metavariables)],
+            };
+            claims.iter().flat_map(columns).collect()
         };
         let mut sections = Vec::new();
         let is_kept = |judgment: &&Judgment| {
@@ -137,7 +152,7 @@ impl Sheet {
             });
         }
         let named = rules.grammar.declared_sorts().filter(|&sort| rules.grammar.is_named(sort));
-        let sorts = named.map(|sort| sort_entry(rules, sort, ascii)).collect();
+        let sorts = named.map(|sort| sort_entry(rules, &printer, sort, ascii)).collect();
         Self { title: rules.name.clone(), sorts, sections }
     }
 }
@@ -155,13 +170,13 @@ fn equation(Figure { premises, conclusion, .. }: Figure) -> Equation {
     Equation { left, right }
 }
 
-fn sort_entry(rules: &RuleSet, id: SortId, ascii: bool) -> SortEntry {
+fn sort_entry(rules: &RuleSet, printer: &Printer<'_, '_>, id: SortId, ascii: bool) -> SortEntry {
     let (grammar, sort) = (&rules.grammar, rules.grammar.sort(id));
     let metavariable = |root: &str| {
         let root = if ascii { &symbols::ascii_metavariable(root) } else { root };
         Styled::new(root, Face::Metavariable)
     };
-    let root = |sort| metavariable(&grammar.sort(sort).roots[0]);
+    let root = |sort| printer.slot(sort);
     let symbol = |symbol| symbols::spelling(symbol).filter(|_| ascii).unwrap_or(symbol);
     let production = |head: Constructor| {
         let own = grammar.production(head);

@@ -7,6 +7,7 @@ use compact_str::{CompactString, ToCompactString};
 use unicode_width::UnicodeWidthChar;
 
 use super::signs::Sign;
+use crate::text::indices::Indexed;
 use crate::text::{Face, Styled, escape, symbols};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,8 +18,10 @@ pub(super) enum Atom {
     Space,
     Word(CompactString, Font),
     Sign(&'static Sign),
-    /// The digits and the number of primes after a metavariable.
+    /// The subscript and the number of primes after a metavariable.
     Suffix(CompactString, u32),
+    /// The root of a metavariable under a bar.
+    Barred(Formula),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +90,14 @@ impl Atom {
             // With the thin space after it, which TeX makes a little wider than half a space.
             Atom::Sign(sign) if sign.is_punctuation() => sign.width + 6,
             Atom::Sign(sign) => sign.width,
-            Atom::Suffix(digits, primes) => 6 + (46 * digits.len() as u32).max(32 * primes),
+            Atom::Barred(root) => root.width(),
+            Atom::Suffix(digits, primes) => {
+                6 + (digits
+                    .chars()
+                    .map(|own| if own.is_ascii_digit() { 46 } else { 72 })
+                    .sum::<u32>())
+                .max(32 * primes)
+            }
         }
     }
 
@@ -124,6 +134,16 @@ impl Formula {
             }
         }
         formula
+    }
+
+    /// The text of its words and signs.
+    pub fn letters(&self) -> String {
+        let text = |atom: &Atom| match atom {
+            Atom::Word(text, _) => text.to_string(),
+            Atom::Sign(sign) => sign.character.to_string(),
+            Atom::Space | Atom::Suffix(..) | Atom::Barred(_) => String::new(),
+        };
+        self.0.iter().map(text).collect()
     }
 
     pub fn width(&self) -> u32 {
@@ -232,6 +252,12 @@ impl Formula {
     }
 
     fn metavariable(&mut self, text: &str) {
+        if let Some(Indexed { root, is_barred, subscript, primes }) = Indexed::of(text) {
+            let root = Formula::new(&root, Face::Metavariable);
+            self.0.extend(if is_barred { vec![Atom::Barred(root)] } else { root.0 });
+            let suffix = Atom::Suffix(subscript.as_str().into(), primes as u32);
+            return self.0.extend((primes > 0 || !subscript.is_empty()).then_some(suffix));
+        }
         let (root, suffix) = symbols::typeset_metavariable(text);
         root.chars().for_each(|character| self.character(character, Font::Metavariable));
         let (mut digits, mut primes) = (CompactString::default(), 0);

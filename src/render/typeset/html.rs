@@ -184,6 +184,7 @@ impl Serialize for Formula {
                     let font = if sign.character.is_lowercase() { 'm' } else { 'r' };
                     push(font, sign.character.encode_utf8(&mut [0; 4]))?;
                 }
+                Atom::Barred(root) => push('m', &format!("{}\u{304}", root.letters()))?,
                 Atom::Suffix(digits, primes) => {
                     (0..*primes).try_for_each(|_| push('r', "′"))?;
                     push('s', digits)?;

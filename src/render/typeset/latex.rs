@@ -198,6 +198,7 @@ impl Latex {
                     self.command("", |latex| latex.put(sign.latex));
                 }
                 Atom::Sign(sign) => self.put(sign.latex),
+                Atom::Barred(root) => self.command(r"\overline", |latex| latex.formula(root)),
                 Atom::Suffix(digits, primes) => {
                     (0..*primes).for_each(|_| self.put("'"));
                     if !digits.is_empty() {

@@ -97,6 +97,13 @@ impl Typst {
             return self.put("none");
         }
         self.put("$");
+        self.atoms(formula);
+        // Spaces at both ends would make it a displayed equation.
+        self.body.truncate(self.body.trim_end().len());
+        self.put("$");
+    }
+
+    fn atoms(&mut self, formula: &Formula) {
         for (index, atom) in formula.0.iter().enumerate() {
             match atom {
                 Atom::Space if formula.is_implied(index) => self.put(" "),
@@ -104,6 +111,7 @@ impl Typst {
                 Atom::Word(text, font) => self.word(text, *font),
                 Atom::Sign(sign) => self
                     .sign(sign.character, formula.is_infix(index) || formula.is_punctuation(index)),
+                Atom::Barred(root) => self.within(" overline(", ")", |typst| typst.atoms(root)),
                 Atom::Suffix(digits, primes) => {
                     // A subscript or a prime needs a base, if only an empty one.
                     self.put(if self.body.ends_with(['$', ' ']) { "\"\"" } else { "" });
@@ -114,9 +122,6 @@ impl Typst {
                 }
             }
         }
-        // Spaces at both ends would make it a displayed equation.
-        self.body.truncate(self.body.trim_end().len());
-        self.put("$");
     }
 
     /// A sign that is not `spaced` as Typst would have it is set in a box of its own.

@@ -31,7 +31,7 @@ impl Conflict {
     pub fn diagnostic(&self, grammar: &Grammar, bnf: &Bnf, start: &Place) -> Diagnostic {
         let word = |element: &Element| match *element {
             Element::Nonterminal(nonterminal) => {
-                grammar.sort(bnf.sort(grammar, nonterminal)).roots[0].clone()
+                grammar.sort(bnf.sort(grammar, nonterminal)).in_productions().to_owned()
             }
             Element::Terminal(terminal) => match bnf.token(terminal) {
                 Some(token) => grammar.token(token).text.clone(),

@@ -65,6 +65,8 @@ pub(super) enum Nonterminal {
     Sequence(Constructor),
     /// One or more items of a list.
     Items(Constructor),
+    /// A list with no separator, and the phrase of this sort after it. As one, they may start alike.
+    ListBefore(Constructor, SortId),
 }
 
 /// What a reduction makes of the phrases in its slots.
@@ -86,6 +88,8 @@ pub(super) enum Build {
         head: Constructor,
         operator: Constructor,
     },
+    /// Puts the end of a list, or a `Cons` of the item before, under the phrase that follows the list.
+    BeforeLast(Constructor),
     LastItem {
         cons: Constructor,
         nil: Constructor,
@@ -180,7 +184,9 @@ impl Bnf {
         match self.nonterminals[usize::from(nonterminal)] {
             Nonterminal::Program => SortId::ANY,
             Nonterminal::One(sort) => sort,
-            Nonterminal::Sequence(head) | Nonterminal::Items(head) => grammar.production(head).sort,
+            Nonterminal::Sequence(head)
+            | Nonterminal::Items(head)
+            | Nonterminal::ListBefore(head, _) => grammar.production(head).sort,
         }
     }
 }
@@ -199,6 +205,15 @@ pub(super) fn has_unary_minus(grammar: &Grammar) -> bool {
     })
 }
 
+/// The `Cons` of a sequence such as `M₁ … Mₙ`, if the sort is one and it may be empty.
+fn unseparated_list(grammar: &Grammar, sort: SortId) -> Option<Constructor> {
+    grammar.sort(sort).written_as.as_ref()?;
+    grammar.members(sort).find(|&head| {
+        let cons = grammar.production(head);
+        matches!(cons.role, Role::Cons { may_be_empty: true, .. }) && cons.separator().is_none()
+    })
+}
+
 impl Builder<'_> {
     fn expand(&mut self, left: u16, nonterminal: Nonterminal) {
         match nonterminal {
@@ -213,6 +228,17 @@ impl Builder<'_> {
                         self.production(left, own);
                     }
                 }
+            }
+            Nonterminal::ListBefore(cons, next) => {
+                let Role::Cons { nil, .. } = *self.grammar.role(cons) else { return };
+                let (item, next) = (self.elements(cons)[0], self.slot(next, false));
+                self.rule(left, vec![next], Build::BeforeLast(nil), cons);
+                self.rule(
+                    left,
+                    vec![item, Element::Nonterminal(left)],
+                    Build::BeforeLast(cons),
+                    cons,
+                );
             }
             Nonterminal::Sequence(chain) | Nonterminal::Items(chain) => {
                 let mut right = self.elements(chain);
@@ -290,13 +316,18 @@ impl Builder<'_> {
 
     fn elements(&mut self, head: Constructor) -> Vec<Element> {
         let grammar = self.grammar;
-        let symbols = grammar.production(head).symbols().enumerate();
-        symbols
-            .map(|(index, symbol)| match symbol {
-                Symbol::Token(token) => self.terminal(token),
-                Symbol::Slot(sort) => self.slot(sort, grammar.takes_sequence(head, index)),
-            })
-            .collect()
+        let mut symbols = grammar.production(head).symbols().enumerate().peekable();
+        let mut elements = Vec::new();
+        while let Some((index, symbol)) = symbols.next() {
+            let list = symbol.slot().and_then(|sort| unseparated_list(grammar, sort));
+            let next = symbols.next_if(|(_, next)| list.is_some() && next.slot().is_some());
+            elements.push(match (symbol, list.zip(next.and_then(|(_, next)| next.slot()))) {
+                (_, Some((list, next))) => self.nonterminal(Nonterminal::ListBefore(list, next)),
+                (Symbol::Token(token), _) => self.terminal(token),
+                (Symbol::Slot(sort), _) => self.slot(sort, grammar.takes_sequence(head, index)),
+            });
+        }
+        elements
     }
 
     fn slot(&mut self, sort: SortId, takes_sequence: bool) -> Element {

@@ -197,6 +197,12 @@ impl<'p, 'a> Driver<'p, 'a> {
                     .push(Phrase::leaf(Atom::constant(nil), Span { start: span.end, ..span }));
                 self.node(cons, 2, span);
             }
+            Build::BeforeLast(head) => {
+                let last = self.phrases.remove(self.phrases.len() - 1);
+                let span = Span { end: last.span().start.max(span.start), ..span };
+                self.node(head, self.grammar.production(head).slots.len(), span);
+                self.phrases.push(last);
+            }
             Build::Spelling(spelling) => {
                 let production = self.grammar.production(spelling);
                 if let Role::Spelling(meaning) = &production.role {

@@ -4,7 +4,7 @@ use super::writer::Writer;
 use super::{Printer, Sink};
 use crate::core::grammar::SortId;
 use crate::core::term::{Atom, Constructor};
-use crate::text::{Face, escape, symbols};
+use crate::text::{Face, escape, indices, symbols};
 
 impl<S: Sink> Writer<'_, '_, S> {
     #[inline(always)]
@@ -25,6 +25,7 @@ impl<S: Sink> Writer<'_, '_, S> {
                 }
                 self.word(text, Face::Metavariable);
             }
+            Constructor::METAVARIABLE => self.metavariables(printer.name(atom)),
             // Two parts that are left out side by side are one gap.
             Constructor::ELLIPSIS if self.last_ellipsis == Some(self.words) => {}
             Constructor::ELLIPSIS => {
@@ -40,6 +41,27 @@ impl<S: Sink> Writer<'_, '_, S> {
     }
 }
 
+impl<S: Sink> Writer<'_, '_, S> {
+    /// A metavariable, or the text of a sequence such as `l₁=t₁, …, lₙ=tₙ`, which names one.
+    pub fn metavariables(&mut self, mut text: &str) {
+        let (grammar, ascii) = (self.printer.grammar, self.printer.ascii);
+        let is_one = grammar.sort_of(text).is_some() || !grammar.has_sequences;
+        while let Some(first) = text.chars().next() {
+            let is_part = |own| symbols::continues_word(own) || symbols::is_suffix(own);
+            let length = text.len() - text.trim_start_matches(is_part).len();
+            let length = if is_one { text.len() } else { indices::word_length(text, length) };
+            let (word, rest) = text.split_at(length.max(first.len_utf8()));
+            match is_one || grammar.sort_of(word).is_some() {
+                true if ascii => self.word(&symbols::ascii_metavariable(word), Face::Metavariable),
+                true => self.word(word, Face::Metavariable),
+                false if length > 0 => self.word(word, Face::of_token(word)),
+                false => self.symbol(word),
+            }
+            text = rest;
+        }
+    }
+}
+
 impl<'p> Printer<'p, '_> {
     #[inline]
     pub(super) fn name(&self, atom: Atom) -> &'p str {
@@ -49,17 +71,13 @@ impl<'p> Printer<'p, '_> {
     /// Makes `text` the spelling of a leaf that is stored as none.
     fn spell(&self, atom: Atom, text: &mut String) -> Face {
         text.clear();
-        let mut metavariable = |name: &str| match self.ascii {
-            true => text.push_str(&symbols::ascii_metavariable(name)),
-            false => text.push_str(name),
-        };
         match atom.head {
-            Constructor::METAVARIABLE => {
-                metavariable(self.name(atom));
-                Face::Metavariable
-            }
             Constructor::ABBREVIATION => {
-                metavariable(&self.grammar.sort(abbreviated(atom)).roots[0]);
+                let root = &self.grammar.sort(abbreviated(atom)).roots[0];
+                match self.ascii {
+                    true => text.push_str(&symbols::ascii_metavariable(root)),
+                    false => text.push_str(root),
+                }
                 symbols::push_index(text, atom.bits as u32, self.ascii);
                 Face::Metavariable
             }

@@ -132,6 +132,14 @@ impl<'p, 'a> Printer<'p, 'a> {
         line
     }
 
+    /// What a production writes for a slot of a sort.
+    pub(crate) fn slot(&self, sort: SortId) -> Styled {
+        let mut line = Styled::default();
+        writer::Writer::new(self, &mut line)
+            .metavariables(self.grammar.sort(sort).in_productions());
+        line
+    }
+
     /// Appends the term to a line, with a face for each word.
     pub(crate) fn append(&self, term: &Term<'a>, line: &mut Styled) {
         writer::Writer::new(self, line).whole(term);

@@ -360,6 +360,10 @@ impl<'c> Chart<'c> {
                 }
                 _ => (Some((Class::Sort(production.sort), false)), 0),
             },
+            Role::Derived(Derived::Ellipsis(_)) if grammar.is_map(production.sort) => {
+                (Some((Class::Sort(production.sort), false)), 0)
+            }
+            Role::Derived(Derived::Ellipsis(cons)) => (Some((Class::Node(*cons), false)), 0),
             Role::Operation(_) => (Some((Class::Sort(production.sort), false)), 0),
             Role::Condition(condition) if condition.comparison().is_some() => (
                 own.filter(|_| {

@@ -6,7 +6,7 @@ use super::{Misreading, Notation, Vocabulary};
 use crate::core::grammar::{Grammar, Lexicon, SortId, TokenId, Variable};
 use crate::core::term::{Atom, Constructor, Names};
 use crate::limits;
-use crate::text::{Span, symbols};
+use crate::text::{Span, indices, symbols};
 
 /// The words at each place where one can start. The last place is the end.
 pub(super) struct Lattice {
@@ -108,7 +108,7 @@ fn word_length(text: &str) -> usize {
     }
     let continues = |c: char| symbols::is_suffix(c) || is_word && symbols::continues_word(c);
     let rest = &text[first.len_utf8()..];
-    text.len() - rest.trim_start_matches(continues).len()
+    indices::word_length(text, text.len() - rest.trim_start_matches(continues).len())
 }
 
 fn tokens(notation: &Notation, text: &str, found: &mut impl FnMut(Kind, usize)) {

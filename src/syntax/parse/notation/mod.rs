@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::core::grammar::{
     Grammar, Pattern, Production, Role, Shape, SortId, Symbol, TokenId, Variable,
 };
-use crate::core::term::{Constructor, Names};
+use crate::core::term::{Constructor, Names, Term};
 use crate::text::{Span, symbols};
 
 /// The tables for reading one grammar's notation.
@@ -161,6 +161,17 @@ impl Notation {
         let sorts = (0..grammar.sorts.len() as u16).map(SortId);
         let row = || sorts.map(|outer| grammar.is_subsort(inner, outer)).collect();
         self.supersorts[inner.index()].get_or_init(row)[outer.index()]
+    }
+
+    /// The implicit input of a judgment that is written by itself: the empty phrase, if it has one.
+    pub(crate) fn implicit<'a>(&self, grammar: &Grammar, form: Constructor) -> Option<Term<'a>> {
+        let production = grammar.production(form);
+        let sort = production.slots.get(production.symbols().filter_map(Symbol::slot).count())?;
+        Some(
+            self.empty[sort.index()]
+                .as_ref()
+                .map_or(Term::ERROR, |own| own.quote(&|_| Term::ERROR)),
+        )
     }
 
     /// What a part stands for when nothing is written for it, if it may be left out.

@@ -1,7 +1,7 @@
 //! Takes the patterns out of a filled chart.
 
 use super::{Body, Chart, Child};
-use crate::core::grammar::{Pattern, Role, Shape, SortId};
+use crate::core::grammar::{Pattern, Role, Shape, SortId, Symbol};
 use crate::core::term::Constructor;
 use crate::syntax::parse::notation::lattice::Kind;
 use crate::syntax::parse::notation::{Misplaced, Misreading};
@@ -53,12 +53,11 @@ impl Chart<'_> {
             Body::Parentheses(inner) => self.pattern(inner)?,
             Body::Production(constructor, first) => {
                 let production = self.grammar.production(constructor);
+                let written = production.symbols().filter_map(Symbol::slot).count();
                 let children =
-                    self.children[first..first + production.slots.len()].iter().map(|child| {
-                        match *child {
-                            Child::Item(index) => crate::stack::deep(|| self.pattern(index)),
-                            Child::Omitted(sort) => Ok(empty(sort)),
-                        }
+                    self.children[first..first + written].iter().map(|child| match *child {
+                        Child::Item(index) => crate::stack::deep(|| self.pattern(index)),
+                        Child::Omitted(sort) => Ok(empty(sort)),
                     });
                 let mut children = children.collect::<Result<Vec<_>, _>>()?;
                 match &production.role {

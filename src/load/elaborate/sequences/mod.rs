@@ -1,0 +1,189 @@
+//! Elaborates `t₁, …, tₙ`, `t̄` and `tⱼ`.
+//!
+//! A *family* is all the `tᵢ` of one sequence. It has no value of its own: it lives in the list that
+//! it was first matched against, its *source*. Whatever needs families is a traversal of their sources
+//! side by side, in which one metavariable, the family's *element*, stands for the item at hand.
+
+mod lists;
+mod picks;
+mod premises;
+mod segments;
+mod traversal;
+
+use rustc_hash::FxHashMap;
+
+use self::picks::Pick;
+use self::segments::{Repeated, Segment};
+use super::Elaborator;
+use crate::core::grammar::{Pattern, Variable};
+use crate::core::rules::Claim;
+use crate::core::term::Constructor;
+use crate::text::Diagnostic;
+use crate::text::indices::Indexed;
+
+const CODE: &str = "sequence";
+
+/// What is known of one rule's sequences.
+#[derive(Clone, Default)]
+pub(super) struct Sequences {
+    /// How many metavariables the rule is written with.
+    written: usize,
+    families: Vec<Family>,
+    /// The element that each metavariable at the end of an ellipsis, or with an overbar, is read as.
+    elements: FxHashMap<Variable, Variable>,
+    sources: Vec<Source>,
+    /// Those that are yet to be made.
+    picks: Vec<Pick>,
+    /// Whether the rule is an auxiliary one.
+    is_inner: bool,
+    /// The sequences that the conclusion gives, each with the `Cons` of its list.
+    results: Vec<(Pattern, Constructor)>,
+    /// The constructors of the lists that no grammar has.
+    hidden: Option<Cells>,
+}
+
+#[derive(Clone)]
+struct Family {
+    stem: Indexed,
+    /// Its range, unless that is all of `1…n`.
+    part: Option<Range>,
+    /// The index of its last item, unless it has only been written with an overbar.
+    last: Option<String>,
+    element: Variable,
+}
+
+/// The first index and the last, such as `1` and `j-1`.
+type Range = [String; 2];
+
+/// A list whose items match a pattern of elements.
+#[derive(Clone)]
+struct Source {
+    list: Pattern,
+    cells: Cells,
+    item: Pattern,
+    range: Option<Range>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Cells {
+    cons: Constructor,
+    nil: Constructor,
+}
+
+impl Sequences {
+    /// Whether a metavariable stands for items of a family that has a source.
+    pub fn is_given(&self, variable: Variable) -> bool {
+        self.elements.get(&variable).is_some_and(|&element| self.source(element).is_some())
+    }
+
+    /// What the auxiliary rule with this conclusion may pick from.
+    pub fn passed_to(&self, conclusion: &Claim) -> Self {
+        let mut inner = Self {
+            is_inner: true,
+            written: self.written,
+            hidden: self.hidden,
+            families: self.families.clone(),
+            ..Self::default()
+        };
+        let is_passed = |source: &&Source| conclusion.slots.contains(&source.list);
+        inner.sources.extend(self.sources.iter().filter(is_passed).cloned());
+        inner.picks.extend(self.picks.iter().filter(|pick| pick.is_inner).cloned());
+        inner
+    }
+
+    fn is_element(&self, variable: Variable) -> bool {
+        self.families.iter().any(|family| family.element == variable)
+    }
+
+    fn source(&self, element: Variable) -> Option<&Source> {
+        self.sources.iter().find(|source| source.item.variables().any(|own| own == element))
+    }
+}
+
+impl Elaborator<'_, '_> {
+    /// Finds the families and the picks of a written rule. It gives the premises, with `P₁  P₂ … Pₙ`
+    /// as one.
+    pub(super) fn survey(
+        &mut self,
+        premises: &[Claim],
+        conclusions: &[Claim],
+    ) -> Result<Vec<Claim>, Diagnostic> {
+        if !self.grammar().has_sequences {
+            return Ok(premises.to_vec());
+        }
+        self.sequences.written = self.metavariables.len();
+        let premises = self.merge_ranges(premises);
+        let mut loose = Vec::new();
+        for claim in premises.iter().chain(conclusions) {
+            self.place = claim.place.clone();
+            let body =
+                self.repeated_premise(claim)?.map_or_else(|| claim.pattern(), |own| own.item);
+            let mut own = Vec::new();
+            self.survey_pattern(&body, &mut own)?;
+            loose.push((own, body != claim.pattern()));
+        }
+        for mut conclusion in conclusions.iter().cloned() {
+            self.orient(&mut conclusion);
+            conclusion.output_patterns().try_for_each(|output| self.note_results(output))?;
+        }
+        self.find_picks(&loose);
+        Ok(premises)
+    }
+
+    fn note_results(&mut self, output: &Pattern) -> Result<(), Diagnostic> {
+        let Some(list) = self.segments(output)? else {
+            return output.children().iter().try_for_each(|child| self.note_results(child));
+        };
+        if let [Segment::Many(only)] = &list.segments[..] {
+            self.sequences.results.push((only.item.clone(), list.cells.cons));
+        }
+        Ok(())
+    }
+
+    /// Notes the families of a pattern, and adds to `loose` each metavariable that is in no sequence.
+    fn survey_pattern(
+        &mut self,
+        pattern: &Pattern,
+        loose: &mut Vec<Variable>,
+    ) -> Result<(), Diagnostic> {
+        if let Some((base, Repeated { item, .. })) = self.extensions(pattern)? {
+            loose.extend(item.variables());
+            return self.survey_pattern(&base, loose);
+        }
+        let Some(list) = self.segments(pattern)? else {
+            loose.extend(pattern.variable());
+            return pattern
+                .children()
+                .iter()
+                .try_for_each(|child| self.survey_pattern(child, loose));
+        };
+        let mut items = list.segments.iter().map(|segment| match segment {
+            Segment::One(item) | Segment::Many(Repeated { item, .. }) => item,
+        });
+        items.try_for_each(|item| self.survey_pattern(item, loose))?;
+        self.survey_pattern(&list.tail, loose)
+    }
+
+    fn name_of(&self, variable: Variable) -> &str {
+        self.definitions.names.resolve(&self.metavariables[variable.index()].name)
+    }
+
+    /// The elements in a pattern, each once.
+    fn elements_of(&self, pattern: &Pattern) -> Vec<Variable> {
+        let (known, new) = self.known_and_new([pattern]);
+        let all = known.iter().chain(&new).filter_map(Pattern::variable);
+        all.filter(|&variable| self.sequences.is_element(variable)).collect()
+    }
+
+    fn refuse(&self, pattern: &Pattern, message: impl Into<String>) -> Diagnostic {
+        let span = Some(pattern.span)
+            .filter(|&span| self.place.span.contains(span))
+            .unwrap_or(self.place.span);
+        Diagnostic::error(CODE, &self.place.source, span, message)
+    }
+
+    pub(super) fn misplaced_sequence(&self, pattern: &Pattern) -> Diagnostic {
+        self.refuse(pattern, "a sequence cannot stand here")
+            .with_help("give it a premise of its own, outside any other sequence")
+    }
+}
