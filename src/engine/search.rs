@@ -39,7 +39,9 @@ impl<'a> Engine<'_, 'a> {
         let derived = solver.derive(&goal, mode, &mut builder);
         let (goal, mut outcome) = (solver.solved(&goal), Outcome::of(Ending::Derived));
         match derived {
-            Ok((_, output)) if !output.is_empty() && !streams.write(&output) => {
+            Ok((_, output)) | Err(Underived::Failed(_, output))
+                if !output.is_empty() && !streams.write(&output) =>
+            {
                 outcome.ending = Ending::at(Limit::OutputClosed)
             }
             Ok((root, _)) => {
@@ -52,7 +54,7 @@ impl<'a> Engine<'_, 'a> {
                 outcome.derivation = root.filter(|_| mode.record).map(|root| builder.finish(root));
             }
             Err(Underived::Stopped(limit)) => outcome.ending = Ending::at(limit),
-            Err(Underived::Failed(failure)) => {
+            Err(Underived::Failed(failure, _)) => {
                 outcome.ending = if failure.consequence == Consequence::Fault {
                     Ending::Fault
                 } else {

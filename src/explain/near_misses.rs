@@ -1,5 +1,7 @@
 //! Says why each rule that came close to a goal does not apply.
 
+use std::cmp::Reverse;
+
 use super::{Explainer, show};
 use crate::core::rules::Bindings;
 use crate::core::term::{Atom, Constructor, Term};
@@ -8,8 +10,8 @@ use crate::syntax::print::Printer;
 use crate::text::Diagnostic;
 use crate::text::wording::{self, quoted};
 
-/// How many rules one message lists, for one goal.
-const MOST_RULES: usize = 12;
+/// How many rules a message lists for one goal, where it would otherwise list two more at least.
+const MOST_RULES: usize = 3;
 
 impl<'a> Explainer<'_, 'a> {
     pub(super) fn with_near_misses(
@@ -39,13 +41,25 @@ impl<'a> Explainer<'_, 'a> {
             let is_news = |miss: &&NearMiss<'a>| {
                 index == 0 || failure.premise.is_none_or(|own| miss.premise() != Some(own))
             };
-            misses
-                .iter()
-                .filter(is_news)
-                .take(MOST_RULES)
-                .map(note)
-                .fold(diagnostic, Diagnostic::with_note)
+            let mut misses: Vec<&NearMiss<'a>> = misses.iter().filter(is_news).collect();
+            let more = misses.len().checked_sub(MOST_RULES).filter(|&more| more > 1);
+            if more.is_some() {
+                misses.sort_by_key(|miss| Reverse(self.closeness(miss)));
+                misses.truncate(MOST_RULES);
+            }
+            let rest = more.map(|more| format!("{more} more rules do not apply{to}"));
+            misses.into_iter().map(note).chain(rest).fold(diagnostic, Diagnostic::with_note)
         })
+    }
+
+    /// A rule that only leads back to its goal, or that guesses as a cut does, says least about it.
+    fn closeness(&self, miss: &NearMiss<'a>) -> impl Ord + use<> {
+        let (stage, index) = match miss.obstacle {
+            Obstacle::Rival(_) => (0, 0),
+            Obstacle::Conclusion(slot) => (1, slot),
+            Obstacle::Premise(index) => (2, index),
+        };
+        (!miss.is_circular, stage, self.rules.rule(miss.rule).descent.is_some(), index)
     }
 
     fn reason(&self, printer: &Printer<'_, 'a>, goal: &Term<'a>, miss: &NearMiss<'a>) -> String {

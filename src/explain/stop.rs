@@ -15,7 +15,7 @@ pub(super) fn explain(
     in_use: &[RuleId],
 ) -> Option<Diagnostic> {
     let message = match limit {
-        Limit::Steps(steps) => format!("out of fuel after {} steps", number(steps)),
+        Limit::Steps(steps) => format!("out of fuel after {}", wording::counted(steps, "step")),
         Limit::Depth(depth) => {
             format!("the derivation is more than {} judgments deep", number(depth as u64))
         }

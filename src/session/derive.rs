@@ -2,7 +2,8 @@
 
 use super::goal::WrittenGoal;
 use super::{Keep, Report, Session};
-use crate::core::term::{Atom, Constructor, Term};
+use crate::core::equality::Equality;
+use crate::core::term::{Atom, Constructor, Phrase, Term};
 use crate::core::variables::{Rewriter, exported_variable};
 use crate::engine::solver::Solver;
 use crate::engine::{Budget, Ending, Limit, Mode, Outcome, Silent};
@@ -113,11 +114,11 @@ impl<'a> Session<'a> {
         (answers, self.report_search(outcome, &written, source))
     }
 
-    /// The report on a written goal, with the way past the limit that stopped it.
-    fn report_search(
+    /// [`Session::report`], with the way past the limit that stopped a search.
+    pub(super) fn report_with_advice(
         &mut self,
         outcome: Outcome<'a>,
-        goal: &WrittenGoal<'_>,
+        program: Option<&'a Phrase<'a>>,
         source: &Source,
     ) -> Report<'a> {
         let advice = match outcome.ending {
@@ -129,12 +130,21 @@ impl<'a> Session<'a> {
             }
             _ => None,
         };
-        let mut report = self.report(outcome, None, source);
+        let mut report = self.report(outcome, program, source);
+        if let Some(stop) = report.diagnostics.last_mut() {
+            stop.helps.extend(advice.map(str::to_owned));
+        }
         report
-            .diagnostics
-            .last_mut()
-            .into_iter()
-            .for_each(|stop| stop.helps.extend(advice.map(str::to_owned)));
+    }
+
+    /// The report on a written goal.
+    fn report_search(
+        &mut self,
+        outcome: Outcome<'a>,
+        goal: &WrittenGoal<'_>,
+        source: &Source,
+    ) -> Report<'a> {
+        let mut report = self.report_with_advice(outcome, None, source);
         if let Some((error, word)) =
             report.diagnostics.first_mut().zip(goal.name_like_a_metavariable(self.language))
         {
@@ -162,11 +172,16 @@ impl<'a> Listing<'a> {
     fn add(&mut self, solver: &mut Solver<'_, 'a>, goal: &Term<'a>) {
         let mut rewriter = Rewriter::default();
         let exported = rewriter.export(solver.variables(), goal);
-        if self.general.iter().any(|general| subsumes(solver, general, &exported)) {
+        let mut equality = Equality::new(solver.grammar());
+        let mut subsumes = |general: &Term<'a>, special: &Term<'a>| {
+            let same = &mut |one: &Term<'a>, other: &Term<'a>| equality.equal(one, other);
+            solver.primitives.variables.subsumes((general, special), &mut Vec::new(), same)
+        };
+        if self.general.iter().any(|general| subsumes(general, &exported)) {
             return;
         }
         if !exported.is_ground() && solver.suspended.is_empty() && self.general.len() < GENERAL {
-            self.answers.retain(|(known, _)| !subsumes(solver, &exported, known));
+            self.answers.retain(|(known, _)| !subsumes(&exported, known));
             self.general.push(exported.clone());
         }
         let assumptions =
@@ -179,17 +194,6 @@ impl<'a> Listing<'a> {
         };
         self.answers.push((exported, answer));
     }
-}
-
-/// Whether one exported term has another as an instance: unifying them leaves that as it was.
-fn subsumes<'a>(solver: &mut Solver<'_, 'a>, general: &Term<'a>, special: &Term<'a>) -> bool {
-    let mark = solver.mark();
-    let [wide, narrow] =
-        [general, special].map(|term| Rewriter::default().import(solver.variables(), term));
-    let subsumes = solver.unify(&wide, &narrow)
-        && Rewriter::default().export(solver.variables(), &narrow) == *special;
-    solver.undo(&mark);
-    subsumes
 }
 
 /// What the solver has assumed of general contexts, each as `resolve` gives it.

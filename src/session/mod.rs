@@ -143,19 +143,31 @@ impl<'a> Session<'a> {
     /// Parses a program and derives its language's `check` judgment, finding every independent
     /// error.
     pub fn check(&mut self, source: &Source, keep: Keep) -> Report<'a> {
+        self.check_by(source, keep, Budget::for_checking(source.text().len()), Self::report)
+    }
+
+    /// [`Session::check`] with other bounds. If a search stops, its error says to raise them.
+    pub fn check_within(&mut self, source: &Source, keep: Keep, budget: Budget) -> Report<'a> {
+        self.check_by(source, keep, budget, Self::report_with_advice)
+    }
+
+    fn check_by(
+        &mut self,
+        source: &Source,
+        keep: Keep,
+        budget: Budget,
+        report: fn(&mut Self, Outcome<'a>, Option<&'a Phrase<'a>>, &Source) -> Report<'a>,
+    ) -> Report<'a> {
         let entry = self.language.check_entry().map_err(|missing| vec![missing]);
         let (entry, program) = match entry.and_then(|entry| Ok((entry, self.parse(source)?))) {
             Ok(parsed) => parsed,
             Err(diagnostics) => return Report::refused(diagnostics),
         };
         // Lints are not split: they carry facts from first to last, so each half would do it all.
-        let budget = Budget::for_checking(source.text().len());
-        match (keep == Keep::Verdict).then(|| self.in_halves(entry, program, budget)).flatten() {
-            Some((outcome, is_split)) => {
-                Report { is_split, ..self.report(outcome, Some(program), source) }
-            }
-            None => self.analyze(entry, program, source, keep),
-        }
+        let halves = (keep == Keep::Verdict).then(|| self.in_halves(entry, program, budget));
+        let (outcome, is_split) =
+            halves.flatten().unwrap_or_else(|| (self.whole(entry, program, keep, budget), false));
+        Report { is_split, ..report(self, outcome, Some(program), source) }
     }
 
     /// Derives `check` or a `lint` for a program that is already parsed.
@@ -166,15 +178,20 @@ impl<'a> Session<'a> {
         source: &Source,
         keep: Keep,
     ) -> Report<'a> {
-        let mode = Mode { recover: true, record: keep == Keep::Derivation, is_minimal: false };
-        let outcome = self.solve(
-            entry,
-            Term::Phrase(program),
-            mode,
-            Budget::for_checking(source.text().len()),
-            &mut Silent,
-        );
+        let outcome = self.whole(entry, program, keep, Budget::for_checking(source.text().len()));
         self.report(outcome, Some(program), source)
+    }
+
+    /// Derives an entry point on one thread, and goes on after a failure.
+    fn whole(
+        &mut self,
+        entry: &Entry,
+        program: &'a Phrase<'a>,
+        keep: Keep,
+        budget: Budget,
+    ) -> Outcome<'a> {
+        let mode = Mode { recover: true, record: keep == Keep::Derivation, is_minimal: false };
+        self.solve(entry, Term::Phrase(program), mode, budget, &mut Silent)
     }
 
     /// The goal of an entry point for one program, with `?` or a variable for each output.

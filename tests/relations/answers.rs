@@ -2,6 +2,7 @@
 
 use expect_test::expect;
 
+use crate::common::rules::Rules;
 use crate::{answers, example, peano, systems};
 
 #[test]
@@ -45,6 +46,47 @@ fn an_instance_of_a_general_answer_is_left_out() {
     systems::naturals().prints("derive --all", &[("S(Z) plus ? is ?", "S(Z) plus n is S(n)")]);
     let seen = example("subtyping").ask("derive --all --most 3", "? <: ?");
     assert_eq!(seen.out, "S <: S\nS <: Top\nS₁ → S₂ <: S₁ → Top\n");
+}
+
+#[test]
+fn instances_are_found_in_stores_in_subsorts_and_under_binders() {
+    let rules = Rules::new(
+        "language Instances
+syntax
+  name x ::= NAME
+  value v ::= yes | no
+  term t ::= v | x | λx. t  binds x in t | (t) @group
+  store σ ::= x ↦ t
+precedence
+  prefix λ
+relation σ holds   gives σ
+relation t is fine   gives t
+relation t and t′ are paired   gives t t′
+
+--- Any
+∅[`a` ↦ t] holds
+
+--- Yes
+∅[`a` ↦ yes] holds
+
+--- Other
+∅[`b` ↦ yes] holds
+
+--- Value
+v is fine
+
+--- Term
+t is fine
+
+--- First
+(λ`a`. `a`) and t are paired
+
+--- Second
+(λ`b`. `b`) and no are paired",
+    );
+    assert_eq!(answers(&rules, "? holds"), ["{a ↦ t} holds", "{b ↦ yes} holds"]);
+    assert_eq!(answers(&rules, "? is fine"), ["t is fine"]);
+    assert_eq!(answers(&rules, "? and ? are paired").len(), 1);
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn each_rule_that_came_close_has_a_note() {
         1 | λx:Bool. y
           |          ^
           |
-          = note: premise 1 of T-Abs needs `Γ[x ↦ T₁] ⊢ t₂ : T₂` (my.rules:53)
+          = note: premise 1 of T-Abs needs `Γ, x:T₁ ⊢ t₂ : T₂` (my.rules:53)
           = note: T-Var does not apply: premise 1 needs `Γ(y) = T`, which does not hold
           = note: T-Sub does not apply: premise 1 asks for the same judgment again
 
@@ -56,6 +56,39 @@ fn each_rule_that_came_close_has_a_note() {
 
     "#]]
     .assert_eq(&systems::naturals().errors("derive", "S(Z) plus S(Z) is S(Z)", 1));
+}
+
+#[test]
+fn of_many_rules_only_the_closest_have_notes() {
+    expect![[r#"
+        error[no-rule]: `p ∨ q ⇒ ¬p` has no derivation
+         --> <judgment>:1:1
+          |
+        1 | p ∨ q ⇒ ¬p
+          | ^^^^^
+          |
+          = note: NotR does not apply: premise 1 needs `p, p ∨ q ⇒ ε`, which has no derivation
+          = note: OrL does not apply: premise 1 needs `p ⇒ ¬p`, which has no derivation
+          = note: WeakenL does not apply: premise 1 needs `ε ⇒ ¬p`, which has no derivation
+          = note: 8 more rules do not apply
+
+    "#]]
+    .assert_eq(&systems::sequents().errors("derive", "p ∨ q ⇒ ¬p", 1));
+    let error = systems::sequents().errors("derive", "p ⇒ p ∧ q", 1);
+    assert_eq!(error.matches("note:").count(), 9, "{error}");
+}
+
+#[test]
+fn a_check_has_fuel_as_a_goal_has() {
+    let (rules, program) = (example("subtyping"), "(λx:Top. x) true");
+    for command in ["check --fuel 1", "check -q --fuel 1"] {
+        let error = rules.errors(command, program, 2);
+        assert!(
+            error.contains("the search stopped") && error.contains("raise `--fuel`"),
+            "{error}"
+        );
+    }
+    assert_eq!(rules.output("check --fuel 1000", program), rules.output("check", program));
 }
 
 #[test]

@@ -203,3 +203,62 @@ pub fn pairs() -> Rules {
 Γ ⊢ t : T₁ × T₂\n--- T-First\nΓ ⊢ fst(t) : T₁\n\nrelation t ⟶ t′";
     Rules(grammar.replace("relation t ⟶ t′", rules))
 }
+
+/// A sequent calculus, in which most rules nearly fit every goal.
+pub fn sequents() -> Rules {
+    Rules::new(
+        "language Sequents
+syntax
+  atom P ::= p | q
+  formula A, B ::= P | ¬A | A ∧ B | A ∨ B | (A) @group
+  formulas Γ, Δ ::= ε | A, Γ @list
+precedence
+  left ∨
+  left ∧
+  prefix ¬
+relation Γ ⇒ Δ
+
+--- Axiom
+A, Γ ⇒ A, Δ
+
+Γ ⇒ A, Δ
+--- NotL
+¬A, Γ ⇒ Δ
+
+A, Γ ⇒ Δ
+--- NotR
+Γ ⇒ ¬A, Δ
+
+A, B, Γ ⇒ Δ
+--- AndL
+A ∧ B, Γ ⇒ Δ
+
+Γ ⇒ A, Δ    Γ ⇒ B, Δ
+--- AndR
+Γ ⇒ A ∧ B, Δ
+
+A, Γ ⇒ Δ    B, Γ ⇒ Δ
+--- OrL
+A ∨ B, Γ ⇒ Δ
+
+Γ ⇒ A, B, Δ
+--- OrR
+Γ ⇒ A ∨ B, Δ
+
+Γ ⇒ Δ
+--- WeakenL
+A, Γ ⇒ Δ
+
+Γ ⇒ Δ
+--- WeakenR
+Γ ⇒ A, Δ
+
+B, A, Γ ⇒ Δ
+--- SwapL
+A, B, Γ ⇒ Δ
+
+Γ ⇒ B, A, Δ
+--- SwapR
+Γ ⇒ A, B, Δ",
+    )
+}

@@ -64,6 +64,11 @@ impl Domains {
         self.set(domain).map_or_else(own, |set| set.narrow)
     }
 
+    /// Whether `outer` has every constructor of `inner`.
+    pub fn includes(&self, grammar: &Grammar, outer: Domain, inner: Domain) -> bool {
+        outer == inner || self.bits(grammar, inner).is_subset(self.bits(grammar, outer))
+    }
+
     /// The constructors in a domain, without `?` and what only proofs print.
     pub fn members<'d>(
         &'d self,

@@ -8,6 +8,7 @@
 //! `gen` seldom has to read a context.
 
 mod domains;
+mod instances;
 mod narrow;
 mod occurrences;
 mod rewrite;

@@ -41,6 +41,12 @@ pub(crate) fn exported_variable(term: &Term<'_>) -> Option<(usize, Option<SortId
     ))
 }
 
+/// What an exported variable may become, unless it is rigid.
+pub(super) fn exported_domain(variable: &Term<'_>) -> Option<Domain> {
+    let bits = variable.atom()?.bits;
+    (bits < GENERALISED).then_some(Domain((bits >> DOMAIN_SHIFT) as u32))
+}
+
 impl<'a> Rewriter<'a> {
     /// Starts on terms that share nothing with the earlier ones.
     #[inline]

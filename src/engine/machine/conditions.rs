@@ -184,7 +184,8 @@ impl<'a> Machine<'_, 'a> {
                 self.output += &output;
                 Ok(instruction.next)
             }
-            Err(Underived::Failed(failure)) => {
+            Err(Underived::Failed(failure, output)) => {
+                self.output += &output;
                 self.searched = Some(failure);
                 Ok(instruction.otherwise)
             }

@@ -14,9 +14,8 @@ use super::interner::TermId;
 use super::query::Query;
 use super::search::{Pause, Search};
 use super::tables::{AnswerId, Measure, TableId};
-use crate::core::grammar::{Grammar, SortId};
+use crate::core::grammar::SortId;
 use crate::core::term::Term;
-use crate::core::variables::exported_variable;
 use crate::stack::deep;
 
 /// How a search cuts its terms.
@@ -103,44 +102,16 @@ impl Search<'_, '_, '_> {
     /// Whether a new answer is an instance of one that its table has. Most are, once terms are cut.
     pub fn is_subsumed(&mut self, table: TableId, answer: AnswerId) -> bool {
         let earlier = &self.tables.table(table).answers;
+        let variables = &*self.solver.primitives.variables;
         let position = |answer| self.tables.answers.get(answer)[1];
         let is_subsumed = earlier.iter().any(|&general| {
             let mut values = Vec::new();
             position(general) == position(answer)
                 && self.stored(general).zip(self.stored(answer)).all(|(general, own)| {
-                    subsumes(self.solver.grammar(), &general, &own, &mut values)
+                    variables.subsumes((&general, &own), &mut values, &mut Term::is)
                 })
         });
         self.solver.spend(earlier.len() as u64 / 8);
         is_subsumed
-    }
-}
-
-/// Matches one interned term against another. `values` holds what each variable has matched.
-fn subsumes<'a>(
-    grammar: &Grammar,
-    general: &Term<'a>,
-    own: &Term<'a>,
-    values: &mut Vec<Term<'a>>,
-) -> bool {
-    match exported_variable(general) {
-        Some((number, _)) if number < values.len() => values[number].is(own),
-        Some((_, sort)) => {
-            values.push(own.clone());
-            exported_variable(own)
-                .map_or(sort.is_some_and(|sort| grammar.has_all(sort, own.head())), |(_, own)| {
-                    sort.is_some() && own == sort
-                })
-        }
-        None if general.is_ground() || general.context().is_some() => {
-            general.is_ground() && general.is(own)
-        }
-        None => {
-            general.head() == own.head()
-                && general
-                    .children()
-                    .zip(own.children())
-                    .all(|(general, own)| deep(|| subsumes(grammar, &general, &own, values)))
-        }
     }
 }

@@ -1,6 +1,9 @@
 //! Finds out why a goal has no derivation: how far each rule gets, and which premise is at the
 //! bottom of it.
 
+mod output;
+
+use output::Effect;
 use rustc_hash::FxHashSet;
 
 use super::interner::TermId;
@@ -8,7 +11,9 @@ use super::search::{Pause, Search};
 use super::tables::Tables;
 use super::{Frame, Meeting, Solver, Strategy};
 use crate::core::builtin::Condition;
-use crate::core::rules::{Bindings, Claim, Consequence, Kind, Rule, RuleId, RuleSet, Shown};
+use crate::core::rules::{
+    Action, Bindings, Claim, Consequence, Kind, Rule, RuleId, RuleSet, Shown, Step,
+};
 use crate::core::term::Term;
 use crate::core::variables::Rewriter;
 use crate::engine::{Cause, Failure, NearMiss, Obstacle};
@@ -27,6 +32,18 @@ struct Miss<'a> {
     near_miss: NearMiss<'a>,
     /// The judgment that its premise asked, if that has no answer at all.
     subgoal: Option<Term<'a>>,
+    /// How many words of input had been read by then.
+    position: usize,
+    /// What the earlier steps did, in a language that writes.
+    effects: Vec<Effect<'a>>,
+}
+
+impl Miss<'_> {
+    /// How far it got, if to a premise. A rule such as subsumption fails only because the others do.
+    fn progress(&self, rules: &RuleSet) -> Option<(bool, usize)> {
+        let (rule, index) = self.near_miss.premise()?;
+        Some((!is_for_any_phrase(rules, rules.rule(rule)), index))
+    }
 }
 
 /// Follows one rule for as far as it goes.
@@ -35,6 +52,9 @@ struct Follower<'f, 's, 'a> {
     rule: RuleId,
     /// The furthest step that has failed.
     furthest: Option<(usize, Miss<'a>)>,
+    effects: Vec<Effect<'a>>,
+    /// Whether it starts with a run of many steps that may write. The last answer has gone furthest.
+    wants_last: bool,
 }
 
 /// How many answers to a premise are tried.
@@ -61,7 +81,7 @@ impl<'a> Level<'a> {
         let tried = judgment.rules.iter().filter(|&&rule| only.is_none_or(|only| only == rule));
         let mut misses: Vec<Miss<'a>> =
             tried.filter_map(|&rule| follow(solver, tables, rule, &goal)).collect();
-        for Miss { near_miss, subgoal } in &mut misses {
+        for Miss { near_miss, subgoal, .. } in &mut misses {
             near_miss.is_circular =
                 subgoal.as_ref().is_some_and(|own| solver.terms.intern(own) == id);
         }
@@ -71,15 +91,11 @@ impl<'a> Level<'a> {
 
     /// Picks the rule that got furthest. It gives its premise, if all that got so far fail there.
     fn blame(&mut self, rules: &RuleSet) -> Option<Term<'a>> {
-        // A rule such as subsumption fails only because the others do.
-        let progress = |miss: &Miss<'a>| {
-            let (rule, index) = miss.near_miss.premise()?;
-            Some((!is_for_any_phrase(rules, rules.rule(rule)), index))
-        };
+        let progress = |miss: &Miss<'a>| miss.progress(rules);
         let best = self.misses.iter().filter_map(progress).max()?;
         let is_leader = |miss: &Miss<'a>| progress(miss) == Some(best);
         self.furthest = self.misses.iter().position(is_leader);
-        let Miss { near_miss, subgoal } = &self.misses[self.furthest?];
+        let Miss { near_miss, subgoal, .. } = &self.misses[self.furthest?];
         // What a proof would not show is explained at the premise that asks for it.
         let premise = rules.rule(near_miss.rule).premises.get(best.1);
         let has_proof =
@@ -108,9 +124,13 @@ fn path_to_fault<'a>(
             break;
         }
         let index = *level.furthest.insert(level.furthest.map_or(0, |index| index + 1));
-        match level.misses.get(index).map(|miss| miss.subgoal.clone()) {
-            Some(next) => path
-                .extend(next.and_then(|next| Level::new((solver, tables), &next, None, &mut seen))),
+        match level.misses.get(index).map(|miss| (miss.subgoal.clone(), miss.position)) {
+            Some((next, position)) => {
+                solver.position = position;
+                path.extend(
+                    next.and_then(|next| Level::new((solver, tables), &next, None, &mut seen)),
+                )
+            }
             None => drop(path.pop()),
         }
     }
@@ -126,18 +146,22 @@ impl<'a> Explanation<'a> {
         mut only: Option<RuleId>,
     ) -> Self {
         let (rules, goal) = (solver.rules, Rewriter::default().export(solver.variables(), goal));
+        let start = solver.position;
         let mut premises = rules.rules.iter().flat_map(|rule| &rule.premises);
         let mut levels = match premises.any(|premise| premise.consequence() == Consequence::Fault) {
             true => path_to_fault((solver, tables), &goal, only),
             false => Vec::new(),
         };
+        solver.position = start;
         let (mut next, mut seen) = (levels.is_empty().then_some(goal), FxHashSet::default());
         while let Some(mut level) =
             next.and_then(|goal| Level::new((solver, tables), &goal, only.take(), &mut seen))
         {
             next = level.blame(rules);
+            solver.position = level.furthest.map_or(start, |index| level.misses[index].position);
             levels.push(level);
         }
+        solver.position = start;
         // An auxiliary goal has no notation, so the rule that asks it speaks for it.
         let is_auxiliary = |level: &mut Level<'a>| {
             rules.judgment(level.goal.head()).is_some_and(|own| own.kind == Kind::Auxiliary)
@@ -260,7 +284,13 @@ fn follow<'a>(
     let obstacle = solver.concludes(frame, rule, goal).err().map(Obstacle::Conclusion);
     let obstacle =
         obstacle.or_else(|| solver.gives_way(rule, goal).map(|(rival, _)| Obstacle::Rival(rival)));
-    let mut follower = Follower { search: Search::new(solver, tables), rule: id, furthest: None };
+    let recurs = |step: &Step| step.action == Action::Derive(rule.judgment);
+    let wants_last = solver.rules.writes
+        && is_for_any_phrase(solver.rules, rule)
+        && rule.clause.steps.first().is_some_and(recurs);
+    let search = Search::new(solver, tables);
+    let mut follower =
+        Follower { search, rule: id, furthest: None, effects: Vec::new(), wants_last };
     let holds = match obstacle {
         Some(obstacle) => follower.note(frame, obstacle, None),
         None => follower.proceed(frame, ()),
@@ -272,7 +302,11 @@ fn follow<'a>(
 
 impl<'a> Follower<'_, '_, 'a> {
     fn note(&mut self, frame: Frame<'_>, obstacle: Obstacle, subgoal: Option<Term<'a>>) -> bool {
-        if self.furthest.as_ref().is_none_or(|(step, _)| *step < frame.step) {
+        if self
+            .furthest
+            .as_ref()
+            .is_none_or(|(step, _)| *step < frame.step + usize::from(self.wants_last))
+        {
             let solver = &*self.search.solver;
             let (bindings, mut rewriter) = (
                 solver.bindings(frame, &solver.rules.rule(self.rule).metavariables),
@@ -294,7 +328,8 @@ impl<'a> Follower<'_, '_, 'a> {
                     .collect();
             let near_miss =
                 NearMiss { rule: self.rule, obstacle, bindings, is_circular: false, assumed };
-            self.furthest = Some((frame.step, Miss { near_miss, subgoal }));
+            let (position, effects) = (solver.position, self.effects.clone());
+            self.furthest = Some((frame.step, Miss { near_miss, subgoal, position, effects }));
         }
         false
     }
@@ -312,7 +347,11 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Follower<'_, 's, 'a> {
         let (table, mark) = (self.search.root(&goal, None), self.solver().mark());
         let reserve = self.solver().fuel.saturating_sub(WORK);
         let (mut has_answer, mut fits) = (false, false);
-        for known in 0..ANSWERS {
+        let (solver, earlier) = (&*self.search.solver, self.effects.len());
+        let asked = (solver.rules.writes).then(|| {
+            (Rewriter::default().export(solver.primitives.variables, &goal), solver.position)
+        });
+        for known in 0..if self.wants_last { usize::MAX } else { ANSWERS } {
             let Pause::Answer(answer) = self.search.next_answer(table, known, reserve) else {
                 break;
             };
@@ -324,10 +363,13 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Follower<'_, 's, 'a> {
             has_answer |= unifies;
             if is_taken {
                 fits = true;
+                let effect = |(goal, position)| Effect::Derived(answer, goal, position);
+                self.effects.extend(asked.clone().map(effect));
                 if self.proceed(frame.next(), ()) {
                     return true;
                 }
             }
+            self.effects.truncate(earlier);
             self.solver().undo(&mark);
         }
         // An answer that does not fit is at odds with what earlier premises have put off.
@@ -335,12 +377,19 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Follower<'_, 's, 'a> {
     }
 
     fn builtin(&mut self, frame: Frame<'s>, (): ()) -> bool {
-        let mark = self.solver().mark();
+        let (mark, earlier) = (self.solver().mark(), self.effects.len());
+        if frame.current().is_some_and(|step| step.action == Action::Decide(Condition::Write)) {
+            let (value, mut text) =
+                (self.solver().build(frame, &frame.operands()[0]), String::new());
+            self.solver().primitives.write(&value, &mut text);
+            self.effects.push(Effect::Write(text));
+        }
         let holds = match self.solver().meet(frame) {
             Meeting::Holds => self.proceed(frame.next(), ()),
             Meeting::Fails => false,
             Meeting::AnyKey(keys) => self.each_key(frame, keys, ()),
         };
+        self.effects.truncate(earlier);
         holds || self.solver().undo(&mark) || self.note(frame, obstacle(frame), None)
     }
 

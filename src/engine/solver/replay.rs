@@ -43,7 +43,8 @@ pub(crate) struct RuleUse<'a> {
 
 /// Why a search gives no derivation.
 pub(crate) enum Underived<'a> {
-    Failed(Box<Failure<'a>>),
+    /// With what was written on the way to the failure.
+    Failed(Box<Failure<'a>>, String),
     Stopped(Limit),
 }
 
@@ -67,7 +68,8 @@ impl<'a> Solver<'_, 'a> {
                 let explanation = query.explain(self);
                 let rules = explanation.rules_at_fault(self.rules);
                 rules.into_iter().for_each(|rule| self.count(rule));
-                return Err(Underived::Failed(Box::new(explanation.failure(self.rules))));
+                let output = explanation.output(self, &mut query.tables, goal);
+                return Err(Underived::Failed(Box::new(explanation.failure(self.rules)), output));
             }
         };
         // What is left to do takes no more than the search did.
@@ -99,6 +101,23 @@ impl<'a> Solver<'_, 'a> {
         let mut replay = Replay { solver: self, conclude, written: Vec::new(), depth: 0 };
         replay.step(&query.tables, answer, goal)?;
         Ok(Some(uses))
+    }
+
+    /// Appends what the derivation of an answer writes.
+    pub(super) fn write_derived(
+        &mut self,
+        tables: &Tables<'a>,
+        answer: AnswerId,
+        goal: &Term<'a>,
+        output: &mut String,
+    ) {
+        let fuel = std::mem::replace(&mut self.fuel, u64::MAX);
+        let conclude = |_: &mut Self, _: Concluded<'_, 'a, ()>| Ok(());
+        let mut replay = Replay { solver: self, conclude, written: Vec::new(), depth: 0 };
+        // If it is too deep to finish, its start was still written.
+        _ = replay.step(tables, answer, goal);
+        replay.written.iter().for_each(|value| replay.solver.primitives.write(value, output));
+        self.fuel = fuel;
     }
 
     /// The value of each variable of a frame's clause.

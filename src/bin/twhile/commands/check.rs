@@ -4,6 +4,7 @@ use std::io;
 
 use twhile::{Arena, Keep, Renderer, Session};
 
+use super::derive::Fuel;
 use crate::format::View;
 use crate::input::{Programs, rule_files_beside};
 use crate::output::{Output, unless_closed};
@@ -13,6 +14,8 @@ use crate::output::{Output, unless_closed};
 pub struct Check {
     #[command(flatten)]
     programs: Programs,
+    #[command(flatten)]
+    fuel: Fuel,
     /// Print diagnostics only
     #[arg(short, long)]
     quiet: bool,
@@ -31,7 +34,7 @@ impl Check {
         self.programs.each_to_check(output, |language, source, output| {
             let arena = Arena::new();
             let mut session = Session::new(language, &arena);
-            let mut report = session.check(source, keep);
+            let mut report = session.check_within(source, keep, self.fuel.budget(source));
             report.add_hints(language, source, rule_files_beside(source));
             output.record(report.verdict);
             let printed = if self.quiet {

@@ -28,14 +28,29 @@ pub struct Derive {
     /// Print the proof of each answer in the list, as any other format than `tree` does
     #[arg(long, requires = "all")]
     derivation: bool,
-    /// Let a search go on for N steps [default: 1000000]
-    #[arg(long, value_name = "N")]
-    fuel: Option<u64>,
+    #[command(flatten)]
+    fuel: Fuel,
     /// Print diagnostics only
     #[arg(short, long)]
     quiet: bool,
     #[command(flatten)]
     view: View,
+}
+
+// How long to search.
+#[derive(clap::Args)]
+pub struct Fuel {
+    /// Let a search go on for N steps [default: 1000000]
+    #[arg(long, value_name = "N")]
+    fuel: Option<u64>,
+}
+
+impl Fuel {
+    pub fn budget(&self, source: &Source) -> Budget {
+        let usual = Budget::for_checking(source.text().len());
+        self.fuel
+            .map_or(usual, |fuel| Budget { nodes: usual.nodes, ..Budget::for_running(Some(fuel)) })
+    }
 }
 
 impl Derive {
@@ -49,10 +64,7 @@ impl Derive {
         let Some((language, source)) = self.rules.load(output).zip(source) else { return Ok(()) };
         let arena = Arena::new();
         let mut session = Session::new(&language, &arena);
-        let usual = Budget::for_checking(source.text().len());
-        let budget = self
-            .fuel
-            .map_or(usual, |fuel| Budget { nodes: usual.nodes, ..Budget::for_running(Some(fuel)) });
+        let budget = self.fuel.budget(&source);
         let (report, printed) = if self.all {
             let (answers, report) = session.derive_all(&source, self.most, budget);
             let printed = self.list(&mut session, &answers, budget, output);
