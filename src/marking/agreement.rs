@@ -1,6 +1,6 @@
 //! Whether what is written is a way to write what the rules work out.
 //!
-//! It is unification with two liberties, so a caller goes on with the worked term, never with the
+//! It is unification with a few liberties, so a caller goes on with the worked term, never with the
 //! written one. Terms that print alike agree, such as the numeral `-1` and minus applied to `1`.
 //! And a written context need not show the scopes that a worked one has.
 
@@ -22,6 +22,8 @@ pub(super) struct Agreement<'a> {
     equality: Equality<'a>,
     /// By the address of a worked context: that context, and a written one that agrees with it.
     twins: FxHashMap<usize, [Context<'a>; 2]>,
+    /// By their addresses, the written phrases whose brackets may only group what is inside.
+    bracketed: FxHashMap<usize, Term<'a>>,
 }
 
 struct Comparison<'c, 's, 'a> {
@@ -31,7 +33,18 @@ struct Comparison<'c, 's, 'a> {
 
 impl<'a> Agreement<'a> {
     pub fn new(grammar: &'a Grammar) -> Self {
-        Self { equality: Equality::new(grammar), twins: FxHashMap::default() }
+        let (twins, bracketed) = Default::default();
+        Self { equality: Equality::new(grammar), twins, bracketed }
+    }
+
+    /// Lets a phrase that is written in brackets also stand for what is inside them.
+    pub fn allow_grouping(&mut self, written: &Term<'a>) {
+        self.bracketed.extend(written.address().map(|address| (address, written.clone())));
+    }
+
+    pub fn may_be_grouped(&self, written: &Term<'a>) -> bool {
+        !self.bracketed.is_empty()
+            && written.address().is_some_and(|address| self.bracketed.contains_key(&address))
     }
 
     /// Solves the variables of `worked` so that they agree, or changes nothing. A `?` agrees with all.
@@ -50,7 +63,9 @@ impl<'a> Agreement<'a> {
         if !agrees {
             solver.variables().undo(mark);
         }
-        solver.spend(self.equality.steps - steps) && agrees
+        solver.spend(self.equality.steps - steps)
+            && (agrees
+                || self.may_be_grouped(written) && self.holds(solver, &written.child(0), worked))
     }
 
     /// How many pairs of binders have agreed under different names.

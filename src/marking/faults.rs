@@ -3,12 +3,12 @@
 //! Invariant: a message stands at the step's own line, says what its rule needed, and is short
 //! however large the terms are.
 
-use super::Target;
 use super::agreement::Agreement;
 use super::expansion::Flaw;
 use super::pairing::Stated;
 use super::phrases::Phrases;
 use super::written::Written;
+use super::{Target, choice};
 use crate::core::rules::{Bindings, Claim, Position, Rule};
 use crate::core::term::{Atom, Change, Constructor, Context, Term};
 use crate::engine::Limit;
@@ -104,12 +104,9 @@ impl<'a> Wording<'_, '_, 'a> {
                 let wanted = self.show(&target.judgment);
                 error.with_label(format!("expected {wanted}"))
             }
-            Fault::NoRule => at_claim("rule", "this step names no rule")
-                .with_help("end its line with `by RULE`, or with `by ?` to leave a hole"),
-            Fault::DerivedCondition => {
-                at_claim("rule", "a side condition has no rule and no premises")
-                    .with_help("write it on a line by itself, or leave it out")
-            }
+            Fault::NoRule => at_claim("rule", "no rule concludes this judgment"),
+            Fault::DerivedCondition => at_claim("rule", "a side condition has no premises")
+                .with_help("write it on a line by itself, or leave it out"),
             Fault::OtherSubderivation(line) => self
                 .error("rule", "this subderivation derives another judgment".to_owned())
                 .with_related(claim_span(line), "it starts here"),
@@ -276,15 +273,10 @@ impl<'a> Wording<'_, '_, 'a> {
     }
 
     fn with_fitting_rules(&mut self, error: Diagnostic, stated: &Stated<'a>) -> Diagnostic {
-        let (rules, judgment) = (self.solver.rules, stated.judgment());
-        let mut matches = |rule: &Rule| {
-            rule.conclusion.form == stated.form
-                && self.solver.conclusion_matches(rule, &judgment) != Some(false)
-        };
-        let fitting = rules.rules.iter().filter(|rule| {
-            matches(rule) && !rule.unless.iter().any(|&rival| matches(rules.rule(rival)))
-        });
-        match wording::list(fitting.map(|rule| &rule.name).collect::<Vec<_>>(), "or") {
+        let rules = self.solver.rules;
+        let own = rules.judgment(stated.form).map_or(&[][..], |judgment| &judgment.rules);
+        let fitting = choice::concluding(self.solver, own, stated).into_iter();
+        match wording::list(fitting.map(|rule| &rules.rule(rule).name), "or") {
             none if none.is_empty() => error.with_note("no rule concludes this judgment"),
             some => error.with_help(format!("this judgment can come from {some}")),
         }

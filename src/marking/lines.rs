@@ -4,7 +4,7 @@ use super::faults::Fault;
 use super::marker::{Mark, Marker};
 use super::pairing::{Content, Premise, Stated};
 use super::written::Reason;
-use crate::core::grammar::Pattern;
+use crate::core::grammar::{Pattern, Symbol};
 use crate::core::rules::Kind;
 use crate::core::term::Term;
 use crate::text::Span;
@@ -29,12 +29,7 @@ impl<'a> Marker<'_, '_, 'a> {
         }
         let is_judgment =
             |reading: &&Pattern| reading.head().and_then(|form| grammar.judgment(form)).is_some();
-        let is_bare = matches!(line.reason, Reason::None) && line.premises.is_empty();
-        let needs_proof = |reading: &Pattern| {
-            let judgment = reading.head().and_then(|form| self.rules.judgment(form));
-            judgment.is_some_and(|judgment| judgment.kind != Kind::Function)
-        };
-        if is_bare && !readings.iter().all(needs_proof) {
+        if line.premises.is_empty() && self.is_condition(&readings, &line.reason) {
             return Some(Content::Condition(readings));
         }
         let mut judgments: Vec<&Pattern> = readings.iter().filter(is_judgment).collect();
@@ -45,30 +40,59 @@ impl<'a> Marker<'_, '_, 'a> {
         if judgments.len() > 1
             && let Reason::Rule(name) = &line.reason
             && let Some(form) =
-                self.rule_named(&name.words).map(|rule| self.rules.rule(rule).conclusion.form)
+                self.rule_names.whole(&name.words).map(|rule| self.rules.rule(rule).conclusion.form)
             && let Some(own) = judgments.iter().find(|reading| reading.head() == Some(form))
         {
             judgments = vec![own];
         }
-        let stated = judgments.into_iter().map(|reading| {
-            let slots = reading.children().iter();
-            let mut spans: Vec<Span> =
-                slots.clone().map(|slot| line.claim.place(slot.span)).collect();
-            // The step below gives a premise its implicit input.
-            let implicit = self
-                .phrases
-                .implicit(reading.head()?)
-                .map(|own| if index == 0 { own } else { Term::ERROR });
-            spans.extend(implicit.iter().map(|_| line.claim.span));
-            let slots =
-                slots.map(|slot| self.phrases.defined_term(&mut self.solver, &line.claim, slot));
-            Some(Stated {
-                line: index,
-                form: reading.head()?,
-                slots: slots.chain(implicit.map(Some)).collect::<Option<_>>()?,
-                spans,
-            })
-        });
+        let stated = judgments.into_iter().map(|reading| self.stated(index, reading));
         stated.collect::<Option<_>>().map(Content::Judgment)
+    }
+
+    /// Whether a line without premises is a side condition. One that can be read either way, as
+    /// `1 < 2` may, is a judgment if it names a rule or no rule has such a condition.
+    fn is_condition(&self, readings: &[Pattern], reason: &Reason<'_>) -> bool {
+        let (rules, is_bare) = (self.rules, matches!(reason, Reason::None));
+        let forms = || readings.iter().filter_map(Pattern::head);
+        let is_step = |form| {
+            rules.judgment(form).is_some_and(|judgment| judgment.kind != Kind::Function || !is_bare)
+        };
+        let is_asked = |form| {
+            rules
+                .rules
+                .iter()
+                .flat_map(|rule| &rule.premises)
+                .any(|claim| claim.written().0 == form)
+        };
+        !forms().any(is_step) || is_bare && forms().any(|form| !is_step(form) && is_asked(form))
+    }
+
+    fn stated(&mut self, line: usize, reading: &Pattern) -> Option<Stated<'a>> {
+        let (grammar, claim) = (&self.rules.grammar, &self.written.lines[line].claim);
+        let mut slots = Vec::with_capacity(reading.children().len());
+        for slot in reading.children() {
+            let term = self.phrases.defined_term(&mut self.solver, claim, slot)?;
+            // A language may give brackets a meaning, as where `(S)` is a way to write a block.
+            let words = claim.words.get(slot.span.range()).unwrap_or_default();
+            if let [inside] = slot.children()
+                && words.starts_with('(')
+                && words.ends_with(')')
+                && inside.span != slot.span
+                && let own = grammar.production(term.head())
+                && own.symbols().map(Symbol::slot).eq([None, Some(own.sort), None])
+            {
+                self.agreement.allow_grouping(&term);
+                self.trial.allow_grouping(&term);
+            }
+            slots.push(term);
+        }
+        let mut spans: Vec<Span> =
+            reading.children().iter().map(|slot| claim.place(slot.span)).collect();
+        if let Some(implicit) = self.phrases.implicit(reading.head()?) {
+            // The step below gives a premise its implicit input.
+            slots.push(if line == 0 { implicit } else { Term::ERROR });
+            spans.push(claim.span);
+        }
+        Some(Stated { line, form: reading.head()?, slots, spans })
     }
 }

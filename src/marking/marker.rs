@@ -7,19 +7,21 @@ use super::binders;
 use super::faults::{Fault, Wording};
 use super::inferences::{self, Inferences};
 use super::phrases::Phrases;
+use super::rule_names::RuleNames;
 use super::written::Written;
 use super::{Demands, Grade, Marks};
 use crate::core::grammar::Variable;
-use crate::core::rules::{RuleId, RuleSet};
+use crate::core::rules::RuleSet;
 use crate::core::term::{Context, bytes_in_use};
 use crate::engine::solver::Solver;
 use crate::limits;
 use crate::session::Session;
-use crate::text::{Diagnostic, Severity, symbols, wording};
+use crate::text::{Diagnostic, Severity, wording};
 
 pub(super) struct Marker<'m, 's, 'a> {
     pub written: &'m Written<'m>,
     pub rules: &'a RuleSet,
+    pub rule_names: RuleNames<'a>,
     pub strict: bool,
     pub solver: Solver<'s, 'a>,
     pub phrases: Phrases<'m, 'a>,
@@ -60,6 +62,7 @@ pub(super) fn mark<'a>(
     let mut marker = Marker {
         written,
         rules,
+        rule_names: RuleNames::new(rules),
         strict: demands.strict,
         phrases: Phrases::new(
             language,
@@ -83,16 +86,6 @@ pub(super) fn mark<'a>(
 }
 
 impl<'a> Marker<'_, '_, 'a> {
-    pub fn rule_named(&self, name: &str) -> Option<RuleId> {
-        let plain = |character: char| symbols::plain_character(character).unwrap_or(character);
-        let folded = |name: &str| name.to_lowercase().chars().map(plain).collect::<String>();
-        let rules = || self.rules.written_rules().map(|(_, rule)| rule);
-        let exact = rules().position(|rule| rule.name == name);
-        exact
-            .or_else(|| rules().position(|rule| folded(&rule.name) == folded(name)))
-            .map(|index| RuleId(index as u32))
-    }
-
     /// Gives a step a mark unless it has a worse one, and says whether that changed anything.
     pub fn mark(&mut self, line: usize, mark: Mark) -> bool {
         let is_news = self.marks[line] < Some(mark);

@@ -9,7 +9,7 @@ use super::marker::Marker;
 use super::steps::{Attempt, claim_of};
 use crate::core::builtin::{Condition, Operation};
 use crate::core::grammar::{Pattern, Variable};
-use crate::core::rules::{Action, Claim, Rule, Shown};
+use crate::core::rules::{Action, Claim, Rule, RuleSet, Shown};
 use crate::core::term::{Constructor, Term};
 use crate::engine::solver::{Found, Frame, Solver, Strategy};
 use crate::text::Span;
@@ -56,7 +56,7 @@ struct Trial<'t, 's, 'a> {
 
 /// How well a line must fit a premise, from the most to the least.
 #[derive(Clone, Copy)]
-enum Likeness {
+pub(super) enum Likeness {
     Phrase,
     Form,
     Any,
@@ -64,6 +64,13 @@ enum Likeness {
 
 impl Likeness {
     const ALL: [Self; 3] = [Self::Phrase, Self::Form, Self::Any];
+}
+
+impl Claim {
+    /// Whether a written derivation has a step for this premise.
+    pub(super) fn needs_line(&self, rules: &RuleSet) -> bool {
+        self.origin.shown == Shown::Whole && rules.judgment(self.form).is_some()
+    }
 }
 
 impl<'a> Stated<'a> {
@@ -90,10 +97,7 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
         written: &mut Vec<Premise<'a>>,
     ) -> (Vec<Option<Premise<'a>>>, Guesses<'a>) {
         let (rules, claims) = (self.rules, &attempt.rule.premises);
-        let has_line = |claim: &Claim| {
-            claim.origin.shown == Shown::Whole && rules.judgment(claim.form).is_some()
-        };
-        let judgments = || (0..claims.len()).filter(|&index| has_line(&claims[index]));
+        let judgments = || (0..claims.len()).filter(|&index| claims[index].needs_line(rules));
         let mut paired: Vec<Option<Premise>> = claims.iter().map(|_| None).collect();
         let is_shared = conclusion.is_none()
             || claims.iter().any(|claim| claim.origin.shown == Shown::Premises);
@@ -169,7 +173,7 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
         found
     }
 
-    fn is_like(
+    pub fn is_like(
         &mut self,
         likeness: Likeness,
         frame: Frame<'_>,

@@ -19,7 +19,7 @@ use crate::language::{Language, Letters, Words};
 use crate::limits;
 use crate::load::misreading;
 use crate::stack::deep;
-use crate::syntax::parse::notation::Misreading;
+use crate::syntax::parse::notation::{ELISION, Misreading};
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Severity, Source, Span, symbols};
 
@@ -315,12 +315,18 @@ impl<'p, 'a> Phrases<'p, 'a> {
     /// The value of a part of a reading, or else the place of the operation that is undefined.
     pub fn term(&self, solver: &mut Solver<'_, 'a>, pattern: &Pattern) -> Result<Term<'a>, Span> {
         let (head, children) = match &pattern.shape {
+            Shape::Atom(ELISION) => return Ok(Term::ERROR),
             Shape::Atom(atom) => return Ok((*atom).into()),
             Shape::Variable(name) => return self.meaning(*name).ok_or(pattern.span),
             Shape::Node(head, children) => (*head, children),
         };
-        let node =
-            Term::try_build(head, children.iter().map(|child| deep(|| self.term(solver, child))))?;
+        let sorts = &solver.grammar().production(head).slots;
+        let children = children.iter().zip(sorts).map(|(child, &sort)| match child.shape {
+            // The lines around it say what `…` stands for.
+            Shape::Atom(ELISION) => Ok(solver.variables().fresh(sort)),
+            _ => deep(|| self.term(solver, child)),
+        });
+        let node = Term::try_build(head, children)?;
         solver.value_of(node).ok_or(pattern.span)
     }
 
@@ -338,16 +344,17 @@ impl<'p, 'a> Phrases<'p, 'a> {
         self.term(solver, pattern).map_err(undefined).map_err(|fault| self.faults.push(fault)).ok()
     }
 
-    /// Where a reading has a `?`, itself or through a name.
+    /// Where a reading has a `?`, itself or through a name, or `…` for a whole slot.
     pub fn hole(&self, reading: &Pattern) -> Option<Span> {
         let is_hole = |part: &&Pattern| {
-            part.head() == Some(Constructor::ERROR)
+            part.head() == Some(Constructor::ERROR) && part.shape != Shape::Atom(ELISION)
                 || part
                     .variable()
                     .and_then(|name| self.meaning(name))
                     .is_some_and(|term| term.has_error())
         };
-        reading.descendants().find(is_hole).map(|hole| hole.span)
+        let elided = || reading.children().iter().find(|slot| slot.shape == Shape::Atom(ELISION));
+        reading.descendants().find(is_hole).or_else(elided).map(|hole| hole.span)
     }
 
     fn misread(

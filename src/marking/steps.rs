@@ -8,10 +8,10 @@
 //! walk then goes on from it, so a slip is reported at its step and its parent alone.
 
 use super::faults::{Cause, Fault, Use};
+use super::inferences;
 use super::marker::{Mark, Marker};
 use super::pairing::{Content, Premise, Stated};
 use super::written::Reason;
-use super::{Target, inferences};
 use crate::core::builtin::{Condition, Operation, Test};
 use crate::core::equality::Equality;
 use crate::core::grammar::{Pattern, Variable};
@@ -30,40 +30,9 @@ pub(super) struct Attempt<'a> {
     pub frame: Frame<'a>,
 }
 
-impl<'m, 'a> Marker<'m, '_, 'a> {
-    pub fn root(&mut self, target: Option<&'m Target<'a>>) {
-        let general =
-            self.phrases.allow_general_contexts(&mut self.solver, &self.written.lines[0].claim);
-        let root = self.read(0);
-        let mut stated = match &root.content {
-            Content::Judgment(readings) => target
-                .and_then(|target| root.stated(target.judgment.head()))
-                .unwrap_or(&readings[0])
-                .clone(),
-            Content::Condition(_) => return self.blame(0, Fault::RootIsCondition),
-            Content::Unreadable => return self.alone(root),
-        };
-        match target {
-            Some(target) => {
-                let judgment = match &target.general {
-                    Some(own) => self.phrases.instance(&mut self.solver, own, &general),
-                    None => Some(target.judgment.clone()),
-                };
-                if !judgment.is_some_and(|judgment| self.restates(&mut stated, &judgment)) {
-                    self.blame(0, Fault::OffTarget(target));
-                }
-            }
-            None => self
-                .phrases
-                .flaw_of_line(&mut self.solver, &self.written.lines[0].claim, stated.form)
-                .into_iter()
-                .for_each(|flaw| self.blame(0, Fault::Root(flaw))),
-        }
-        self.step(stated);
-    }
-
+impl<'a> Marker<'_, '_, 'a> {
     /// Whether a line says what is already known. If so, it goes on with the known terms.
-    fn restates(&mut self, stated: &mut Stated<'a>, known: &Term<'a>) -> bool {
+    pub fn restates(&mut self, stated: &mut Stated<'a>, known: &Term<'a>) -> bool {
         let mut pairs = stated.slots.iter().zip(known.children());
         if stated.form != known.head()
             || !pairs
@@ -78,7 +47,7 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
     }
 
     /// Checks a step and all above it. Gives its slots, with the outputs as they were worked out.
-    fn step(&mut self, mut stated: Stated<'a>) -> Vec<Term<'a>> {
+    pub fn step(&mut self, mut stated: Stated<'a>) -> Vec<Term<'a>> {
         let line = &self.written.lines[stated.line];
         if self.depth >= limits::WRITTEN_DEPTH {
             self.solver.fuel = 0;
@@ -92,7 +61,6 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
         self.depth += 1;
         let mut instance = None;
         match &line.reason {
-            Reason::None => self.blame(stated.line, Fault::NoRule),
             Reason::Hole(span) => self.blame(stated.line, Fault::Hole(*span)),
             Reason::Subderivation(_) => {
                 if let Some(first) = self.continuation(&stated, &premises[0]) {
@@ -101,10 +69,11 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
                     return slots;
                 }
             }
-            Reason::Rule(name) => match self.rule_named(&name.words) {
-                None => self.blame(stated.line, Fault::UnknownRule(&name.words, &stated)),
-                Some(rule) => instance = deep(|| self.apply(rule, &mut stated, &mut premises)),
-            },
+            Reason::None | Reason::Rule(_) => {
+                let rule = self.rule_for(&mut stated, &premises);
+                instance =
+                    rule.and_then(|rule| deep(|| self.apply(rule, &mut stated, &mut premises)));
+            }
         }
         for premise in premises {
             deep(|| self.alone(premise));
@@ -133,7 +102,7 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
     }
 
     /// Checks a line that no rule has asked for, as far as it can be checked by itself.
-    fn alone(&mut self, premise: Premise<'a>) {
+    pub fn alone(&mut self, premise: Premise<'a>) {
         match premise.content {
             Content::Judgment(mut readings) => {
                 readings[0].slots.iter().for_each(|slot| self.loosen(slot));

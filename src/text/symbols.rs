@@ -64,6 +64,15 @@ pub(crate) const GREEK: &[(&str, &str)] = &[
     ("Φ", "Phi"), ("Ψ", "Psi"), ("Ω", "Omega"),
 ];
 
+/// What people write by hand or in LaTeX, and the symbol that they may mean by it.
+#[rustfmt::skip]
+const STAND_INS: &[(&str, &str)] = &[
+    ("->", "↦"), ("→", "↦"), ("⟼", "↦"), ("=>", "↦"), ("->", "⟶"), ("→", "⟶"), ("⟶", "→"),
+    ("Ø", "∅"), ("ø", "∅"), ("⌀", "∅"), ("[]", "∅"), ("[ ]", "∅"), ("·", "∅"), ("ϵ", "ε"),
+    ("ε", "∅"), ("├", "⊢"), ("≔", ":="), ("·", "*"), ("−", "-"), ("–", "-"), ("∗", "*"),
+    ("∶", ":"), ("〈", "⟨"), ("〉", "⟩"), ("(", "⟨"), (")", "⟩"),
+];
+
 const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
 
 /// The keyboard spelling of one symbol, if it has one.
@@ -73,6 +82,14 @@ pub fn spelling(symbol: &str) -> Option<&'static str> {
     }
     let mut all = NOTATION.iter().chain(LOOKALIKES).chain(GREEK);
     all.find(|(typeset, _)| *typeset == symbol).map(|(_, ascii)| *ascii)
+}
+
+/// The tokens that the start of `text` may stand in for, each with the length that it takes. A symbol
+/// stands in for its own spelling, as `≤` does for `<=`.
+pub(crate) fn stand_ins(text: &str) -> impl Iterator<Item = (&'static str, usize)> {
+    let fitting = STAND_INS.iter().chain(NOTATION).chain(LOOKALIKES);
+    let fitting = fitting.filter(move |(written, _)| text.starts_with(written));
+    fitting.map(|&(written, meant)| (meant, written.len()))
 }
 
 /// The symbol that `text` spells in `table`, or else `text` itself.

@@ -22,7 +22,7 @@ fn the_wrong_rule() {
 }
 
 #[test]
-fn an_unknown_rule_or_none() {
+fn an_unknown_rule() {
     wrong(
         "|- 1 : int by T-Imt",
         expect![[r#"
@@ -30,9 +30,9 @@ fn an_unknown_rule_or_none() {
     "#]],
     );
     wrong(
-        "|- 1 : int",
+        "|- 1 : int by Q",
         expect![[r#"
-        d:1:1: error[rule]: this step names no rule
+        d:1:15: error[rule]: no rule is called `Q`
     "#]],
     );
 }
@@ -140,9 +140,9 @@ fn a_side_condition_is_checked_whether_or_not_it_is_written() {
     "#]],
     );
     wrong(
-        "x:int |- x : int by T-Var\n  (x:int)(x) = int by lookup",
+        "x:int |- x : int by T-Var\n  (x:int)(x) = int by lookup\n    |- skip",
         expect![[r#"
-        d:2:3: error[rule]: a side condition has no rule and no premises
+        d:2:3: error[rule]: a side condition has no premises
     "#]],
     );
     wrong(

@@ -280,9 +280,9 @@ fn what_cannot_be_read_is_named() {
     graded(
         &twhile,
         Wrong,
-        "|- 1 − 2 : int by T-Sub",
+        "|- 1 ÷ 2 : int by T-Sub",
         expect![[r#"
-        d:1:6: error[syntax]: `−` is neither a token of the language nor a metavariable
+        d:1:6: error[syntax]: `÷` is neither a token of the language nor a metavariable
     "#]],
     );
     graded(

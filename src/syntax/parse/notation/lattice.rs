@@ -2,7 +2,7 @@
 //!
 //! Longest match would misread `a[b[i]]` for its `]]`, so each token that matches is kept.
 
-use super::{Misreading, Notation, Vocabulary};
+use super::{ELISION, Misreading, Notation, Vocabulary};
 use crate::core::grammar::{Grammar, Lexicon, SortId, TokenId, Variable};
 use crate::core::term::{Atom, Constructor, Names};
 use crate::limits;
@@ -32,14 +32,24 @@ pub(super) enum Kind {
     Atom(Atom),
 }
 
+/// What is read besides the notation itself. Each allows what those before it do.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Latitude {
+    None,
+    /// `…` for a part of a phrase.
+    Elisions,
+    /// A symbol for one like it, as `->` for `↦`.
+    StandIns,
+}
+
 impl Lattice {
     pub fn new(
         notation: &Notation,
         grammar: &Grammar,
         names: &mut Names,
         vocabulary: &mut dyn Vocabulary,
-        text: &str,
-        offset: u32,
+        (text, offset): (&str, u32),
+        latitude: Latitude,
     ) -> Result<Self, Misreading> {
         let skip =
             |from: usize| text.len() - text[from..].trim_start_matches(symbols::is_blank).len();
@@ -71,6 +81,20 @@ impl Lattice {
             tokens(notation, &text[start..], &mut found);
             words(grammar, names, vocabulary, &text[start..], &mut found);
             literals(grammar, names, &text[start..], &mut found);
+            if latitude >= Latitude::Elisions
+                && let Some(dots) =
+                    ["…", "..."].iter().find(|&dots| text[start..].starts_with(dots))
+            {
+                found(Kind::Atom(ELISION), dots.len());
+            }
+            if latitude == Latitude::StandIns {
+                for (meant, length) in symbols::stand_ins(&text[start..]) {
+                    grammar
+                        .find_token(meant)
+                        .into_iter()
+                        .for_each(|token| found(Kind::Token(token), length));
+                }
+            }
         }
         if furthest < text.len() {
             let rest = &text[furthest..];

@@ -11,11 +11,15 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use self::lattice::{Latitude, Lattice};
 use crate::core::grammar::{
     Grammar, Pattern, Production, Role, Shape, SortId, Symbol, TokenId, Variable,
 };
-use crate::core::term::{Constructor, Names, Term};
+use crate::core::term::{Atom, Constructor, Names, Term};
 use crate::text::{Span, symbols};
+
+/// What `…` is read as. Like `?`, it fits any slot.
+pub(crate) const ELISION: Atom = Atom { head: Constructor::ERROR, bits: 1 };
 
 /// The tables for reading one grammar's notation.
 #[derive(Debug)]
@@ -206,28 +210,56 @@ impl Notation {
         (text, offset): (&str, u32),
         sort: SortId,
     ) -> Result<Vec<Pattern>, Misreading> {
-        let lattice = lattice::Lattice::new(self, grammar, names, vocabulary, text, offset)?;
+        let lattice =
+            Lattice::new(self, grammar, names, vocabulary, (text, offset), Latitude::None)?;
         self.read(grammar, &lattice, sort, |chart| chart.readings(sort))
     }
 
-    /// Like [`Notation::readings`], but with a reading for each production that the whole text can
-    /// be, the best first. It is for a caller that knows what to expect, so a tie is no error.
+    /// Like [`Notation::readings`], but for a line of a derivation. There is a reading for each
+    /// production that the whole text can be, the best first, so a tie is no error.
     pub fn alternatives(
         &self,
         grammar: &Grammar,
         names: &mut Names,
         vocabulary: &mut dyn Vocabulary,
-        (text, offset): (&str, u32),
+        text: (&str, u32),
         sort: SortId,
     ) -> Result<Vec<Pattern>, Misreading> {
-        let lattice = lattice::Lattice::new(self, grammar, names, vocabulary, text, offset)?;
+        let readings = self.any_alternatives(grammar, names, vocabulary, text, sort)?;
+        if !readings.is_empty() {
+            return Ok(readings);
+        }
+        let lattice = Lattice::new(self, grammar, names, vocabulary, text, Latitude::Elisions)?;
         self.read(grammar, &lattice, sort, |chart| chart.alternatives(sort))
+    }
+
+    /// The same, but there may be none, and no time goes into saying why.
+    pub fn any_alternatives(
+        &self,
+        grammar: &Grammar,
+        names: &mut Names,
+        vocabulary: &mut dyn Vocabulary,
+        text: (&str, u32),
+        sort: SortId,
+    ) -> Result<Vec<Pattern>, Misreading> {
+        for latitude in [Latitude::Elisions, Latitude::StandIns] {
+            let lattice = match Lattice::new(self, grammar, names, vocabulary, text, latitude) {
+                Err(Misreading::Unknown(_)) => continue,
+                lattice => lattice?,
+            };
+            let readings =
+                chart::Chart::fill(self, grammar, &lattice, false)?.alternatives(sort)?;
+            if !readings.is_empty() {
+                return Ok(readings);
+            }
+        }
+        Ok(Vec::new())
     }
 
     fn read(
         &self,
         grammar: &Grammar,
-        lattice: &lattice::Lattice,
+        lattice: &Lattice,
         sort: SortId,
         pick: impl FnOnce(&mut chart::Chart<'_>) -> Result<Vec<Pattern>, Misreading>,
     ) -> Result<Vec<Pattern>, Misreading> {
