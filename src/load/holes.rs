@@ -5,7 +5,9 @@
 
 use super::fault;
 use super::file::{RuleFile, uncommented_lines};
-use crate::core::grammar::{Derived, Frame, Grammar, Part, Production, Role, SortId, Symbol};
+use crate::core::grammar::{
+    Derived, Frame, Grammar, Part, Production, Role, Shape, SortId, Symbol, Variable,
+};
 use crate::core::term::Constructor;
 use crate::text::{Diagnostic, symbols};
 
@@ -227,7 +229,9 @@ fn mark_frames(
                     Symbol::Slot(inner) => mark_frames(grammar, (inner, sort), seen, holes)?,
                     Symbol::Token(_) => holes.push(sort),
                 }
-                inherit(grammar, form, (head, slot));
+                if own.frame.is_none() {
+                    inherit(grammar, form, (head, slot));
+                }
                 Frame::Around(head, slot)
             }
         };
@@ -268,6 +272,7 @@ fn frame(
 }
 
 /// Gives a frame the label of its production, and so its precedence, and the binders beside its hole.
+/// In a list, the hole may be the last item.
 fn inherit(grammar: &mut Grammar, form: Constructor, (head, hole): (Constructor, usize)) {
     let framed = grammar.production(head).clone();
     let own = &mut grammar.productions[form.index()];
@@ -275,5 +280,12 @@ fn inherit(grammar: &mut Grammar, form: Constructor, (head, hole): (Constructor,
     let place = |slot: usize| slot - usize::from(!has_slot && slot > hole);
     let binders = framed.binders.iter().filter(|&&(name, scope)| name != hole && scope != hole);
     let binders = binders.map(|&(name, scope)| (place(name), place(scope))).collect();
-    own.adopt_marks(&Production { binders, ..framed });
+    own.adopt_marks(&Production { binders, ..framed.clone() });
+    if let (Role::Cons { nil, .. }, 0) = (framed.role, hole) {
+        let item = has_slot.then(|| Variable(0).into());
+        let children = item.into_iter().chain([Shape::Node(nil, Vec::new()).into()]);
+        let role = Role::Spelling(Shape::Node(form, children.collect()).into());
+        let last = Production::new(own.sort, own.parts[..1].to_vec(), role);
+        grammar.add(Production { internal: true, ..last });
+    }
 }

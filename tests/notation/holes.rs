@@ -220,3 +220,35 @@ fn a_stuck_term_is_explained_in_the_notation_of_the_rules() {
     let errors = calculus(BY_VALUE, CONTROL).errors("derive", "1 + (λx. x) ⟶ ?", 1);
     assert!(errors.contains("`1 + λx. x` is not of the form `E[n₁ + n₂]`"), "{errors}");
 }
+
+#[test]
+fn a_hole_may_stand_among_the_items_of_a_sequence() {
+    let rules = Rules::new(
+        "syntax
+  label l ::= NAME
+  numeral n ::= INTEGER
+  term t ::= n | t + t | {l₁=t₁, …, lₙ=tₙ} | f(t̄) | keep E @internal
+  value v ::= n | {l₁=v₁, …, lₙ=vₙ}
+  context E ::= □ | {l₁=v₁, …, lⱼ=E, …, lₙ=tₙ} | f(v̄, E, t̄)
+precedence
+  left +
+
+relation t ⟶ t′  gives t′
+
+─── Add
+E[n₁ + n₂] ⟶ E[⟦n₁ + n₂⟧]
+
+─── Keep
+E[f()] ⟶ keep E
+",
+    );
+    steps(
+        &rules,
+        &[
+            ("{a={b=1}, c={d=1 + 2, e=3 + 4}}", &["{a={b=1}, c={d=3, e=3 + 4}}"]),
+            ("f(1, {a=2 + 3}, 4 + 5)", &["f(1, {a=5}, 4 + 5)"]),
+            ("f(1, {a=f()}, 2)", &["keep (f(1, {a=□}, 2))"]),
+        ],
+    );
+    rules.proves("derive", &["{a=1, b=f(2 + 3)} ⟶ ?", "f(1, {a=f()}, 2) ⟶ ?"]);
+}

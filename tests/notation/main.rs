@@ -5,4 +5,5 @@ mod common;
 mod holes;
 mod substitution;
 mod tokens;
+mod typeset;
 mod values;

@@ -288,8 +288,7 @@ fn a_sheet_has_the_grammar_and_the_provisos() {
           \infer0[{\twRule{B}}]{\twKey{b}\;\textnormal{ok}}
         \end{prooftree}}\and
         \mbox{\begin{prooftree}[twhile]
-            \hypo{(\textnormal{unless}\;\twRule{A,}\;\twRule{B})}
-          \infer1[{\twRule{Rest}}]{t\;\textnormal{ok}}
+          \infer0[{\twRule{Rest}\;\twRule{(unless}\;\twRule{A,}\;\twRule{B)}}]{t\;\textnormal{ok}}
         \end{prooftree}}
         \end{twRules}
     "#]]

@@ -63,6 +63,7 @@ def other_cases(folder: Path) -> list[Case]:
         Case("awkward", ["check", *AWKWARD], strings),
         Case("awkward-wide", [*odd, "all_of({x}, {x}, {x}, {x}, {x}, {x}, {x})"]),
         Case("awkward-rules", ["rules", AWKWARD[1]], ["Odd_$#%{}</script>", "the_type"], engine="xelatex"),
+        Case("signs", ["rules", "tests/typeset/signs.rules"]),
         Case("scripts", [*odd, 'größe % имя % 名前 % αβ % "🙂"'], ["größe", "имя", "名前"], ["typst"]),
         Case("scripts", [*odd, "größe % имя % 名前 % αβ"], ["größe", "имя", "名前"], ["latex"], "xelatex"),
         Case("hangul", hangul, ["합계"], engine="xelatex"),

@@ -36,8 +36,10 @@ impl Constructor {
     pub const ABBREVIATION: Self = Self(8);
     /// Printed only: the part of a phrase that is left out.
     pub const ELLIPSIS: Self = Self(9);
-    /// How many constructors stand for kinds of leaf.
-    pub const LEAVES: usize = 10;
+    /// Printed only: its one child, in the parentheses that a rule has around it.
+    pub const PARENTHESES: Self = Self(10);
+    /// How many constructors stand for kinds of leaf, or are only printed.
+    pub const LEAVES: usize = 11;
 
     /// Its place among the grammar's productions.
     #[inline]

@@ -10,7 +10,17 @@ use crate::text::{Diagnostic, symbols};
 
 /// The words of a form, each keyboard spelling replaced by its symbol.
 pub(super) fn typeset(form: &str) -> Vec<Word<'_>> {
-    let mut words = words::of_production(form);
+    let mut words = Vec::new();
+    for word in words::each(form) {
+        // `->*` is an arrow and a star.
+        let is_arrow = |text: &&str| symbols::typeset(symbols::NOTATION, text) != *text;
+        match word.text.strip_suffix('*').filter(is_arrow).filter(|_| !word.quoted) {
+            Some(text) => {
+                words.extend([Word { text, ..word }, Word { text: "*", spaced: false, ..word }])
+            }
+            None => words.push(word),
+        }
+    }
     for word in words.iter_mut().filter(|word| {
         !word.quoted
             && word.text.len() > 1

@@ -1,11 +1,12 @@
 //! A language's grammar and rules, as on a handout.
 
+mod brackets;
 mod text;
 
 pub(crate) use text::pack_rows;
 
 use crate::core::grammar::{
-    Derived, Lexicon, OnSequences, Pattern, Role, SortId, SortKind, Symbol, Variable,
+    Derived, Lexicon, OnSequences, Pattern, Role, SortId, SortKind, Symbol,
 };
 use crate::core::rules::{Claim, Judgment, Kind, Metavariable, RuleSet};
 use crate::core::term::{Atom, Constructor, Term};
@@ -73,22 +74,21 @@ impl Sheet {
     pub fn new(language: &Language, ascii: bool) -> Self {
         let (rules, variables) = (language.rules(), Variables::new(language.grammar()));
         let printer = Printer::new(&rules.grammar, &rules.names, &variables).ascii(ascii);
-        let claim = |claim: &Claim, metavariables: &[Metavariable]| {
-            let term = |variable: Variable| metavariables[variable.index()].term();
-            let slots = claim.slots.iter().map(|slot| slot.quote(&term));
-            printer.styled(&Term::build(claim.form, slots))
+        let part = |claim: &Claim, metavariables: &[Metavariable], pattern: &Pattern| {
+            let text = (&claim.place.source, metavariables);
+            printer.styled(&brackets::as_written(&rules.grammar, text, pattern))
         };
+        let claim = |own: &Claim, metavariables: &[_]| part(own, metavariables, &own.pattern());
         let claims = |claims: &[Claim], metavariables: &[Metavariable]| -> Vec<Styled> {
-            let term = |variable: Variable| metavariables[variable.index()].term();
-            let part = |pattern: &Pattern| printer.styled(&pattern.quote(&term));
+            let part = |own: &Claim, pattern: &Pattern| part(own, metavariables, pattern);
             let words = |words: &str| Styled::new(words, Face::Notation);
             // A premise that stands for many is set as several.
             let columns = |own: &Claim| match (rules.grammar.role(own.form), &own.slots[..]) {
                 (Role::Derived(Derived::OnSequences(OnSequences::Range)), [first, last]) => {
-                    vec![part(first), words(if ascii { "..." } else { "…" }), part(last)]
+                    vec![part(own, first), words(if ascii { "..." } else { "…" }), part(own, last)]
                 }
                 (Role::Derived(Derived::OnSequences(OnSequences::ForEach)), [index, premise]) => {
-                    vec![joined(&[words("for each"), part(index)], " "), part(premise)]
+                    vec![joined(&[words("for each"), part(own, index)], " "), part(own, premise)]
                 }
                 _ => vec![claim(own, metavariables)],
             };

@@ -18,6 +18,8 @@ pub(super) enum Atom {
     Space,
     Word(CompactString, Font),
     Sign(&'static Sign),
+    /// The closure of a relation, such as `→*`, with the star or the plus as a superscript.
+    Closure(&'static Sign, char),
     /// The subscript and the number of primes after a metavariable.
     Suffix(CompactString, u32),
     /// The root of a metavariable under a bar.
@@ -90,6 +92,7 @@ impl Atom {
             // With the thin space after it, which TeX makes a little wider than half a space.
             Atom::Sign(sign) if sign.is_punctuation() => sign.width + 6,
             Atom::Sign(sign) => sign.width,
+            Atom::Closure(sign, _) => sign.width + 68,
             Atom::Barred(root) => root.width(),
             Atom::Suffix(digits, primes) => {
                 6 + (digits
@@ -102,7 +105,7 @@ impl Atom {
     }
 
     fn is_operator(&self) -> bool {
-        matches!(self, Atom::Sign(sign) if sign.is_operator)
+        matches!(self, Atom::Sign(sign) | Atom::Closure(sign, _) if sign.is_operator)
     }
 }
 
@@ -123,6 +126,9 @@ impl Formula {
         let mut formula = Self(Vec::with_capacity(bytes.min(64)));
         for (run, face) in runs {
             match face {
+                Face::Keyword if run.parse().ok().and_then(Sign::of).is_some() => {
+                    formula.notation(run)
+                }
                 Face::Keyword => formula.word(run, Font::Keyword),
                 Face::Literal if !run.starts_with('"') => formula.notation(run),
                 Face::Name | Face::Literal => formula.word(run, Font::Code),
@@ -141,7 +147,7 @@ impl Formula {
         let text = |atom: &Atom| match atom {
             Atom::Word(text, _) => text.to_string(),
             Atom::Sign(sign) => sign.character.to_string(),
-            Atom::Space | Atom::Suffix(..) | Atom::Barred(_) => String::new(),
+            Atom::Space | Atom::Closure(..) | Atom::Suffix(..) | Atom::Barred(_) => String::new(),
         };
         self.0.iter().map(text).collect()
     }
@@ -225,6 +231,11 @@ impl Formula {
         while let Some(character) = characters.next() {
             if character == ':' && characters.next_if_eq(&'=').is_some() {
                 self.0.push(Atom::Sign(&Sign::ASSIGN));
+            } else if !character.is_ascii()
+                && let Some(sign) = Sign::of(character).filter(|sign| sign.is_operator)
+                && let Some(mark) = characters.next_if(|next| matches!(next, '*' | '∗' | '+'))
+            {
+                self.0.push(Atom::Closure(sign, if mark == '+' { '+' } else { '*' }));
             } else {
                 let is_code = character.is_ascii_punctuation();
                 self.character(character, if is_code { Font::Code } else { Font::Roman });

@@ -1,10 +1,10 @@
 //! Turns a rule sheet into blocks.
 
 use super::blocks::{self, Block, Tree};
-use super::formula::Formula;
+use super::formula::{Atom, Font, Formula};
 use super::layout::Room;
 use crate::render::proof::sheet::{Equation, Figure, Sheet, SortEntry};
-use crate::text::{Face, Styled};
+use crate::text::{Face, Styled, escape};
 
 /// Between a sort's name and its metavariables, and within the frame of a heading.
 const PADDING: u32 = 150;
@@ -33,9 +33,9 @@ pub(super) fn blocks(sheet: &Sheet, room: Room) -> Vec<Block> {
 }
 
 fn name(sort: &SortEntry) -> Formula {
-    let mut name = Styled::new(&sort.name, Face::Plain);
-    name.push(" ", Face::Plain);
-    Formula::from(&name)
+    // Its hyphen is no minus sign.
+    let word = |text: &str| [Atom::Word(escape::line(text).into(), Font::Roman), Atom::Space];
+    Formula(sort.name.split(' ').flat_map(word).collect())
 }
 
 /// One sort of the grammar. A name that does not fit the margin goes before the alternatives.
@@ -66,29 +66,32 @@ fn equation(equation: &Equation, margin: u32, room: Room) -> Block {
     Block::Flow { margin, left, right: Formula::default(), spread: SPREAD, items }
 }
 
-/// One rule, with its premises on as many rows as they need. Its proviso is the last of them.
+/// One rule, with its premises on as many rows as they need. Its proviso follows its name, or
+/// stands under the rule if it is too long for that.
 pub(super) fn rule(figure: &Figure, room: Room) -> Tree {
-    let label = blocks::label(&figure.name, room);
-    let width = room.width - blocks::overhang(&label);
-    let mut premises: Vec<Formula> = figure.premises.iter().map(Formula::from).collect();
-    if !figure.proviso.is_empty() {
-        premises.push(proviso(&figure.proviso));
+    let (mut label, mut proviso) = (blocks::label(&figure.name, room), proviso(&figure.proviso));
+    if label.width() + proviso.width() < room.width / 2 {
+        label.0.append(&mut proviso.0);
     }
-    let premises = premises.into_iter().map(|premise| Tree::leaf(premise.wrapped(width))).collect();
+    let width = room.width - blocks::overhang(&label);
+    let premises = figure.premises.iter().map(Formula::from);
+    let premises = premises.map(|premise| Tree::leaf(premise.wrapped(width))).collect();
+    let mut conclusion = Formula::from(&figure.conclusion).wrapped(width);
+    if !proviso.0.is_empty() {
+        conclusion.extend(proviso.wrapped(width));
+    }
     Tree {
         label: Some(label),
         premises: blocks::rows_of(premises, width),
-        ..Tree::leaf(Formula::from(&figure.conclusion).wrapped(width))
+        ..Tree::leaf(conclusion)
     }
 }
 
 fn proviso(text: &str) -> Formula {
-    let mut styled = Styled::new("(", Face::Plain);
-    for (index, word) in text.split(' ').enumerate() {
-        styled.push(if index > 0 { " " } else { "" }, Face::Plain);
-        styled
-            .push(word, if matches!(word, "unless" | "after") { Face::Plain } else { Face::Rule });
+    let mut styled = Styled::default();
+    for word in format!("({text})").split(' ').filter(|_| !text.is_empty()) {
+        styled.push(" ", Face::Plain);
+        styled.push(word, Face::Rule);
     }
-    styled.push(")", Face::Plain);
     Formula::from(&styled)
 }

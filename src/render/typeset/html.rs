@@ -185,6 +185,10 @@ impl Serialize for Formula {
                     push(font, sign.character.encode_utf8(&mut [0; 4]))?;
                 }
                 Atom::Barred(root) => push('m', &format!("{}\u{304}", root.letters()))?,
+                Atom::Closure(sign, mark) => {
+                    push('r', sign.character.encode_utf8(&mut [0; 4]))?;
+                    push('u', if *mark == '*' { "∗" } else { "+" })?;
+                }
                 Atom::Suffix(digits, primes) => {
                     (0..*primes).try_for_each(|_| push('r', "′"))?;
                     push('s', digits)?;

@@ -199,6 +199,10 @@ impl Latex {
                 }
                 Atom::Sign(sign) => self.put(sign.latex),
                 Atom::Barred(root) => self.command(r"\overline", |latex| latex.formula(root)),
+                Atom::Closure(sign, mark) => {
+                    let (open, close) = if formula.is_infix(index) { ("", "") } else { ("{", "}") };
+                    self.put(&format!("{open}{}^{{{mark}}}{close}", sign.latex));
+                }
                 Atom::Suffix(digits, primes) => {
                     (0..*primes).for_each(|_| self.put("'"));
                     if !digits.is_empty() {

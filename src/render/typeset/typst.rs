@@ -112,6 +112,10 @@ impl Typst {
                 Atom::Sign(sign) => self
                     .sign(sign.character, formula.is_infix(index) || formula.is_punctuation(index)),
                 Atom::Barred(root) => self.within(" overline(", ")", |typst| typst.atoms(root)),
+                Atom::Closure(sign, mark) => {
+                    let class = if formula.is_infix(index) { "relation" } else { "normal" };
+                    self.put(&format!(" class(\"{class}\", scripts({})^({mark}))", sign.character));
+                }
                 Atom::Suffix(digits, primes) => {
                     // A subscript or a prime needs a base, if only an empty one.
                     self.put(if self.body.ends_with(['$', ' ']) { "\"\"" } else { "" });

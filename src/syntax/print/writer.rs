@@ -159,6 +159,9 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         if let Term::Context(context) = term {
             return self.context(context);
         }
+        if head == Constructor::PARENTHESES {
+            return self.bracketed(&term.child(0), SortId::ANY);
+        }
         if own.sort == SortId::PREMISE {
             return self.claim(head, term.children());
         }
@@ -226,7 +229,8 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         let grammar = self.grammar;
         let production = grammar.production(form);
         let list = production.framed().map_or(&production.role, |head| grammar.role(head));
-        let ends_list = matches!(*list, Role::Cons { nil, .. } if term.child(1).head() == nil);
+        let ends_list =
+            matches!(*list, Role::Cons { nil, .. } if term.child(term.arity() - 1).head() == nil);
         let parts = if ends_list { &production.parts[..1] } else { &production.parts[..] };
         let (is_object, is_statements) = (production.is_object(), production.joins_statements());
         let (mut slot, mut after_block) = (0, false);
