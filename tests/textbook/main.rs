@@ -1,0 +1,38 @@
+//! The systems of `examples/textbook`: the books' answers, their theorems, and the classic ways to
+//! break them.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod arith;
+mod exceptions;
+mod stlc;
+
+use common::rules::Rules;
+use common::{root, twhile_with};
+
+fn system(name: &str) -> Rules {
+    Rules::at(&format!("examples/textbook/{name}.rules"))
+}
+
+/// The text of an example.
+fn example(name: &str) -> String {
+    std::fs::read_to_string(root().join("examples/textbook").join(name)).unwrap()
+}
+
+/// Soundness testing finds no counterexample, and reaches every rule.
+#[track_caller]
+fn is_sound(name: &str) {
+    let report = system(name).output("soundness --seed 1 --tests 300", "");
+    assert!(report.contains("Every rule was reached."), "{report}");
+}
+
+/// What soundness testing says of a system in which `rule` replaces the rule of its name.
+#[track_caller]
+fn broken_by(name: &str, rule: &str) -> String {
+    let files =
+        [("book.rules", system(name).0), ("my.rules", format!("extends book.rules\n\n{rule}\n"))];
+    let seen = twhile_with(&files, &["soundness", "--rules", "my.rules", "--seed", "1"]);
+    assert_eq!(seen.status, 1, "{}{}", seen.out, seen.err);
+    seen.out + &seen.err
+}

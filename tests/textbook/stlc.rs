@@ -1,0 +1,46 @@
+//! The simply typed lambda calculus.
+
+use crate::{broken_by, example, is_sound, system};
+
+#[test]
+fn an_application_takes_two_steps_to_unit() {
+    let goal = "(λf:Unit → Unit. f unit) (λx:Unit. x) ⟶* ?";
+    let answers = system("stlc").output("derive --all", goal);
+    let terms: Vec<_> = answers.lines().filter_map(|line| line.split(" ⟶* ").nth(1)).collect();
+    assert_eq!(terms[1..], ["(λx:Unit. x) unit", "unit"]);
+}
+
+#[test]
+fn the_example_runs_and_its_proofs_verify() {
+    let (rules, program) = (system("stlc"), example("twice.stlc"));
+    rules.prints(
+        "run",
+        &[(&program, "unit"), ("(\\f:Unit -> Unit. f) (\\x:Unit. x)", "λx:Unit. x")],
+    );
+    rules.proves("check", &[&program]);
+    rules.proves("run --derivation", &[&program]);
+    rules.refutes("check", &["unit unit", "λx:Unit. y"]);
+}
+
+#[test]
+fn a_written_proof_may_have_other_bound_names() {
+    let rules = system("stlc");
+    rules.output(
+        "verify --strict",
+        "∅ ⊢ λx:Unit. x : Unit → Unit   by T-Abs\n  y:Unit ⊢ y : Unit   by T-Var\n    \
+         y:Unit ∈ y:Unit",
+    );
+    rules.output("verify --strict", "(λx:Unit. λy:Unit. x) unit ⟶ λz:Unit. unit   by E-AppAbs");
+}
+
+#[test]
+fn it_has_progress_and_preservation() {
+    is_sound("stlc");
+}
+
+#[test]
+fn an_argument_of_any_type_is_unsound() {
+    let rule = "Γ ⊢ t₁ : T₁₁ → T₁₂    Γ ⊢ t₂ : T₂\n─── T-App\nΓ ⊢ t₁ t₂ : T₁₂";
+    let report = broken_by("stlc", rule);
+    assert!(report.contains("    (λx:Unit → Unit. x) unit unit\n"), "{report}");
+}
