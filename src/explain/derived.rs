@@ -20,9 +20,12 @@ impl<'a> Explainer<'_, 'a> {
         let bindings = self.without_contexts(rule, bindings);
         let text = |pattern: &Pattern| quoted(&show(printer, &bindings.quote(pattern)));
         let lists = || {
-            let values = premise
+            let mut inputs: Vec<&Pattern> = Vec::new();
+            premise
                 .input_patterns()
-                .map(|input| printer.resolve(&bindings.quote(input)).clone());
+                .for_each(|own| inputs.extend((!inputs.contains(&own)).then_some(own)));
+            let values =
+                inputs.into_iter().map(|input| printer.resolve(&bindings.quote(input)).clone());
             values.filter(|list| {
                 matches!(self.rules.grammar.role(list.head()), Role::Cons { .. } | Role::Nil)
             })

@@ -84,14 +84,13 @@ fn is_bar(line: &str) -> bool {
     line.chars().take(3).filter(|character| STROKES.contains(character)).count() == 3
 }
 
-fn is_directive(line: &str) -> bool {
+fn is_directive(line: &str, has_bar: bool) -> bool {
     line.starts_with(|first: char| first.is_ascii_lowercase())
         && match symbols::first_word(line) {
             // This heading stands alone, so a judgment may start with the word.
             ("mistakes", rest) => rest.is_empty(),
-            // A language may have these words too.
-            ("implicit", rest) => words::of_production(rest).len() == 1,
-            ("function", rest) => words::split(rest, "=").len() > 1 && !rest.contains('⊢'),
+            // A language may have these words too, so they are no directives beside a bar.
+            ("function" | "implicit", _) => !has_bar && words::split(line, "means").len() == 1,
             (word, _) => DIRECTIVES.contains(&word),
         }
 }
@@ -172,8 +171,9 @@ impl<'s> RuleFile<'s> {
     ) -> Result<(), Diagnostic> {
         let has_bar = lines.iter().any(|line| is_bar(line));
         while let Some((&line, following)) = lines.split_first() {
-            let next_bar = (has_bar.then(|| lines.iter().take_while(|line| !is_directive(line))))
-                .and_then(|mut lines| lines.position(|line| is_bar(line)));
+            let next_bar = (has_bar
+                .then(|| lines.iter().take_while(|line| !is_directive(line, has_bar))))
+            .and_then(|mut lines| lines.position(|line| is_bar(line)));
             // An operator of the language may be spelt like a directive, or a sort named like one.
             let is_entry = || match *section {
                 "syntax" => line.contains("::="),
@@ -181,7 +181,7 @@ impl<'s> RuleFile<'s> {
                 _ => false,
             };
             lines = match next_bar {
-                _ if is_directive(line) && !is_entry() => {
+                _ if is_directive(line, has_bar) && !is_entry() => {
                     let (word, rest) = symbols::first_word(line);
                     self.directive(word, rest)?;
                     *section = word;

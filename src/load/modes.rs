@@ -4,7 +4,7 @@ use super::fault;
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Derived, Grammar, Pattern, Place, Role, SortId, Variable};
 use crate::core::rules::plan::is_inferred;
-use crate::core::rules::{Claim, Consequence, Fragment, Judgment, Message, Metavariable};
+use crate::core::rules::{Claim, Consequence, Fragment, Judgment, Kind, Message, Metavariable};
 use crate::core::term::{Constructor, Names};
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Span};
@@ -18,6 +18,8 @@ pub(super) struct Modes<'m> {
     judgments: &'m [Judgment],
     metavariables: &'m [Metavariable],
     bound: Vec<bool>,
+    /// Whether the rule is an equation of a function, which cannot be made a relation.
+    is_equation: bool,
 }
 
 impl<'m> Modes<'m> {
@@ -27,7 +29,14 @@ impl<'m> Modes<'m> {
         judgments: &'m [Judgment],
         metavariables: &'m [Metavariable],
     ) -> Self {
-        Self { grammar, names, judgments, metavariables, bound: vec![false; metavariables.len()] }
+        Self {
+            grammar,
+            names,
+            judgments,
+            metavariables,
+            bound: vec![false; metavariables.len()],
+            is_equation: false,
+        }
     }
 
     pub fn rule(
@@ -36,6 +45,8 @@ impl<'m> Modes<'m> {
         conclusion: &mut Claim,
     ) -> Result<(), Diagnostic> {
         self.orient(conclusion);
+        let judgment = self.grammar.judgment(conclusion.form);
+        self.is_equation = judgment.is_some_and(|own| self.judgments[own].kind == Kind::Function);
         if self.is_relation(conclusion) {
             return self.relation(premises, conclusion);
         }
@@ -274,6 +285,9 @@ impl<'m> Modes<'m> {
             [] => format!("add a premise that gives {name}"),
             _ => format!("did you mean {}?", wording::list(known, "or")),
         });
+        if self.is_equation {
+            return error;
+        }
         error.with_help(format!("if the rule is meant to guess it, {}", super::AS_RELATION))
     }
 

@@ -2,7 +2,9 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod functions;
 mod holes;
+mod sequences;
 mod substitution;
 mod tokens;
 mod typeset;

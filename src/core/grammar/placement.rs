@@ -121,6 +121,15 @@ impl Grammar {
         inside
     }
 
+    /// The surroundings of an argument in a function's form, which are those that it has in a call.
+    #[inline]
+    pub(crate) fn in_call(&self, form: Constructor, index: usize) -> Option<Surroundings> {
+        let call = self.production(form).call?;
+        let Production { parts, precedence, .. } = self.production(call);
+        (index < parts.len())
+            .then(|| self.inside(call, *precedence, index, Surroundings::alone(SortId::ANY)))
+    }
+
     /// The loosest operator that may start the part `index` in a program. Before the parser has seen
     /// an `else`, it ends the short `if` at any operator that is looser.
     #[inline]

@@ -36,6 +36,8 @@ pub(crate) struct Production {
     pub removed: bool,
     /// The spelling that it is printed in, if not its own.
     pub printed_as: Option<Constructor>,
+    /// For a function's form: the production of a call, which is all that stands before the `=`.
+    pub call: Option<Constructor>,
     /// Where it is declared, unless it is built in.
     pub place: Option<Place>,
     /// For a list with a level: the loosest phrase that may stand bare before its separator.
@@ -230,6 +232,7 @@ impl Production {
             internal: false,
             removed: false,
             printed_as: None,
+            call: None,
             place: None,
             item_bound: None,
             may_trail: false,

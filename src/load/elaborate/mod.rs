@@ -99,7 +99,7 @@ impl Definitions<'_> {
         let is_relation = self.judgments[judgment].is_relation;
         let mut elaborator =
             Elaborator::new(self, (name, place), is_relation, metavariables.clone());
-        let merged = elaborator.survey(&premises, std::slice::from_ref(&conclusion))?;
+        let merged = elaborator.survey(&premises, (std::slice::from_ref(&conclusion), true))?;
         let plain = elaborator.rule(merged, conclusion.clone())?;
         let figure = Figure { metavariables, premises, alternatives: vec![vec![conclusion]] };
         let rule = &mut self.rules[index];
@@ -117,7 +117,7 @@ impl Definitions<'_> {
         }
         let Property { name, place, metavariables, premises, alternatives, .. } = property.clone();
         let mut elaborator = Elaborator::new(self, (name, place), true, metavariables.clone());
-        let merged = elaborator.survey(&premises, &alternatives.concat())?;
+        let merged = elaborator.survey(&premises, (&alternatives.concat(), false))?;
         property.premises = elaborator.claims(merged)?;
         let given = (elaborator.known.clone(), elaborator.sequences.clone());
         for claims in &mut property.alternatives {

@@ -72,7 +72,7 @@ pub(in crate::load) fn function_form(grammar: &mut Grammar, line: &Place) -> Opt
 /// The slots that a function gives. If that is all its result, a call may stand for it in a phrase.
 fn declare_call(
     grammar: &mut Grammar,
-    (form, judgment): (&Production, usize),
+    (form, judgment): (&mut Production, usize),
     place: &Place,
 ) -> Result<Vec<usize>, Diagnostic> {
     let equals = grammar.find_token("=").map(Symbol::Token);
@@ -92,7 +92,8 @@ fn declare_call(
         return Err(fault(CODE, place, message).with_help("write it like `function size(t) = n`"));
     }
     if let [result] = form.parts[at + 1..] {
-        grammar.add(Production { sort: result.symbol.slot().unwrap_or(SortId::ANY), ..call });
+        let sort = result.symbol.slot().unwrap_or(SortId::ANY);
+        form.call = Some(grammar.add(Production { sort, ..call }));
     }
     Ok(outputs)
 }
@@ -111,7 +112,7 @@ pub(super) fn declare(
     let words = if is_function { function_words(place.text()) } else { typeset(halves[0]) };
     let words = sequences::declare(grammar, &words, place, true)?;
     let role = Role::Judgment(judgments.len());
-    let production = Production {
+    let mut production = Production {
         place: Some(place.clone()),
         internal: true,
         ..Production::new(SortId::PREMISE, parts(grammar, &words, place)?, role)
@@ -165,7 +166,7 @@ pub(super) fn declare(
         return Ok(());
     }
     if is_function {
-        outputs = declare_call(grammar, (&production, judgments.len()), place)?;
+        outputs = declare_call(grammar, (&mut production, judgments.len()), place)?;
     }
     let inputs: Vec<usize> = (0..written.len()).filter(|slot| !outputs.contains(slot)).collect();
     let turnstile = grammar.find_token("⊢").map(Symbol::Token);

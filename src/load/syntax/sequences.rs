@@ -119,7 +119,8 @@ fn item_sort(
 
 fn anonymous(grammar: &mut Grammar, name: &str, place: &Place) -> SortId {
     let sort = grammar.add_sort(name, vec!["…".to_owned()], SortKind::Phrases);
-    grammar.sorts[sort.index()].written_as = Some(place.text().replace('"', ""));
+    grammar.sorts[sort.index()].written_as =
+        Some(place.text().replace('"', "").replace("...", "…"));
     sort
 }
 
@@ -153,6 +154,9 @@ pub(super) fn add_notation(grammar: &mut Grammar) {
     let dots = Part { symbol: Symbol::Token(grammar.add_token("…")), spaced: true };
     let on = |premise| Role::Derived(Derived::OnSequences(premise));
     for head in grammar.constructors() {
+        if grammar.widened(head) != head {
+            continue;
+        }
         let Production { sort, role, parts, slots, .. } = grammar.production(head).clone();
         let is_list = matches!(role, Role::Cons { .. });
         let is_comma = |part: &Part| part.symbol.token() == grammar.find_token(",");

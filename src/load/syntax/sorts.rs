@@ -49,7 +49,9 @@ fn declare_sort(grammar: &mut Grammar, head: &str, place: &Place) -> Result<Sort
     let by_name = grammar
         .declared_sorts()
         .find(|&sort| grammar.is_named(sort) && Some(grammar.sort(sort).name.as_str()) == name);
-    let known = by_name.or_else(|| grammar.sort_of(root).filter(|_| name.is_none()));
+    let known = by_name.or_else(|| {
+        grammar.sort_of(root).filter(|_| name.is_none() && grammar.indexed(root).is_none())
+    });
     let sort = known
         .unwrap_or_else(|| grammar.add_sort(name.unwrap_or(root), Vec::new(), SortKind::Phrases));
     for written in [root].into_iter().chain(others) {
@@ -65,7 +67,7 @@ fn declare_sort(grammar: &mut Grammar, head: &str, place: &Place) -> Result<Sort
                  ::= …`",
             ));
         }
-        match grammar.sort_of(root) {
+        match grammar.sort_of(root).filter(|_| grammar.indexed(root).is_none()) {
             None => grammar.add_root(sort, root),
             Some(owner) if owner == sort => {}
             Some(owner) => {

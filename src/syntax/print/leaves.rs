@@ -53,7 +53,11 @@ impl<S: Sink> Writer<'_, '_, S> {
             let (word, rest) = text.split_at(length.max(first.len_utf8()));
             match is_one || grammar.sort_of(word).is_some() {
                 true if ascii => self.word(&symbols::ascii_metavariable(word), Face::Metavariable),
-                true => self.word(word, Face::Metavariable),
+                true if is_one => self.word(word, Face::Metavariable),
+                true => self.word(
+                    &grammar.metavariable(word).unzip().1.unwrap_or_default(),
+                    Face::Metavariable,
+                ),
                 false if length > 0 => self.word(word, Face::of_token(word)),
                 false => self.symbol(word),
             }

@@ -48,7 +48,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             let claim = Term::build(form, slots.map(|slot| slot.borrow().clone()));
             return self.respelt(&claim, spelling);
         }
-        for part in &self.grammar.production(form).parts {
+        for (index, part) in self.grammar.production(form).parts.iter().enumerate() {
             self.defer_gap(part.spaced, Gap::Word);
             match part.symbol {
                 Symbol::Token(token) => self.token(token, false),
@@ -57,7 +57,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
                     self.is_unsorted = sort == SortId::ANY;
                     self.visible(
                         slot.as_ref().map_or(&Term::ERROR, Borrow::borrow),
-                        Surroundings::alone(sort),
+                        self.grammar.in_call(form, index).unwrap_or(Surroundings::alone(sort)),
                     );
                 }
             }

@@ -31,7 +31,7 @@ impl Elaborator<'_, '_> {
             let (tracks, item) = self.tracks_for(repeated, &written)?;
             *pattern = self.named_as(&written, self.sort_of(&written));
             let step = [item.children()[0].clone(), item];
-            let accumulators = vec![Accumulator { initial: base, step, result: pattern.clone() }];
+            let accumulators = vec![Accumulator { initial: base, step, end: pattern.clone() }];
             return self
                 .traverse(Traversal { tracks, accumulators, ..Traversal::default() }, written);
         }

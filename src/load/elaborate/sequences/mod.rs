@@ -13,7 +13,7 @@ mod traversal;
 use rustc_hash::FxHashMap;
 
 use self::picks::Pick;
-use self::segments::{Repeated, Segment};
+use self::segments::{Repeated, Segment, shifted};
 use super::Elaborator;
 use crate::core::grammar::{Pattern, Variable};
 use crate::core::rules::Claim;
@@ -106,7 +106,7 @@ impl Elaborator<'_, '_> {
     pub(super) fn survey(
         &mut self,
         premises: &[Claim],
-        conclusions: &[Claim],
+        (conclusions, is_rule): (&[Claim], bool),
     ) -> Result<Vec<Claim>, Diagnostic> {
         if !self.grammar().has_sequences {
             return Ok(premises.to_vec());
@@ -123,11 +123,44 @@ impl Elaborator<'_, '_> {
             loose.push((own, body != claim.pattern()));
         }
         for mut conclusion in conclusions.iter().cloned() {
+            if is_rule && self.barred(&conclusion.pattern())?.is_some() {
+                return Err(self
+                    .refuse(
+                        &conclusion.pattern(),
+                        "a rule has one conclusion, and not one for each item",
+                    )
+                    .with_help(
+                        "write the overbar inside a phrase that has a sequence, or leave it out",
+                    ));
+            }
             self.orient(&mut conclusion);
             conclusion.output_patterns().try_for_each(|output| self.note_results(output))?;
         }
+        self.refuse_mixed_ranges()?;
         self.find_picks(&loose);
         Ok(premises)
+    }
+
+    /// The parts of a split sequence are families of their own, so nothing would tie them to the whole.
+    fn refuse_mixed_ranges(&self) -> Result<(), Diagnostic> {
+        let families = &self.sequences.families;
+        let is_part_of = |own: &Family, whole: &Family| {
+            let follows = |[first, _]: &Range| {
+                whole.last.as_ref().is_some_and(|last| *first == shifted(last, 1))
+            };
+            own.stem == whole.stem
+                && whole.part.is_none()
+                && own.part.as_ref().is_some_and(|range| !follows(range))
+        };
+        let mixed = families.iter().find(|whole| families.iter().any(|own| is_part_of(own, whole)));
+        mixed.map_or(Ok(()), |whole| {
+            let message = format!(
+                "the sequence of `{}` is whole in one place and split in another",
+                whole.stem.at("i")
+            );
+            Err(Diagnostic::error(CODE, &self.name.1.source, self.name.1.span, message)
+                .with_help("split it alike everywhere, or pick an item by its index alone"))
+        })
     }
 
     fn note_results(&mut self, output: &Pattern) -> Result<(), Diagnostic> {

@@ -60,7 +60,11 @@ impl Elaborator<'_, '_> {
             };
             let pick = Pick {
                 index: index.to_owned(),
-                is_last: family.last.as_deref() == Some(index),
+                is_last: self
+                    .sequences
+                    .families
+                    .iter()
+                    .any(|own| own.last.as_deref() == Some(index)),
                 variables: vec![(variable, family.element)],
                 position: (0..self.sequences.written as u32).map(Variable).find(is_position),
                 is_inner: false,
@@ -158,7 +162,7 @@ impl Elaborator<'_, '_> {
             traversal.accumulators.push(Accumulator {
                 initial: one,
                 step: [count, next],
-                result: position.into(),
+                end: position.into(),
             });
         }
         let is_keyed = |source: &&Source| {

@@ -139,8 +139,8 @@ impl Elaborator<'_, '_> {
         traversal.passed = picked.map(|source| source.list.clone()).collect();
         traversal.premises = vec![premise];
         for thread in threads {
-            let [initial, result] = thread.ends;
-            traversal.accumulators.push(Accumulator { initial, step: thread.step, result });
+            let [initial, end] = thread.ends;
+            traversal.accumulators.push(Accumulator { initial, step: thread.step, end });
         }
         self.traverse(traversal, written.pattern())?;
         self.sequences.sources.extend(given);
@@ -238,12 +238,11 @@ impl Elaborator<'_, '_> {
         let extend = add(SortId::ANY, 3, Role::Operation(Operation::Extend));
         let is_new =
             add(SortId::PREMISE, 2, Role::Condition(Condition::Test(Test::InDomain(false))));
-        let (seen, result) = (self.variable(SortId::ANY), self.variable(SortId::ANY));
+        let (seen, end) = (self.variable(SortId::ANY), self.variable(SortId::ANY));
         let premises =
             vec![self.hidden(is_new, vec![item.clone(), seen.clone()], written.pattern())];
         let step = [seen.clone(), self.node(extend, vec![seen, item.clone(), item])];
-        let accumulators =
-            vec![Accumulator { initial: self.node(empty, Vec::new()), step, result }];
+        let accumulators = vec![Accumulator { initial: self.node(empty, Vec::new()), step, end }];
         self.traverse(
             Traversal { tracks, premises, accumulators, ..Traversal::default() },
             written.pattern(),
@@ -333,7 +332,7 @@ impl Elaborator<'_, '_> {
             accumulators: vec![Accumulator {
                 initial: other,
                 step: [left, taken],
-                result: self.nil(cells),
+                end: self.nil(cells),
             }],
             ..Traversal::default()
         };

@@ -254,11 +254,13 @@ impl Elaborator<'_, '_> {
 
     /// Whether `earlier` is the item before `first`, as in `t₁, t₂, …, tₙ`.
     pub(super) fn precedes(&self, earlier: &Pattern, first: &Pattern, last: &Pattern) -> bool {
-        self.ends(earlier, last).zip(self.ends(first, last)).is_some_and(|(earlier, first)| {
-            earlier
-                .iter()
-                .map(|own| shifted(&own.range[0], 1))
-                .eq(first.into_iter().map(|own| own.range[0].clone()))
+        let numbers = |item| {
+            let ends = self.ends(item, last)?.into_iter();
+            ends.map(|own| own.range[0].parse::<u32>().ok()).collect::<Option<Vec<u32>>>()
+        };
+        let both = numbers(earlier).zip(numbers(first));
+        both.is_some_and(|(earlier, first)| {
+            earlier.iter().map(|own| own.saturating_add(1)).eq(first)
         })
     }
 

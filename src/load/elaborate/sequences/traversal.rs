@@ -35,8 +35,8 @@ pub(super) struct Accumulator {
     pub initial: Pattern,
     /// The metavariable for its value before an item, and its value after that item.
     pub step: [Pattern; 2],
-    /// What its value must match where the traversal stops.
-    pub result: Pattern,
+    /// As [`Track::end`].
+    pub end: Pattern,
 }
 
 /// A list that is made, with an item for each that is passed.
@@ -45,6 +45,24 @@ pub(super) struct Output {
     pub cons: Constructor,
     pub item: Pattern,
     pub tail: Pattern,
+}
+
+/// The slots of a traversal's judgment that change from item to item.
+#[derive(Default)]
+struct Stage {
+    /// The tracks, and then the accumulators.
+    taken: Vec<Pattern>,
+    /// The output, if there is one.
+    made: Vec<Pattern>,
+}
+
+/// The metavariables that are the same for all items.
+struct Fixed {
+    known: Vec<Pattern>,
+    /// Those that the items must agree on, as the `T` of `Γ ⊢ t̄ : T`.
+    open: Vec<Pattern>,
+    /// Those that get their values where it stops.
+    found: Vec<Pattern>,
 }
 
 impl Elaborator<'_, '_> {
@@ -89,7 +107,7 @@ impl Elaborator<'_, '_> {
         traversal.accumulators.push(Accumulator {
             initial: list.clone(),
             step: [held.clone(), held],
-            result: result.clone(),
+            end: result.clone(),
         });
         result
     }
@@ -112,77 +130,86 @@ impl Elaborator<'_, '_> {
         traversal: Traversal,
         written: Pattern,
     ) -> Result<(), Diagnostic> {
-        let Traversal { tracks, premises, accumulators, output, passed, is_choice } = &traversal;
+        let (Fixed { known, open, found }, premises) =
+            (self.fixed(&traversal), &traversal.premises);
+        let [whole, this, rest, end] = self.stages(&traversal);
         let is_shown = premises.iter().any(|premise| premise.origin.shown != Shown::Nothing);
         let origin = (written, if is_shown { Shown::Premises } else { Shown::Nothing });
-        let each_item = (tracks.iter().map(|track| &track.item))
-            .chain(premises.iter().flat_map(|premise| &premise.slots))
-            .chain(accumulators.iter().map(|own| &own.step[1]))
-            .chain(output.iter().map(|output| &output.item));
-        let (mut shared, mut open) = self.known_and_new(each_item.chain(passed));
-        let is_stepped =
-            |own: &Pattern| accumulators.iter().any(|accumulator| accumulator.step.contains(own));
-        shared.retain(|own| !is_stepped(own));
-        // A metavariable of the written rule that no item has to itself is one for all of them.
-        open.retain(|own| !is_stepped(own) && own.variables().all(|own| self.is_shared(own)));
-        let (at_end, found) = self.known_and_new(
-            tracks.iter().map(|track| &track.end).chain(output.iter().map(|own| &own.tail)),
-        );
-        shared.extend(at_end.into_iter().filter(|own| !shared.contains(own)).collect::<Vec<_>>());
-        let found: Vec<Pattern> = found.into_iter().filter(|own| !open.contains(own)).collect();
+        let slots = |stage: &Stage| [&stage.taken[..], &known, &open, &stage.made, &found].concat();
+        let claim = |own: &Self, form, stage| own.claim(form, slots(stage), origin.clone());
 
-        let rests: Vec<Pattern> =
-            tracks.iter().map(|track| self.stand_in_for_list(track.cons)).collect();
-        let rest_made: Vec<Pattern> =
-            output.iter().map(|own| self.stand_in_for_list(own.cons)).collect();
-        let results: Vec<Pattern> =
-            accumulators.iter().map(|own| self.stand_in(&own.step[0])).collect();
-        let [before, after] = [0, 1]
-            .map(|side| Vec::from_iter(accumulators.iter().map(|own| own.step[side].clone())));
-        let cells: Vec<Pattern> = (tracks.iter().zip(&rests))
-            .map(|(track, rest)| self.node(track.cons, vec![track.item.clone(), rest.clone()]))
-            .collect();
-        let made: Vec<Pattern> = (output.iter().zip(&rest_made))
-            .map(|(output, rest)| self.node(output.cons, vec![output.item.clone(), rest.clone()]))
-            .collect();
-        // The slots are the lists, the accumulators, what is shared, and then what is given.
-        let slots = |lists: &[Pattern], taken: &[Pattern], made: &[Pattern], given: &[Pattern]| {
-            [lists, taken, &shared, &open, made, given, &found].concat()
-        };
-        let declared = slots(&rests, &before, &rest_made, &results);
-        let inputs = rests.len() + before.len() + shared.len() + open.len();
+        // The slots are named after a stage that has only metavariables.
+        let lists = rest.taken.iter().take(traversal.tracks.len());
+        let taken = lists.chain(&this.taken[traversal.tracks.len()..]).cloned().collect();
+        let declared = slots(&Stage { taken, made: rest.made.clone() });
+        let (given, inputs) =
+            (rest.taken.len() + known.len(), declared.len() - rest.made.len() - found.len());
         let form = self.judgment(&declared[..inputs], &declared[inputs..], self.is_relation)?;
-        let claim = |elaborator: &Self, form, slots| elaborator.claim(form, slots, origin.clone());
-        let ends: Vec<Pattern> = tracks.iter().map(|track| track.end.clone()).collect();
-        let tail: Vec<Pattern> = output.iter().map(|output| output.tail.clone()).collect();
-        let stop =
-            self.add_rule(Vec::new(), claim(self, form, slots(&ends, &before, &tail, &before)))?;
-        let next = |elaborator: &mut Self, own| {
-            let rest = claim(elaborator, form, slots(&rests, &after, &rest_made, &results));
-            let conclusion = claim(elaborator, own, slots(&cells, &before, &made, &results));
-            elaborator.add_rule([&premises[..], &[rest]].concat(), conclusion)
-        };
-        let passes = next(self, form)?;
-        if !is_choice && ends.iter().all(|end| end.head().is_none() || !end.children().is_empty()) {
-            self.definitions.rules[passes.0 as usize].unless.push(stop);
+        let stops = self.add_rule(Vec::new(), claim(self, form, &end))?;
+        let premises = [&premises[..], &[claim(self, form, &rest)]].concat();
+        let goes_on = self.add_rule(premises.clone(), claim(self, form, &this))?;
+        let is_nil = |track: &Track| track.end.head().is_some() && track.end.children().is_empty();
+        if !traversal.is_choice && !traversal.tracks.iter().any(is_nil) {
+            self.definitions.rules[goes_on.0 as usize].unless.push(stops);
         }
         let mut start = form;
         // A judgment cannot guess what all items share, so the first one gives it.
         if !self.is_relation && !open.is_empty() {
-            let inputs = inputs - open.len();
-            start = self.judgment(&declared[..inputs], &declared[inputs..], false)?;
-            next(self, start)?;
+            start = self.judgment(&declared[..given], &declared[given..], false)?;
+            self.add_rule(premises, claim(self, start, &this))?;
         }
+        let mut premise = claim(self, start, &whole);
+        self.orient(&mut premise);
+        self.premise_without_sequences(premise)
+    }
 
-        let lists: Vec<Pattern> = tracks.iter().map(|track| track.list.clone()).collect();
-        let [initial, result] =
-            [|own: &Accumulator| own.initial.clone(), |own: &Accumulator| own.result.clone()].map(
-                |part: fn(&Accumulator) -> Pattern| Vec::from_iter(accumulators.iter().map(part)),
-            );
-        let list: Vec<Pattern> = output.iter().map(|output| output.list.clone()).collect();
-        let mut whole = claim(self, start, slots(&lists, &initial, &list, &result));
-        self.orient(&mut whole);
-        self.premise_without_sequences(whole)
+    fn fixed(
+        &self,
+        Traversal { tracks, premises, accumulators, output, passed, .. }: &Traversal,
+    ) -> Fixed {
+        let each_item = (tracks.iter().map(|track| &track.item))
+            .chain(premises.iter().flat_map(|premise| &premise.slots))
+            .chain(accumulators.iter().map(|own| &own.step[1]))
+            .chain(output.iter().map(|output| &output.item));
+        let (mut known, mut open) = self.known_and_new(each_item.chain(passed));
+        let is_stepped = |own: &Pattern| accumulators.iter().any(|other| other.step.contains(own));
+        known.retain(|own| !is_stepped(own));
+        open.retain(|own| !is_stepped(own) && own.variables().all(|own| self.is_shared(own)));
+        let ends = (tracks.iter().map(|track| &track.end))
+            .chain(accumulators.iter().map(|own| &own.end))
+            .chain(output.iter().map(|own| &own.tail));
+        let (mut at_end, mut found) = self.known_and_new(ends);
+        at_end.retain(|own| !known.contains(own));
+        found.retain(|own| !open.contains(own));
+        Fixed { known: [known, at_end].concat(), open, found }
+    }
+
+    /// A traversal at its start, at some item, after that item, and where it stops.
+    fn stages(&mut self, traversal: &Traversal) -> [Stage; 4] {
+        let mut stages: [Stage; 4] = Default::default();
+        let mut list = |[whole, item, end]: [&Pattern; 3], cons| {
+            let rest = self.stand_in_for_list(cons);
+            [whole.clone(), self.node(cons, vec![item.clone(), rest.clone()]), rest, end.clone()]
+        };
+        for Track { list: whole, cons, item, end } in &traversal.tracks {
+            stages
+                .iter_mut()
+                .zip(list([whole, item, end], *cons))
+                .for_each(|(stage, own)| stage.taken.push(own));
+        }
+        for Accumulator { initial, step: [before, after], end } in &traversal.accumulators {
+            stages
+                .iter_mut()
+                .zip([initial, before, after, end])
+                .for_each(|(stage, own)| stage.taken.push(own.clone()));
+        }
+        if let Some(Output { list: whole, cons, item, tail }) = &traversal.output {
+            stages
+                .iter_mut()
+                .zip(list([whole, item, tail], *cons))
+                .for_each(|(stage, own)| stage.made.push(own));
+        }
+        stages
     }
 
     pub(super) fn stand_in_for_list(&mut self, cons: Constructor) -> Pattern {

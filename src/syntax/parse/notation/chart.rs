@@ -315,8 +315,9 @@ impl<'c> Chart<'c> {
         for (part, item) in
             slots.enumerate().filter_map(|(slot, (part, _))| Some((part, child(slot)?)))
         {
-            let inside =
-                grammar.inside(constructor, precedence, part, Surroundings::alone(SortId::ANY));
+            let inside = grammar.in_call(constructor, part).unwrap_or_else(|| {
+                grammar.inside(constructor, precedence, part, Surroundings::alone(SortId::ANY))
+            });
             let is_sequence = !item.bracketed
                 && matches!(item.class, Class::Node(head) if *grammar.role(head) == Role::Sequence);
             if !grammar.fits(item.edges, inside) || is_sequence && !inside.takes_sequence {

@@ -1,7 +1,7 @@
 //! Which slots an item of the chart can fill.
 
 use super::{Chart, Child, Class, Item};
-use crate::core::grammar::{NarrowSorts, Pattern, Role, Shape, SortId};
+use crate::core::grammar::{Derived, NarrowSorts, Pattern, Role, Shape, SortId};
 use crate::core::term::Constructor;
 
 impl Chart<'_> {
@@ -42,6 +42,10 @@ impl Chart<'_> {
     /// The narrow sorts of a phrase of `form` with the children that have been matched.
     pub(super) fn narrow_sorts(&self, form: Constructor) -> NarrowSorts {
         let grammar = self.grammar;
+        let form = match grammar.role(form) {
+            Role::Derived(Derived::Ellipsis(cons)) => *cons,
+            _ => form,
+        };
         grammar.narrow_sorts_where(|sort| match grammar.role(form) {
             Role::Spelling(meaning) => self.means_one_of(meaning, sort),
             Role::Group => self.child_is_of(0, sort),
