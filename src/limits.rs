@@ -122,3 +122,9 @@ pub(crate) const VERIFY_WORK: u64 = 20_000_000;
 
 /// How much of [`VERIFY_WORK`] may go to showing that the rules which one step comes `after` fail.
 pub(crate) const RIVAL_WORK: u64 = 2_000_000;
+
+/// The cases on which an obligation is tested.
+pub(crate) const OBLIGATION_CASES: usize = 500;
+
+/// The work that they may take together.
+pub(crate) const OBLIGATION_WORK: u64 = 1_000_000;

@@ -56,6 +56,8 @@ pub(crate) struct Builder<'a> {
     arena: &'a Arena<Node<'a>>,
     pub(super) terms: Vec<Term<'a>>,
     pub(super) asked_scope: Vec<Term<'a>>,
+    /// The obligations among the premises, shown or not.
+    pub(super) obligations: Vec<Term<'a>>,
     /// How many nodes have been made, and how many may be.
     pub(super) count: usize,
     pub(super) most: usize,
@@ -63,7 +65,14 @@ pub(crate) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(arena: &'a Arena<Node<'a>>, most: usize) -> Self {
-        Self { arena, terms: Vec::new(), asked_scope: Vec::new(), count: 0, most }
+        Self {
+            arena,
+            terms: Vec::new(),
+            asked_scope: Vec::new(),
+            obligations: Vec::new(),
+            count: 0,
+            most,
+        }
     }
 
     /// A node that holds, with no rule and no premises.

@@ -16,6 +16,8 @@ pub(crate) struct Outcome<'a> {
     pub failures: Vec<Failure<'a>>,
     /// The derivation, whole or partial, if it was recorded and no limit was passed.
     pub derivation: Option<Derivation<'a>>,
+    /// The obligations that the derivation rests on, as they are written.
+    pub obligations: Vec<Term<'a>>,
 }
 
 /// How deriving a goal ended.
@@ -72,6 +74,8 @@ pub enum Limit {
     Unknowns,
     /// Whether a rule fails depends on whether it fails.
     Negation,
+    /// No case of an obligation could be decided.
+    Untested,
     /// A premise reads input, and there is no input.
     Input,
     /// Nobody reads the program's output any more.
@@ -108,6 +112,8 @@ pub(crate) struct NearMiss<'a> {
     pub is_circular: bool,
     /// What was assumed of general contexts, if the premise may fail because of that.
     pub assumed: Vec<Term<'a>>,
+    /// The equations that refute it, if the premise is an obligation.
+    pub counterexample: Vec<Term<'a>>,
 }
 
 /// Why a rule does not apply.
@@ -143,7 +149,13 @@ pub(crate) enum Cause<'a> {
 
 impl Outcome<'_> {
     pub fn of(ending: Ending) -> Self {
-        Self { ending, outputs: Vec::new(), failures: Vec::new(), derivation: None }
+        Self {
+            ending,
+            outputs: Vec::new(),
+            failures: Vec::new(),
+            derivation: None,
+            obligations: Vec::new(),
+        }
     }
 }
 

@@ -38,6 +38,10 @@ impl<'a> Engine<'_, 'a> {
         let mut builder = Builder::new(self.nodes, budget.nodes);
         let derived = solver.derive(&goal, mode, &mut builder);
         let (goal, mut outcome) = (solver.solved(&goal), Outcome::of(Ending::Derived));
+        for obligation in builder.obligations.iter().map(|own| solver.solved(own)) {
+            let is_new = derived.is_ok() && !outcome.obligations.contains(&obligation);
+            outcome.obligations.extend(is_new.then_some(obligation));
+        }
         match derived {
             Ok((_, output)) | Err(Underived::Failed(_, output))
                 if !output.is_empty() && !streams.write(&output) =>

@@ -4,9 +4,12 @@ mod derived;
 mod mistakes;
 mod names;
 mod near_misses;
+mod obligations;
 mod stop;
 
 use std::cell::{Cell, OnceCell};
+
+pub(crate) use obligations::{assumed, counterexample};
 
 use crate::core::builtin::{Condition, Test};
 use crate::core::grammar::Pattern;
@@ -81,6 +84,9 @@ impl<'e, 'a> Explainer<'e, 'a> {
         diagnostics
             .sort_by_key(|diagnostic| (Some(diagnostic.span()) == whole, diagnostic.span().start));
         diagnostics.dedup_by(|a, b| a.span() == b.span() && a.message == b.message);
+        let place = (self.source, whole.unwrap_or_else(|| self.whole_text()));
+        diagnostics
+            .extend(outcome.obligations.iter().map(|own| assumed(&self.printer(), own, place)));
         if let Ending::Stopped { limit, span, rules } = &outcome.ending {
             diagnostics.extend(stop::explain(
                 self.rules,
@@ -226,7 +232,8 @@ impl<'e, 'a> Explainer<'e, 'a> {
             return case.fill(&message.text);
         }
         if let Some(headline) = self.derived_failure(printer, (rule, premise), &failure.bindings)
-            && !matches!(failure.cause, Cause::Mismatch { .. })
+            && (!matches!(failure.cause, Cause::Mismatch { .. })
+                || premise.is_connective(&self.rules.grammar))
         {
             return headline;
         }
@@ -277,6 +284,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
     /// The output that did not match: what was needed, what was given, and its slot.
     fn clash(&self, case: &Case<'_, 'a>) -> Option<(Term<'a>, Term<'a>, usize)> {
         let Cause::Mismatch { found, .. } = &case.failure.cause else { return None };
+        (!case.premise.is_connective(&self.rules.grammar)).then_some(())?;
         let sorts = &self.rules.grammar.production(case.premise.form).slots;
         let outputs = || case.premise.outputs.iter().zip(found);
         let (&slot, found) = outputs()

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Explainer, show};
+use super::{Explainer, counterexample, show};
 use crate::core::rules::Bindings;
 use crate::core::term::{Atom, Constructor, Term};
 use crate::engine::{Failure, NearMiss, Obstacle};
@@ -93,7 +93,8 @@ impl<'a> Explainer<'_, 'a> {
                     if let Some(reason) =
                         self.derived_failure(printer, (rule, premise), &miss.bindings)
                     {
-                        return format!("in {}, {reason}", premise.origin.position);
+                        let (place, values) = (premise.origin.position, &miss.counterexample);
+                        return format!("in {place}, {reason}{}", counterexample(printer, values));
                     }
                     let needed = self.without_contexts(rule, &miss.bindings).quote_claim(premise);
                     let verdict = if self.rules.judgment(premise.form).is_some() {

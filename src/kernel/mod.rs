@@ -20,6 +20,8 @@ pub(crate) use schemes::Misuse;
 pub struct Theorem<'a> {
     judgment: Term<'a>,
     assumptions: usize,
+    /// How many of those are obligations, which the kernel cannot check.
+    obligations: usize,
 }
 
 /// Why an inference is no instance of its rule.
@@ -59,12 +61,17 @@ pub(crate) struct Instance<'i, 'a> {
 impl<'a> Theorem<'a> {
     /// A judgment that is taken on trust, as a hole in a proof is.
     pub(crate) fn assume(judgment: Term<'a>) -> Self {
-        Self { judgment, assumptions: 1 }
+        Self { judgment, assumptions: 1, obligations: 0 }
     }
 
     /// Whether it rests on the rules alone.
     pub fn is_proved(&self) -> bool {
         self.assumptions == 0
+    }
+
+    /// Whether all that it assumes are obligations.
+    pub(crate) fn assumes_only_obligations(&self) -> bool {
+        self.assumptions == self.obligations
     }
 }
 
@@ -113,9 +120,14 @@ impl<'a> Kernel<'a> {
         {
             return Err(Refusal::GivesWay(rival));
         }
+        // That a rival fails may rest on a test too.
+        let is_tested = |step: &&Step| matches!(step.action, Action::Decide(Condition::Tested(_)));
+        let own = clause.steps.iter().filter(is_tested).count()
+            + usize::from(!rule.after.is_empty() && self.rules.judgments[rule.judgment].is_tested);
         Ok(Theorem {
             judgment,
-            assumptions: premises.iter().map(|premise| premise.assumptions).sum(),
+            assumptions: own + premises.iter().map(|premise| premise.assumptions).sum::<usize>(),
+            obligations: own + premises.iter().map(|premise| premise.obligations).sum::<usize>(),
         })
     }
 
@@ -142,6 +154,8 @@ impl<'a> Kernel<'a> {
             }
             Action::Decide(Condition::Equal) => self.equality.equal(&operands()[0], &result),
             Action::Decide(Condition::Fresh | Condition::Read | Condition::Write) => true,
+            // The theorem counts it as an assumption.
+            Action::Decide(Condition::Tested(_)) => true,
             Action::Decide(Condition::Test(test)) => {
                 let [left, right, _] = operands();
                 test.holds(&mut self.equality, &left, &right)

@@ -149,10 +149,15 @@ impl<'r> Reader<'r> {
 
     /// A judgment or a side condition, whose inputs and outputs are not yet told apart.
     pub fn claim(&mut self, place: Place, messages: &[Place]) -> Result<Claim, Diagnostic> {
-        let pattern = self
-            .phrase(&place, SortId::PREMISE)
-            .or_else(|error| self.range(&place).unwrap_or(Err(error)))?;
-        let Shape::Node(form, slots) = pattern.shape else {
+        // `fault "…" at e help "…"` is its own message.
+        let (word, rest) = symbols::first_word(place.text());
+        let quotation =
+            words::quote_length(rest).filter(|_| word == "fault" && messages.is_empty());
+        let own = quotation.map(|length| {
+            Place::of(&place.source, &place.text()[..place.text().len() - rest.len() + length])
+        });
+        let messages = if own.is_some() { std::slice::from_ref(&place) } else { messages };
+        let Shape::Node(form, slots) = self.premise(own.as_ref().unwrap_or(&place))?.shape else {
             return Err(fault("phrase", &place, "this is no judgment"));
         };
         let is_lookup = self.grammar.condition(form) == Some(Condition::Lookup);
@@ -168,7 +173,43 @@ impl<'r> Reader<'r> {
             return Err(fault("message", &messages[1], "the two `else`s differ in kind")
                 .with_help("write `fault` or `warn` in both, or in neither"));
         }
-        Ok(Claim { message, mismatch, ..Claim::new(form, slots, place) })
+        Ok(Claim { message, mismatch, ..Claim::new(form, slots, own.unwrap_or(place)) })
+    }
+
+    /// The fault of a premise with connectives is that of its first part that cannot be read.
+    fn premise(&mut self, place: &Place) -> Result<Pattern, Diagnostic> {
+        let read = self.phrase(place, SortId::PREMISE);
+        read.or_else(|whole| {
+            self.range(place).unwrap_or_else(|| {
+                let is_own = |word: &str| self.grammar.is_token_of_a_phrase(word);
+                let parts = words::between_connectives(place.text(), &is_own);
+                let mut parts = parts.into_iter().map(|part| Place::of(&place.source, part));
+                Err(parts
+                    .find_map(|part| self.phrase(&part, SortId::PREMISE).err())
+                    .unwrap_or(whole))
+            })
+        })
+    }
+
+    /// The claims of each alternative of a property's conclusion. A wide gap there is an `and`.
+    pub fn alternatives(&mut self, place: Place) -> Result<Vec<Vec<Claim>>, Diagnostic> {
+        let grammar = self.grammar;
+        let mut read = |text: &str| -> Result<Vec<Claim>, Diagnostic> {
+            let claims = words::columns(text).into_iter().map(|own| Place::of(&place.source, own));
+            claims.map(|claim| self.claim(claim, &[])).collect()
+        };
+        let apart: Result<Vec<_>, _> =
+            words::split(place.text(), "or").into_iter().map(&mut read).collect();
+        let mut whole = || read(place.text()).map(|claims| vec![claims]);
+        // An `or` may be the language's own, or stand in brackets or under a quantifier.
+        let is_open = |claim: &Claim| grammar.connective_of(claim.form).is_some();
+        match apart {
+            Ok(apart) if !apart.iter().rev().skip(1).flatten().any(is_open) => Ok(apart),
+            Ok(_) => whole(),
+            Err(error) => {
+                whole().map_err(|own| if place.text().contains('(') { own } else { error })
+            }
+        }
     }
 
     /// Each premise with the texts of its `else`s.

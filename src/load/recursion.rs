@@ -38,6 +38,13 @@ pub(super) fn analyse(set: &mut RuleSet) {
             .for_each(|(premise, slots)| premise.may_loop = slots.is_none());
         set.judgments[rule.judgment].needs_search |= needs_search;
     }
+    let is_obligation = |premise: &Claim| set.is_assumed(premise);
+    let testing = set.rules.iter().filter(|rule| rule.premises.iter().any(is_obligation));
+    let testing = FixedBitSet::from_iter(testing.map(|rule| rule.judgment));
+    for (judgment, reachable) in set.judgments.iter_mut().zip(&reachable) {
+        judgment.is_tested = !reachable.is_disjoint(&testing);
+        judgment.needs_search |= judgment.is_tested;
+    }
     // The machine asks the solver about a relation, but calls a judgment itself.
     let mut changed = true;
     while std::mem::take(&mut changed) {
@@ -71,7 +78,7 @@ fn decreasing_slot(set: &RuleSet, rule: &Rule, premise: &Claim) -> Option<usize>
 }
 
 /// How the size of `part` compares with that of `whole`, if it is made of the same metavariables.
-fn compare(grammar: &Grammar, part: &Pattern, whole: &Pattern) -> Option<Ordering> {
+pub(super) fn compare(grammar: &Grammar, part: &Pattern, whole: &Pattern) -> Option<Ordering> {
     let mut available: Vec<Variable> = whole.variables().collect();
     for variable in part.variables() {
         available.swap_remove(available.iter().position(|&own| own == variable)?);

@@ -8,7 +8,7 @@ use super::entries::Entries;
 use super::file::{RuleFile, name_and_extension};
 use super::merge::{RuleSource, merge};
 use super::modes::Modes;
-use super::{LoadError, equations, fault, recursion, words};
+use super::{LoadError, equations, fault, recursion};
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Grammar, Pattern, SortKind};
 use crate::core::rules::plan::Plan;
@@ -223,18 +223,10 @@ fn parse(
     files: &[RuleFile<'_>],
 ) -> Result<Option<Figure>, Diagnostic> {
     let (file, text) = (written.file, written.text);
-    let mut alternatives = Vec::new();
-    for alternative in
-        if text.is_property { words::split(text.conclusion, "or") } else { vec![text.conclusion] }
-    {
-        let claims = if text.is_property { words::columns(alternative) } else { vec![alternative] };
-        alternatives.push(
-            claims
-                .iter()
-                .map(|claim| reader.claim(file.place(claim), &[]))
-                .collect::<Result<Vec<_>, _>>()?,
-        );
-    }
+    let alternatives = match text.is_property {
+        true => reader.alternatives(file.place(text.conclusion))?,
+        false => vec![vec![reader.claim(file.place(text.conclusion), &[])?]],
+    };
     let premises = reader.premises(file, text.premises(file)?)?;
     match premises
         .iter()
@@ -299,14 +291,24 @@ fn mark_tables(set: &mut RuleSet) {
         judgment.is_table =
             (!has_context || judgment.kind != Kind::Declared) && !roots.contains(&index);
     }
-    let mut changed = true;
+    // `P or Q` fails as a whole, whatever its last part says, and so does a form with an `else`.
+    let choices = set.rules.iter().filter(|rule| !rule.refined_by.is_empty());
+    let worded =
+        set.rules.iter().flat_map(|rule| &rule.premises).filter(|own| own.message.is_some());
+    let fail_whole = (choices.map(|rule| rule.judgment))
+        .chain(worded.filter_map(|premise| set.grammar.judgment(premise.form)))
+        .filter(|&judgment| set.judgments[judgment].kind == Kind::Auxiliary);
+    let (fail_whole, mut changed) = (Vec::from_iter(fail_whole), true);
     while std::mem::take(&mut changed) {
         for rule in &set.rules {
             let has_message = |premise: &Claim| {
                 premise.message.is_some()
                     || set.judgment(premise.form).is_some_and(|callee| !callee.is_table)
             };
-            if set.judgments[rule.judgment].is_table && rule.premises.iter().any(has_message) {
+            if set.judgments[rule.judgment].is_table
+                && !fail_whole.contains(&rule.judgment)
+                && rule.premises.iter().any(has_message)
+            {
                 (set.judgments[rule.judgment].is_table, changed) = (false, true);
             }
         }

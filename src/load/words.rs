@@ -64,6 +64,36 @@ pub(super) fn split<'s>(line: &'s str, separator: &str) -> Vec<&'s str> {
     parts
 }
 
+/// The parts of a premise that its connectives join, as far as its text shows. Those that `is_own`
+/// of the language join none.
+pub(super) fn between_connectives<'s>(
+    text: &'s str,
+    is_own: &dyn Fn(&str) -> bool,
+) -> Vec<&'s str> {
+    let mut parts = vec![text];
+    for word in ["implies", "or", "and"].into_iter().filter(|word| !is_own(word)) {
+        parts = parts.into_iter().flat_map(|part| split(part, word)).collect();
+    }
+    let bare = |mut part: &'s str| loop {
+        let depth = part.matches('(').count() as isize - part.matches(')').count() as isize;
+        let starts = |words: &[&str]| words.iter().any(|word| part.starts_with(word));
+        let inner = match first_word(part) {
+            _ if depth > 0 => part.strip_prefix('('),
+            _ if depth < 0 => part.strip_suffix(')'),
+            ("not", rest) if !is_own("not") => Some(rest),
+            _ if starts(&["∀", "∃", "forall ", "exists "]) && !is_own("∀") && !is_own("∃") => {
+                part.split_once(". ").map(|(_, body)| body)
+            }
+            _ => None,
+        };
+        match inner {
+            Some(inner) => part = trim(inner),
+            None => break part,
+        }
+    };
+    parts.into_iter().map(bare).filter(|part| !part.is_empty()).collect()
+}
+
 /// The parts of a line between wide gaps: a tab, or two blanks or more.
 pub(super) fn columns(line: &str) -> Vec<&str> {
     let (mut parts, mut start) = (Vec::new(), 0);

@@ -72,7 +72,7 @@ impl<'a> Marker<'_, '_, 'a> {
         gives
     }
 
-    /// The rule to apply: of several, the first that the lines bear out.
+    /// The rule to apply: of several that the lines bear out, the first that uses most of them.
     fn auxiliary_rule(
         &mut self,
         outer: Attempt<'a>,
@@ -80,19 +80,23 @@ impl<'a> Marker<'_, '_, 'a> {
         written: &[Premise<'a>],
     ) -> Option<RuleId> {
         let (rules, mark) = (self.rules, self.solver.mark());
-        let mut applies = |id: RuleId, must_fit_lines: bool| {
+        let mut lines_used = |id: RuleId, must_fit_lines: bool| {
             let rule = rules.rule(id);
             let attempt = Attempt { rule, frame: self.solver.enter(&rule.clause), ..outer };
             let applies = self.solver.matches_inputs(attempt.frame, rule, goal)
-                && self.solver.gives_way(rule, goal).is_none()
-                && (!must_fit_lines || self.try_orders(attempt, None, written).is_some());
+                && self.solver.gives_way(rule, goal).is_none();
+            let used = applies.then(|| match must_fit_lines {
+                true => self.try_orders(attempt, None, written).map(|(lines, _)| lines.len()),
+                false => Some(0),
+            });
             self.solver.undo(&mark);
-            applies
+            used.flatten()
         };
         let mut candidates = rules.judgments[judgment].rules.clone();
-        candidates.retain(|&id| applies(id, false));
-        let fitting = candidates.iter().find(|&&id| candidates.len() > 1 && applies(id, true));
-        fitting.or(candidates.first()).copied()
+        candidates.retain(|&id| lines_used(id, false).is_some());
+        let has_rivals = candidates.len() > 1;
+        let used = |&id: &RuleId| has_rivals.then(|| lines_used(id, true));
+        candidates.into_iter().rev().max_by_key(used)
     }
 
     /// Goes on without a proof of `goal`, whose outputs are then unknown.

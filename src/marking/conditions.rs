@@ -8,7 +8,7 @@ use super::steps::Attempt;
 use crate::core::builtin::{Condition, Operation, Test};
 use crate::core::grammar::{Grammar, Pattern, Role, Shape};
 use crate::core::rules::{Action, Claim, Shown};
-use crate::core::term::Term;
+use crate::core::term::{Constructor, Term};
 
 impl<'a> Marker<'_, '_, 'a> {
     /// Each line that is left must state a side condition, and if strict, each of those is stated.
@@ -81,6 +81,10 @@ impl<'a> Marker<'_, '_, 'a> {
 
     /// An operation may be written with its operands, as in `⟦1 + 2⟧`, or as its result.
     fn agrees(&mut self, attempt: Attempt<'a>, own: &Pattern, written: &Pattern) -> bool {
+        // What a quantifier binds may have any name.
+        if own.head() == Some(Constructor::METAVARIABLE) {
+            return matches!(written.head(), Some(Constructor::METAVARIABLE | Constructor::NAME));
+        }
         if let Shape::Node(head, children) = &own.shape
             && written.head() == Some(*head)
             && children

@@ -13,6 +13,7 @@ use crate::core::rules::{Bindings, Claim, Position, Rule};
 use crate::core::term::{Atom, Change, Constructor, Context, Term};
 use crate::engine::Limit;
 use crate::engine::solver::{Rivalry, Solver};
+use crate::explain;
 use crate::kernel::Misuse;
 use crate::syntax::print::Printer;
 use crate::text::wording::{self, quoted};
@@ -163,8 +164,13 @@ impl<'a> Wording<'_, '_, 'a> {
                 self.about(instance.rule, claim, message).with_related(stated.spans[slot], remark)
             }
             Fault::Condition(instance, claim, reason) => {
-                let message =
+                let mut message =
                     format!("{}, but {}", self.needs(&instance, claim), self.reason(reason));
+                let is_tested = self.solver.rules.is_assumed(claim)
+                    || self.solver.rules.rule_of_obligation(claim.form).is_some();
+                if let Some(equations) = self.solver.counterexample.as_ref().filter(|_| is_tested) {
+                    message += &explain::counterexample(&self.printer(), equations);
+                }
                 self.about(instance.rule, claim, message)
             }
             Fault::Conclusion(rule, stated, slot, worked) => {

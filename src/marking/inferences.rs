@@ -4,6 +4,7 @@
 
 use std::collections::VecDeque;
 
+use super::Grade;
 use super::faults::{Cause, Fault, Use};
 use super::marker::Marker;
 use super::steps::claim_of;
@@ -12,7 +13,10 @@ use crate::core::rules::{Bindings, RuleId, RuleSet};
 use crate::core::term::Term;
 use crate::core::variables::Rewriter;
 use crate::engine::solver::Rivalry;
+use crate::explain;
 use crate::kernel::{Instance, Kernel, Refusal, Theorem};
+use crate::syntax::print::Printer;
+use crate::text::Diagnostic;
 
 pub(super) struct Inferences<'a> {
     kernel: Kernel<'a>,
@@ -22,6 +26,8 @@ pub(super) struct Inferences<'a> {
     /// How many there will be once none waits.
     count: usize,
     rewriter: Rewriter<'a>,
+    /// A warning for each obligation of the steps that the kernel has accepted.
+    pub assumed: Vec<Diagnostic>,
 }
 
 /// A rule with a value for each variable of its clause, or else the judgment to take on trust.
@@ -41,6 +47,7 @@ impl<'a> Inferences<'a> {
             theorems: Vec::new(),
             count: 0,
             rewriter: Rewriter::default(),
+            assumed: Vec::new(),
         }
     }
 
@@ -70,8 +77,8 @@ pub(super) fn check_if_ready(marker: &mut Marker<'_, '_, '_>) {
     }
 }
 
-/// Checks every step that waits, and says whether the last follows from the rules alone.
-pub(super) fn check_all(marker: &mut Marker<'_, '_, '_>) -> bool {
+/// Checks every step that waits, and gives the best grade that the last one allows.
+pub(super) fn check_all(marker: &mut Marker<'_, '_, '_>) -> Grade {
     while let Some(inference) =
         marker.inferences.waiting.pop_front().filter(|_| !marker.is_exhausted())
     {
@@ -85,7 +92,11 @@ pub(super) fn check_all(marker: &mut Marker<'_, '_, '_>) -> bool {
         marker.inferences.theorems.truncate(first);
         marker.inferences.theorems.push(theorem);
     }
-    matches!(&marker.inferences.theorems[..], [root] if root.is_proved())
+    match &marker.inferences.theorems[..] {
+        [root] if root.is_proved() => Grade::Correct,
+        [root] if root.assumes_only_obligations() => Grade::Tested,
+        _ => Grade::Incomplete,
+    }
 }
 
 fn check<'a>(
@@ -94,7 +105,8 @@ fn check<'a>(
     mut values: Vec<Term<'a>>,
     first: usize,
 ) -> Theorem<'a> {
-    let (rule, Marker { solver, inferences, .. }) = (marker.rules.rule(id), &mut *marker);
+    let (rule, Marker { solver, inferences, rules, written, .. }) =
+        (marker.rules.rule(id), &mut *marker);
     for value in values.iter_mut().filter(|value| !value.is_ground()) {
         // What nothing says anything of may be any term.
         if value.context().is_none() {
@@ -109,7 +121,19 @@ fn check<'a>(
         instance,
         &inferences.theorems[first..],
     ) {
-        Ok(theorem) => return theorem,
+        Ok(theorem) => {
+            let is_tested = rules.judgments[rule.judgment].is_tested;
+            let assumed = rule.premises.iter().filter(|own| is_tested && rules.is_assumed(own));
+            for premise in assumed.flat_map(|own| &own.origin.written) {
+                let (names, variables) =
+                    (&*solver.primitives.evaluator.names, &*solver.primitives.variables);
+                let obligation = premise.quote(&|variable| values[variable.index()].clone());
+                let place = (written.source, written.lines[line].claim.span);
+                let printer = Printer::new(solver.grammar(), names, variables);
+                inferences.assumed.push(explain::assumed(&printer, &obligation, place));
+            }
+            return theorem;
+        }
         Err(refusal) => refusal,
     };
     let mut bindings = Bindings::new(&rule.metavariables);

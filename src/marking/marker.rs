@@ -120,7 +120,7 @@ impl<'a> Marker<'_, '_, 'a> {
 
     fn finish(mut self) -> Marks {
         let source = self.written.source;
-        let is_proved = !self.is_exhausted() && inferences::check_all(&mut self);
+        let earned = inferences::check_all(&mut self);
         if self.is_exhausted() {
             let message = match self.has_too_many_faults() {
                 true => format!(
@@ -142,6 +142,15 @@ impl<'a> Marker<'_, '_, 'a> {
         };
         let (wrong, holes) = (lines(Mark::Wrong), lines(Mark::Hole));
         let right = self.marks.iter().filter(|mark| **mark == Some(Mark::Right)).count();
+        let warnings = if wrong.is_empty() {
+            std::mem::take(&mut self.inferences.assumed)
+        } else {
+            Vec::new()
+        };
+        let assumed = warnings.iter().map(|warning| source.line_number(warning.span().start));
+        let mut assumed = Vec::from_iter(assumed);
+        assumed.sort_unstable();
+        self.diagnostics.extend(warnings);
         self.diagnostics.append(&mut self.phrases.faults);
         self.diagnostics.sort_by_key(Diagnostic::span);
         let grade = match self.diagnostics.iter().map(|diagnostic| diagnostic.severity).max() {
@@ -150,9 +159,8 @@ impl<'a> Marker<'_, '_, 'a> {
             }
             Some(Severity::Error) => Grade::Wrong,
             _ if !wrong.is_empty() => Grade::Wrong,
-            _ if is_proved => Grade::Correct,
-            _ => Grade::Incomplete,
+            _ => earned,
         };
-        Marks { grade, right, wrong, holes, diagnostics: self.diagnostics }
+        Marks { grade, right, wrong, holes, assumed, diagnostics: self.diagnostics }
     }
 }

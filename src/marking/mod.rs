@@ -62,6 +62,8 @@ pub struct Demands<'a> {
 pub enum Grade {
     /// Every step is an instance of its rule.
     Correct,
+    /// So is every step, if its obligations hold. Those were tested, and are not proved.
+    Tested,
     /// No step is wrong, but it has holes.
     Incomplete,
     /// A step is wrong.
@@ -83,6 +85,8 @@ pub struct Marks {
     pub wrong: Vec<usize>,
     /// The line of each hole, in order.
     pub holes: Vec<usize>,
+    /// The line of each step that assumes an obligation, in order.
+    pub assumed: Vec<usize>,
     /// What is wrong or missing, in order of place.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -99,6 +103,7 @@ impl Grade {
     pub fn word(self) -> &'static str {
         match self {
             Grade::Correct => "correct",
+            Grade::Tested => "tested",
             Grade::Incomplete => "incomplete",
             Grade::Wrong => "wrong",
             Grade::Malformed => "malformed",
@@ -109,7 +114,7 @@ impl Grade {
     /// What it means for the exit status.
     pub fn verdict(self) -> Verdict {
         match self {
-            Grade::Correct => Verdict::Accepted,
+            Grade::Correct | Grade::Tested => Verdict::Accepted,
             Grade::Incomplete | Grade::Wrong | Grade::Malformed => Verdict::Rejected,
             Grade::Unchecked => Verdict::Unknown,
         }
@@ -119,7 +124,14 @@ impl Grade {
 impl Marks {
     /// The marks of a file in which no step was checked.
     pub fn none(grade: Grade) -> Self {
-        Self { grade, right: 0, wrong: Vec::new(), holes: Vec::new(), diagnostics: Vec::new() }
+        Self {
+            grade,
+            right: 0,
+            wrong: Vec::new(),
+            holes: Vec::new(),
+            assumed: Vec::new(),
+            diagnostics: Vec::new(),
+        }
     }
 
     /// The marks of a file that [`Written::read`] refused.

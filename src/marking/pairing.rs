@@ -106,11 +106,11 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
             .then(|| self.try_orders(attempt, conclusion, written))
             .flatten()
             .unwrap_or_default();
-        let lines: Vec<usize> = chosen.into_iter().map(|index| written[index].line).collect();
+        let lines = Vec::from_iter(chosen.into_iter().map(|index| Some(written.get(index)?.line)));
         for (index, line) in judgments().zip(lines) {
             paired[index] = written
                 .iter()
-                .position(|premise| premise.line == line)
+                .position(|premise| Some(premise.line) == line)
                 .map(|index| written.remove(index));
         }
         for likeness in Likeness::ALL.into_iter().filter(|_| !is_shared) {
@@ -253,7 +253,13 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Trial<'_, 's, 'a> {
                 && self.proceed(frame.next(), ());
             self.chosen.pop_if(|_| !fits);
             fits || self.solver.undo(&mark)
-        })
+        }) || self.solver.rules.rule_of_obligation(form).is_some() && {
+            // It may be left out, as a side condition may.
+            self.chosen.push(self.lines.len());
+            let fits = self.proceed(frame.next(), ());
+            self.chosen.pop_if(|_| !fits);
+            fits
+        }
     }
 
     fn builtin(&mut self, frame: Frame<'s>, (): ()) -> bool {

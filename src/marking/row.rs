@@ -3,10 +3,10 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use super::{Grade, Marks};
-use crate::Language;
+use super::Marks;
 use crate::render::json::Document;
 use crate::text::{escape, wording};
+use crate::{Language, Verdict};
 
 /// One file's marks. `Display` gives them as a line of text.
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ struct Body<'m> {
     steps: usize,
     wrong: &'m [usize],
     holes: &'m [usize],
+    #[serde(skip_serializing_if = "<[usize]>::is_empty")]
+    assumed: &'m [usize],
 }
 
 /// A line of text lists this many wrong steps at most.
@@ -48,23 +50,24 @@ impl Row<'_> {
 
     /// Writes it as one line of JSON, with its diagnostics.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Marks { grade, right, wrong, holes, diagnostics } = &self.marks;
-        let (accepted, steps) = (*grade == Grade::Correct, self.marks.steps());
-        let body = Body { accepted, grade: grade.word(), right: *right, steps, wrong, holes };
+        let Marks { grade, right, wrong, holes, assumed, diagnostics } = &self.marks;
+        let (accepted, steps) = (grade.verdict() == Verdict::Accepted, self.marks.steps());
+        let body =
+            Body { accepted, grade: grade.word(), right: *right, steps, wrong, holes, assumed };
         Document::new("marks", self.language, &self.file, diagnostics, body).write(out)
     }
 }
 
 impl fmt::Display for Row<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Marks { grade, right, wrong, holes, .. } = &self.marks;
+        let Marks { grade, right, wrong, holes, assumed, .. } = &self.marks;
         write!(formatter, "{}: {}", escape::line(&self.file), grade.word())?;
         match self.marks.steps() {
             0 => {}
             1 => write!(formatter, ", {right} of 1 step right")?,
             steps => write!(formatter, ", {right} of {steps} steps right")?,
         }
-        for (what, lines) in [("wrong", wrong), ("to do", holes)] {
+        for (what, lines) in [("wrong", wrong), ("to do", holes), ("assumed", assumed)] {
             let mut lines = lines.clone();
             lines.dedup();
             let listed = lines.iter().take(LISTED).map(usize::to_string);

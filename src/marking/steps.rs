@@ -257,6 +257,9 @@ impl<'a> Marker<'_, '_, 'a> {
     ) -> bool {
         let (Attempt { line, frame, .. }, claim) = (attempt, &attempt.rule.premises[step.premise]);
         let Some(written) = written else {
+            if !self.strict && self.rules.rule_of_obligation(claim.form).is_some() {
+                return self.fill_in(attempt);
+            }
             self.blame(line, Fault::Missing(self.so_far(attempt), claim));
             return false;
         };

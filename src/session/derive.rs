@@ -9,7 +9,7 @@ use crate::engine::solver::Solver;
 use crate::engine::{Budget, Ending, Limit, Mode, Outcome, Silent};
 use crate::stack::deep;
 use crate::syntax::print::Printer;
-use crate::text::{Diagnostic, Source, symbols};
+use crate::text::{Diagnostic, Severity, Source, symbols};
 
 /// One instance of a goal that has a derivation.
 #[derive(Debug)]
@@ -110,8 +110,18 @@ impl<'a> Session<'a> {
         if has_more {
             outcome.ending = Ending::at(Limit::Answers(most));
         }
+        let is_tested = !listing.answers.is_empty()
+            && self.language.rules().judgment(goal.head()).is_some_and(|own| own.is_tested);
         let answers = listing.answers.into_iter().take(most).map(|(_, answer)| answer).collect();
-        (answers, self.report_search(outcome, &written, source))
+        let mut report = self.report_search(outcome, &written, source);
+        if is_tested {
+            let message = "these answers may rest on obligations that are tested, not proved";
+            let warning =
+                Diagnostic::error("assumed", source, source.span_of(source.text()), message);
+            let warning = warning.with_help("derive one answer to list them");
+            report.diagnostics.push(warning.with_severity(Severity::Warning));
+        }
+        (answers, report)
     }
 
     /// [`Session::report`], with the way past the limit that stopped a search.

@@ -80,7 +80,11 @@ impl Condition {
         match self {
             Condition::Lookup => Some((0, 1)),
             Condition::Test(test) => test.membership().map(|_| (1, 0)),
-            Condition::Equal | Condition::Fresh | Condition::Read | Condition::Write => None,
+            Condition::Equal
+            | Condition::Fresh
+            | Condition::Read
+            | Condition::Write
+            | Condition::Tested(_) => None,
         }
     }
 
@@ -95,7 +99,11 @@ impl Condition {
         match self {
             Condition::Equal => Some(Comparison::EQUAL),
             Condition::Test(test) => test.comparison(),
-            Condition::Lookup | Condition::Fresh | Condition::Read | Condition::Write => None,
+            Condition::Lookup
+            | Condition::Fresh
+            | Condition::Read
+            | Condition::Write
+            | Condition::Tested(_) => None,
         }
     }
 

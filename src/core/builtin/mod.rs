@@ -5,13 +5,16 @@
 
 mod arithmetic;
 mod conditions;
+mod connectives;
 mod notation;
 mod operations;
 
 pub(crate) use notation::Dialect;
 pub(crate) use operations::Evaluator;
 
-pub use super::grammar::builtins::{Arithmetic, Comparison, Condition, Inference, Operation, Test};
+pub use super::grammar::builtins::{
+    Arithmetic, Comparison, Condition, Connective, Inference, Listing, Operation, Test,
+};
 
 /// The sort of an operand. A built-in with a `Map` among them exists for each sort of contexts.
 #[derive(Clone, Copy, PartialEq, Eq)]

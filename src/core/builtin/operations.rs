@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Operand::{self, Key, Map, Value};
-use super::{Arithmetic, Comparison, Needs, Operation};
+use super::{Arithmetic, Comparison, Listing, Needs, Operation};
 use crate::core::equality::Equality;
 use crate::core::grammar::Associativity::{self, Left, Postfix, Prefix};
 use crate::core::grammar::{Grammar, Role, SortId};
@@ -56,6 +56,8 @@ impl Operation {
             Operation::Compute | Operation::Arithmetic(_) | Operation::Lookup => &[Root, Root],
             Operation::Intersect | Operation::TypeVariables | Operation::Substitute => &[Whole; 3],
             Operation::Infer(_) => &[Root, Nothing],
+            Operation::List(Listing::Keys, _) => &[Root],
+            Operation::List(Listing::Leaves, _) => &[Whole],
         }
     }
 }
@@ -104,6 +106,7 @@ impl<'a> Evaluator<'_, 'a> {
                 Some(step.apply(grammar, first.atom()?, second.atom()?)?.into())
             }
             Operation::Infer(_) => None,
+            Operation::List(listing, cons) => listing.of(grammar, &first, cons),
         }
     }
 

@@ -1,6 +1,8 @@
 //! The names of the built-ins, which productions carry as their roles. `core::builtin` says how each
 //! is written and what it means.
 
+use crate::core::term::Constructor;
+
 /// A premise that no rule derives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Condition {
@@ -16,6 +18,29 @@ pub enum Condition {
     Write,
     /// One that gives nothing.
     Test(Test),
+    /// An obligation: tests find no counterexample, of which the relation with this form holds.
+    Tested(Constructor),
+}
+
+/// A premise that is made of premises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Connective {
+    /// `not P`
+    Not,
+    /// `P and Q`
+    And,
+    /// `P or Q`
+    Or,
+    /// `P implies Q`
+    Implies,
+    /// `∀x. P`, or with a premise that bounds `x`, as in `∀x ∈ dom(Γ). P`.
+    All,
+    /// `∃x. P`, which may have a bound too.
+    Exists,
+    /// `∃Σ′ ⊇ Σ. P`
+    Extension,
+    /// `fault "…"`, which never holds.
+    Fault,
 }
 
 /// A side condition on two known terms.
@@ -60,6 +85,17 @@ pub enum Operation {
     Arithmetic(Arithmetic),
     /// One with many results. The engine infers the most general, and the kernel checks any.
     Infer(Inference),
+    /// A list for a quantifier to go through. This constructor joins its items, and it ends in 0.
+    List(Listing, Constructor),
+}
+
+/// What a quantifier goes through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    /// The keys of a context, the oldest first.
+    Keys,
+    /// The keys and leaves anywhere in a term that are written as the items' sort.
+    Leaves,
 }
 
 /// An operation on type schemes.

@@ -52,6 +52,8 @@ pub struct Grammar {
     pub(crate) narrow_sorts: Vec<SortId>,
     /// Whether the rule files may write sequences with `…` or overbars.
     pub(crate) has_sequences: bool,
+    /// Whether some rule has a connective, so that a proof may have a line with one.
+    pub(crate) has_connectives: bool,
     token_ids: FxHashMap<String, TokenId>,
     /// The sort of each root of metavariables, typeset and in ASCII.
     roots: FxHashMap<String, SortId>,
@@ -191,6 +193,7 @@ impl Grammar {
             lexicon,
             mistakes: Mistakes::default(),
             last_token: None,
+            has_connectives: false,
             narrow_sorts: Vec::new(),
             has_sequences: false,
             token_ids: FxHashMap::default(),

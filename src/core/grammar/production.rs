@@ -1,6 +1,6 @@
 //! One production, and what it is for.
 
-use super::builtins::{Arithmetic, Condition, Operation};
+use super::builtins::{Arithmetic, Condition, Connective, Operation};
 use super::placement::Layout;
 use super::{Pattern, Place, Shape, SortId, TokenId};
 use crate::core::term::Constructor;
@@ -106,6 +106,8 @@ pub(crate) enum Role {
 pub(crate) enum Derived {
     /// A call of the function whose equations are the rules of this judgment.
     Call(usize),
+    /// A premise that is made of premises.
+    Connective(Connective),
     /// `E[t]`, with the judgment that fills the hole once a rule has needed it.
     Plug(Option<usize>),
     /// This production with `…` for many more of it: `t₁, …, tₙ` or `Γ, x₁:T₁, …, xₙ:Tₙ`.

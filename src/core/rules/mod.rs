@@ -72,6 +72,8 @@ pub struct Judgment {
     pub(crate) is_relation: bool,
     /// Whether only the solver can derive it.
     pub(crate) needs_search: bool,
+    /// Whether deriving it can lead to an obligation, which is tested and not proved.
+    pub(crate) is_tested: bool,
 }
 
 /// An inference rule.
@@ -238,6 +240,24 @@ impl RuleSet {
         (0..).map(RuleId).zip(&self.rules).filter(|(_, rule)| !self.is_auxiliary(rule))
     }
 
+    /// Whether a premise holds only as far as tests show: it is an obligation, or negates what
+    /// rests on one.
+    pub(crate) fn is_assumed(&self, premise: &Claim) -> bool {
+        let negates = |callee: &Judgment| {
+            callee.is_tested
+                && callee.kind != Kind::Declared
+                && callee.rules.iter().any(|&rule| !self.rule(rule).after.is_empty())
+        };
+        matches!(self.grammar.condition(premise.form), Some(Condition::Tested(_)))
+            || self.judgment(premise.form).is_some_and(negates)
+    }
+
+    /// The one rule of a judgment that only names an obligation, as entailment does.
+    pub(crate) fn rule_of_obligation(&self, form: Constructor) -> Option<RuleId> {
+        let &[id] = &self.judgment(form)?.rules[..] else { return None };
+        matches!(&self.rule(id).premises[..], [only] if self.is_assumed(only)).then_some(id)
+    }
+
     /// What `check`, `run` and each `lint` derive.
     pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.check.iter().chain(&self.run).chain(&self.lints)
@@ -390,6 +410,11 @@ impl Claim {
             Some(Pattern { shape: Shape::Node(form, slots), .. }) => (*form, slots),
             _ => (self.form, &self.slots),
         }
+    }
+
+    /// Whether it stands for a connective, whose own goals and outputs mean nothing to a reader.
+    pub fn is_connective(&self, grammar: &Grammar) -> bool {
+        grammar.connective_of(self.written().0).is_some()
     }
 
     /// The patterns in its input slots.

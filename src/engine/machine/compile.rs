@@ -348,6 +348,8 @@ impl<'r> Compiler<'r> {
             Some(Condition::Fresh) => Action::Fresh(plan.registers[stage.registers.start]),
             Some(Condition::Read) => Action::Read(plan.registers[stage.registers.start]),
             Some(Condition::Write) => Action::Write(input(0)),
+            // Only the solver derives a judgment that has one.
+            Some(Condition::Tested(_)) => return otherwise,
             Some(Condition::Test(test)) => Action::Decide(test, [input(0), input(1)]),
         };
         self.emit(action, site, [next, otherwise, unsure])

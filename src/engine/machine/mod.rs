@@ -199,6 +199,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                 outputs,
                 failures: self.failures,
                 derivation: recorder.and_then(Recorder::finish),
+                obligations: Vec::new(),
             },
             self.uncertainty,
         )

@@ -4,7 +4,7 @@ use super::code::{Address, Instruction, Routines, Site};
 use super::operand::Values;
 use super::record::Checkpoint;
 use super::{DONE, Frame, Machine, Next};
-use crate::core::rules::{Bindings, Consequence, RuleId};
+use crate::core::rules::{Bindings, Claim, Consequence, RuleId};
 use crate::core::term::{Change, Context, Term};
 use crate::core::variables::Mark;
 use crate::engine::{Cause, Ending, Failure, Limit};
@@ -189,10 +189,11 @@ impl<'a> Machine<'_, 'a> {
         if let Some(recorder) = &mut self.recorder {
             recorder.fail(self.frames.len(), site, known, matches!(failure.cause, Cause::False));
         }
+        let is_connective = own.is_some_and(|own| own.is_connective(&self.rules.grammar));
         let failure = match (fault_below, searched) {
             (Some(fault), _) => Failure { span: fault.span.or(failure.span), ..fault },
             (None, Some(inner))
-                if own.is_some_and(|own| own.message.is_none())
+                if own.is_some_and(|own| own.message.is_none() && !is_connective)
                     || inner.consequence == Consequence::Fault =>
             {
                 match inner.premise {
@@ -204,7 +205,10 @@ impl<'a> Machine<'_, 'a> {
             }
             (None, _) => failure,
         };
-        if !self.primitives.variables.repeats_a_clash() || self.failures.is_empty() {
+        // What holds of `?` is no reason for its negation to fail.
+        let mut inputs = own.into_iter().flat_map(Claim::input_patterns);
+        let is_unsure = is_connective && inputs.any(|input| known.quote(input).has_error());
+        if !(self.primitives.variables.repeats_a_clash() || is_unsure) || self.failures.is_empty() {
             self.failures.push(failure);
         }
         self.infinite = false;

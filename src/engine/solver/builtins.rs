@@ -1,7 +1,7 @@
 //! Meets side conditions and operations whose operands may be unknown.
 
 use super::{Frame, Solver};
-use crate::core::builtin::{Condition, Inference, Needs, Operation, Test};
+use crate::core::builtin::{Arithmetic, Condition, Inference, Needs, Operation, Test};
 use crate::core::grammar::{Derived, Pattern, Role};
 use crate::core::rules::Action;
 use crate::core::term::{Constructor, Context, Term};
@@ -117,6 +117,7 @@ impl<'a> Solver<'_, 'a> {
             Action::Apply(operation) => self.apply(head, operation, operands),
             Action::Decide(Condition::Lookup) => self.look_up(operands),
             Action::Decide(Condition::Test(test)) => self.test(test, operands),
+            Action::Decide(Condition::Tested(form)) => self.test_obligation(form, &operands[0]),
             Action::Decide(
                 Condition::Equal | Condition::Write | Condition::Fresh | Condition::Read,
             ) => Ok(Value::Is(operands[0].clone())),
@@ -180,6 +181,7 @@ impl<'a> Solver<'_, 'a> {
                     return Ok(Value::Waits(unknown));
                 }
             }
+            Operation::Arithmetic(Arithmetic::Compare(_)) => self.note_comparison(first, second),
             // A general context may have any key.
             Operation::Update if self.general(first, second).is_some() => {
                 operation = Operation::Extend
@@ -196,7 +198,11 @@ impl<'a> Solver<'_, 'a> {
         }
         match self.primitives.apply(head, operation, operands.clone()) {
             Ok(value) => Ok(Value::Is(value)),
-            Err(Undefined::Partial) => Ok(Value::Fails),
+            Err(Undefined::Partial) => {
+                self.trace.has_overflowed |= matches!(operation, Operation::Arithmetic(step)
+                    if !matches!(step, Arithmetic::Divide | Arithmetic::Remainder));
+                Ok(Value::Fails)
+            }
             Err(Undefined::TooLarge) => Err(TooLarge),
         }
     }
@@ -237,6 +243,7 @@ impl<'a> Solver<'_, 'a> {
             let unknown = unknown.or(self.primitives.unknown_in(left, test.needs())?);
             return Ok(unknown.map_or(Value::Fails, Value::Waits));
         };
+        self.note_comparison(left, right);
         let is_own_scope = matches!(test, Test::InScope(_))
             && self.resolve(right).context().is_some_and(|context| context.level() > 0);
         Ok(

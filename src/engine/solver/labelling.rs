@@ -5,7 +5,7 @@
 
 use super::Solver;
 use super::builtins::Value;
-use crate::core::builtin::{Inference, Operation};
+use crate::core::builtin::{Condition, Inference, Operation};
 use crate::core::grammar::{Role, SortId};
 use crate::core::rules::Action;
 use crate::core::term::{Atom, Change, Constructor, Context, Term};
@@ -102,7 +102,10 @@ impl<'a> Solver<'_, 'a> {
 
     /// A variable that something waits for, with the built-in that does.
     fn next_unknown(&mut self, wanted: Option<&Term<'a>>) -> Option<(Term<'a>, Option<Term<'a>>)> {
-        let waiting = (0..self.suspended.len()).find_map(|index| {
+        // An obligation comes last, since the others may give what it waits for.
+        let (tested, others): (Vec<_>, Vec<_>) = (0..self.suspended.len())
+            .partition(|&index| self.is_obligation(&self.suspended[index]));
+        let waiting = others.into_iter().chain(tested).find_map(|index| {
             let goal = self.suspended[index].clone();
             let Value::Waits(unknown) = self.retry(&goal) else { return None };
             Some((unknown, Some(goal)))
@@ -150,7 +153,7 @@ impl<'a> Solver<'_, 'a> {
             .into_iter()
             .flat_map(|domain| variables.domains.members(grammar, domain))
             .collect();
-        let mut candidates = Vec::new();
+        let mut candidates = self.phrases_of_obligations(&heads);
         for head in heads {
             let known = leaves.iter().copied().filter(|leaf| leaf.head == head);
             let production = grammar.production(head);
@@ -209,6 +212,24 @@ impl<'a> Solver<'_, 'a> {
         }
         candidates.sort_by_key(|(_, used)| *used);
         candidates
+    }
+
+    fn is_obligation(&self, goal: &Term<'a>) -> bool {
+        matches!(self.grammar().condition(goal.head()), Some(Condition::Tested(_)))
+    }
+
+    /// The known phrases that obligations wait with. `Q ⇒ Q` is the likeliest entailment of `Q`.
+    fn phrases_of_obligations(&self, heads: &[Constructor]) -> Vec<(Term<'a>, u32)> {
+        let operands = self
+            .suspended
+            .iter()
+            .filter(|goal| self.is_obligation(goal))
+            .map(|goal| self.solved(&goal.child(0)));
+        let phrases = operands.flat_map(|tuple| Vec::from_iter(tuple.children()));
+        phrases
+            .filter(|own| own.is_ground() && heads.contains(&own.head()))
+            .map(|own| (own, 0))
+            .collect()
     }
 
     /// The names and numerals in what is put off.

@@ -12,6 +12,7 @@ mod interner;
 mod labelling;
 mod lemmas;
 mod near_miss;
+mod obligations;
 mod query;
 mod replay;
 mod rivals;
@@ -19,6 +20,7 @@ mod search;
 mod tables;
 
 pub(crate) use builtins::Meeting;
+pub(crate) use obligations::Counterexample;
 pub(crate) use query::Found;
 pub(crate) use replay::{RuleUse, Underived};
 pub(crate) use rivals::Rivalry;
@@ -58,6 +60,10 @@ pub(crate) struct Solver<'s, 'a> {
     bytes_at_start: usize,
     terms: interner::Interner<'a>,
     rivals: rivals::Known,
+    tested: obligations::Tested<'a>,
+    /// The values that refute the last obligation to have been refuted.
+    pub counterexample: Option<Counterexample<'a>>,
+    trace: obligations::Trace,
 }
 
 /// A clause that is being run.
@@ -168,6 +174,9 @@ impl<'s, 'a> Solver<'s, 'a> {
             bytes_at_start: bytes_in_use(),
             terms: interner::Interner::new(rules),
             rivals: rivals::Known::default(),
+            tested: obligations::Tested::default(),
+            counterexample: None,
+            trace: obligations::Trace::default(),
         }
     }
 
@@ -177,6 +186,7 @@ impl<'s, 'a> Solver<'s, 'a> {
 
     #[inline]
     fn count(&mut self, rule: RuleId) {
+        self.trace.steps += 1;
         self.uses.get_mut(rule.0 as usize).into_iter().for_each(|uses| *uses += 1);
     }
 
@@ -315,6 +325,9 @@ impl<'s, 'a> Solver<'s, 'a> {
         let variables = &*self.primitives.variables;
         variables.resolve(left).is(variables.resolve(right)) || {
             let unified = self.variables().unify(left, right);
+            if unified.is_err() {
+                self.note_comparison(left, right);
+            }
             self.holds(unified)
         }
     }

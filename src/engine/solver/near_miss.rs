@@ -326,8 +326,13 @@ impl<'a> Follower<'_, '_, 'a> {
                 (solver.suspended.iter().filter(|_| subgoal.is_none()).filter(asks_context))
                     .map(|goal| rewriter.shown(solver.primitives.variables, goal))
                     .collect();
+            let is_tested =
+                |step: &Step| matches!(step.action, Action::Decide(Condition::Tested(_)));
+            let refuted =
+                solver.counterexample.clone().filter(|_| frame.current().is_some_and(is_tested));
+            let (rule, counterexample) = (self.rule, refuted.unwrap_or_default());
             let near_miss =
-                NearMiss { rule: self.rule, obstacle, bindings, is_circular: false, assumed };
+                NearMiss { rule, obstacle, bindings, is_circular: false, assumed, counterexample };
             let (position, effects) = (solver.position, self.effects.clone());
             self.furthest = Some((frame.step, Miss { near_miss, subgoal, position, effects }));
         }

@@ -74,7 +74,8 @@ impl<'a> Solver<'_, 'a> {
         };
         // What is left to do takes no more than the search did.
         let fuel = std::mem::replace(&mut self.fuel, u64::MAX);
-        let derived = match mode.record || self.rules.writes {
+        let is_tested = self.rules.judgment(goal.head()).is_some_and(|own| own.is_tested);
+        let derived = match mode.record || self.rules.writes || is_tested {
             true => self.replay(&witness, goal, builder),
             false => self
                 .accept(&mut witness, goal)
@@ -233,6 +234,9 @@ fn node<'a>(
     let quote = |slot: &Pattern| slot.quote(&|variable| values[variable.index()].clone());
     let mut derived = derived.into_iter();
     let shown = |premise: &Claim| {
+        if solver.rules.is_assumed(premise) {
+            builder.obligations.extend(premise.origin.written.as_ref().map(quote));
+        }
         let node = match grammar.condition(premise.form) {
             None => derived.next(),
             Some(condition) => builder.condition(condition, premise, quote),

@@ -45,6 +45,7 @@ impl Definitions<'_> {
             is_table: false,
             is_relation,
             needs_search: is_relation,
+            is_tested: false,
         });
         form
     }

@@ -5,16 +5,21 @@
 //! written. The machine, the solver, the generator and the kernel never meet one.
 
 mod auxiliary;
+mod connectives;
 mod functions;
 mod holes;
 mod implicit;
+mod negation;
+mod quantifiers;
 mod renumber;
+mod scopes;
 mod sequences;
 
 use rustc_hash::FxHashSet;
 
 use self::sequences::Sequences;
 use super::{LoadError, modes};
+use crate::core::builtin::Connective;
 use crate::core::grammar::{Derived, Grammar, Pattern, Place, Role, Variable};
 use crate::core::rules::{
     Claim, Figure, Judgment, Metavariable, Origin, Position, Property, Rule, Shown,
@@ -41,6 +46,8 @@ struct Elaborator<'e, 'd> {
     metavariables: Vec<Metavariable>,
     /// The metavariables that have a value.
     known: FxHashSet<Variable>,
+    /// Those that the rest of the rule can share with the premise at hand.
+    later: FxHashSet<Variable>,
     sequences: Sequences,
     /// The plain premises so far.
     premises: Vec<Claim>,
@@ -57,7 +64,8 @@ struct Deferred {
 
 impl Definitions<'_> {
     pub fn elaborate(&mut self, properties: &mut [Property]) -> Result<(), LoadError> {
-        let (written, mut faults) = (self.rules.len(), Vec::new());
+        let (written, mut faults) = (self.rules.len(), self.circles());
+        self.order_complements();
         for index in 0..written {
             faults.extend(self.rule(index).err());
         }
@@ -118,11 +126,11 @@ impl Definitions<'_> {
         let Property { name, place, metavariables, premises, alternatives, .. } = property.clone();
         let mut elaborator = Elaborator::new(self, (name, place), true, metavariables.clone());
         let merged = elaborator.survey(&premises, (&alternatives.concat(), false))?;
-        property.premises = elaborator.claims(merged)?;
+        property.premises = elaborator.claims(merged, &alternatives.concat())?;
         let given = (elaborator.known.clone(), elaborator.sequences.clone());
         for claims in &mut property.alternatives {
             (elaborator.known, elaborator.sequences) = given.clone();
-            *claims = elaborator.claims(std::mem::take(claims))?;
+            *claims = elaborator.claims(std::mem::take(claims), &[])?;
         }
         property.metavariables = elaborator.metavariables;
         property.figure = Some(Box::new(Figure { metavariables, premises, alternatives }));
@@ -145,6 +153,7 @@ impl<'e, 'd> Elaborator<'e, 'd> {
             is_relation,
             metavariables,
             sequences: Sequences::default(),
+            later: FxHashSet::default(),
             premises: Vec::new(),
             position: Position::Inputs,
         }
@@ -171,7 +180,7 @@ impl<'e, 'd> Elaborator<'e, 'd> {
         self.known.extend(conclusion.input_patterns().flat_map(Pattern::variables));
         self.take_apart(deferred)?;
         self.match_sequences(lists)?;
-        premises.into_iter().try_for_each(|premise| self.premise(premise))?;
+        self.each_premise(premises, std::slice::from_ref(&conclusion))?;
         (self.place, self.position) = (conclusion.place.clone(), last);
         self.pick_the_rest()?;
         for &slot in &conclusion.outputs {
@@ -182,10 +191,35 @@ impl<'e, 'd> Elaborator<'e, 'd> {
     }
 
     /// The plain claims for some that must all hold.
-    fn claims(&mut self, claims: Vec<Claim>) -> Result<Vec<Claim>, Diagnostic> {
-        claims.into_iter().try_for_each(|claim| self.premise(claim))?;
+    fn claims(&mut self, claims: Vec<Claim>, rest: &[Claim]) -> Result<Vec<Claim>, Diagnostic> {
+        self.each_premise(claims, rest)?;
         self.pick_the_rest()?;
         Ok(std::mem::take(&mut self.premises))
+    }
+
+    /// Elaborates some premises in turn. `rest` is what stands below them.
+    fn each_premise(&mut self, mut premises: Vec<Claim>, rest: &[Claim]) -> Result<(), Diagnostic> {
+        premises.reverse();
+        while let Some(premise) = premises.pop() {
+            (self.place, self.position) = (premise.place.clone(), premise.origin.position);
+            let connective = self.grammar().connective_of(premise.form);
+            if connective == Some(Connective::And) && premise.message.is_none() {
+                premises.extend(premise.slots.iter().rev().map(|part| self.part(part)));
+            } else if let Some(connective) = connective {
+                self.later.clear();
+                for claim in premises.iter().chain(rest) {
+                    scopes::add_exposed(
+                        self.definitions.grammar,
+                        &claim.pattern(),
+                        &mut self.later,
+                    );
+                }
+                self.connective(connective, premise)?;
+            } else {
+                self.premise(premise)?;
+            }
+        }
+        Ok(())
     }
 
     fn premise(&mut self, mut claim: Claim) -> Result<(), Diagnostic> {
@@ -237,6 +271,8 @@ impl<'e, 'd> Elaborator<'e, 'd> {
             Derived::Ellipsis(_) | Derived::OnSequences(_) => {
                 return Err(self.misplaced_sequence(&written));
             }
+            // Only premises hold one, and no term.
+            Derived::Connective(_) => {}
         }
         Ok(())
     }

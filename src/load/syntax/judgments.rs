@@ -189,6 +189,7 @@ pub(super) fn declare(
         is_table: false,
         is_relation,
         needs_search: is_relation,
+        is_tested: false,
     });
     Ok(())
 }

@@ -250,7 +250,8 @@ impl<'a> Naming<'a> {
             return self.with_contexts_named(printer, term);
         }
         let head = self.grammar.production(term.head());
-        if matches!(head.role, Role::Operation(_))
+        if head.sort == SortId::PREMISE
+            || matches!(head.role, Role::Operation(_))
             || head.sort > SortId::PREMISE && !self.grammar.is_named(head.sort)
         {
             return self.unfolded(printer, term);

@@ -64,6 +64,7 @@ fn ambiguous_tokens(grammar: &Grammar) -> Vec<bool> {
     for (index, production) in grammar.productions.iter().enumerate() {
         let head = production.spells().map_or(index, Constructor::index);
         let is_apart = production.sort == SortId::ARITHMETIC
+            || grammar.connective_of(Constructor(index as u16)).is_some()
             || production.is_object() && !beside_names.contains(head);
         for token in production.symbols().filter_map(Symbol::token) {
             is_ambiguous[token.index()] |= !is_apart;

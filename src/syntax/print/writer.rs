@@ -52,6 +52,10 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             self.defer_gap(part.spaced, Gap::Word);
             match part.symbol {
                 Symbol::Token(token) => self.token(token, false),
+                Symbol::Slot(SortId::PREMISE) => {
+                    let slot = slots.next();
+                    self.operand(form, index, slot.as_ref().map_or(&Term::ERROR, Borrow::borrow));
+                }
                 Symbol::Slot(sort) => {
                     let slot = slots.next();
                     self.is_unsorted = sort == SortId::ANY;
@@ -68,6 +72,24 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     #[cold]
     fn respelt(&mut self, claim: &Term<'a>, spelling: Constructor) {
         self.parts(claim, spelling, None, Surroundings::alone(SortId::ANY));
+    }
+
+    /// The premise that is the part `index` of a connective.
+    #[cold]
+    fn operand(&mut self, form: Constructor, index: usize, premise: &Term<'a>) {
+        let grammar = self.grammar;
+        let (outer, inner) = (grammar.production(form), grammar.production(premise.head()));
+        let is_edge = index == 0 || index + 1 == outer.parts.len();
+        let is_looser = outer.precedence.zip(inner.precedence).is_some_and(|(outer, inner)| {
+            inner.level < if index == 0 { outer.left_bound() } else { outer.right_bound() }
+        });
+        if is_looser || is_edge && grammar.shares_word_with(form) {
+            self.word("(", Face::Notation);
+            deep(|| self.whole(premise));
+            self.word(")", Face::Notation);
+        } else {
+            deep(|| self.whole(premise));
+        }
     }
 
     /// Prints a term, or `ε` if it is written as nothing.

@@ -36,6 +36,7 @@ impl Grammar {
             let slots = vec![SortId::ANY; operands.len()];
             self.add_builtin(SortId::PREMISE, form, &slots, Role::Condition(condition));
         }
+        self.add_connectives();
         self.add_token("ε");
 
         let maps: Vec<SortId> = self.declared_sorts().filter(|&sort| self.is_map(sort)).collect();

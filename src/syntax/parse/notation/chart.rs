@@ -12,8 +12,8 @@ use std::ops::Range;
 
 use self::item::{Body, Child, Class, Item};
 use super::lattice::{Kind, Lattice};
-use super::{AT_START, Corner, Misplaced, Misreading, Notation, token_bit};
-use crate::core::builtin::Operation;
+use super::{AT_START, Corner, Misplaced, Misreading, NESTED, Notation, Reading};
+use crate::core::builtin::{Connective, Operation};
 use crate::core::grammar::{Derived, Edges, Grammar, Pattern, Role, SortId, Surroundings, Symbol};
 use crate::core::term::Constructor;
 use crate::limits;
@@ -23,7 +23,7 @@ pub(super) struct Chart<'c> {
     notation: &'c Notation,
     grammar: &'c Grammar,
     lattice: &'c Lattice,
-    /// Whether one phrase may stand in a slot of the wrong sort, to find the one to report.
+    /// See [`Reading::Lenient`].
     lenient: bool,
     /// Whether the text has a `⟦` at all.
     computes: bool,
@@ -34,7 +34,7 @@ pub(super) struct Chart<'c> {
     /// The children of the production that is being matched.
     matched: Vec<Child>,
     place: usize,
-    /// The [`token_bit`] of each token from that place on, and [`AT_START`] if it is the first.
+    /// The [`super::token_bit`] of each token from that place on, and [`AT_START`] if it is the first.
     ahead: u128,
     work: usize,
 }
@@ -58,7 +58,7 @@ impl<'c> Chart<'c> {
         notation: &'c Notation,
         grammar: &'c Grammar,
         lattice: &'c Lattice,
-        lenient: bool,
+        reading: Reading,
     ) -> Result<Self, Misreading> {
         let starts = vec![0..0; lattice.end() + 1];
         let (items, children, matched) =
@@ -71,24 +71,20 @@ impl<'c> Chart<'c> {
             notation,
             grammar,
             lattice,
-            lenient,
+            lenient: reading == Reading::Lenient,
             items,
             starts,
             children,
             matched,
             place: 0,
-            ahead: 0,
+            ahead: if reading == Reading::Nested { AT_START | NESTED } else { 0 },
             work: 0,
         };
         for place in (0..lattice.end()).rev() {
             let first = chart.items.len();
             (chart.place, chart.starts[place]) = (place, first..first);
             chart.ahead |= if place == 0 { AT_START } else { 0 };
-            for word in lattice.at(place) {
-                if let Kind::Token(token) = word.kind {
-                    chart.ahead |= token_bit(token);
-                }
-            }
+            lattice.at(place).iter().for_each(|word| chart.ahead |= word.token_bit());
             chart.scan();
             let mut next = first;
             while next < chart.items.len() {
@@ -113,6 +109,9 @@ impl<'c> Chart<'c> {
             match word.kind {
                 Kind::Variable(_, sort) => {
                     self.add(leaf(Class::Sort(sort), WORD, Body::Word(word.kind)))
+                }
+                Kind::Bound(atom, sort) => {
+                    self.add(leaf(Class::Sort(sort), 2 * WORD, Body::Word(Kind::Atom(atom))))
                 }
                 Kind::Atom(atom) => {
                     // A token wins over a name or a numeral, and a unary minus over a sign.
@@ -372,6 +371,12 @@ impl<'c> Chart<'c> {
                 }),
                 2,
             ),
+            // The fewest connectives win, and `∀n ≥ 0.` has a bound even if `n ≥ 0` is a phrase.
+            Role::Derived(Derived::Connective(connective)) => {
+                let is_unbounded =
+                    production.slots[0] == SortId::ANY && *connective != Connective::Extension;
+                (own, WORD as i32 * (4 + i32::from(is_unbounded)))
+            }
             _ => (own, if production.removed { WORD as i32 } else { 0 }),
         };
         let Some((class, bracketed)) = kind else { return };

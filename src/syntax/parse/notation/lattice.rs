@@ -2,7 +2,7 @@
 //!
 //! Longest match would misread `a[b[i]]` for its `]]`, so each token that matches is kept.
 
-use super::{ELISION, Misreading, Notation, Vocabulary};
+use super::{ELISION, Misreading, Notation, Vocabulary, token_bit};
 use crate::core::grammar::{Grammar, Lexicon, SortId, TokenId, Variable};
 use crate::core::term::{Atom, Constructor, Names};
 use crate::limits;
@@ -30,6 +30,15 @@ pub(super) enum Kind {
     Token(TokenId),
     Variable(Variable, SortId),
     Atom(Atom),
+    /// A metavariable in a proof's line, such as the `s` of `∀s. P`.
+    Bound(Atom, SortId),
+}
+
+impl Word {
+    #[inline]
+    pub fn token_bit(&self) -> u128 {
+        if let Kind::Token(token) = self.kind { token_bit(token) } else { 0 }
+    }
 }
 
 /// What is read besides the notation itself. Each allows what those before it do.
@@ -40,6 +49,8 @@ pub(super) enum Latitude {
     Elisions,
     /// A symbol for one like it, as `->` for `↦`.
     StandIns,
+    /// The metavariables that connectives bind.
+    Metavariables,
 }
 
 impl Lattice {
@@ -81,13 +92,20 @@ impl Lattice {
             tokens(notation, &text[start..], &mut found);
             words(grammar, names, vocabulary, &text[start..], &mut found);
             literals(grammar, names, &text[start..], &mut found);
+            if latitude == Latitude::Metavariables {
+                let word = &text[start..][..word_length(&text[start..])];
+                if let Some((sort, name)) = grammar.metavariable(word) {
+                    let atom = Atom::interned(Constructor::METAVARIABLE, names.get_or_intern(name));
+                    found(Kind::Bound(atom, sort), word.len());
+                }
+            }
             if latitude >= Latitude::Elisions
                 && let Some(dots) =
                     ["…", "..."].iter().find(|&dots| text[start..].starts_with(dots))
             {
                 found(Kind::Atom(ELISION), dots.len());
             }
-            if latitude == Latitude::StandIns {
+            if latitude >= Latitude::StandIns {
                 for (meant, length) in symbols::stand_ins(&text[start..]) {
                     grammar
                         .find_token(meant)

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use self::lattice::{Latitude, Lattice};
 use crate::core::grammar::{
-    Grammar, Pattern, Production, Role, Shape, SortId, Symbol, TokenId, Variable,
+    Derived, Grammar, Pattern, Production, Role, Shape, SortId, Symbol, TokenId, Variable,
 };
 use crate::core::term::{Atom, Constructor, Names, Term};
 use crate::text::{Span, symbols};
@@ -32,7 +32,8 @@ pub struct Notation {
     by_slot: Vec<(SortId, Vec<Corner>)>,
     /// For each constructor, then each sort: the entries of `by_slot` that take it.
     slots_for: Vec<OnceLock<Vec<usize>>>,
-    /// For each production, the [`token_bit`]s of its tokens, and [`AT_START`] for a premise.
+    /// For each production, the [`token_bit`]s of its tokens, with [`AT_START`] for a premise
+    /// and [`NESTED`] for a connective.
     needs: Vec<u128>,
     /// The phrase of each sort that is written as nothing.
     empty: Vec<Option<Pattern>>,
@@ -212,7 +213,16 @@ impl Notation {
     ) -> Result<Vec<Pattern>, Misreading> {
         let lattice =
             Lattice::new(self, grammar, names, vocabulary, (text, offset), Latitude::None)?;
-        self.read(grammar, &lattice, sort, |chart| chart.readings(sort))
+        let plain = self.read(grammar, &lattice, sort, |chart| chart.readings(sort));
+        // Connectives are tried second, so a language's own `not` or `or` comes first.
+        if vocabulary.is_rule()
+            && matches!(plain, Err(Misreading::Malformed(_) | Misreading::Near(_)))
+            && let Some(chart) = self.nested(grammar, &lattice, sort)?
+            && let nested @ [_, ..] = &chart.readings(sort)?[..]
+        {
+            return Ok(nested.to_vec());
+        }
+        plain
     }
 
     /// Like [`Notation::readings`], but for a line of a derivation. There is a reading for each
@@ -242,18 +252,42 @@ impl Notation {
         text: (&str, u32),
         sort: SortId,
     ) -> Result<Vec<Pattern>, Misreading> {
+        // A line is read with connectives too, since `not x = y` may apply a name `not`.
+        let mut nested = Vec::new();
+        if grammar.has_connectives
+            && let Ok(lattice) =
+                Lattice::new(self, grammar, names, vocabulary, text, Latitude::Metavariables)
+            && let Some(mut chart) = self.nested(grammar, &lattice, sort)?
+        {
+            nested = chart.alternatives(sort)?;
+            nested.retain(|reading| grammar.connective(reading).is_some());
+        }
         for latitude in [Latitude::Elisions, Latitude::StandIns] {
             let lattice = match Lattice::new(self, grammar, names, vocabulary, text, latitude) {
                 Err(Misreading::Unknown(_)) => continue,
                 lattice => lattice?,
             };
             let readings =
-                chart::Chart::fill(self, grammar, &lattice, false)?.alternatives(sort)?;
+                chart::Chart::fill(self, grammar, &lattice, Reading::Plain)?.alternatives(sort)?;
             if !readings.is_empty() {
-                return Ok(readings);
+                return Ok(if nested.is_empty() { readings } else { [readings, nested].concat() });
             }
         }
-        Ok(Vec::new())
+        Ok(nested)
+    }
+
+    /// The chart with premises inside premises, if the text has all the tokens of a connective.
+    fn nested<'c>(
+        &'c self,
+        grammar: &'c Grammar,
+        lattice: &'c Lattice,
+        sort: SortId,
+    ) -> Result<Option<chart::Chart<'c>>, Misreading> {
+        let words = (0..lattice.end()).flat_map(|place| lattice.at(place));
+        let tokens = words.fold(0, |all, word| all | word.token_bit());
+        let may_nest =
+            sort == SortId::PREMISE && self.needs.iter().any(|needs| needs & !tokens == NESTED);
+        may_nest.then(|| chart::Chart::fill(self, grammar, lattice, Reading::Nested)).transpose()
     }
 
     fn read(
@@ -263,30 +297,47 @@ impl Notation {
         sort: SortId,
         pick: impl FnOnce(&mut chart::Chart<'_>) -> Result<Vec<Pattern>, Misreading>,
     ) -> Result<Vec<Pattern>, Misreading> {
-        let mut chart = chart::Chart::fill(self, grammar, lattice, false)?;
+        let mut chart = chart::Chart::fill(self, grammar, lattice, Reading::Plain)?;
         let readings = pick(&mut chart)?;
         if !readings.is_empty() {
             return Ok(readings);
         }
-        let lenient = chart::Chart::fill(self, grammar, lattice, true);
+        let lenient = chart::Chart::fill(self, grammar, lattice, Reading::Lenient);
         let misplaced = lenient.ok().and_then(|chart| chart.misplaced(sort));
         let nearest = (misplaced.is_none() && sort == SortId::PREMISE).then(|| chart.nearest());
         Err(nearest.flatten().map_or(Misreading::Malformed(misplaced), Misreading::Near))
     }
 }
 
+/// What a chart allows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    /// A premise can only be the whole text.
+    Plain,
+    /// Premises may stand inside premises.
+    Nested,
+    /// One phrase may stand in a slot of the wrong sort, to find the one to report.
+    Lenient,
+}
+
 const AT_START: u128 = 1 << 127;
+const NESTED: u128 = 1 << 126;
 
 /// Tokens may share a bit, which only makes the chart try more.
 fn token_bit(token: TokenId) -> u128 {
-    1 << (token.0 % 127)
+    1 << (token.0 % 126)
 }
 
 fn needs(production: &Production) -> u128 {
     // A sequence's separator may be left out.
     let tokens = production.symbols().filter_map(Symbol::token);
     let bits = tokens.filter(|_| production.role != Role::Sequence).map(token_bit);
-    bits.fold(if production.sort == SortId::PREMISE { AT_START } else { 0 }, |all, bit| all | bit)
+    let place = match production.role {
+        Role::Derived(Derived::Connective(_)) => NESTED,
+        _ if production.sort == SortId::PREMISE => AT_START,
+        _ => 0,
+    };
+    bits.fold(place, |all, bit| all | bit)
 }
 
 /// For each sort, the phrase that `ε` or nothing at all stands for.

@@ -4,7 +4,7 @@
 //! chart that fits a slot is a match.
 
 use super::Chart;
-use crate::core::grammar::{Production, SortId, Symbol};
+use crate::core::grammar::{Derived, Production, Role, SortId, Symbol};
 use crate::core::term::Constructor;
 use crate::syntax::parse::notation::lattice::Kind;
 use crate::syntax::parse::notation::{Difference, Nearest};
@@ -81,6 +81,7 @@ impl Chart<'_> {
         };
         !form.removed
             && !form.parts.is_empty()
+            && !matches!(form.role, Role::Derived(Derived::Connective(_)))
             && (!form.slots.contains(&SortId::ANY)
                 || form.symbols().filter_map(Symbol::token).any(is_written))
     }

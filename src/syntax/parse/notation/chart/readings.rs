@@ -47,7 +47,7 @@ impl Chart<'_> {
         };
         let pattern = match item.body {
             Body::Word(Kind::Variable(variable, _)) => shaped(Shape::Variable(variable)),
-            Body::Word(Kind::Atom(atom)) => shaped(Shape::Atom(atom)),
+            Body::Word(Kind::Atom(atom) | Kind::Bound(atom, _)) => shaped(Shape::Atom(atom)),
             Body::Word(Kind::Token(_)) => empty(SortId::ANY),
             Body::Empty(sort) => empty(sort),
             Body::Parentheses(inner) => self.pattern(inner)?,
