@@ -67,7 +67,10 @@ pub use load::{LoadError, Resolver};
 pub use render::views::analysis::Analysis;
 pub use render::{Error as RenderError, Format, Renderer, write_title};
 pub use render::{json, proof, typeset, views};
-pub use session::{Answer, Arena, Keep, Lints, Report, Run, RunOptions, Session, Verdict};
+pub use session::{
+    Answer, Arena, End, Graph, Keep, Lints, Relation, Report, Run, RunOptions, Session, Trace,
+    Verdict,
+};
 pub use syntax::print;
 pub use testing::{generate, soundness};
 pub use text::{diagnostic::Diagnostic, refusal::Refusal, source::Source};

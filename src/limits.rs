@@ -57,6 +57,15 @@ pub(crate) const STEPS_PER_BYTE: u64 = 50;
 /// Steps of a run, unless the caller gives its own fuel.
 pub const RUN_STEPS: u64 = 1_000_000_000;
 
+/// Steps of a trace, or terms of a reduction graph, unless the caller gives its own fuel.
+pub const TRACE_STEPS: u64 = 100_000;
+
+/// Columns that one line of a trace is shortened to, however wide the page.
+pub(crate) const TRACE_COLUMNS: usize = 2_000;
+
+/// Rules applied and constructors copied for each step of a trace, on average.
+pub(crate) const WORK_PER_TRACE_STEP: u64 = 1_000;
+
 /// Rules applied, answers tried and constructors copied in the searches for one goal.
 pub const SEARCH_WORK: u64 = 40_000_000;
 

@@ -46,6 +46,9 @@ pub fn contents(name: &str) -> String {
         "lets" => {
             return numbered(|index| format!("let f{index} x = (x, {index}) in\n")) + "f0 true";
         }
+        "shallow" | "under" | "choices" => {
+            return crate::lambda::term(kind, size, extension == "redex");
+        }
         "errors" => return "int x;\n".to_owned() + &numbered(|index| format!("x := y{index};\n")),
         "line" => return format!("int x; x := x{} + true", " + 1".repeat(size / 4)),
         "name" => return format!("int {0}; {0} := {0}", "n".repeat(size)),

@@ -1,8 +1,9 @@
 //! Times twhile beside its peers, and prints Markdown tables. A peer that is not installed is skipped.
 //!
-//! `cargo bench` runs every table; `cargo bench -- peers search soundness growth library` picks among them.
+//! `cargo bench` runs every table; `cargo bench -- peers search trace soundness growth library` picks among them.
 
 mod inputs;
+mod lambda;
 mod measure;
 mod minic;
 mod programs;
@@ -35,7 +36,7 @@ fn main() {
         return fs::write(name, inputs::contents(name)).unwrap();
     }
     let folder = tempfile::tempdir().unwrap();
-    for model in ["twhile.pl", "search.pl", "twhile.rkt"] {
+    for model in ["twhile.pl", "search.pl", "twhile.rkt", "lambda.rkt", "lambda.rules"] {
         fs::copy(format!("benches/peers/{model}"), folder.path().join(model)).unwrap();
     }
     for rules in ["less.rules", "subtyping.rules", "deduction.rules", "race.rules"] {
@@ -49,10 +50,11 @@ fn main() {
         .unwrap();
     }
     env::set_current_dir(folder.path()).unwrap();
-    printed("raco make twhile.rkt");
-    let tables: [(&str, fn()); 5] = [
+    printed("raco make twhile.rkt lambda.rkt");
+    let tables: [(&str, fn()); 6] = [
         ("peers", peers),
         ("search", search),
+        ("trace", trace),
         ("soundness", soundness),
         ("growth", growth),
         ("library", library),
@@ -172,6 +174,31 @@ fn search() {
             &format!("twhile derive --rules {goal}"),
             &[("Prolog", &prolog)],
         );
+    }
+}
+
+/// twhile is timed as a whole process that prints every line, and Redex only while it takes steps.
+fn trace() {
+    header(&["work", "count", "twhile", "a second", "Redex, a second", "times as fast"]);
+    for (work, options, input, redex) in [
+        ("steps, 1,000 deep, by contexts", "ByValue", "under-10000", Some("trace")),
+        ("steps, 1,000 deep, by congruence rules", "Beta", "under-10000", None),
+        ("steps, up to 40 deep, by contexts", "ByValue", "shallow-10000", Some("trace")),
+        ("terms of a reduction graph", "Anywhere --all", "choices-10000", Some("graph")),
+    ] {
+        let line = format!("twhile trace --rules lambda.rules --relation {options} {input}.lam");
+        let ours = cost(prepared(&line), 0).expect("twhile is built");
+        let summary = printed(&line).unwrap().lines().last().unwrap().replace(',', "");
+        let count: f64 = summary.split(' ').find_map(|word| word.parse().ok()).unwrap();
+        let theirs = redex.and_then(|command| {
+            let report = printed(prepared(&format!("racket lambda.rkt {command} {input}.redex")))?;
+            let (count, seconds) = report.trim().split_once(' ')?;
+            Some(count.parse::<f64>().ok()? / seconds.parse::<f64>().ok()?)
+        });
+        let rate = count / ours.seconds;
+        let peer =
+            theirs.map_or(" | ".to_owned(), |theirs| format!("{theirs:.0} | {:.0}", rate / theirs));
+        println!("| {work} | {count} | {ours} | {rate:.0} | {peer} |");
     }
 }
 

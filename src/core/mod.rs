@@ -5,6 +5,7 @@
 pub mod builtin;
 pub(crate) mod equality;
 pub mod grammar;
+pub(crate) mod hashing;
 pub mod rules;
 pub(crate) mod substitution;
 pub mod term;

@@ -45,6 +45,8 @@ pub enum Ending {
 pub enum Limit {
     /// The fuel, which was this many steps.
     Steps(u64),
+    /// The fuel of a reduction graph, whose steps have been taken from this many terms.
+    Terms(u64),
     /// This many judgments that wait for a premise.
     Depth(usize),
     /// This many recorded nodes.
@@ -145,6 +147,8 @@ pub(crate) enum Cause<'a> {
     NoRule(Term<'a>),
     /// A search has shown that this judgment has no derivation.
     NoDerivation(Term<'a>),
+    /// This phrase takes no step, and is no result.
+    Stuck(Term<'a>),
 }
 
 impl Outcome<'_> {

@@ -11,9 +11,10 @@ pub(crate) mod machine;
 mod primitives;
 mod search;
 pub(crate) mod solver;
+pub(crate) mod stepper;
 
-use console::Replayable;
 pub use console::{Console, Silent};
+pub(crate) use console::{Replayable, Streams};
 pub(crate) use derivation::Node;
 pub use derivation::{Derivation, Step};
 pub(crate) use failure::{Cause, Failure, NearMiss, Obstacle, Outcome};

@@ -1,19 +1,15 @@
 //! Puts a goal to the solver, and gives what it finds in the form that the machine does.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::console::{Replayable, Streams};
 use super::derivation::Builder;
 use super::solver::{Found, Solver, Underived};
 use super::{
     Budget, Cause, Ending, Engine, Failure, Limit, Mode, Obstacle, Outcome, Primitives, Silent,
 };
-use crate::core::equality::Equality;
-use crate::core::grammar::{Grammar, SortId};
+use crate::core::grammar::SortId;
+use crate::core::hashing::Distinct;
 use crate::core::rules::{Consequence, RuleId};
-use crate::core::term::{Constructor, Term};
+use crate::core::term::Term;
 use crate::core::variables::Rewriter;
 
 /// How many of a derivation's failures get near misses.
@@ -88,7 +84,7 @@ impl<'a> Engine<'_, 'a> {
             Some(&mut streams),
             budget.search,
         );
-        let mut seen = Distinct::default();
+        let mut seen = Distinct::new(&rules.grammar);
         let search = |solver: &mut Solver<'_, 'a>| {
             // A search that goes on for long is asked whether it can still find anything: briefly
             // at first, since it may be merely large.
@@ -97,12 +93,13 @@ impl<'a> Engine<'_, 'a> {
             loop {
                 let (reserve, work) = pauses.next().unwrap_or_default();
                 let found = solver.find_within(&mut query, reserve, &mut |solver| {
-                    seen.is_new(solver, &goal) && !visit(solver, &goal)
+                    let answer = Rewriter::default().export(solver.variables(), &goal);
+                    seen.add(answer).1 && !visit(solver, &goal)
                 });
                 if reserve == 0 || !matches!(found, Found::Stopped(Limit::Search { .. })) {
                     break (found, query);
                 }
-                if let Some(exhausted) = solver.rule_out_others(&goal, seen.count(), work) {
+                if let Some(exhausted) = solver.rule_out_others(&goal, seen.terms.len(), work) {
                     break (Found::Exhausted, exhausted);
                 }
             }
@@ -115,7 +112,7 @@ impl<'a> Engine<'_, 'a> {
         };
         match found {
             Found::Stopped(limit) => Outcome::of(Ending::at(limit)),
-            Found::Exhausted if seen.0.is_empty() => Outcome {
+            Found::Exhausted if seen.terms.is_empty() => Outcome {
                 failures: vec![query.explain(&mut solver).failure(rules)],
                 ..Outcome::of(Ending::Underivable)
             },
@@ -188,40 +185,4 @@ impl<'a> Engine<'_, 'a> {
         });
         Some((Term::try_build(claim.form, slots).ok()?, own))
     }
-}
-
-/// The answers that have been seen, by their hashes.
-#[derive(Default)]
-struct Distinct<'a>(FxHashMap<u64, Vec<Term<'a>>>);
-
-impl<'a> Distinct<'a> {
-    fn count(&self) -> usize {
-        self.0.values().map(Vec::len).sum()
-    }
-
-    fn is_new(&mut self, solver: &mut Solver<'_, 'a>, goal: &Term<'a>) -> bool {
-        let answer = Rewriter::default().export(solver.variables(), goal);
-        let mut equality = Equality::new(solver.grammar());
-        let alike = self.0.entry(hash(solver.grammar(), &answer, &mut 1_000)).or_default();
-        let is_new = !alike.iter().any(|known| equality.equal(known, &answer));
-        alike.extend(is_new.then_some(answer));
-        is_new
-    }
-}
-
-/// The same for equal terms. It leaves out what may be a bound name, and all past `room` nodes.
-fn hash(grammar: &Grammar, term: &Term<'_>, room: &mut u32) -> u64 {
-    *room = room.saturating_sub(1);
-    if let Some(context) = term.context() {
-        let bindings = context.visible().map(|binding| {
-            (binding.declaration.key.atom(), hash(grammar, &binding.value, &mut (*room / 16)))
-        });
-        return bindings.fold(0, |sum, binding| sum.wrapping_add(FxBuildHasher.hash_one(binding)));
-    }
-    let may_be_bound = term.head() == Constructor::VARIABLE
-        || term.head() == Constructor::NAME && grammar.has_namespaces();
-    let root = FxBuildHasher.hash_one((term.head(), term.atom().filter(|_| !may_be_bound)));
-    term.children().fold(root, |sum, child| {
-        if *room == 0 { sum } else { FxBuildHasher.hash_one((sum, hash(grammar, &child, room))) }
-    })
 }

@@ -120,6 +120,9 @@ impl<'e, 'a> Explainer<'e, 'a> {
                 }
                 Cause::NoRule(goal) => error("no-rule", self.no_rule(&printer, goal)),
                 Cause::NoDerivation(goal) => error("no-rule", self.no_derivation(&printer, goal)),
+                Cause::Stuck(phrase) => {
+                    error("no-rule", format!("no rule applies to `{}`", show(&printer, phrase)))
+                }
                 Cause::False => error("no-rule", "the goal has no derivation".to_owned()),
             };
         };

@@ -16,6 +16,7 @@ pub(super) fn explain(
 ) -> Option<Diagnostic> {
     let message = match limit {
         Limit::Steps(steps) => format!("out of fuel after {}", wording::counted(steps, "step")),
+        Limit::Terms(terms) => format!("out of fuel after {}", wording::counted(terms, "term")),
         Limit::Depth(depth) => {
             format!("the derivation is more than {} judgments deep", number(depth as u64))
         }

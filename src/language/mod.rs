@@ -1,6 +1,7 @@
 //! A language that is ready to use, and the ones that ship with the library.
 
 mod entries;
+mod reductions;
 mod words;
 
 pub(crate) use entries::MISSING;

@@ -12,6 +12,7 @@
 
 pub mod json;
 pub mod proof;
+mod trace;
 pub mod typeset;
 pub mod views;
 

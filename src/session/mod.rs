@@ -6,10 +6,13 @@ mod halves;
 mod hints;
 mod lint;
 mod run;
+mod trace;
 
 pub use derive::Answer;
 pub use lint::Lints;
+pub(crate) use run::fits;
 pub use run::{Run, RunOptions};
+pub use trace::{End, Graph, Relation, Trace};
 
 use crate::core::rules::{Entry, Metavariable};
 use crate::core::term::{Names, Phrase, Phrases, Term};

@@ -1,6 +1,6 @@
 //! Runs a program by its language's evaluation rules.
 
-use super::{Keep, Report, Session, Verdict};
+use super::{Keep, Relation, Report, Session, Verdict};
 use crate::core::rules::Entry;
 use crate::core::term::{Phrase, Term};
 use crate::engine::{Budget, Console, Ending, Limit, Mode};
@@ -42,7 +42,8 @@ impl<'a> Report<'a> {
 
 impl<'a> Session<'a> {
     /// Checks a program and, if it is accepted, runs it. `before_start` is called between the two,
-    /// with the check's warnings. The error is a missing `run` line.
+    /// with the check's warnings. Without a `run` line it follows the one-step relation, and the
+    /// error is that there is neither.
     pub fn check_and_run(
         &mut self,
         source: &Source,
@@ -50,7 +51,17 @@ impl<'a> Session<'a> {
         console: &mut dyn Console,
         before_start: impl FnOnce(&[Diagnostic]),
     ) -> Result<Run<'a>, Diagnostic> {
-        let entry = self.language.run_entry()?;
+        let followed = self.language.rules().followed().filter(|_| !options.derivation);
+        if let Some(reduction) = followed {
+            let relation = Relation::new(self.language, reduction);
+            return Ok(self.check_and_follow(&relation, source, options, console, before_start));
+        }
+        let entry = self.language.run_entry().map_err(|missing| {
+            match self.language.rules().followed() {
+                Some(_) => missing.with_help("`twhile trace --derivation` proves each step"),
+                None => missing,
+            }
+        })?;
         let checked = if options.unchecked || self.language.rules().check.is_none() {
             self.read(source)
         } else {
@@ -69,6 +80,32 @@ impl<'a> Session<'a> {
             stop.helps.extend(advice(limit).map(str::to_owned));
         }
         Ok(Run { report, ending: Some(ending) })
+    }
+
+    fn check_and_follow(
+        &mut self,
+        relation: &Relation<'a>,
+        source: &Source,
+        options: RunOptions,
+        console: &mut dyn Console,
+        before_start: impl FnOnce(&[Diagnostic]),
+    ) -> Run<'a> {
+        let checked = if options.unchecked || self.language.rules().check.is_none() {
+            Report::accepted(None)
+        } else {
+            self.check(source, Keep::Verdict)
+        };
+        if checked.verdict != Verdict::Accepted {
+            return Run { report: checked, ending: None };
+        }
+        let start = match self.read_start(&relation.strategy.reduction, source) {
+            Ok(start) => start,
+            Err(errors) => return Run { report: Report::refused(errors), ending: None },
+        };
+        before_start(&checked.diagnostics);
+        let fuel = options.fuel.unwrap_or(limits::RUN_STEPS);
+        let (end, outcome) = self.evaluate(relation, start, fuel, console);
+        Run { ending: Some(outcome.ending.clone()), report: self.word(end, outcome, source) }
     }
 
     /// The report of parsing alone.
@@ -136,7 +173,7 @@ fn advice(limit: &Limit) -> Option<&'static str> {
 const TOO_LARGE: &str = "(too large to print)";
 
 /// Whether a value has no more parts than there is room for, which they use up.
-fn fits(value: &Term<'_>, room: &mut usize) -> bool {
+pub(crate) fn fits(value: &Term<'_>, room: &mut usize) -> bool {
     let mut part = |part: &Term<'_>| {
         room.checked_sub(1).is_some_and(|left| {
             *room = left;

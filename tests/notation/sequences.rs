@@ -222,7 +222,8 @@ fn a_fault_in_a_program_is_reported_once_in_the_rule_s_own_terms() {
         <text>:1:1: error[T-Case]: `a:Bool, b:{}` and `<a=x> ⇒ x` do not agree item by item
         <text>:1:56: error[T-Case]: expected `Bool`, found `{}`
         <text>:1:1: error[T-Call]: `t̄` has 2 items, but `T̄` has 1
-    "#]].assert_eq(&errors.concat());
+    "#]]
+    .assert_eq(&errors.concat());
 }
 
 #[test]

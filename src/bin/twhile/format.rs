@@ -27,6 +27,13 @@ pub struct Style {
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+    #[command(flatten)]
+    pub page: Page,
+}
+
+// What any format is set on.
+#[derive(clap::Args)]
+pub struct Page {
     /// Columns of the page [default: COLUMNS, else the terminal's, else 100]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(LEAST_WIDTH as u64..))]
@@ -61,18 +68,22 @@ pub struct View {
     blank: Option<usize>,
 }
 
-impl Style {
-    /// Gives `work` a renderer in this style, and then writes the document that it has gathered.
+impl Page {
+    /// Some options, with its width and spelling.
+    pub fn options(&self, options: Options) -> Options {
+        Options { width: self.width.unwrap_or(options.width), ascii: self.ascii, ..options }
+    }
+
+    /// Gives `work` a renderer for this page, and then writes the document that it has gathered.
     pub fn render(
         &self,
+        format: Format,
         options: Options,
         output: &mut Output,
         work: impl FnOnce(&mut Renderer, &mut Output) -> io::Result<()>,
     ) -> io::Result<()> {
-        let width = self.width.unwrap_or(options.width);
-        let options = Options { width, ascii: self.ascii, ..options };
         let layout = Layout { paper: self.page, columns: self.width, fragment: self.fragment };
-        let renderer = Renderer::new(self.format, options, layout);
+        let renderer = Renderer::new(format, self.options(options), layout);
         let Some(mut renderer) = output.or_refuse(renderer) else { return Ok(()) };
         work(&mut renderer, output)?;
         renderer.finish(&mut output.out)
@@ -80,7 +91,7 @@ impl Style {
 }
 
 impl View {
-    /// [`Style::render`], for the steps that were chosen.
+    /// [`Page::render`], for the steps that were chosen.
     pub fn render(
         &self,
         output: &mut Output,
@@ -88,7 +99,8 @@ impl View {
     ) -> io::Result<()> {
         let depth = self.depth.or(self.blank.map(|levels| levels.saturating_add(1)));
         let (at, failures, holes) = (self.at, self.failures, self.blank.is_some());
-        self.style.render(Options { at, failures, depth, holes, ..output.options() }, output, work)
+        let options = Options { at, failures, depth, holes, ..output.options() };
+        self.style.page.render(self.style.format, options, output, work)
     }
 
     /// Handles each program with one renderer.

@@ -49,7 +49,22 @@ impl Programs {
         output: &mut Output,
         handle: impl FnMut(&Language, &Source, &mut Output) -> io::Result<()>,
     ) -> io::Result<()> {
-        self.each_in(load, output, handle)
+        self.each_in(load, read, output, handle)
+    }
+
+    /// The same, where an argument that names no file is itself a program.
+    pub fn each_or_as_written(
+        &self,
+        output: &mut Output,
+        handle: impl FnMut(&Language, &Source, &mut Output) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let as_written = |path: &Path| match path.to_str() {
+            Some(text) if !path.exists() && !looks_like_a_path(text) => {
+                Ok(Source::new("<text>", text))
+            }
+            _ => read(path),
+        };
+        self.each_in(load, as_written, output, handle)
     }
 
     /// The same, for a command that needs no judgment but `check`'s.
@@ -59,12 +74,18 @@ impl Programs {
         handle: impl FnMut(&Language, &Source, &mut Output) -> io::Result<()>,
     ) -> io::Result<()> {
         let shipped = |name: &str| Shipped::named(name)?.load_for_checking().ok();
-        self.each_in(|name, output| shipped(name).or_else(|| load(name, output)), output, handle)
+        self.each_in(
+            |name, output| shipped(name).or_else(|| load(name, output)),
+            read,
+            output,
+            handle,
+        )
     }
 
     fn each_in(
         &self,
         load: impl Fn(&str, &mut Output) -> Option<Language>,
+        read: impl Fn(&Path) -> Result<Source, String>,
         output: &mut Output,
         mut handle: impl FnMut(&Language, &Source, &mut Output) -> io::Result<()>,
     ) -> io::Result<()> {
@@ -97,6 +118,15 @@ impl Rules {
     pub fn load(&self, output: &mut Output) -> Option<Language> {
         load(self.name_for(Path::new("")), output)
     }
+}
+
+/// Whether an argument is `-`, or has only what paths have and ends in an extension of letters.
+fn looks_like_a_path(text: &str) -> bool {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "./_-~".contains(letter);
+    let has_extension = text.rsplit_once('.').is_some_and(|(_, extension)| {
+        extension.len() > 1 && extension.chars().all(|letter| letter.is_ascii_alphabetic())
+    });
+    text == "-" || has_extension && text.chars().all(is_plain) && !text.contains('λ')
 }
 
 /// What messages and marks call a file.

@@ -8,10 +8,12 @@ mod clause;
 mod declarations;
 mod origin;
 pub(crate) mod plan;
+mod reduction;
 
 pub(crate) use bindings::Bindings;
 pub(crate) use clause::{Action, Clause, Step};
 pub(crate) use origin::{Figure, Kind, Origin, Position, Shown};
+pub(crate) use reduction::Reduction;
 
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Grammar, Pattern, Place, Role, Shape, SortId, Variable};

@@ -131,6 +131,15 @@ impl<'a> Term<'a> {
         (0..self.arity()).map(|index| self.child(index))
     }
 
+    /// The term with another child in one slot. It stays the same stored term if that child does.
+    pub(crate) fn with_child(&self, slot: usize, child: Term<'a>) -> Self {
+        if self.child(slot).is(&child) {
+            return self.clone();
+        }
+        let own = |index| if index == slot { child.clone() } else { self.child(index) };
+        Term::build(self.head(), (0..self.arity()).map(own))
+    }
+
     /// Where the program wrote this term, if it did.
     pub fn span(&self) -> Option<Span> {
         match self {

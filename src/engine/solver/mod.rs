@@ -8,6 +8,7 @@
 
 mod abstraction;
 mod builtins;
+mod descent;
 mod interner;
 mod labelling;
 mod lemmas;
@@ -20,6 +21,7 @@ mod search;
 mod tables;
 
 pub(crate) use builtins::Meeting;
+pub(crate) use descent::{Applied, Descent, Wanted};
 pub(crate) use obligations::Counterexample;
 pub(crate) use query::Found;
 pub(crate) use replay::{RuleUse, Underived};
@@ -185,7 +187,7 @@ impl<'s, 'a> Solver<'s, 'a> {
     }
 
     #[inline]
-    fn count(&mut self, rule: RuleId) {
+    pub fn count(&mut self, rule: RuleId) {
         self.trace.steps += 1;
         self.uses.get_mut(rule.0 as usize).into_iter().for_each(|uses| *uses += 1);
     }

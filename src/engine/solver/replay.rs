@@ -86,6 +86,22 @@ impl<'a> Solver<'_, 'a> {
         derived.map_err(Underived::Stopped)
     }
 
+    /// Writes what a derivation of a known judgment does.
+    pub fn write(&mut self, judgment: &Term<'a>) -> Result<(), Limit> {
+        let (Found::Answer(answer), query) = self.prove(judgment, false) else {
+            return Err(Limit::Unknowns);
+        };
+        let (mark, mut output) = (self.mark(), String::new());
+        let conclude = |_: &mut Self, _: Concluded<'_, 'a, ()>| Ok(());
+        let mut replay = Replay { solver: self, conclude, written: Vec::new(), depth: 0 };
+        replay.step(&query.tables, answer, judgment)?;
+        replay.written.iter().for_each(|value| self.primitives.write(value, &mut output));
+        self.undo(&mark);
+        let is_read =
+            output.is_empty() || self.streams.as_mut().is_none_or(|own| own.write(&output));
+        is_read.then_some(()).ok_or(Limit::OutputClosed)
+    }
+
     /// Derives a goal and solves its variables. It gives each step after its premises.
     pub fn rule_uses(&mut self, goal: &Term<'a>) -> Result<Option<Vec<RuleUse<'a>>>, Limit> {
         let (answer, query) = match self.prove(goal, false) {

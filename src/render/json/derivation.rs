@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::{Document, Region};
+use super::{Document, Region, verdict};
 use crate::core::term::Term;
 use crate::render::proof::{Long, Options, Proof};
 use crate::{Report, Session, Source, Verdict};
@@ -67,11 +67,7 @@ pub fn write_report<'a>(
     let outputs = report.outputs.iter().filter(|_| accepted);
     let body = Body {
         accepted,
-        verdict: match report.verdict {
-            Verdict::Accepted => "accepted",
-            Verdict::Rejected => "rejected",
-            Verdict::Unknown => "unknown",
-        },
+        verdict: verdict(report.verdict),
         outputs: outputs.map(|output| printer.text(output)).collect(),
         nodes: &proof,
         definitions: &proof,

@@ -30,7 +30,7 @@ pub use derivation::write_report;
 use serde::Serialize;
 
 use crate::text::{Severity, Span};
-use crate::{Diagnostic, Language, Source};
+use crate::{Diagnostic, Language, Source, Verdict};
 
 /// The version of every document. It rises only when a field is removed or changes its meaning.
 pub(crate) const VERSION: u32 = 1;
@@ -99,6 +99,15 @@ impl<'d, Body: Serialize> Document<'d, Body> {
         serde_json::to_writer(&mut out, self)?;
         out.write_all(b"\n")?;
         out.flush()
+    }
+}
+
+/// The value of a `verdict` field.
+pub(super) fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "accepted",
+        Verdict::Rejected => "rejected",
+        Verdict::Unknown => "unknown",
     }
 }
 

@@ -11,7 +11,7 @@ mod naming;
 mod outline;
 mod select;
 pub mod sheet;
-mod terminal;
+pub(super) mod terminal;
 mod tree;
 
 use std::io;

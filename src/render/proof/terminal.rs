@@ -1,6 +1,7 @@
 //! What the plain-text formats share: colours, and the `where` of a proof.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use anstyle::{AnsiColor, Style};
 
@@ -8,7 +9,7 @@ use super::{Definition, Proof};
 use crate::text::{Face, Styled, columns, escape, pad};
 
 /// Appends styled text to a row, in ANSI colours if `color`.
-pub(super) fn paint(row: &mut String, text: &Styled, color: bool) {
+pub(in crate::render) fn paint(row: &mut String, text: &Styled, color: bool) {
     if !color {
         return row.push_str(text.text());
     }
@@ -17,8 +18,27 @@ pub(super) fn paint(row: &mut String, text: &Styled, color: bool) {
     }
 }
 
+/// [`paint`], with some of the bytes between `marks`, and in colour, underlined too.
+pub(in crate::render) fn paint_marked(
+    row: &mut String,
+    (text, marked): (&Styled, Range<usize>),
+    marks: [&str; 2],
+    color: bool,
+) {
+    let parts = [0..marked.start, marked.clone(), marked.end..text.text().len()];
+    for (index, bytes) in parts.into_iter().enumerate() {
+        row.extend(index.checked_sub(1).filter(|_| !marked.is_empty()).map(|index| marks[index]));
+        for (run, face) in text.runs_in(bytes) {
+            let style = if color && index == 1 { Style::new().underline() } else { Style::new() };
+            row.push_str(&style.to_string());
+            paint_word(row, run, face, color);
+            row.push_str(&format!("{style:#}"));
+        }
+    }
+}
+
 /// Escapes control characters here, since later they could not be told from the colour codes.
-pub(super) fn paint_word(row: &mut String, word: &str, face: Face, color: bool) {
+pub(in crate::render) fn paint_word(row: &mut String, word: &str, face: Face, color: bool) {
     if !color {
         return row.push_str(word);
     }

@@ -1,5 +1,7 @@
 //! What a document is made of, whatever its format.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use super::formula::{Formula, widest};
@@ -19,7 +21,15 @@ pub(super) enum Block {
     /// Rules, as many to a line as fit.
     Rules { trees: Vec<Tree> },
     /// Items that fill lines, with a margin that holds words at its two ends.
-    Flow { margin: u32, left: Formula, right: Formula, spread: u32, items: Vec<Formula> },
+    Flow {
+        margin: u32,
+        left: Formula,
+        right: Formula,
+        spread: u32,
+        items: Vec<Formula>,
+        #[serde(skip)]
+        underlined: Range<usize>,
+    },
 }
 
 /// An inference, or a premise that has no bar. It is at most a page deep.

@@ -184,6 +184,12 @@ impl Formula {
         rows
     }
 
+    /// The formula in pieces that fit `room` and can stand side by side, each with its spaces.
+    pub fn words(&self, room: u32) -> Vec<Formula> {
+        let words = self.0.split_inclusive(|atom| *atom == Atom::Space);
+        words.flat_map(|word| Formula(word.to_vec()).wrapped(room)).collect()
+    }
+
     /// Whether the atom at `index` is an operator with a space and an operand on each side. TeX
     /// spaces such an operator by itself, so its source can read as a person would write it.
     pub fn is_infix(&self, index: usize) -> bool {

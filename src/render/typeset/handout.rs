@@ -54,7 +54,7 @@ fn sort(sort: &SortEntry, margin: u32, fits: bool, room: Room) -> Block {
     items.extend(alternatives);
     let items = items.into_iter().flat_map(|item| item.wrapped(room.width - margin)).collect();
     let [left, right] = lead;
-    Block::Flow { margin, left, right, spread: SPREAD, items }
+    Block::Flow { margin, left, right, spread: SPREAD, items, underlined: 0..0 }
 }
 
 /// One equation. A left side that does not fit the margin goes before the right one.
@@ -63,7 +63,7 @@ fn equation(equation: &Equation, margin: u32, room: Room) -> Block {
     let moved = (left.width() > margin).then(|| std::mem::take(&mut left));
     let items = moved.into_iter().chain([Formula::from(&equation.right)]);
     let items = items.flat_map(|item| item.wrapped(room.width - margin)).collect();
-    Block::Flow { margin, left, right: Formula::default(), spread: SPREAD, items }
+    Block::Flow { margin, left, right: Formula::default(), spread: SPREAD, items, underlined: 0..0 }
 }
 
 /// One rule, with its premises on as many rows as they need. Its proviso follows its name, or

@@ -91,16 +91,21 @@ impl Latex {
                 });
                 self.put("\n\\end{twRules}");
             }
-            Block::Flow { margin, left, right, spread, items } => {
+            Block::Flow { margin, left, right, spread, items, underlined } => {
                 let (margin, spread) = (f64::from(*margin) / 100.0, f64::from(*spread) / 100.0);
                 self.command(&format!(r"\begin{{twFlow}}{{{margin}em}}{{{spread}em}}"), |latex| {
                     latex.formula(left);
                 });
                 self.command("", |latex| latex.formula(right));
                 self.put("\n");
-                self.separated(items, "\\and\n", |latex, item| {
-                    latex.within("  \\mbox{$", "$}", |latex| latex.formula(item));
-                });
+                for (index, item) in items.iter().enumerate() {
+                    self.put(if index > 0 { "\\and\n" } else { "" });
+                    let (open, close) = match underlined.contains(&index) {
+                        true => (r"  \underline{\twStrut$", "$}"),
+                        false => (r"  \mbox{$", "$}"),
+                    };
+                    self.within(open, close, |latex| latex.formula(item));
+                }
                 self.put("\n\\end{twFlow}");
             }
         }

@@ -31,6 +31,7 @@ mod latex;
 mod layout;
 mod pieces;
 mod signs;
+mod trace;
 mod typst;
 mod writing;
 
@@ -60,6 +61,8 @@ pub enum Markup {
 pub struct Document {
     layout: Layout,
     body: Body,
+    /// The width of what stands before each configuration of the current trace.
+    margin: u32,
 }
 
 enum Body {
@@ -77,7 +80,7 @@ impl Document {
             Markup::Typst => Body::Typst(typst::Typst::default()),
             Markup::Html => Body::Html(html::Html::default()),
         };
-        Self { layout, body }
+        Self { layout, body, margin: 0 }
     }
 
     /// Adds a report's derivation, under its source's name if `titled`. Of the options, only those

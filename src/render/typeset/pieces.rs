@@ -182,6 +182,7 @@ impl<'a> Pieces<'_, 'a> {
             Formula::from(&text).wrapped(self.room.width - WHERE)
         });
         Block::Flow {
+            underlined: 0..0,
             margin: WHERE,
             left: Formula::new("where", Face::Plain),
             right: Formula::default(),

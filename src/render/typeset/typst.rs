@@ -50,13 +50,21 @@ impl Typst {
                     trees.iter().for_each(|tree| typst.tree(tree, 1))
                 });
             }
-            Block::Flow { margin, left, right, spread, items } => {
+            Block::Flow { margin, left, right, spread, items, underlined } => {
                 let (margin, spread) = (f64::from(*margin) / 100.0, f64::from(*spread) / 100.0);
                 self.within(&format!("flow({margin}em, {spread}em, "), ",", |typst| {
                     typst.formula(left)
                 });
                 self.within(" ", ",", |typst| typst.formula(right));
-                items.iter().for_each(|item| self.within("\n  ", ",", |typst| typst.formula(item)));
+                for (index, item) in items.iter().enumerate() {
+                    let (open, close) = match underlined.contains(&index) {
+                        true => {
+                            ("\n  box(stroke: (bottom: 0.4pt), outset: (bottom: 0.35em), ", "),")
+                        }
+                        false => ("\n  ", ","),
+                    };
+                    self.within(open, close, |typst| typst.formula(item));
+                }
                 self.put("\n)");
             }
         }

@@ -9,6 +9,7 @@ mod shorten;
 mod writer;
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -123,6 +124,21 @@ impl<'p, 'a> Printer<'p, 'a> {
     /// Appends a judgment or a side condition, which need not be built first.
     pub(crate) fn append_claim(&self, form: Constructor, slots: &[Term<'a>], line: &mut impl Sink) {
         writer::Writer::new(self, line).claim(form, slots.iter());
+    }
+
+    /// Appends some of the parts of a judgment, and gives the slots that are among them.
+    pub(crate) fn append_parts(
+        &self,
+        parts: Range<usize>,
+        judgment: &Term<'a>,
+        line: &mut Styled,
+    ) -> Range<usize> {
+        let all = &self.grammar.production(judgment.head()).parts;
+        let [first, last] = [parts.start, parts.end]
+            .map(|end| all[..end].iter().filter(|part| part.symbol.slot().is_some()).count());
+        writer::Writer::new(self, line)
+            .claim_parts((judgment.head(), parts), judgment.children().skip(first));
+        first..last
     }
 
     /// The term on one line, with a face for each word.

@@ -17,7 +17,7 @@ const LONGEST_WORD: usize = 24;
 const NAME_WIDTH: usize = 3;
 
 impl<'a> Printer<'_, 'a> {
-    const ELLIPSIS: Term<'a> = Term::constant(Constructor::ELLIPSIS);
+    pub(crate) const ELLIPSIS: Term<'a> = Term::constant(Constructor::ELLIPSIS);
 
     /// About how many columns a term takes, with each context as a name, unless that passes `limit`.
     pub(crate) fn width_within(&self, term: &Term<'a>, limit: usize) -> Option<usize> {

@@ -1,6 +1,7 @@
 //! Walks a term and hands its words to a sink.
 
 use std::borrow::Borrow;
+use std::ops::Range;
 
 use super::{Gap, Printer, Sink};
 use crate::core::grammar::{
@@ -43,12 +44,22 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
     }
 
     /// A judgment or a side condition, in whose slots every phrase stands alone.
-    pub fn claim(&mut self, form: Constructor, mut slots: impl Iterator<Item: Borrow<Term<'a>>>) {
+    pub fn claim(&mut self, form: Constructor, slots: impl Iterator<Item: Borrow<Term<'a>>>) {
         if let Some(spelling) = self.grammar.production(form).printed_as {
             let claim = Term::build(form, slots.map(|slot| slot.borrow().clone()));
             return self.respelt(&claim, spelling);
         }
-        for (index, part) in self.grammar.production(form).parts.iter().enumerate() {
+        self.claim_parts((form, 0..self.grammar.production(form).parts.len()), slots);
+    }
+
+    /// Some of the parts of a claim, with the slots that are among them.
+    #[inline(always)]
+    pub fn claim_parts(
+        &mut self,
+        (form, parts): (Constructor, Range<usize>),
+        mut slots: impl Iterator<Item: Borrow<Term<'a>>>,
+    ) {
+        for (index, part) in parts.clone().zip(&self.grammar.production(form).parts[parts]) {
             self.defer_gap(part.spaced, Gap::Word);
             match part.symbol {
                 Symbol::Token(token) => self.token(token, false),

@@ -4,7 +4,7 @@ use super::graph::is_block;
 use crate::core::grammar::{Grammar, Role, SortId};
 use crate::core::term::{Constructor, Phrase, Term};
 use crate::engine::{Budget, Console, Ending, Mode, Silent};
-use crate::session::{Keep, Session, Verdict};
+use crate::session::{Keep, Relation, Session, Verdict};
 use crate::stack::deep;
 use crate::text::Source;
 
@@ -74,21 +74,17 @@ fn check<'a>(session: &mut Session<'a>, program: &Term<'a>, phrases: u64) -> Opt
     Some(session.solve(check, program.clone(), Mode::default(), budget, &mut Silent).ending)
 }
 
-/// How a run ends, if the language has a `run` line.
+/// How a run ends, if the language has a `run` line or a relation to follow.
 pub(crate) fn run<'a>(session: &mut Session<'a>, program: &Term<'a>, fuel: u64) -> Option<Ending> {
     let language = session.language();
     let (budget, mut script) = (Budget::for_running(Some(fuel)), Script::new(language.grammar()));
-    Some(
-        session
-            .solve(
-                language.rules().run.as_ref()?,
-                program.clone(),
-                Mode::default(),
-                budget,
-                &mut script,
-            )
-            .ending,
-    )
+    if let Some(reduction) = language.rules().followed_in_tests() {
+        let start = session.start(&reduction, program.clone())?;
+        let relation = Relation::new(language, reduction);
+        return Some(session.evaluate(&relation, start, fuel, &mut script).1.ending);
+    }
+    let run = language.rules().run.as_ref()?;
+    Some(session.solve(run, program.clone(), Mode::default(), budget, &mut script).ending)
 }
 
 /// A program's text: on one line, or laid out to a width.

@@ -272,7 +272,7 @@ pub fn tested_rules(rules: &RuleSet) -> [Vec<RuleId>; 2] {
         property.premises.iter().chain(property.alternatives.iter().flatten())
     });
     let roots = claims.filter_map(|claim| rules.grammar.judgment(claim.form));
-    let roots = roots.chain(rules.check.as_ref().and(rules.run.as_ref()).map(|run| run.judgment));
+    let roots = roots.chain(rules.check.as_ref().and(rules.tested_run()));
     let typing = rules.checked();
     let others: Vec<usize> = roots
         .flat_map(|judgment| rules.reachable(judgment))

@@ -27,7 +27,7 @@ pub struct Report<'l> {
 /// Refuses a language that has nothing to test.
 pub fn testable(language: &Language) -> Result<(), Diagnostic> {
     let rules = language.rules();
-    let line = match (&rules.check, &rules.run) {
+    let line = match (&rules.check, rules.tested_run()) {
         _ if !rules.properties.is_empty() => return Ok(()),
         (Some(_), Some(_)) => return Ok(()),
         (None, Some(_)) => "check",
@@ -185,7 +185,7 @@ impl<'l> Report<'l> {
             let (statements, phrases) = (statements.unwrap_or_default(), mean(tally.phrases));
             writeln!(out, "size      {statements}{phrases:.1} phrases on average")?;
         }
-        if self.has_programs() && rules.run.is_some() {
+        if self.has_programs() && rules.tested_run().is_some() {
             let [finished, faults, endless] =
                 [tally.finished, tally.faults, tally.out_of_fuel].map(number);
             writeln!(

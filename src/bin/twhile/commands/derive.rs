@@ -102,7 +102,11 @@ impl Derive {
             return self.show(session, reports.iter().zip(&sources), output);
         }
         answers.iter().try_for_each(|answer| {
-            writeln!(output.out, "{}", answer.line(&session.printer().ascii(self.view.style.ascii)))
+            writeln!(
+                output.out,
+                "{}",
+                answer.line(&session.printer().ascii(self.view.style.page.ascii))
+            )
         })
     }
 

@@ -12,6 +12,7 @@ mod run;
 mod soundness;
 mod symbols;
 mod tokens;
+mod trace;
 mod verify;
 
 use std::io;
@@ -29,6 +30,8 @@ pub enum Command {
     Derive(derive::Derive),
     /// Check a program, then evaluate it by the rules
     Run(run::Run),
+    /// Follow the small steps of a term, along one path or all
+    Trace(trace::Trace),
     /// Print random programs, derived from the typing rules
     Generate(generate::Generate),
     /// Hunt for a well-typed program that gets stuck, and test the rule file's properties
@@ -56,6 +59,7 @@ impl Command {
             Command::Check(command) => command.run(output),
             Command::Derive(command) => command.run(output),
             Command::Run(command) => command.run(output),
+            Command::Trace(command) => command.run(output),
             Command::Generate(command) => command.run(output),
             Command::Soundness(command) => command.run(output),
             Command::Verify(command) => command.run(output),

@@ -39,9 +39,14 @@ impl Rules {
                 let out = if is_copy { output.verbatim()? } else { &mut output.out };
                 out.write_all(file.text().as_bytes())
             }
-            _ => self.style.render(output.options(), output, |renderer, output| {
-                output.render(renderer, |renderer, out| renderer.add_sheet(&language, out))
-            }),
+            _ => self.style.page.render(
+                self.style.format,
+                output.options(),
+                output,
+                |renderer, output| {
+                    output.render(renderer, |renderer, out| renderer.add_sheet(&language, out))
+                },
+            ),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `twhile run`
 
-mod console;
+pub mod console;
 
 use std::io::{self, Write};
 
