@@ -1,10 +1,12 @@
-//! The one equality of terms: up to bound names, and for contexts, by their visible bindings.
+//! The one equality of terms: up to bound names, for contexts by their visible bindings, and for
+//! sets by their members.
 //!
 //! Unification and the reading of written derivations are this same walk, with their own [`Parts`].
 
 use rustc_hash::FxHashMap;
 
 use crate::core::grammar::{Grammar, Namespace};
+use crate::core::sets::links;
 use crate::core::term::{Atom, Constructor, Context, Term};
 use crate::stack::deep;
 
@@ -37,12 +39,25 @@ pub(crate) trait Parts<'a> {
 /// Every leaf equals only itself.
 struct Exactly;
 
+/// The same, seen through the variables that are solved.
+struct Resolved<'r, 'a>(&'r dyn Fn(Term<'a>) -> Term<'a>);
+
 /// A pair that took no more steps than this is as quick to compare again as to look up.
 const MEMO_THRESHOLD: u64 = 16;
 
 impl<'a> Parts<'a> for Exactly {
     fn agree(&mut self, equality: &mut Equality<'a>, left: &Term<'a>, right: &Term<'a>) -> bool {
         equality.compare(left, right, self)
+    }
+}
+
+impl<'a> Parts<'a> for Resolved<'_, 'a> {
+    fn agree(&mut self, equality: &mut Equality<'a>, left: &Term<'a>, right: &Term<'a>) -> bool {
+        equality.compare(&self.resolve(left.clone()), &self.resolve(right.clone()), self)
+    }
+
+    fn resolve(&self, term: Term<'a>) -> Term<'a> {
+        self.0(term)
     }
 }
 
@@ -60,6 +75,10 @@ impl<'a> Equality<'a> {
 
     fn with(grammar: Option<&'a Grammar>) -> Self {
         Self { grammar, binders: Vec::new(), known: FxHashMap::default(), renamings: 0, steps: 0 }
+    }
+
+    pub fn grammar(&self) -> Option<&'a Grammar> {
+        self.grammar
     }
 
     pub fn equal(&mut self, left: &Term<'a>, right: &Term<'a>) -> bool {
@@ -101,6 +120,12 @@ impl<'a> Equality<'a> {
         let (start, renamings) = (self.steps, self.renamings);
         let agree = deep(|| match (left.context(), right.context()) {
             (Some(left), Some(right)) => self.compare_contexts(left, right, parts),
+            (None, None)
+                if let Some(grammar) = self.grammar
+                    && grammar.production(left.head()).is_set =>
+            {
+                self.compare_sets(grammar, [left, right], parts)
+            }
             (None, None) => {
                 (0..left.arity()).all(|slot| self.compare_slot(left, right, slot, parts))
             }
@@ -125,6 +150,38 @@ impl<'a> Equality<'a> {
                 let both = left.get(key).zip(right.get(key));
                 both.is_some_and(|(left, right)| parts.agree(self, &left.value, &right.value))
             })
+    }
+
+    /// Sets aside the members that both sides have. Any others are paired in order, which can solve
+    /// their variables, though another pairing might have done where this one fails.
+    #[cold]
+    fn compare_sets(
+        &mut self,
+        grammar: &Grammar,
+        sets: [&Term<'a>; 2],
+        parts: &mut impl Parts<'a>,
+    ) -> bool {
+        let resolve = |term| parts.resolve(term);
+        let [(left, own), (right, other)] = sets.map(|set| links(grammar, set, resolve));
+        let mut are_equal = |one: usize, other: usize| {
+            self.compare_slot(&left[one], &right[other], 1, &mut Resolved(&resolve))
+        };
+        let mut is_shared = [vec![false; left.len()], vec![false; right.len()]];
+        for one in 0..left.len() {
+            let mut others = (0..right.len()).map(|step| (one + step) % right.len());
+            if let Some(other) = others.find(|&other| are_equal(one, other)) {
+                (is_shared[0][one], is_shared[1][other]) = (true, true);
+            }
+        }
+        let lefts = Vec::from_iter((0..left.len()).filter(|&one| !is_shared[0][one]));
+        let is_own = |&other: &usize| {
+            !is_shared[1][other] && !(0..left.len()).any(|one| are_equal(one, other))
+        };
+        let rights = Vec::from_iter((0..right.len()).filter(is_own));
+        lefts.len() == rights.len()
+            && parts.agree(self, &own, &other)
+            && (lefts.into_iter().zip(rights))
+                .all(|(one, other)| self.compare_slot(&left[one], &right[other], 1, parts))
     }
 
     #[inline]

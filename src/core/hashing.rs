@@ -78,6 +78,11 @@ impl<'a> Distinct<'a> {
 
     fn hash_parts(&mut self, term: &Term<'a>) -> u64 {
         let (grammar, head, outer) = (self.grammar, term.head(), self.binders.len());
+        if grammar.production(head).is_set {
+            // The greatest is the same in any order, and with any repetition.
+            let part = |(slot, child)| self.hash(&child, grammar.namespace(head, slot));
+            return term.children().enumerate().map(part).max().unwrap_or(0);
+        }
         let bindings = term.context().into_iter().flat_map(|context| context.visible());
         let mut hash = bindings.fold(u64::from(head.0), |sum, binding| {
             let value = self.hash(&binding.value, Namespace::default());

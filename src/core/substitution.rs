@@ -5,25 +5,15 @@
 use std::borrow::Cow;
 use std::convert::identity;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::core::grammar::{Grammar, Namespace};
+use crate::core::names::{FreeNames, Occurrence, bound_in, uses};
 use crate::core::term::{Atom, Constructor, Names, Term};
 use crate::stack::deep;
 
-/// A name, with the kinds that it may be of.
-pub(crate) type Occurrence = (Atom, Namespace);
-
 /// A name, and the phrase that takes its place.
 pub(crate) type Replacement<'a> = (Occurrence, Term<'a>);
-
-/// The free names of a term.
-#[derive(Default)]
-struct FreeNames {
-    found: FxHashMap<Atom, Namespace>,
-    /// The kind of each binder of a name that stands around the part at hand.
-    bound: FxHashMap<Atom, Vec<Namespace>>,
-}
 
 struct Substitution<'s> {
     grammar: &'s Grammar,
@@ -43,6 +33,16 @@ pub(crate) fn substitute<'a>(
     replacements.iter().for_each(|(name, value)| free.add(grammar, value, name.1));
     let replaced = Substitution { grammar, names, free }.apply(replacements, body, namespace);
     replaced.unwrap_or_else(|| body.clone())
+}
+
+/// The equal term whose own binders have none of the `taken` names.
+pub(crate) fn rename_apart<'a>(
+    grammar: &Grammar,
+    names: &mut Names,
+    term: &Term<'a>,
+    taken: FreeNames,
+) -> Term<'a> {
+    Substitution { grammar, names, free: taken }.avoid_capture(&[], term)
 }
 
 /// The equal term whose binder in `slot` has the name `new`, unless that name is free in its scope.
@@ -90,47 +90,6 @@ fn rename<'a>(
         _ => substitute(grammar, names, &renaming, (&children[slot], namespace)),
     };
     Some(Term::build(head, children))
-}
-
-/// The names that `term` binds in one of its slots. A pattern is in the scope of its own names.
-fn bound_in<'t>(
-    grammar: &'t Grammar,
-    term: &'t Term<'_>,
-    slot: usize,
-) -> impl Iterator<Item = Occurrence> {
-    let binders = grammar.production(term.head()).binders.iter();
-    binders.filter(move |&&(name, scope)| scope == slot || name == slot).flat_map(|&(name, _)| {
-        let namespace = grammar.namespace(term.head(), name);
-        grammar.bound_names((term, name), identity).map(move |name| (name, namespace))
-    })
-}
-
-/// The slots of a term that may hold a free name, as a pattern does in a type that it has.
-fn uses<'t>(grammar: &'t Grammar, term: &'t Term<'_>) -> impl Iterator<Item = usize> {
-    (0..term.arity())
-        .filter(|&slot| !grammar.is_binder(term.head(), slot) || term.child(slot).arity() > 0)
-}
-
-impl FreeNames {
-    fn has(&self, (name, namespace): Occurrence) -> bool {
-        self.found.get(&name).is_some_and(|own| own.meets(namespace))
-    }
-
-    fn add(&mut self, grammar: &Grammar, term: &Term<'_>, namespace: Namespace) {
-        if let Some(name) = term.atom().filter(|atom| atom.head == Constructor::NAME)
-            && !self.bound.get(&name).into_iter().flatten().any(|binder| binder.meets(namespace))
-        {
-            let found = self.found.entry(name).or_default();
-            *found = found.union(namespace);
-        }
-        for slot in uses(grammar, term) {
-            bound_in(grammar, term, slot)
-                .for_each(|(name, kinds)| self.bound.entry(name).or_default().push(kinds));
-            deep(|| self.add(grammar, &term.child(slot), grammar.namespace(term.head(), slot)));
-            bound_in(grammar, term, slot)
-                .for_each(|(name, _)| _ = self.bound.entry(name).or_default().pop());
-        }
-    }
 }
 
 fn is_same(one: Occurrence, other: Occurrence) -> bool {

@@ -24,7 +24,7 @@ pub(crate) use primitives::{Primitives, Truth, Undefined};
 use typed_arena::Arena;
 
 use crate::core::rules::RuleSet;
-use crate::core::term::{Names, Term};
+use crate::core::term::{Constructor, Names, Term};
 use crate::core::variables::{Rewriter, Variables};
 use crate::limits;
 
@@ -106,6 +106,7 @@ impl<'a> Engine<'_, 'a> {
             uncertainty.may_have_missed |= may_have_missed || !uncertainty.refuted.is_empty();
         }
         let is_refuted = !uncertainty.refuted.is_empty() && outcome.ending == Ending::Derived;
+        uncertainty.may_have_missed |= may_ask_other_picks(self.rules, self.variables, goal);
         if !(uncertainty.needs_solver
             || is_refuted
             || uncertainty.may_have_missed && outcome.ending == Ending::Underivable)
@@ -140,4 +141,13 @@ impl<'a> Engine<'_, 'a> {
     pub fn primitives(&mut self, record: bool) -> Primitives<'_, 'a> {
         Primitives::new(&self.rules.grammar, self.names, self.variables, record)
     }
+}
+
+/// Whether a name or a location was picked, and the goal has an output that may name another.
+fn may_ask_other_picks<'a>(rules: &RuleSet, variables: &Variables<'a>, goal: &Term<'a>) -> bool {
+    let is_given = |slot: &usize| {
+        ![Constructor::ERROR, Constructor::VARIABLE].contains(&goal.child(*slot).head())
+    };
+    variables.has_picked
+        && rules.judgment(goal.head()).is_some_and(|judgment| judgment.outputs.iter().any(is_given))
 }

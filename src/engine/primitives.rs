@@ -6,6 +6,7 @@
 use crate::core::builtin::{Evaluator, Inference, Needs, Operation, Test};
 use crate::core::equality::Equality;
 use crate::core::grammar::{Grammar, Role};
+use crate::core::sets::links;
 use crate::core::term::{Constructor, Names, Term};
 use crate::core::variables::{Rewriter, TooLarge, Variables};
 use crate::stack::deep;
@@ -128,7 +129,10 @@ impl<'p, 'a> Primitives<'p, 'a> {
                 let (forall, context) = forall.zip(first.context()).ok_or(Undefined::Partial)?;
                 Ok(self.variables.generalize(forall, context, second)?)
             }
+            // What an unknown part of the phrase will be cannot be renamed now.
+            Operation::RenameApart { .. } if !first.is_ground() => Ok(first.clone()),
             _ => {
+                self.variables.has_picked |= operation == Operation::Pick;
                 let binds = matches!(operation, Operation::Extend | Operation::Update)
                     && !third.is_ground();
                 let binding = second.atom().filter(|_| binds).map(|key| (key, third.clone()));
@@ -148,7 +152,9 @@ impl<'p, 'a> Primitives<'p, 'a> {
         match needs {
             Needs::Nothing => operand.clone(),
             Needs::Root => self.variables.resolve(operand).clone(),
-            Needs::Whole => Rewriter::default().solved(self.variables, operand),
+            Needs::Members | Needs::Known | Needs::Whole => {
+                Rewriter::default().solved(self.variables, operand)
+            }
         }
     }
 
@@ -161,7 +167,12 @@ impl<'p, 'a> Primitives<'p, 'a> {
     ) -> Result<Option<Term<'a>>, TooLarge> {
         Ok(match needs {
             _ if operand.is_ground() => None,
-            Needs::Nothing => None,
+            Needs::Nothing | Needs::Known => None,
+            Needs::Members => {
+                let resolve = |term| self.variables.resolve(&term).clone();
+                let (_, rest) = links(self.evaluator.grammar, operand, resolve);
+                self.variables.domain(&rest).map(|_| rest)
+            }
             Needs::Root => {
                 self.variables.domain(operand).map(|_| self.variables.resolve(operand).clone())
             }
@@ -191,6 +202,14 @@ impl<'p, 'a> Primitives<'p, 'a> {
         // Two terms may be seen to differ, or to be equal, long before they are known.
         if test == Test::Unequal {
             return Ok(self.variables.are_equal(left, right)?.map(|are_equal| (!are_equal).into()));
+        }
+        if test.picks_members() && right.context().is_none() {
+            let [left, right] = [left, right].map(|operand| self.known(operand, needs));
+            let is_closed =
+                test == Test::Member(true) || self.unknown_in(&left, Needs::Members)?.is_none();
+            if is_closed && test.holds(&mut equality, &left, &right) {
+                return Ok(Some(Truth::Yes));
+            }
         }
         let is_known = self.unknown_in(left, needs)?.or(self.unknown_in(right, needs)?).is_none();
         Ok(is_known.then(|| {

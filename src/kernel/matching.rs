@@ -9,7 +9,7 @@ use crate::core::substitution::rename_binder;
 use crate::core::term::{Change, Context, Term};
 use crate::stack::deep;
 
-/// Contexts agree only if the same changes made them.
+/// Contexts with an open scope agree only if the same changes made them.
 struct WithScopes;
 
 /// Whether one term can stand for the other in any rule. Equal contexts may differ in their scopes.
@@ -18,12 +18,17 @@ pub(super) fn same<'a>(equality: &mut Equality<'a>, left: &Term<'a>, right: &Ter
 }
 
 impl<'a> Parts<'a> for WithScopes {
-    fn agree(&mut self, equality: &mut Equality<'a>, left: &Term<'a>, right: &Term<'a>) -> bool {
-        match (left, right) {
+    fn agree(&mut self, equality: &mut Equality<'a>, one: &Term<'a>, other: &Term<'a>) -> bool {
+        match (one, other) {
             (Term::Context(left), Term::Context(right)) => {
+                let is_flat = |own: &Context<'a>| own.level() == 0 && own.size() == left.size();
                 deep(|| same_context(equality, left, right))
+                    || is_flat(left)
+                        && is_flat(right)
+                        && left.general() == right.general()
+                        && equality.compare(one, other, self)
             }
-            _ => equality.compare(left, right, self),
+            _ => equality.compare(one, other, self),
         }
     }
 }

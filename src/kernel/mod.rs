@@ -170,6 +170,8 @@ impl<'a> Kernel<'a> {
                 }
                 true
             }
+            // The next steps say what it must not be.
+            Action::Apply(Operation::Pick) => true,
             Action::Apply(operation) => {
                 let value = evaluator.apply(step.head, operation, operands());
                 value.is_some_and(|value| same(&mut self.sameness, &value, &result))

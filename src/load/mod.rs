@@ -100,11 +100,18 @@ pub(crate) fn chain(source: Source, resolve: &mut Resolver<'_>) -> Result<Vec<So
 
 pub(crate) fn load(chain: &[Source], checks: Checks) -> Result<Loaded, LoadError> {
     let files = chain.iter().map(RuleFile::read).collect::<Result<Vec<_>, _>>()?;
-    match read(&files, checks, Dialect::Basic) {
-        Err(faults) if faults.0.iter().any(|fault| fault.code == "phrase") => {
-            read(&files, checks, Dialect::Textbook)
-        }
-        loaded => loaded,
+    let has =
+        |mark| files.iter().flat_map(|file| file.lines("syntax")).any(|line| line.contains(mark));
+    let mut dialect = if has("@set") { Dialect::Contexts } else { Dialect::Basic };
+    loop {
+        let loaded = read(&files, checks, dialect);
+        let is_unread = |faults: &LoadError| faults.0.iter().any(|fault| fault.code == "phrase");
+        dialect = match dialect {
+            _ if !loaded.as_ref().is_err_and(is_unread) => return loaded,
+            Dialect::Basic => Dialect::Textbook,
+            Dialect::Textbook if ["∅", "empty", "·"].into_iter().any(has) => Dialect::Contexts,
+            Dialect::Textbook | Dialect::Contexts => return loaded,
+        };
     }
 }
 

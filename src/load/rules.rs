@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::claims::Reader;
-use super::elaborate::Definitions;
+use super::elaborate::{Definitions, can_be_picked};
 use super::entries::Entries;
 use super::file::{RuleFile, name_and_extension};
 use super::merge::{RuleSource, merge};
@@ -263,6 +263,7 @@ fn mark_inferred<'p>(grammar: &mut Grammar, rules: impl Iterator<Item = &'p Figu
                 .map(|variable| rule.metavariables[variable.index()].sort),
         );
     }
+    sorts.retain(|&sort| !can_be_picked(grammar, sort, true));
     sorts.extend(grammar.sorts.iter().filter_map(|sort| match sort.kind {
         SortKind::Scheme { body } => Some(body),
         _ => None,

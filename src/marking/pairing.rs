@@ -11,7 +11,7 @@ use crate::core::builtin::{Condition, Operation};
 use crate::core::grammar::{Pattern, Variable};
 use crate::core::rules::{Action, Claim, Rule, RuleSet, Shown};
 use crate::core::term::{Constructor, Term};
-use crate::engine::solver::{Found, Frame, Solver, Strategy};
+use crate::engine::solver::{Found, Frame, Meeting, Solver, Strategy};
 use crate::text::Span;
 
 /// A line whose text has been read.
@@ -268,9 +268,15 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Trial<'_, 's, 'a> {
             matches!(
                 step.action,
                 Action::Decide(Condition::Read)
-                    | Action::Apply(Operation::Infer(_) | Operation::Close)
+                    | Action::Apply(Operation::Infer(_) | Operation::Close | Operation::Pick)
             )
         });
+        if frame.current().is_some_and(|step| step.action.test_on_members().is_some()) {
+            return match self.solver.meet(frame) {
+                Meeting::AnyKey(members) => self.each_key(frame, members, ()),
+                meeting => matches!(meeting, Meeting::Holds) && self.proceed(frame.next(), ()),
+            };
+        }
         (is_passed_over || self.solver.meet_or_put_off(frame)) && self.proceed(frame.next(), ())
     }
 

@@ -304,6 +304,7 @@ impl<'a> Marker<'_, '_, 'a> {
             Action::Decide(Condition::Read) | Action::Apply(Operation::Infer(_)) => {
                 return step.operands.is_empty() || !first.has_error();
             }
+            Action::Apply(Operation::Pick) => return true,
             Action::Apply(Operation::Close | Operation::Size) if self.is_loose(&first) => {
                 return false;
             }

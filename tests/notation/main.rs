@@ -2,9 +2,12 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod contexts;
 mod functions;
 mod holes;
+mod names;
 mod sequences;
+mod sets;
 mod substitution;
 mod tokens;
 mod typeset;

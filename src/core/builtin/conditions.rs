@@ -4,8 +4,11 @@
 //! which is all in this file.
 
 use super::Operand::{self, Any, Key, Map, Value};
+use super::operations::disagreements;
 use super::{Comparison, Condition, Needs, Test};
 use crate::core::equality::Equality;
+use crate::core::names::FreeNames;
+use crate::core::sets::Members;
 use crate::core::term::Term;
 
 /// How each is written. Each `$` is the next operand.
@@ -40,6 +43,37 @@ impl Test {
                 member().is_some_and(|(key, map)| map.get(key).is_some() == wanted)
             }
             Test::InScope(wanted) => member().is_some_and(|(key, map)| map.in_scope(key) == wanted),
+            Test::Member(wanted) => Members::of(equality, right).has(equality, left) == wanted,
+            Test::Subset => match left.context().zip(right.context()) {
+                Some((left, right)) => {
+                    left.general() == right.general()
+                        && disagreements(equality, left, right).is_empty()
+                }
+                None => {
+                    let [part, whole] = [left, right].map(|set| Members::of(equality, set));
+                    whole.includes(equality, &part)
+                }
+            },
+            Test::Complement => {
+                let [mut parts, whole] =
+                    [0, 1].map(|slot| Members::of(equality, &right.child(slot)));
+                parts.add_all(equality, left);
+                whole.includes(equality, &parts) && parts.includes(equality, &whole)
+            }
+            Test::Apart { keys } => equality.grammar().is_some_and(|grammar| {
+                let (name, kinds) = (left.child(0), grammar.namespace(left.head(), 0));
+                let mut own = FreeNames::default();
+                own.add(grammar, &name, kinds);
+                let taken = FreeNames::to_avoid(grammar, right, kinds, keys);
+                let binds = |other: Term<'a>| {
+                    other
+                        .context()
+                        .zip(name.atom())
+                        .is_some_and(|(map, key)| map.get(key).is_some())
+                };
+                own.found.into_iter().all(|name| !taken.has(name))
+                    && !(keys && right.children().any(binds))
+            }),
             Test::Unequal => !equality.equal(left, right),
             Test::Order(comparison) => left
                 .atom()
@@ -52,24 +86,34 @@ impl Test {
     pub(crate) fn needs(self) -> Needs {
         match self {
             Test::InDomain(_) | Test::InScope(_) | Test::Order(_) => Needs::Root,
-            Test::Unequal => Needs::Whole,
+            Test::Unequal
+            | Test::Member(_)
+            | Test::Subset
+            | Test::Complement
+            | Test::Apart { .. } => Needs::Whole,
         }
+    }
+
+    /// Whether it goes on holding however the variables of its operands are solved, and some
+    /// members of a set are all that its first operand can be made of.
+    pub(crate) fn picks_members(self) -> bool {
+        matches!(self, Test::Member(true) | Test::Subset | Test::Complement)
     }
 
     /// If it asks whether a context binds a key: whether it wants it bound.
     pub(crate) fn membership(self) -> Option<bool> {
         match self {
             Test::InDomain(wanted) | Test::InScope(wanted) => Some(wanted),
-            Test::Unequal | Test::Order(_) => None,
+            _ => None,
         }
     }
 
     /// The orders of its operands in which it holds, if it compares them.
     fn comparison(self) -> Option<Comparison> {
         match self {
-            Test::InDomain(_) | Test::InScope(_) => None,
             Test::Unequal => Some(Comparison::UNEQUAL),
             Test::Order(comparison) => Some(comparison),
+            _ => None,
         }
     }
 }
@@ -113,6 +157,7 @@ impl Condition {
         let contradicts = |one: Self, other| match other {
             Condition::Test(Test::InDomain(false)) => one.wants_key(),
             Condition::Test(Test::InScope(false)) => one == Condition::Test(Test::InScope(true)),
+            Condition::Test(Test::Member(false)) => one == Condition::Test(Test::Member(true)),
             _ => false,
         };
         contradicts(self, other) || contradicts(other, self)

@@ -31,5 +31,9 @@ pub(crate) enum Needs {
     Nothing,
     /// Its constructor: it is a leaf, or a context whose values do not matter.
     Root,
+    /// It is a set: how many members it has, and what is known of each.
+    Members,
+    /// Nothing, but what is known of it is looked at.
+    Known,
     Whole,
 }

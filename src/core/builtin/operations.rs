@@ -6,9 +6,11 @@ use super::Operand::{self, Key, Map, Value};
 use super::{Arithmetic, Comparison, Listing, Needs, Operation};
 use crate::core::equality::Equality;
 use crate::core::grammar::Associativity::{self, Left, Postfix, Prefix};
-use crate::core::grammar::{Grammar, Role, SortId};
-use crate::core::substitution::substitute;
-use crate::core::term::{Atom, Binding, Change, Constructor, Context, Names, Term};
+use crate::core::grammar::{Grammar, Namespace, Role, SortId, SortKind};
+use crate::core::names::{FreeNames, pick};
+use crate::core::sets::{self, Members};
+use crate::core::substitution::{rename_apart, substitute};
+use crate::core::term::{Atom, Change, Constructor, Context, Names, Term};
 
 /// How tightly an operation binds, if it is an operator.
 type Rank = Option<(u16, Associativity)>;
@@ -48,13 +50,19 @@ impl Operation {
     /// How much of each operand must be known.
     #[inline]
     pub(crate) fn needs(self) -> &'static [Needs] {
-        use Needs::{Nothing, Root, Whole};
+        use Needs::{Known, Members, Nothing, Root, Whole};
         match self {
             Operation::Empty => &[],
             Operation::Extend | Operation::Update => &[Root, Root, Nothing],
             Operation::Open | Operation::Close | Operation::Size => &[Root],
             Operation::Compute | Operation::Arithmetic(_) | Operation::Lookup => &[Root, Root],
             Operation::Intersect | Operation::TypeVariables | Operation::Substitute => &[Whole; 3],
+            Operation::Join | Operation::Without => &[Root, Root],
+            Operation::Insert => &[Members, Known],
+            Operation::Union => &[Members, Members],
+            Operation::Domain => &[Root],
+            Operation::Difference | Operation::FreeNames => &[Whole; 2],
+            Operation::RenameApart { .. } | Operation::Pick => &[Known, Known],
             Operation::Infer(_) => &[Root, Nothing],
             Operation::List(Listing::Keys, _) => &[Root],
             Operation::List(Listing::Leaves, _) => &[Whole],
@@ -88,9 +96,8 @@ impl<'a> Evaluator<'_, 'a> {
             Operation::Update => self.change(first, Change::Update(second, third)),
             Operation::Open => self.change(first, Change::Open),
             Operation::Close => self.change(first, Change::Close),
-            Operation::Intersect => {
-                let other = second.context()?;
-                let dropped = disagreements(grammar, first.context()?, other);
+            Operation::Intersect if let Some(other) = second.context() => {
+                let dropped = disagreements(&mut Equality::new(grammar), first.context()?, other);
                 self.change(first, Change::Intersect(other.clone(), dropped.into()))
             }
             Operation::Size => Some(Term::Integer(first.context()?.size().into())),
@@ -107,7 +114,92 @@ impl<'a> Evaluator<'_, 'a> {
             }
             Operation::Infer(_) => None,
             Operation::List(listing, cons) => listing.of(grammar, &first, cons),
+            _ => self.apply_seldom(head, operation, [first, second]),
         }
+    }
+
+    /// The operations on sets and names, which are kept out of the loops of a run.
+    #[inline(never)]
+    fn apply_seldom(
+        &mut self,
+        head: Constructor,
+        operation: Operation,
+        [first, second]: [Term<'a>; 2],
+    ) -> Option<Term<'a>> {
+        let (grammar, sort) = (self.grammar, self.grammar.production(head).sort);
+        let equality = &mut Equality::new(grammar);
+        let members = match operation {
+            Operation::Join | Operation::Union if let Some(other) = second.context() => {
+                let own = first.context()?;
+                let clashes = |key| match own.get(key).zip(other.get(key)) {
+                    Some((own, other)) => {
+                        operation == Operation::Join || !equality.equal(&own.value, &other.value)
+                    }
+                    None => false,
+                };
+                let added = bindings(other)?;
+                let is_defined = !added.iter().filter_map(|(key, _)| key.atom()).any(clashes);
+                return self.extended(first.clone(), added).filter(|_| is_defined);
+            }
+            Operation::Without => return self.restricted(first.context()?, |key| !second.is(key)),
+            Operation::RenameApart { keys } => {
+                let binders = grammar.binders(first.head()).iter();
+                let kinds = binders.map(|&(slot, _)| grammar.namespace(first.head(), slot));
+                let kinds = kinds.fold(Namespace::default(), Namespace::union);
+                let taken = FreeNames::to_avoid(grammar, &second, kinds, keys);
+                return Some(rename_apart(grammar, self.names, &first, taken));
+            }
+            Operation::Pick => {
+                return Some(pick(grammar, self.names, first.atom()?, &second)?.into());
+            }
+            Operation::Insert if Members::of(equality, &first).has(equality, &second) => {
+                return Some(first);
+            }
+            Operation::Insert => {
+                let SortKind::Set { more, .. } = grammar.sort(sort).kind else { return None };
+                return Some(Term::build(more, [first, second]));
+            }
+            Operation::Union => {
+                let mut members = Members::of(equality, &first);
+                members.add_all(equality, &second);
+                members.all
+            }
+            Operation::Intersect | Operation::Difference => {
+                let [mut own, other] = [&first, &second].map(|set| Members::of(equality, set));
+                let is_shared = operation == Operation::Intersect;
+                own.all.retain(|member| other.has(equality, member) == is_shared);
+                own.all
+            }
+            Operation::Domain => {
+                bindings(first.context()?)?.into_iter().rev().map(|(key, _)| key).collect()
+            }
+            Operation::FreeNames => {
+                let SortKind::Set { element, .. } = grammar.sort(sort).kind else { return None };
+                let (kinds, mut free) = (grammar.sort(element).namespace, FreeNames::default());
+                match first.context() {
+                    Some(context) if context.general().is_some() => return None,
+                    Some(context) => free.add_context(grammar, context, kinds, |own| own),
+                    None => free.add(grammar, &first, grammar.namespace(head, 0)),
+                }
+                let mut names =
+                    Vec::from_iter(free.found.keys().filter(|&&own| free.has((own, kinds))));
+                names.sort_unstable_by_key(|name| name.bits);
+                names.into_iter().map(|&name| name.into()).collect()
+            }
+            _ => return None,
+        };
+        sets::build(grammar, sort, members)
+    }
+
+    /// A context with only some of its keys.
+    pub fn restricted(
+        &self,
+        context: &Context<'a>,
+        mut is_kept: impl FnMut(&Term<'a>) -> bool,
+    ) -> Option<Term<'a>> {
+        let mut kept = bindings(context)?;
+        kept.retain(|(key, _)| is_kept(key));
+        self.extended(Term::Context(Context::empty(context.head())), kept)
     }
 
     fn substitute(&mut self, head: Constructor, operands: [Term<'a>; 2]) -> Option<Term<'a>> {
@@ -129,13 +221,11 @@ impl<'a> Evaluator<'_, 'a> {
             return Some(substitute(grammar, self.names, &replacements, body));
         };
         let kinds = grammar.sort(grammar.values_of(context.head())).namespace;
-        let replaced = |binding: &Binding<'a>| {
-            let value = substitute(grammar, self.names, &replacements, (&binding.value, kinds));
-            (binding.declaration.key.clone(), value)
-        };
-        let bindings: Vec<_> = context.bindings().map(replaced).collect();
+        let mut bindings = bindings(context)?;
+        for (_, value) in &mut bindings {
+            *value = substitute(grammar, self.names, &replacements, (value, kinds));
+        }
         self.extended(Term::Context(Context::empty(context.head())), bindings)
-            .filter(|_| context.general().is_none())
     }
 
     /// A context with more bindings, of which the newest is given first.
@@ -151,9 +241,19 @@ impl<'a> Evaluator<'_, 'a> {
     }
 }
 
+/// Each key with its value, the newest first. Those of a general context are not known.
+fn bindings<'a>(context: &Context<'a>) -> Option<Vec<(Term<'a>, Term<'a>)>> {
+    let pairs = context.bindings().map(|own| (own.declaration.key.clone(), own.value.clone()));
+    context.general().is_none().then(|| pairs.collect())
+}
+
 /// The keys of `own` that `other` does not bind alike.
-fn disagreements<'a>(grammar: &'a Grammar, own: &Context<'a>, other: &Context<'a>) -> Vec<Atom> {
-    let (mut keys, mut equality) = (own.keys_that_may_differ(other), Equality::new(grammar));
+pub(super) fn disagreements<'a>(
+    equality: &mut Equality<'a>,
+    own: &Context<'a>,
+    other: &Context<'a>,
+) -> Vec<Atom> {
+    let mut keys = own.keys_that_may_differ(other);
     keys.retain(|&key| {
         !own.get(key)
             .zip(other.get(key))

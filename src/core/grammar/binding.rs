@@ -63,6 +63,28 @@ impl Grammar {
         self.productions.iter().any(binds)
     }
 
+    /// The kinds of name that can be free in a term of a sort, or in the values of a context. A
+    /// phrase that holds a context is a closure, and has none.
+    pub(crate) fn kinds_within(&self, sort: SortId) -> Namespace {
+        let (mut kinds, mut seen, mut next) = (Namespace::default(), vec![sort], 0);
+        while let Some(&sort) = seen.get(next) {
+            kinds = kinds.union(self.sort(sort).namespace);
+            for head in self.members(sort) {
+                let (production, values) = (self.production(head), self.values_of(head));
+                if production.slots.iter().any(|&slot| self.is_map(slot)) {
+                    continue;
+                }
+                let slots = production.slots.iter().enumerate();
+                let slots = slots.filter(|(slot, _)| production.labels >> slot & 1 == 0);
+                for inner in slots.map(|(_, &inner)| inner).chain([values]) {
+                    seen.extend((inner != SortId::ANY && !seen.contains(&inner)).then_some(inner));
+                }
+            }
+            next += 1;
+        }
+        kinds
+    }
+
     /// Whether a slot holds a name that its production binds.
     pub(crate) fn is_binder(&self, head: Constructor, slot: usize) -> bool {
         self.binders(head).iter().any(|&(name, _)| name == slot)

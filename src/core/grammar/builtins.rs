@@ -50,6 +50,18 @@ pub enum Test {
     InDomain(bool),
     /// `x ∈ scope(Γ)`, or `∉` if false.
     InScope(bool),
+    /// `A ∈ Γ` for a set, or `∉` if false.
+    Member(bool),
+    /// `Γ ⊆ Δ`, for sets or for contexts.
+    Subset,
+    /// A set holds all that one leaves of another, and no more than that other. It is given the two
+    /// as a pair.
+    Complement,
+    /// No name of a term is free in some others.
+    Apart {
+        /// Whether the keys of contexts count.
+        keys: bool,
+    },
     /// `a ≠ b`
     Unequal,
     /// `a < b`, `≤`, `>` or `≥`.
@@ -73,6 +85,27 @@ pub enum Operation {
     Close,
     /// `A ∩ B`
     Intersect,
+    /// `Γ, Δ` for contexts, which must have no key in common.
+    Join,
+    /// `Γ ∖ x`
+    Without,
+    /// `Γ, A` for a set.
+    Insert,
+    /// `A ∪ B`
+    Union,
+    /// `A ∖ B`
+    Difference,
+    /// `dom(Γ)`
+    Domain,
+    /// `FV(t)`
+    FreeNames,
+    /// The equal phrase whose binders are [`Test::Apart`] from some other terms.
+    RenameApart {
+        /// As in the test.
+        keys: bool,
+    },
+    /// Any name or numeral. The engine takes one that some terms do not have.
+    Pick,
     /// `size(Γ)`: how many declarations are in force, and so a number that none of them was given.
     Size,
     /// `[x ↦ v]e` or `e[v/x]`, with any number of replacements.

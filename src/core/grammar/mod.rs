@@ -14,6 +14,7 @@ mod pattern;
 mod place;
 mod placement;
 mod production;
+mod sort;
 
 pub(crate) use binding::Namespace;
 use fixedbitset::FixedBitSet;
@@ -27,6 +28,7 @@ pub(crate) use production::{
     Associativity, Derived, Frame, OnSequences, Part, Precedence, Production, Role, Symbol,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+pub(crate) use sort::{Entry, Sort, SortKind, Surface};
 
 use self::builtins::Condition;
 use self::mistakes::Mistakes;
@@ -70,66 +72,6 @@ pub struct SortId(pub u16);
 /// A token's place in [`Grammar::tokens`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct TokenId(pub u16);
-
-/// A syntactic category, such as expressions.
-#[derive(Debug)]
-pub(crate) struct Sort {
-    /// What messages call it.
-    pub name: String,
-    /// The roots of its metavariables; the first is used in print.
-    pub roots: Vec<String>,
-    /// What its terms are.
-    pub kind: SortKind,
-    /// If the loader has made it, for a sequence such as `t₁, …, tₙ` or for its items: that text.
-    pub written_as: Option<String>,
-    /// The sorts that it lists as alternatives.
-    pub includes: Vec<SortId>,
-    /// The productions that it lists.
-    pub productions: Vec<Constructor>,
-    /// The constructors that its terms can have at the root.
-    pub members: FixedBitSet,
-    /// The productions that can stand in its place without brackets, spellings and groups too.
-    pub bare: FixedBitSet,
-    /// The kinds of name that its terms can be.
-    pub(crate) namespace: Namespace,
-    /// What programs may write in its place.
-    pub(crate) written: Surface,
-    pub(crate) narrowing: narrowing::Narrowing,
-}
-
-/// The part of a [`Sort`] that is not marked `@internal`.
-#[derive(Debug, Default)]
-pub(crate) struct Surface {
-    /// The sorts that it lists without the mark.
-    pub includes: Vec<SortId>,
-    /// The productions that it lists without the mark.
-    pub productions: Vec<Constructor>,
-    /// As [`Sort::members`].
-    pub members: FixedBitSet,
-    /// As [`Sort::bare`].
-    pub bare: FixedBitSet,
-}
-
-/// What the terms of a [`Sort`] are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SortKind {
-    /// Trees built by its productions.
-    Phrases,
-    /// Contexts or stores.
-    Map {
-        /// A sort of names or of numerals.
-        key: SortId,
-        /// The sort of what is bound.
-        value: SortId,
-    },
-    /// Type schemes.
-    Scheme {
-        /// The sort of what is quantified.
-        body: SortId,
-    },
-    /// One of the notation's own sorts.
-    Notation,
-}
 
 /// A keyword or a symbol.
 #[derive(Debug)]
@@ -265,6 +207,11 @@ impl Grammar {
         matches!(self.sort(sort).kind, SortKind::Map { .. })
     }
 
+    /// Whether a sort's terms are sets.
+    pub(crate) fn is_set(&self, sort: SortId) -> bool {
+        matches!(self.sort(sort).kind, SortKind::Set { .. })
+    }
+
     /// Whether some production of the language has this token.
     pub(crate) fn is_token_of_a_phrase(&self, text: &str) -> bool {
         let token = self.find_token(text).map(Symbol::Token);
@@ -381,6 +328,8 @@ impl Grammar {
             members: FixedBitSet::new(),
             bare: FixedBitSet::new(),
             namespace: Namespace::default(),
+            entries: Vec::new(),
+            is_split: false,
             written: Surface::default(),
             narrowing: Default::default(),
         });

@@ -44,6 +44,8 @@ pub(crate) struct Production {
     pub(crate) item_bound: Option<u16>,
     /// For a list: whether its separator may also stand after the last item.
     pub(crate) may_trail: bool,
+    /// Whether it joins a set and one more member.
+    pub(crate) is_set: bool,
     /// What the reader of notation adds to its cost, so that another reading wins a tie.
     pub(crate) penalty: u32,
     pub(crate) layout: Layout,
@@ -238,6 +240,7 @@ impl Production {
             place: None,
             item_bound: None,
             may_trail: false,
+            is_set: false,
             penalty: 0,
             layout: Layout::default(),
         }

@@ -4,7 +4,7 @@
 //! its value to a variable of its own.
 
 use super::{Claim, Consequence, Metavariable};
-use crate::core::builtin::{Condition, Operation};
+use crate::core::builtin::{Condition, Operation, Test};
 use crate::core::grammar::{Grammar, Pattern, Role, Shape, SortId, Variable};
 use crate::core::term::Constructor;
 
@@ -54,6 +54,14 @@ impl Action {
     /// Whether a suspended step has a result after its operands.
     pub fn has_result(self) -> bool {
         matches!(self, Action::Apply(_) | Action::Decide(Condition::Lookup | Condition::Equal))
+    }
+
+    /// The test, if it is one whose first operand can be chosen from a set.
+    pub fn test_on_members(self) -> Option<Test> {
+        match self {
+            Action::Decide(Condition::Test(test)) if test.picks_members() => Some(test),
+            _ => None,
+        }
     }
 
     /// What a step with this production does.
@@ -141,9 +149,10 @@ impl Elaborator<'_> {
             Some(Action::Apply(Operation::Compute)) => children.remove(0),
             Some(action) => {
                 let (action, head) = match action {
-                    Action::Apply(Operation::Lookup) => {
-                        (Action::Decide(Condition::Lookup), self.grammar.lookup_for(head))
-                    }
+                    Action::Apply(Operation::Lookup) => (
+                        Action::Decide(Condition::Lookup),
+                        self.grammar.lookup_in(self.grammar.production(head).slots[0]),
+                    ),
                     _ => (action, head),
                 };
                 let (operands, result) =

@@ -48,6 +48,8 @@ pub struct Variables<'a> {
     /// Whether one has failed on an unknown term under binders of different names, where it might
     /// have succeeded.
     pub(crate) may_have_missed: bool,
+    /// Whether a name or a location was picked, where any other would have done.
+    pub(crate) has_picked: bool,
 }
 
 pub(crate) type Id = u32;
@@ -132,6 +134,7 @@ impl<'a> Variables<'a> {
             reported: FxHashSet::default(),
             has_met_generalised: false,
             may_have_missed: false,
+            has_picked: false,
         }
     }
 

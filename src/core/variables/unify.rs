@@ -56,7 +56,15 @@ impl<'a> Parts<'a> for Unifier<'_, 'a> {
             (Some(id), _) => variables.solve(id, second),
             (_, Some(id)) => variables.solve(id, first),
             _ if equality.compare(&left, &right, self) => Ok(false),
-            _ => Err(Mismatch::Clash),
+            _ => {
+                let is_set =
+                    |side: &Term<'a>| self.variables.grammar.production(side.head()).is_set;
+                if is_set(&left) && is_set(&right) {
+                    let is_open = |side| self.variables.first_unknown(side) != Ok(None);
+                    self.variables.may_have_missed |= [&left, &right].into_iter().any(is_open);
+                }
+                Err(Mismatch::Clash)
+            }
         };
         match result {
             Ok(is_unsure) => self.is_unsure |= is_unsure,

@@ -39,6 +39,7 @@ impl<'a> Solver<'_, 'a> {
         };
         let holds = match (step.action, &step.result) {
             (Action::Decide(Condition::Fresh), _) => true,
+            (Action::Apply(Operation::Pick), _) if !self.picks => true,
             (Action::Decide(Condition::Read), Some(result)) => self.read(frame, result),
             _ => match self.evaluate(step.action, step.head, &operands) {
                 Value::Is(value) => gives(self, &value) || step.only_warns,
@@ -89,7 +90,14 @@ impl<'a> Solver<'_, 'a> {
     }
 
     /// The keys among which a side condition must find its own, if that is unknown and they are not.
-    pub(super) fn searched(&self, action: Action, operands: &[Term<'a>]) -> Option<Vec<Term<'a>>> {
+    pub(super) fn searched(
+        &mut self,
+        action: Action,
+        operands: &[Term<'a>],
+    ) -> Option<Vec<Term<'a>>> {
+        if let Some(test) = action.test_on_members() {
+            return self.choices(test, operands);
+        }
         let Action::Decide(condition) = action else { return None };
         let (context, key) = condition.context_and_key().filter(|_| condition.wants_key())?;
         self.primitives.variables.domain(&operands[key])?;
@@ -97,9 +105,17 @@ impl<'a> Solver<'_, 'a> {
         Some(context.bindings().map(|binding| binding.declaration.key.clone()).collect())
     }
 
+    /// The number by which the choice of a key is recorded. A set's member may hold variables, and
+    /// so goes by its place among the choices.
+    pub(super) fn number_of(&mut self, frame: Frame<'_>, (index, key): (usize, &Term<'a>)) -> u32 {
+        let is_member = frame.current().and_then(|step| step.action.test_on_members()).is_some();
+        if is_member { index as u32 } else { self.terms.intern(key) }
+    }
+
     /// Makes `key` the key that the frame's step asks for.
     pub fn choose_key(&mut self, frame: Frame<'_>, key: &Term<'a>) -> bool {
         let slot = frame.current().and_then(|step| match step.action {
+            action if action.test_on_members().is_some() => Some(&step.operands[0]),
             Action::Decide(condition) => Some(&step.operands[condition.context_and_key()?.1]),
             Action::Derive(_) | Action::Apply(_) => None,
         });
@@ -187,7 +203,7 @@ impl<'a> Solver<'_, 'a> {
                 operation = Operation::Extend
             }
             // These walk their operands, which may share their parts and so be vast.
-            Operation::Substitute | Operation::TypeVariables => {
+            Operation::Substitute | Operation::TypeVariables | Operation::FreeNames => {
                 let size =
                     operands.iter().map(|operand| u64::from(self.resolve(operand).size())).sum();
                 if !self.spend(size) {
@@ -328,7 +344,13 @@ impl<'a> Solver<'_, 'a> {
                     Value::Is(_) | Value::Fails => return false,
                     Value::Assumed(ref context) if self.assume(&goal, context) => {}
                     Value::Assumed(_) => return false,
-                    Value::Waits(_) => self.suspended.push(goal),
+                    Value::Waits(_) => {
+                        match self.solve_part(&goal) {
+                            Some(false) => return false,
+                            solved => has_changed |= solved.is_some(),
+                        }
+                        self.suspended.push(goal)
+                    }
                 }
             }
         }

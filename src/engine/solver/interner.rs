@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::core::builtin::Operation;
 use crate::core::rules::{Action, RuleSet};
+use crate::core::sets;
 use crate::core::term::{Binding, Context, Term};
 use crate::stack::deep;
 
@@ -162,6 +163,10 @@ impl<'a> Interner<'a> {
     }
 
     fn intern_compound(&mut self, term: &Term<'a>, address: usize) -> TermId {
+        let grammar = &self.rules.grammar;
+        if grammar.production(term.head()).is_set && term.is_ground() {
+            return self.intern_set(term);
+        }
         let (start, steps) = (self.scratch.len(), self.steps);
         self.scratch.push(term.head().0.into());
         match term.context() {
@@ -184,6 +189,23 @@ impl<'a> Interner<'a> {
             self.kept.push(term.clone());
         }
         id
+    }
+
+    /// The order of its members does not count.
+    #[cold]
+    fn intern_set(&mut self, set: &Term<'a>) -> TermId {
+        let grammar = &self.rules.grammar;
+        let (links, _) = sets::links(grammar, set, |term| term);
+        let mut node = Vec::from_iter(links.iter().map(|link| self.intern(&link.child(1))));
+        self.steps += node.len() as u64;
+        node.sort_unstable();
+        node.dedup();
+        node.insert(0, set.head().0.into());
+        self.add(&node, |interner| {
+            let members = node[1..].iter().map(|&id| interner.term(id));
+            sets::build(grammar, grammar.production(set.head()).sort, members)
+                .unwrap_or(Term::ERROR)
+        })
     }
 
     /// Lets go of the copies that nothing else holds, each time that there are twice as many.

@@ -80,8 +80,13 @@ impl<'a> Solver<'_, 'a> {
             return self.wake() && deep(|| self.label_within(round, size, accept))
                 || self.undo(&mark);
         }
-        let candidates = schemes
-            .unwrap_or_else(|| self.candidates(&unknown, goal.as_ref(), size, &mut round.has_more));
+        let (unknown, candidates) = match (schemes, goal.and_then(|goal| self.confined(&goal))) {
+            (Some(schemes), _) => (unknown, schemes),
+            (None, Some((operand, all))) => {
+                (operand, all.into_iter().map(|own| (own, 0)).collect())
+            }
+            (None, None) => (unknown.clone(), self.candidates(&unknown, size, &mut round.has_more)),
+        };
         let inner = self.mark();
         for (value, used) in candidates {
             if self.fuel <= round.reserve {
@@ -132,21 +137,23 @@ impl<'a> Solver<'_, 'a> {
         Some(schemes.map(|scheme| (scheme, 0)).collect())
     }
 
+    /// The operand of a built-in that its others leave only a few values, and those.
+    fn confined(&mut self, goal: &Term<'a>) -> Option<(Term<'a>, Vec<Term<'a>>)> {
+        let action = Action::of(self.grammar(), goal.head())?;
+        let slot = self.grammar().condition(goal.head()).and_then(Condition::context_and_key);
+        let values =
+            self.searched(action, &Vec::from_iter(goal.children())).or_else(|| self.splits(goal));
+        Some((goal.child(slot.map_or(0, |(_, key)| key)), values?))
+    }
+
     /// The values to try for a variable, each with how much of `size` it uses.
     fn candidates(
         &mut self,
         unknown: &Term<'a>,
-        goal: Option<&Term<'a>>,
         size: u32,
         has_more: &mut bool,
     ) -> Vec<(Term<'a>, u32)> {
         let grammar = self.grammar();
-        let searched = goal.and_then(|goal| {
-            self.searched(Action::of(grammar, goal.head())?, &Vec::from_iter(goal.children()))
-        });
-        if let Some(keys) = searched {
-            return keys.into_iter().map(|key| (key, 0)).collect();
-        }
         let (leaves, variables) = (self.leaves(), &*self.primitives.variables);
         let heads: Vec<Constructor> = variables
             .domain(unknown)

@@ -241,7 +241,10 @@ fn is_suitable(rules: &RuleSet, judgment: usize) -> bool {
             !step.only_warns
                 && !matches!(
                     step.action,
-                    Action::Decide(Condition::Read) | Action::Apply(Operation::Infer(_))
+                    Action::Decide(Condition::Read)
+                        | Action::Apply(
+                            Operation::Infer(_) | Operation::Pick | Operation::RenameApart { .. }
+                        )
                 )
         };
         judgment.rules.iter().map(|&id| rules.rule(id)).all(|rule| {

@@ -14,6 +14,7 @@ mod labelling;
 mod lemmas;
 mod near_miss;
 mod obligations;
+mod parts;
 mod query;
 mod replay;
 mod rivals;
@@ -58,6 +59,8 @@ pub(crate) struct Solver<'s, 'a> {
     pub cut_short: Option<Limit>,
     /// Whether `gen` waits until nothing else can solve its type's variables.
     generalises_last: bool,
+    /// Whether a new name or location is picked at once, or left for the goal to decide.
+    picks: bool,
     /// What terms held when it started, which does not count against its limit.
     bytes_at_start: usize,
     terms: interner::Interner<'a>,
@@ -173,6 +176,7 @@ impl<'s, 'a> Solver<'s, 'a> {
             fuel,
             cut_short: None,
             generalises_last: false,
+            picks: true,
             bytes_at_start: bytes_in_use(),
             terms: interner::Interner::new(rules),
             rivals: rivals::Known::default(),

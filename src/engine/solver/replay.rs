@@ -12,7 +12,7 @@ use crate::core::rules::{Action, Claim, RuleId};
 use crate::core::term::Term;
 use crate::core::variables::Rewriter;
 use crate::engine::derivation::{Builder, Node};
-use crate::engine::{Failure, Limit, Mode};
+use crate::engine::{Failure, Limit, Mode, may_ask_other_picks};
 use crate::limits;
 use crate::stack::deep;
 
@@ -57,10 +57,19 @@ impl<'a> Solver<'_, 'a> {
         mode: Mode,
         builder: &mut Builder<'a>,
     ) -> Result<(Option<Node<'a>>, String), Underived<'a>> {
-        let proved = self.generalising_last_if_need_be(
-            |solver| solver.prove(goal, mode.is_minimal),
-            |(found, _)| matches!(found, Found::Exhausted),
-        );
+        let prove = |solver: &mut Self| {
+            solver.generalising_last_if_need_be(
+                |solver| solver.prove(goal, mode.is_minimal),
+                |(found, _)| matches!(found, Found::Exhausted),
+            )
+        };
+        let mut proved = prove(self);
+        if matches!(proved, Ok((Found::Exhausted, _)))
+            && may_ask_other_picks(self.rules, self.primitives.variables, goal)
+        {
+            self.picks = false;
+            proved = prove(self);
+        }
         let mut witness = match proved.map_err(Underived::Stopped)? {
             (Found::Answer(answer), query) => Witness { tables: query.tables, answer },
             (Found::Stopped(limit), _) => return Err(Underived::Stopped(limit)),
@@ -221,8 +230,10 @@ impl<'s, 'a, F> Replay<'_, 's, 'a, F> {
                 Meeting::Holds => true,
                 Meeting::Fails => false,
                 Meeting::AnyKey(_) if tables.lemmas.is_source => self.solver.put_off(frame),
-                Meeting::AnyKey(_) => {
-                    self.solver.choose_key(frame, &self.solver.terms.term(choice()?))
+                Meeting::AnyKey(keys) => {
+                    let (number, mut keys) = (choice()?, keys.iter().enumerate());
+                    keys.find(|&key| self.solver.number_of(frame, key) == number)
+                        .is_some_and(|(_, key)| self.solver.choose_key(frame, key))
                         && self.solver.meet_or_put_off(frame)
                 }
             };

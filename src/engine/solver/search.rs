@@ -350,9 +350,9 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Search<'_, 's, 'a> {
             return self.proceed(frame.next(), progress);
         }
         let mark = self.solver.mark();
-        for key in keys {
-            if self.solver.choose_key(frame, &key) {
-                let progress = self.tables.choose(progress, self.solver.terms.intern(&key));
+        for key in keys.iter().enumerate() {
+            if self.solver.choose_key(frame, key.1) {
+                let progress = self.tables.choose(progress, self.solver.number_of(frame, key));
                 self.builtin(frame, progress);
                 self.tables.abandon(progress);
             }

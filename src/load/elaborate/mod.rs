@@ -6,6 +6,9 @@
 
 mod auxiliary;
 mod connectives;
+mod contexts;
+mod convention;
+mod draft;
 mod functions;
 mod holes;
 mod implicit;
@@ -17,6 +20,7 @@ mod sequences;
 
 use rustc_hash::FxHashSet;
 
+pub(super) use self::convention::can_be_picked;
 use self::sequences::Sequences;
 use super::{LoadError, modes};
 use crate::core::builtin::Connective;
@@ -66,6 +70,7 @@ impl Definitions<'_> {
     pub fn elaborate(&mut self, properties: &mut [Property]) -> Result<(), LoadError> {
         let (written, mut faults) = (self.rules.len(), self.circles());
         self.order_complements();
+        self.add_tacit_steps();
         for index in 0..written {
             faults.extend(self.rule(index).err());
         }
@@ -112,7 +117,7 @@ impl Definitions<'_> {
         let figure = Figure { metavariables, premises, alternatives: vec![vec![conclusion]] };
         let rule = &mut self.rules[index];
         (rule.metavariables, rule.premises, rule.conclusion) = plain;
-        rule.figure = Some(Box::new(figure));
+        rule.figure.get_or_insert(Box::new(figure));
         Ok(())
     }
 

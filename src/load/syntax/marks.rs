@@ -7,11 +7,12 @@ use crate::load::words::{self, Word};
 use crate::load::{fault, suggest};
 use crate::text::{Diagnostic, symbols};
 
-const FLAGS: [&str; 12] = [
+const FLAGS: [&str; 13] = [
     "@group",
     "@sequence",
     "@list",
     "@trailing",
+    "@set",
     "@internal",
     "@true",
     "@false",

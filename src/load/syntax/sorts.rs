@@ -1,8 +1,7 @@
 //! Declares the sorts of a `syntax` section, and checks each when the grammar is whole.
 
 use super::{CODE, within_limits};
-use crate::core::grammar::{Grammar, Place, Role, SortId, SortKind};
-use crate::core::term::Constructor;
+use crate::core::grammar::{Grammar, Place, SortId, SortKind};
 use crate::load::file::RuleFile;
 use crate::load::{fault, words};
 use crate::text::{Diagnostic, symbols};
@@ -84,17 +83,8 @@ fn declare_sort(grammar: &mut Grammar, head: &str, place: &Place) -> Result<Sort
 }
 
 pub(super) fn check_sort(grammar: &Grammar, sort: SortId, place: &Place) -> Result<(), Diagnostic> {
-    let is_plain = |key| match &grammar.members(key).collect::<Vec<_>>()[..] {
-        [Constructor::INTEGER | Constructor::STRING | Constructor::TYPEVAR] => true,
-        // Beside names there may be type variables, and tokens such as `_`.
-        [Constructor::NAME, others @ ..] => others.iter().all(|&head| {
-            head == Constructor::TYPEVAR
-                || *grammar.role(head) == Role::Node && grammar.production(head).slots.is_empty()
-        }),
-        _ => false,
-    };
     match grammar.sort(sort).kind {
-        SortKind::Map { key, .. } if !is_plain(key) => Err(fault(
+        SortKind::Map { key, .. } if !grammar.is_key(key) => Err(fault(
             CODE,
             place,
             "the keys of a context must be names, numerals or strings, and only one of these",

@@ -163,7 +163,13 @@ impl<'a> Naming<'a> {
                     Change::Open => (Operation::Open, Vec::new(), Some(self.scope(context))),
                     Change::Close => (Operation::Close, Vec::new(), Some(self.scope(parent))),
                 };
-                match self.grammar.find(sort, &Role::Operation(operation)) {
+                let entry =
+                    arguments.get(1).and_then(|value| self.grammar.sort(sort).entry(value.head()));
+                let is_first = parent.size() == 0 && parent.general().is_none();
+                let declared = entry
+                    .filter(|_| operation == Operation::Extend)
+                    .map(|entry| if is_first { entry.alone } else { entry.after });
+                match declared.or(self.grammar.find(sort, &Role::Operation(operation))) {
                     Some(head) if scope.is_none_or(|scope| self.scopes[scope].declares) => self
                         .define(
                             sort,

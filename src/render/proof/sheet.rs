@@ -193,6 +193,7 @@ fn sort_entry(rules: &RuleSet, printer: &Printer<'_, '_>, id: SortId, ascii: boo
         }
         match Lexicon::CLASSES.iter().find(|&&(_, leaf)| leaf == head) {
             Some((class, _)) => Some(Styled::new(class, Face::Rule)),
+            None if sort.entries.iter().any(|entry| entry.after == head) => Some(text),
             None if !own.is_object() || own.removed || matches!(own.role, Role::Spelling(_)) => {
                 None
             }
@@ -203,13 +204,16 @@ fn sort_entry(rules: &RuleSet, printer: &Printer<'_, '_>, id: SortId, ascii: boo
     let mut alternatives: Vec<Styled> = sort.includes.iter().copied().map(root).collect();
     alternatives.extend(sort.productions.iter().copied().filter_map(production));
     match sort.kind {
+        SortKind::Map { .. } if !sort.entries.is_empty() => {
+            alternatives.insert(0, Styled::new(symbol("∅"), Face::Notation))
+        }
         SortKind::Map { key, value } => alternatives
             .push(joined(&[root(key), Styled::new(symbol("↦"), Face::Notation), root(value)], " ")),
         SortKind::Scheme { .. } => alternatives.push(joined(
             &[Styled::new(symbol("∀"), Face::Notation), Styled::new("'a.", Face::Name), root(id)],
             " ",
         )),
-        SortKind::Phrases | SortKind::Notation => {}
+        SortKind::Phrases | SortKind::Set { .. } | SortKind::Notation => {}
     }
     SortEntry {
         name: sort.name.clone(),

@@ -8,6 +8,7 @@ use crate::core::grammar::{
     Edges, Grammar, Part, Pattern, Precedence, Production, Role, SortId, Surroundings, Symbol,
     TokenId,
 };
+use crate::core::sets::links;
 use crate::core::term::{Atom, Constructor, Context, Term};
 use crate::stack::deep;
 use crate::text::{Face, symbols};
@@ -195,6 +196,9 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         if head == Constructor::PARENTHESES {
             return self.bracketed(&term.child(0), SortId::ANY);
         }
+        if own.is_set {
+            return self.set(term);
+        }
         if own.sort == SortId::PREMISE {
             return self.claim(head, term.children());
         }
@@ -328,6 +332,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
 
     fn context(&mut self, context: &Context<'a>) {
         let bindings: Vec<_> = context.bindings().collect();
+        let sort = self.grammar.sort(self.grammar.production(context.head()).sort);
         match context.general() {
             Some(name) => self.leaf(Atom::interned(Constructor::METAVARIABLE, name)),
             None if bindings.is_empty() => return self.symbol("∅"),
@@ -335,6 +340,12 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
         }
         let is_first = |index: usize| index == 0 && context.general().is_none();
         for (index, binding) in bindings.iter().rev().enumerate() {
+            if let Some(entry) = sort.entry(binding.value.head()) {
+                self.comma_unless(is_first(index));
+                let (key, value) = (binding.declaration.key.clone(), binding.value.clone());
+                deep(|| self.whole(&Term::build(entry.alone, [Term::ERROR, key, value])));
+                continue;
+            }
             self.word(if is_first(index) { "{" } else { "," }, Face::Notation);
             self.gap = (!is_first(index)).then_some(Gap::Word);
             self.whole(&binding.declaration.key);
@@ -343,8 +354,34 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             self.gap = Some(Gap::Word);
             deep(|| self.whole(&binding.value));
         }
-        if context.general().is_none() {
+        if context.general().is_none() && sort.entries.is_empty() {
             self.word("}", Face::Notation);
+        }
+    }
+
+    /// A set that a file declares is written as a context is, and any other in braces.
+    fn set(&mut self, set: &Term<'a>) {
+        let is_bare = self.grammar.is_named(self.grammar.production(set.head()).sort);
+        let (links, rest) = links(self.grammar, set, |term| self.printer.resolve(&term).clone());
+        let rest = Some(rest).filter(|rest| rest.head().index() < Constructor::LEAVES);
+        if !is_bare {
+            self.word("{", Face::Notation);
+        }
+        for (index, member) in
+            rest.into_iter().chain(links.iter().rev().map(|link| link.child(1))).enumerate()
+        {
+            self.comma_unless(index == 0);
+            deep(|| self.whole(&member));
+        }
+        if !is_bare {
+            self.word("}", Face::Notation);
+        }
+    }
+
+    fn comma_unless(&mut self, is_first: bool) {
+        if !is_first {
+            self.word(",", Face::Notation);
+            self.gap = Some(Gap::Word);
         }
     }
 }
@@ -352,9 +389,17 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
 /// The child that fills a slot of `production`, which is the term's own or a spelling of it.
 #[inline(always)]
 fn child<'a>(term: &Term<'a>, production: &Production, slot: usize) -> Term<'a> {
-    let fills = |part: &Pattern| part.variable().is_some_and(|variable| variable.index() == slot);
-    term.child(match &production.role {
-        Role::Spelling(meaning) => meaning.children().iter().position(fills).unwrap_or(slot),
-        _ => slot,
-    })
+    match &production.role {
+        Role::Spelling(meaning) => filling(term, meaning, slot).unwrap_or_else(|| term.child(slot)),
+        _ => term.child(slot),
+    }
+}
+
+/// The part of a term that stands where a spelling's meaning has its `slot`.
+fn filling<'a>(term: &Term<'a>, meaning: &Pattern, slot: usize) -> Option<Term<'a>> {
+    if let Some(variable) = meaning.variable() {
+        return (variable.index() == slot).then(|| term.clone());
+    }
+    let mut parts = meaning.children().iter().enumerate();
+    parts.find_map(|(index, part)| filling(&term.child(index), part, slot))
 }

@@ -2,6 +2,7 @@
 
 use super::strategy::{RandomSearch, State};
 use crate::core::builtin::{Condition, Needs, Operation, Test};
+use crate::core::grammar::SortId;
 use crate::core::rules::Action;
 use crate::core::term::{Atom, Binding, Term};
 use crate::engine::Truth;
@@ -21,6 +22,14 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             Action::Decide(condition) if condition.wants_key() => {
                 self.look_up(frame, condition, &operands, state)
             }
+            // The phrase is yet to be made, and its binder will mostly get a new name.
+            Action::Decide(Condition::Test(Test::Apart { .. })) => {
+                self.proceed(frame.next(), state)
+            }
+            Action::Apply(Operation::RenameApart { .. }) => self.give(frame, &operands[0], state),
+            Action::Decide(Condition::Test(test)) if test.picks_members() => {
+                self.choose_member(frame, test, &operands, state)
+            }
             Action::Decide(Condition::Test(test)) => self.test(frame, test, &operands, state),
             // The phrase is yet to be made, and will mention only the type variables that are bound.
             Action::Apply(Operation::TypeVariables) => self.proceed(frame.next(), state),
@@ -31,6 +40,51 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
 
     fn meet(&mut self, frame: Frame<'s>, state: State<'s>) -> bool {
         matches!(self.solver.meet(frame), Meeting::Holds) && self.proceed(frame.next(), state)
+    }
+
+    /// Makes `value` the result of the frame's step.
+    fn give(&mut self, frame: Frame<'s>, value: &Term<'a>, state: State<'s>) -> bool {
+        let result = frame.current().and_then(|step| step.result.as_ref());
+        result.is_some_and(|result| self.solver.matches(frame, result, value))
+            && self.proceed(frame.next(), state)
+    }
+
+    fn choose_member(
+        &mut self,
+        frame: Frame<'s>,
+        test: Test,
+        operands: &[Term<'a>; 3],
+        state: State<'s>,
+    ) -> bool {
+        let Some(choices) = self.solver.choices(test, operands) else {
+            return self.test(frame, test, operands, state);
+        };
+        self.retry(GUESSES.min(choices.len() as u32), |search| {
+            search.forks += 1;
+            let choice = search.random.pick(&choices)?;
+            Some(search.solver.choose_key(frame, choice) && search.meet(frame, state))
+        })
+    }
+
+    /// If a context is to be made of parts and is known, makes the first of them a random one.
+    fn split(
+        &mut self,
+        frame: Frame<'s>,
+        operation: Operation,
+        operands: &[Term<'a>],
+    ) -> Option<()> {
+        let whole = self.solver.build(frame, frame.current()?.result.as_ref()?);
+        let whole = self.solver.resolve(&whole).context()?.clone();
+        let (unknown, part) = if operation == Operation::Join {
+            let is_kept = |_: &Term<'a>| self.random.percent(50);
+            (&operands[0], self.solver.primitives.evaluator.restricted(&whole, is_kept)?)
+        } else {
+            let keys = Vec::from_iter(whole.bindings().map(|own| own.declaration.key.clone()));
+            (&operands[1], self.random.pick(&keys)?.clone())
+        };
+        self.forks += 1;
+        self.solver.unify(unknown, &part);
+        Some(())
     }
 
     fn look_up(
@@ -171,10 +225,25 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         let operands = &operands[..frame.operands().len()];
         let guesses = matches!(operation, Operation::Arithmetic(_) | Operation::Substitute)
             && !operands.iter().all(|operand| self.seems_known(operand));
-        self.retry(if guesses { GUESSES } else { 1 }, |search| {
+        let is_split = self
+            .solver
+            .grammar()
+            .sort(
+                frame
+                    .current()
+                    .map_or(SortId::ANY, |step| self.solver.grammar().production(step.head).sort),
+            )
+            .is_split;
+        self.retry(if guesses || operation == Operation::Join { GUESSES } else { 1 }, |search| {
+            if is_split
+                && matches!(operation, Operation::Join | Operation::Extend)
+                && search.split(frame, operation, operands).is_some()
+            {
+                return Some(search.meet(frame, state));
+            }
             if matches!(operation, Operation::Extend | Operation::Update) {
                 let context = search.context(&operands[0])?;
-                search.name_for(&operands[1], &context, true);
+                search.name_for(&operands[1], &context, !is_split);
             }
             // A type that is not yet known is its own instance, and better left so.
             let is_open_type = matches!(operation, Operation::Infer(_)) && operands.len() == 1;
@@ -185,15 +254,11 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
                     Needs::Root
                         if is_open_type && search.solver.variables().domain(operand).is_some() =>
                     {
-                        let result = frame.current()?.result.as_ref()?;
-                        return Some(
-                            search.solver.matches(frame, result, operand)
-                                && search.proceed(frame.next(), state),
-                        );
+                        return Some(search.give(frame, operand, state));
                     }
-                    Needs::Nothing => {}
+                    Needs::Nothing | Needs::Known => {}
                     Needs::Root => _ = search.root(operand, 1)?,
-                    Needs::Whole => _ = search.term(operand, 1)?,
+                    Needs::Members | Needs::Whole => _ = search.term(operand, 1)?,
                 }
             }
             Some(search.meet(frame, state))

@@ -1,14 +1,22 @@
 //! The notation of a sort of contexts.
 
-use super::{Dialect, slot};
+use super::entries::Declared;
+use super::{COMMA, Dialect, slot};
 use crate::core::builtin::conditions::CONDITIONS;
 use crate::core::builtin::operations::ON_CONTEXTS;
 use crate::core::builtin::{Condition, Operand, Operation};
-use crate::core::grammar::{Associativity, Grammar, Pattern, Precedence, Role, Shape, SortId};
+use crate::core::grammar::{Associativity, Grammar, Pattern, Role, Shape, SortId};
 use crate::core::term::Constructor;
 
 impl Grammar {
-    pub(super) fn add_map(&mut self, map: SortId, key: SortId, value: SortId, dialect: Dialect) {
+    pub(super) fn add_map(
+        &mut self,
+        (map, key, value): (SortId, SortId, SortId),
+        entries: Vec<&Declared>,
+        dialect: Dialect,
+    ) {
+        // The file's own way to write an entry wins.
+        let penalty = usize::from(!entries.is_empty());
         let sorts = |operands: &[Operand]| -> Vec<SortId> {
             let sort = |operand: &Operand| match operand {
                 Operand::Any => SortId::ANY,
@@ -31,7 +39,10 @@ impl Grammar {
             let role = Role::Condition(condition);
             let head = self.add_builtin(SortId::PREMISE, form, &sorts(operands), role);
             if condition == Condition::Lookup {
-                self.add_variant(head, "$:$ ∈ $", &[key, value, map], context_last());
+                let reversed =
+                    self.add_variant(head, "$:$ ∈ $", &[key, value, map], context_last());
+                self.penalise(reversed, penalty);
+                entries.iter().for_each(|entry| self.add_entry(entry, [empty, extend, head]));
             }
         }
 
@@ -43,10 +54,12 @@ impl Grammar {
                 let meaning = Role::Spelling(Shape::Node(extend, first()).into());
                 self.add_builtin(map, alone, &[key, value], meaning);
             } else {
-                self.add_variant(extend, alone, &[key, value], first());
+                let alone = self.add_variant(extend, alone, &[key, value], first());
+                self.penalise(alone, penalty);
             }
-            let after = self.add_operation(map, after, &[map, key, value], Operation::Extend, None);
-            self.penalise(after, 1);
+            let rank = COMMA.filter(|_| dialect > Dialect::Basic);
+            let after = self.add_operation(map, after, &[map, key, value], Operation::Extend, rank);
+            self.penalise(after, 1 + penalty);
         }
         for brackets in ["{$}", "[$]"] {
             self.add_builtin(map, brackets, &[map], Role::Group);
@@ -59,19 +72,26 @@ impl Grammar {
         let enclosed = self.add_operation(map, "($, $ ↦ $)", &slots, Operation::Extend, None);
         self.penalise(enclosed, 1);
         let update = self.add_variant(extend, "[$ ↦ $]$", &[key, value, map], context_last());
-        self.productions[update.index()].precedence =
-            Some(Precedence { level: 2, associativity: Associativity::Prefix });
+        self.rank(update, Some((2, Associativity::Prefix)));
+        for (form, operand, operation, rank) in [
+            ("$, $", map, Operation::Join, COMMA),
+            ("$ ∪ $", map, Operation::Union, COMMA),
+            ("$ ∖ $", key, Operation::Without, Some((2, Associativity::Left))),
+        ] {
+            let head = self.add_operation(map, form, &[map, operand], operation, rank);
+            self.penalise(head, 2);
+        }
+        self.add_subset(map);
         self.add_operation(value, "$($)", &[map, key], Operation::Lookup, None);
     }
 
-    /// The side condition `Γ(x) = τ` that gives the value of the operation `Γ(x)`.
-    pub(crate) fn lookup_for(&self, operation: Constructor) -> Constructor {
-        let map = self.production(operation).slots[0];
+    /// The side condition `Γ(x) = τ` for a sort of contexts.
+    pub(crate) fn lookup_in(&self, map: SortId) -> Constructor {
         let mut conditions = self.sort(SortId::PREMISE).productions.iter().copied();
         let is_it = |&head: &Constructor| {
             *self.role(head) == Role::Condition(Condition::Lookup)
                 && self.production(head).slots[0] == map
         };
-        conditions.find(is_it).unwrap_or(operation)
+        conditions.find(is_it).unwrap_or(Constructor::ERROR)
     }
 }

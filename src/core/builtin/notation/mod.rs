@@ -1,6 +1,8 @@
 //! Adds the productions of the built-ins to a grammar.
 
 mod contexts;
+mod entries;
+mod sets;
 mod substitution;
 
 use super::conditions::CONDITIONS;
@@ -17,8 +19,10 @@ use crate::core::term::Constructor;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Dialect {
     Basic,
-    /// Also substitution without binders, lookups inside phrases, and `E[t]`.
+    /// Also substitution without binders, lookups inside phrases, sets, splits and `E[t]`.
     Textbook,
+    /// Also, a sort such as `∅ | Γ, x:T` is one of contexts, and no longer plain syntax.
+    Contexts,
 }
 
 impl Grammar {
@@ -29,6 +33,7 @@ impl Grammar {
             self.close();
             self.find_namespaces();
         }
+        let declared = self.declare_contexts(dialect);
         self.add_arithmetic();
         for &(form, operands, condition) in
             CONDITIONS.iter().filter(|row| !row.1.contains(&Operand::Map))
@@ -42,7 +47,10 @@ impl Grammar {
         let maps: Vec<SortId> = self.declared_sorts().filter(|&sort| self.is_map(sort)).collect();
         for sort in self.declared_sorts() {
             match self.sort(sort).kind {
-                SortKind::Map { key, value } => self.add_map(sort, key, value, dialect),
+                SortKind::Map { key, value } => {
+                    let entries = declared.iter().filter(|entry| entry.sort == sort);
+                    self.add_map((sort, key, value), entries.collect(), dialect)
+                }
                 SortKind::Scheme { body } => {
                     self.add_builtin(sort, "∀$. $", &[body, sort], Role::Forall);
                     self.add_builtin(
@@ -65,11 +73,14 @@ impl Grammar {
                         );
                     }
                 }
-                SortKind::Phrases | SortKind::Notation => {}
+                SortKind::Phrases | SortKind::Set { .. } | SortKind::Notation => {}
             }
         }
         if substitutes {
             self.add_substitution(dialect);
+        }
+        if dialect > Dialect::Basic {
+            self.add_sets();
         }
         for constructor in self.constructors() {
             if self.widened(constructor) == constructor {
@@ -133,9 +144,21 @@ impl Grammar {
         slots: &[SortId],
         operands: Vec<Pattern>,
     ) -> Constructor {
+        let parts = self.parts_of(form, slots);
+        self.add_variant_of_parts(plain, parts, operands)
+    }
+
+    /// Gives the spelling, whose meaning has the variant at its root.
+    fn add_variant_of_parts(
+        &mut self,
+        plain: Constructor,
+        parts: Vec<Part>,
+        operands: Vec<Pattern>,
+    ) -> Constructor {
         let variant = self.add(Production { parts: Vec::new(), ..self.production(plain).clone() });
         let meaning = Role::Spelling(Shape::Node(variant, operands).into());
-        let spelling = self.add_builtin(self.production(plain).sort, form, slots, meaning);
+        let spelling = Production::new(self.production(plain).sort, parts, meaning);
+        let spelling = self.add(Production { internal: true, ..spelling });
         self.productions[variant.index()].printed_as = Some(spelling);
         spelling
     }
@@ -162,12 +185,15 @@ impl Grammar {
         rank: Option<(u16, Associativity)>,
     ) -> Constructor {
         let head = self.add_builtin(sort, form, slots, Role::Operation(operation));
-        self.productions[head.index()].precedence =
-            rank.map(|(level, associativity)| Precedence { level, associativity });
+        self.rank(head, rank);
         head
     }
 
-    /// Each `$` of `form` is the next of `slots`.
+    fn rank(&mut self, head: Constructor, rank: Option<(u16, Associativity)>) {
+        self.productions[head.index()].precedence =
+            rank.map(|(level, associativity)| Precedence { level, associativity });
+    }
+
     pub(crate) fn add_builtin(
         &mut self,
         sort: SortId,
@@ -175,12 +201,20 @@ impl Grammar {
         slots: &[SortId],
         role: Role,
     ) -> Constructor {
+        let parts = self.parts_of(form, slots);
+        self.add(Production { internal: true, ..Production::new(sort, parts, role) })
+    }
+
+    /// Each `$` of `form` is the next of `slots`.
+    fn parts_of(&mut self, form: &str, slots: &[SortId]) -> Vec<Part> {
         let (mut rest, mut slots, mut parts) = (form, slots.iter(), Vec::with_capacity(8));
         while let Some(first) = rest.trim_start().chars().next() {
             let spaced = rest.starts_with(' ');
             rest = rest.trim_start();
             let length = match first {
-                'a'..='z' => rest.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(rest.len()),
+                'a'..='z' | 'A'..='Z' => {
+                    rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len())
+                }
                 _ if rest.starts_with(":=") => 2,
                 _ => first.len_utf8(),
             };
@@ -191,9 +225,12 @@ impl Grammar {
             parts.push(Part { symbol, spaced });
             rest = &rest[length..];
         }
-        self.add(Production { internal: true, ..Production::new(sort, parts, role) })
+        parts
     }
 }
+
+/// The comma of `Γ, x:T`, `Γ, A` and `Γ, Δ` is looser than any operator.
+const COMMA: Option<(u16, Associativity)> = Some((1, Associativity::Left));
 
 fn slot(index: u32) -> Pattern {
     Shape::Variable(Variable(index)).into()

@@ -10,7 +10,8 @@ use crate::core::term::Constructor;
 
 impl Grammar {
     pub(super) fn add_substitution(&mut self, dialect: Dialect) {
-        let sorts: Vec<SortId> = self.declared_sorts().collect();
+        let sorts: Vec<SortId> =
+            self.declared_sorts().filter(|&sort| self.is_named(sort)).collect();
         let names: Vec<SortId> = self.sorts_of_names().collect();
         if names.is_empty() {
             return;
@@ -58,6 +59,7 @@ impl Grammar {
         self.declared_sorts().filter(|&sort| {
             let (own, is_bare) = (self.sort(sort), !self.is_compound(sort));
             !own.namespace.is_empty()
+                && self.is_named(sort)
                 && (is_bare && own.includes.is_empty()
                     || self.is_bound(sort) && (is_bare || self.has(sort, Constructor::NAME)))
         })

@@ -14,7 +14,9 @@ use self::item::{Body, Child, Class, Item};
 use super::lattice::{Kind, Lattice};
 use super::{AT_START, Corner, Misplaced, Misreading, NESTED, Notation, Reading};
 use crate::core::builtin::{Connective, Operation};
-use crate::core::grammar::{Derived, Edges, Grammar, Pattern, Role, SortId, Surroundings, Symbol};
+use crate::core::grammar::{
+    Derived, Edges, Grammar, Pattern, Role, SortId, SortKind, Surroundings, Symbol,
+};
 use crate::core::term::Constructor;
 use crate::limits;
 use crate::text::Span;
@@ -142,8 +144,9 @@ impl<'c> Chart<'c> {
                     match text {
                         "(" => self.parenthesize(word.span, word.end),
                         "ε" => {
-                            for sort in
-                                grammar.declared_sorts().filter(|&sort| !grammar.is_map(sort))
+                            for sort in grammar
+                                .declared_sorts()
+                                .filter(|&sort| !grammar.is_map(sort) && !grammar.is_set(sort))
                             {
                                 if let Some(head) =
                                     notation.empty[sort.index()].as_ref().and_then(Pattern::head)
@@ -334,7 +337,7 @@ impl<'c> Chart<'c> {
             Role::Group => (inner(0).map(|(class, _)| (class, true)), 0),
             Role::Spelling(meaning) => match meaning.variable() {
                 Some(slot) => (inner(slot.index()), 1),
-                None if grammar.is_map(production.sort) => {
+                None if grammar.is_map(production.sort) || grammar.is_set(production.sort) => {
                     (Some((Class::Sort(production.sort), false)), 1)
                 }
                 None => (meaning.head().map(|head| (Class::Node(head), false)), 1),
@@ -364,6 +367,12 @@ impl<'c> Chart<'c> {
                 (Some((Class::Sort(production.sort), false)), 0)
             }
             Role::Derived(Derived::Ellipsis(cons)) => (Some((Class::Node(*cons), false)), 0),
+            // `FV(t)` is of the variables that `t` can be, unless its use says otherwise.
+            Role::Operation(Operation::FreeNames) => {
+                let is_other = matches!(grammar.sort(production.sort).kind, SortKind::Set { element, .. }
+                    if child(0).is_some_and(|item| self.is_other_kind(element, item)));
+                (Some((Class::Sort(production.sort), false)), WORD as i32 * i32::from(is_other))
+            }
             Role::Operation(_) => (Some((Class::Sort(production.sort), false)), 0),
             Role::Condition(condition) if condition.comparison().is_some() => (
                 own.filter(|_| {

@@ -190,6 +190,9 @@ impl Notation {
         let sort = production.parts[index].symbol.slot()?;
         let allowed = match production.role {
             // `⊢ 1 : int` has the empty context, and `⊢ A → A` no hypotheses.
+            // Either side of a sequent may be empty.
+            Role::Judgment(_) if grammar.is_set(sort) => true,
+            _ if grammar.is_set(sort) => false,
             Role::Judgment(_) if index == 0 => {
                 let next = production.symbols().nth(1).and_then(Symbol::token);
                 grammar.is_map(sort) || next.is_some_and(|next| grammar.token(next).text == "⊢")
@@ -350,6 +353,7 @@ fn empty_phrases(grammar: &Grammar) -> Vec<Option<Pattern>> {
                 let production = grammar.production(head);
                 let children = match production.role {
                     Role::Operation(_) if grammar.is_map(sort) => Vec::new(),
+                    Role::Node if grammar.is_set(sort) && production.slots.is_empty() => Vec::new(),
                     Role::Node | Role::Nil => {
                         let child = |symbol: Symbol| empty[symbol.slot()?.index()].clone();
                         production.symbols().map(child).collect::<Option<_>>()?

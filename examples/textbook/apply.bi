@@ -1,0 +1,1 @@
+(λf. λx. f x : (unit → unit) → unit → unit) (λy. y) ()

@@ -1,0 +1,102 @@
+//! Runs built-ins backwards, to find the members of a set and the parts of a context.
+
+use super::Solver;
+use crate::core::builtin::{Needs, Operation, Test};
+use crate::core::equality::Equality;
+use crate::core::grammar::Role;
+use crate::core::sets::{self, Members};
+use crate::core::term::Term;
+use crate::engine::Limit;
+
+/// Of a larger set or context, only some parts are tried.
+const MOST_MEMBERS: usize = 12;
+
+impl<'a> Solver<'_, 'a> {
+    /// What the first operand of a test on sets can be, if the second is known well enough. Equal
+    /// sets give theirs in the same order, so that a choice can be made again by its number.
+    pub fn choices(&mut self, test: Test, operands: &[Term<'a>]) -> Option<Vec<Term<'a>>> {
+        let (grammar, given) = (self.grammar(), self.solved(&operands[1]));
+        let whole = if test == Test::Complement { given.child(1) } else { given.clone() };
+        let sort = grammar.production(whole.head()).sort;
+        if !grammar.is_set(sort) || self.primitives.unknown_in(&whole, Needs::Members) != Ok(None) {
+            return None;
+        }
+        let equality = &mut Equality::new(grammar);
+        let members = Members::of(equality, &whole).all;
+        let mut order = Vec::from_iter(0..members.len());
+        order.sort_by_cached_key(|&index| {
+            members[index]
+                .is_ground()
+                .then(|| std::cmp::Reverse(self.terms.intern(&members[index])))
+        });
+        if test == Test::Member(true) {
+            return Some(order.into_iter().map(|index| members[index].clone()).collect());
+        }
+        if test == Test::Complement {
+            let taken = Members::of(equality, &given.child(0));
+            order.retain(|&index| taken.has(equality, &members[index]));
+        }
+        let subset = |bits: u32| {
+            let is_kept = |index: &usize| {
+                order.iter().position(|own| own == index).is_none_or(|bit| is_chosen(bits, bit))
+            };
+            sets::build(
+                grammar,
+                sort,
+                (0..members.len()).filter(is_kept).map(|own| members[own].clone()),
+            )
+        };
+        subsets(&mut self.cut_short, order.len()).map(subset).collect()
+    }
+
+    /// The first parts that `Γ, Δ` can have, if it is a known context.
+    pub(super) fn splits(&mut self, goal: &Term<'a>) -> Option<Vec<Term<'a>>> {
+        let is_join = *self.grammar().role(goal.head()) == Role::Operation(Operation::Join);
+        let whole = self.resolve(&goal.child(2)).context().filter(|_| is_join)?.clone();
+        let part = |bits: u32| {
+            let mut bit = 0..;
+            let is_kept = |_: &Term<'a>| bit.next().is_some_and(|bit| is_chosen(bits, bit));
+            self.primitives.evaluator.restricted(&whole, is_kept)
+        };
+        subsets(&mut self.cut_short, whole.visible().count()).map(part).collect()
+    }
+
+    /// Solves the one unknown part of `Γ, Δ` or `Γ, x:T` if the whole is known, and says whether it
+    /// did. The goal is yet to be checked. So a premise can say which part it uses, and no split is
+    /// guessed.
+    pub(super) fn solve_part(&mut self, goal: &Term<'a>) -> Option<bool> {
+        let production = self.grammar().production(goal.head());
+        if !self.grammar().sort(production.sort).is_split {
+            return None;
+        }
+        let [first, second, whole] =
+            [0, 1, goal.arity() - 1].map(|slot| self.resolve(&goal.child(slot)));
+        let is_unknown = |term| self.primitives.variables.domain(term).is_some();
+        let (unknown, known) = match (&production.role, is_unknown(&first), is_unknown(&second)) {
+            (Role::Operation(Operation::Join | Operation::Extend), true, false) => {
+                (&first, &second)
+            }
+            (Role::Operation(Operation::Join), false, true) => (&second, &first),
+            _ => return None,
+        };
+        let rest = self.primitives.evaluator.restricted(whole.context()?, |key| {
+            match known.context() {
+                Some(part) => key.atom().is_none_or(|key| part.get(key).is_none()),
+                None => !known.is(key),
+            }
+        })?;
+        Some(self.unify(unknown, &rest))
+    }
+}
+
+/// A bit for each member. The search is cut short if they are too many.
+fn subsets(cut_short: &mut Option<Limit>, members: usize) -> std::ops::Range<u32> {
+    if members > MOST_MEMBERS {
+        cut_short.get_or_insert(Limit::Unknowns);
+    }
+    0..1 << members.min(MOST_MEMBERS)
+}
+
+fn is_chosen(bits: u32, member: usize) -> bool {
+    member < MOST_MEMBERS && bits >> member & 1 == 1
+}

@@ -1,0 +1,124 @@
+//! The conventions on bound names, and new names and locations.
+
+use crate::common::rules::Rules;
+
+const LAMBDA: &str = "syntax
+  name x, y ::= NAME
+  location l ::= INTEGER
+  term t ::= x | l | new | λx. t  binds x in t
+    | t t @App | (t) @group
+  context Γ ::= x ↦ l
+  store μ ::= l ↦ t
+precedence
+  prefix λ
+  left @App";
+
+const LOGIC: &str = "syntax
+  name x, y ::= NAME
+  term t ::= x | 0
+  formula A, B ::= P(t) | A → A | ∀x. A  binds x in A
+    | (A) @group
+  hypotheses Γ ::= ∅ | Γ, A
+precedence
+  prefix ∀
+  right →
+relation Γ ⊢ A
+
+A ∈ Γ
+─── Hyp
+Γ ⊢ A
+
+Γ, A ⊢ B
+─── →I
+Γ ⊢ A → B
+
+Γ ⊢ A    x ∉ FV(Γ)
+─── ∀I
+Γ ⊢ ∀x. A";
+
+#[test]
+fn a_binder_is_renamed_where_its_name_is_free_in_the_goal() {
+    for file in [LOGIC, &LOGIC.replace("    x ∉ FV(Γ)", "")] {
+        let rules = Rules::new(file);
+        rules.proves("derive", &["P(a) ⊢ ∀a. P(a) → P(a)"]);
+        rules.refutes("derive", &["P(a) ⊢ ∀a. P(a)"]);
+        assert_eq!(rules.wrong_line("P(a) ⊢ ∀a. P(a)   by ∀I\n  P(a) ⊢ P(a)   by Hyp"), 1);
+        let proof = "P(a) ⊢ ∀a. P(a) → P(a)   by ∀I
+  P(a) ⊢ P(z) → P(z)   by →I
+    P(z), P(a) ⊢ P(z)   by Hyp";
+        rules.output("verify", proof);
+    }
+}
+
+#[test]
+fn hiding_a_name_renames_nothing_where_it_is_harmless() {
+    let rules = Rules::new(LAMBDA)
+        .and("judgment Γ ⊢ t\n\nx ∈ dom(Γ)\n─── Var\nΓ ⊢ x\n\nΓ, x:0 ⊢ t\n─── Abs\nΓ ⊢ λx. t");
+    assert!(!rules.output("derive", "⊢ λa. λa. a").contains("a1"));
+}
+
+#[test]
+fn a_condition_that_recalls_the_convention_is_met_by_renaming() {
+    let file = "judgment Γ ⊢ t\n\nx ∈ dom(Γ)\n─── Var\nΓ ⊢ x\n\n\
+                x ∉ dom(Γ)\nΓ, x:0 ⊢ t\n─── Abs\nΓ ⊢ λx. t";
+    for rules in Rules::new(LAMBDA).and(file).both_ways() {
+        rules.proves("derive", &["⊢ λa. λa. a"]);
+    }
+    let strict = file.replace("x ∉ dom(Γ)", "x ∉ dom(Γ)   else \"`{x}` is declared twice\"");
+    assert!(Rules::new(LAMBDA).and(&strict).errors("derive", "⊢ λa. λa. a", 1).contains("twice"));
+}
+
+#[test]
+fn substitution_by_equations_avoids_capture() {
+    let rules = Rules::new(LAMBDA).and(
+        "function sub(t, x, t′) = t″
+  sub(x, x, t) = t
+  sub(y, x, t) = y
+  sub(t₁ t₂, x, t) = sub(t₁, x, t) sub(t₂, x, t)
+  sub(λy. t₁, x, t) = λy. sub(t₁, x, t)
+
+judgment t ⟶ t′ gives t′
+
+─── Beta
+(λx. t₁) t₂ ⟶ sub(t₁, x, t₂)",
+    );
+    rules.proves("derive", &["(λa. λb. a b) b ⟶ λc. b c", "(λa. λa. a) b ⟶ λa. a"]);
+}
+
+#[test]
+fn fresh_gives_a_name_that_the_goal_has_nowhere() {
+    let eta = "judgment t ⟶ t′ gives t′\n\nfresh x    fresh y\n─── Eta\nt ⟶ λx. λy. t x y";
+    for rules in Rules::new(LAMBDA).and(eta).both_ways() {
+        assert!(rules.output("derive", "λx. x y ⟶ ?").contains("⟶ λx1. λy1. (λx. x y) x1 y1"));
+        rules.proves("derive", &["f ⟶ ?", "x ⟶ λa. λb. x a b"]);
+        rules.output("verify", "f ⟶ λa. λb. f a b   by Eta");
+        rules.output("verify --strict", "f ⟶ λa. λb. f a b   by Eta\n  fresh a\n  fresh b");
+        assert_eq!(rules.wrong_line("f ⟶ λf. λb. f f b   by Eta"), 1);
+        assert_eq!(rules.wrong_line("f ⟶ λa. λa. f a a   by Eta"), 1);
+    }
+}
+
+#[test]
+fn a_fresh_name_may_stand_in_a_premise_alone() {
+    let file = "judgment Γ ⊢ t\n\nx ∈ dom(Γ)\n─── Var\nΓ ⊢ x\n\n\
+                fresh y    Γ, y:0 ⊢ [x ↦ y]t\n─── Abs\nΓ ⊢ λx. t";
+    for rules in Rules::new(LAMBDA).and(file).both_ways() {
+        rules.proves("derive", &["⊢ λa. λa. a"]);
+        rules.output("verify", "b:1 ⊢ λa. a   by Abs\n  b:1, z:0 ⊢ z   by Var");
+        assert_eq!(rules.wrong_line("b:1 ⊢ λa. a   by Abs\n  b:0 ⊢ b   by Var"), 1);
+    }
+}
+
+#[test]
+fn a_location_is_picked_and_any_other_will_do() {
+    let new = "judgment t | μ ⟶ t′ | μ′ gives t′, μ′\n\n\
+               l ∉ dom(μ)\n─── New\nnew t | μ ⟶ l | (μ, l ↦ t)";
+    for rules in Rules::new(LAMBDA).and(new).both_ways() {
+        assert!(rules.output("derive", "new a | 1 ↦ b ⟶ ? | ?").contains("⟶ 2 |"));
+        assert_eq!(rules.output("derive --all", "new a | ∅ ⟶ ? | ?").lines().count(), 1);
+        rules.proves("derive", &["new a | ∅ ⟶ ? | ?", "new a | ∅ ⟶ 7 | 7 ↦ a"]);
+        rules.refutes("derive", &["new a | 7 ↦ b ⟶ 7 | ?"]);
+        rules.output("verify", "new a | 0 ↦ b ⟶ 9 | 9 ↦ a, 0 ↦ b   by New");
+        assert_eq!(rules.wrong_line("new a | 0 ↦ b ⟶ 0 | 0 ↦ a   by New"), 1);
+    }
+}
