@@ -65,9 +65,10 @@ relation Γ ⊢ Δ
 fn check(condition: &str, holds: &str, fails: &str) {
     let rules = Rules::new(STORES).and(&format!("{condition}\n─── Rule\nμ; μ′; Σ ⊢ t"));
     let sheet = rules.output("rules", "");
-    assert!(sheet.contains(condition), "{sheet}");
-    let ascii = rules.output("rules --ascii", "");
-    let spelt = ascii.lines().take_while(|line| !line.ends_with("Rule")).last().unwrap();
+    assert!(sheet.contains(&condition.replace('`', "")), "{sheet}");
+    let keyboard = [("⊆", "subseteq"), ("⊇", "supseteq"), ("∪", "cup"), ("∖", "setminus")];
+    let spelt =
+        keyboard.iter().fold(condition.to_owned(), |text, (sign, word)| text.replace(sign, word));
     let spelt = Rules::new(STORES).and(&format!("{spelt}\n─── Rule\nμ; μ′; Σ ⊢ t"));
     for rules in rules.both_ways().into_iter().chain([spelt]) {
         rules.proves("derive", &[holds]);

@@ -6,7 +6,7 @@
 use super::contexts::replace;
 use super::draft::{Draft, hidden, mentions};
 use crate::core::builtin::{Condition, Operation, Test};
-use crate::core::grammar::{Grammar, Pattern, Role, Shape, SortId, SortKind, Variable};
+use crate::core::grammar::{Derived, Grammar, Pattern, Role, Shape, SortId, SortKind, Variable};
 use crate::core::rules::{Claim, Position, Shown};
 use crate::core::term::{Atom, Constructor};
 use crate::text::symbols;
@@ -64,12 +64,10 @@ impl Draft<'_, '_> {
         );
         let first =
             rule.premises.iter().take_while(|own| own.origin.position == Position::Inputs).count();
-        let opens = |premise: &&Claim| {
-            premise.slots.iter().any(|slot| has_free(grammar, slot, &scopes, &names))
-                && grammar.judgment(premise.form).is_some()
-        };
+        let mut openings = self.inquiries(first);
+        openings.retain(|inquiry| has_free(grammar, inquiry, &scopes, &names));
         // A name that the conclusion has outside its binder as well is not the rule's to change.
-        if !rule.premises[first..].iter().any(|premise| opens(&premise))
+        if openings.is_empty()
             || phrases.iter().flat_map(|own| own.variables()).any(|own| self.is_indexed(own))
             || inputs.iter().any(|input| has_free(grammar, input, &names, &names))
         {
@@ -111,6 +109,7 @@ impl Draft<'_, '_> {
         let keys = is_dependent || is_split || rule.premises.iter().any(recalls);
         let is_beside = |own: Variable| {
             rule.premises[at..].iter().any(|premise| is_affected(premise) && mentions(premise, own))
+                || openings.iter().flat_map(Pattern::variables).any(|other| other == own)
         };
         others.retain(|own| match grammar.sort(self.sort_of(own)) {
             sort if grammar.is_map(self.sort_of(own)) => keys || sort.entries.len() > 1,
@@ -121,7 +120,9 @@ impl Draft<'_, '_> {
         }
 
         let mut source = rule.conclusion.clone();
-        source.origin.position = Position::Inputs;
+        if at < rule.premises.len() {
+            source.origin.position = Position::Inputs;
+        }
         let mut given = Vec::from_iter(phrases.iter().map(|&own| own.clone()));
         let slots = self.matched_slots(&source, true).to_vec();
         let mut renamed = [&names[..], &scopes].concat();
@@ -158,6 +159,17 @@ impl Draft<'_, '_> {
         }
         let steps = steps.into_iter().map(|step| hidden(step, phrases[0], &source));
         self.rule_mut().premises.splice(at..at, steps);
+    }
+
+    /// What a rule has other rules decide: its calls, and its premises from the `first` on that are no
+    /// side conditions.
+    fn inquiries(&self, first: usize) -> Vec<Pattern> {
+        let (grammar, rule) = (self.grammar(), self.rule());
+        let premises =
+            rule.premises[first..].iter().filter(|own| grammar.condition(own.form).is_none());
+        let calls =
+            rule.patterns().filter(|own| matches!(grammar.derived(own), Some(Derived::Call(_))));
+        premises.map(Claim::pattern).chain(calls.cloned()).collect()
     }
 
     /// Each metavariable of the conclusion's inputs and of the first `count` premises.
