@@ -139,7 +139,7 @@ fn load_rules(
     checks: Checks,
     dialect: Dialect,
 ) -> Result<Loaded, LoadError> {
-    if dialect == Dialect::Textbook {
+    if dialect >= Dialect::Textbook {
         holes::declare(&mut grammar, files)?;
     }
     labels::mark(&mut grammar);

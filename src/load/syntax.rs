@@ -55,7 +55,7 @@ pub(super) fn read(
             within_limits(&grammar, &file.place(line))?;
         }
     }
-    if dialect == Dialect::Textbook {
+    if dialect >= Dialect::Textbook {
         super::holes::respell(&mut grammar, files);
     }
     narrowing::share(&mut grammar, narrowed)?;

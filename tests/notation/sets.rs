@@ -171,3 +171,9 @@ let x in t uses L ∖ {x}",
         rules.refutes("derive", &["a + b uses a"]);
     }
 }
+
+#[test]
+fn a_premise_may_range_over_a_set() {
+    check("∀x ∈ FV(t). x ∈ dom(μ)", "b:1; ∅; ∅ ⊢ λa. a b", "a:1; ∅; ∅ ⊢ λa. a b");
+    check("∃x ∈ dom(μ) ∖ dom(Σ). x ∈ FV(t)", "a:1, b:1; ∅; a:f ⊢ b", "a:1, b:1; ∅; a:f ⊢ a");
+}

@@ -63,6 +63,9 @@ impl Elaborator<'_, '_> {
             let condition = premise.head().and_then(|form| self.grammar().condition(form));
             let key = condition.filter(|own| own.wants_key()).and_then(Condition::context_and_key);
             given.extend(key.and_then(|(_, key)| premise.children()[key].variable()));
+            if condition == Some(Condition::Test(Test::Member(true))) {
+                given.extend(premise.children()[0].variables());
+            }
             self.follow(premise, &mut given, &mut needed)?;
             needed.extend(premise.variables().filter(|own| !given.contains(own)));
         }
