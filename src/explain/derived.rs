@@ -2,7 +2,7 @@
 
 use super::{Explainer, show};
 use crate::core::builtin::Condition;
-use crate::core::grammar::{Derived, OnSequences, Pattern, Role};
+use crate::core::grammar::{Derived, OnSequences, Pattern, Role, Shape};
 use crate::core::rules::{Bindings, Claim, Rule, Shown};
 use crate::core::term::Term;
 use crate::syntax::print::Printer;
@@ -31,6 +31,15 @@ impl<'a> Explainer<'_, 'a> {
             })
         };
         let items = || wording::list(lists().map(|list| quoted(&show(printer, &list))), "and");
+        if let (Some(call), [arguments @ .., result]) =
+            (self.rules.grammar.production(written.head()?).call, written.children())
+            && result.variable().is_some_and(|own| bindings.get(own).is_none())
+        {
+            return Some(format!(
+                "{} has no value",
+                text(&Shape::Node(call, arguments.to_vec()).into())
+            ));
+        }
         Some(match (self.rules.grammar.role(written.head()?), written.children()) {
             (Role::Derived(Derived::Call(_)), _) => format!("{} has no value", text(written)),
             (Role::Derived(Derived::OnSequences(OnSequences::Member)), [item, list]) => {

@@ -4,15 +4,22 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod algorithmic;
 mod arith;
 mod exceptions;
+mod fj;
+mod records;
 mod stlc;
+mod while_language;
 
 use common::rules::Rules;
 use common::{root, twhile_with};
 
 fn system(name: &str) -> Rules {
-    Rules::at(&format!("examples/textbook/{name}.rules"))
+    let folder = root().join("examples/textbook");
+    let text = example(&format!("{name}.rules"));
+    // A test runs in a folder of its own, so a file that this one extends needs its whole path.
+    Rules(text.replace("\nextends ", &format!("\nextends {}/", folder.display())))
 }
 
 /// The text of an example.

@@ -45,6 +45,19 @@ impl Elaborator<'_, '_> {
         Ok(())
     }
 
+    /// A premise, or if it joins some by `and`, those.
+    pub(super) fn conjuncts(&self, claim: &Claim) -> Vec<Claim> {
+        let parts = self.joined_by(Connective::And, &claim.pattern());
+        if parts.len() == 1 || claim.message.is_some() {
+            return vec![claim.clone()];
+        }
+        let origin = &claim.origin;
+        parts
+            .iter()
+            .map(|part| Claim { origin: origin.clone(), ..self.part_of(&claim.place, part) })
+            .collect()
+    }
+
     /// The premises that a chain of `and` or of `or` joins.
     pub(super) fn joined_by(&self, connective: Connective, premise: &Pattern) -> Vec<Pattern> {
         if self.grammar().connective(premise) != Some(connective) {

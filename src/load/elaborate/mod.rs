@@ -23,7 +23,6 @@ use rustc_hash::FxHashSet;
 pub(super) use self::convention::can_be_picked;
 use self::sequences::Sequences;
 use super::{LoadError, modes};
-use crate::core::builtin::Connective;
 use crate::core::grammar::{Derived, Grammar, Pattern, Place, Role, Variable};
 use crate::core::rules::{
     Claim, Figure, Judgment, Metavariable, Origin, Position, Property, Rule, Shown,
@@ -186,8 +185,10 @@ impl<'e, 'd> Elaborator<'e, 'd> {
         self.take_apart(deferred)?;
         self.match_sequences(lists)?;
         self.each_premise(premises, std::slice::from_ref(&conclusion))?;
-        (self.place, self.position) = (conclusion.place.clone(), last);
+        // A pick helps to decide whether an equation fits, so it is no part of the result.
+        (self.place, self.position) = (conclusion.place.clone(), first);
         self.pick_the_rest()?;
+        self.position = last;
         for &slot in &conclusion.outputs {
             self.build_sequences(&mut conclusion.slots[slot])?;
             self.build(&mut conclusion.slots[slot])?;
@@ -203,14 +204,12 @@ impl<'e, 'd> Elaborator<'e, 'd> {
     }
 
     /// Elaborates some premises in turn. `rest` is what stands below them.
-    fn each_premise(&mut self, mut premises: Vec<Claim>, rest: &[Claim]) -> Result<(), Diagnostic> {
-        premises.reverse();
+    fn each_premise(&mut self, premises: Vec<Claim>, rest: &[Claim]) -> Result<(), Diagnostic> {
+        let mut premises =
+            Vec::from_iter(premises.iter().flat_map(|own| self.conjuncts(own)).rev());
         while let Some(premise) = premises.pop() {
             (self.place, self.position) = (premise.place.clone(), premise.origin.position);
-            let connective = self.grammar().connective_of(premise.form);
-            if connective == Some(Connective::And) && premise.message.is_none() {
-                premises.extend(premise.slots.iter().rev().map(|part| self.part(part)));
-            } else if let Some(connective) = connective {
+            if let Some(connective) = self.grammar().connective_of(premise.form) {
                 self.later.clear();
                 for claim in premises.iter().chain(rest) {
                     scopes::add_exposed(
@@ -219,6 +218,7 @@ impl<'e, 'd> Elaborator<'e, 'd> {
                         &mut self.later,
                     );
                 }
+                self.pick_outside(&premise.pattern())?;
                 self.connective(connective, premise)?;
             } else {
                 self.premise(premise)?;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Elaborator;
 use crate::core::builtin::Connective;
-use crate::core::grammar::{Grammar, Pattern, Shape, Variable};
+use crate::core::grammar::{Grammar, Pattern, Place, Shape, Variable};
 use crate::core::rules::Claim;
 use crate::core::term::{Atom, Constructor};
 use crate::load::modes;
@@ -78,6 +78,7 @@ impl Elaborator<'_, '_> {
         let (mut inputs, mut new) = self.known_and_new(premises);
         inputs.extend(new.extract_if(.., |own| own.variables().all(|own| needed.contains(&own))));
         let gives_any = !new.is_empty();
+        self.pass_sequences(premises, [&mut inputs, &mut new]);
         let parts = premises.iter().flat_map(Pattern::descendants);
         let bound = Vec::from_iter(parts.flat_map(|part| quantified(self.grammar(), part)));
         new.retain(|own| {
@@ -148,12 +149,14 @@ impl Elaborator<'_, '_> {
 
     /// A part of the premise at hand, as a claim of its own.
     pub(super) fn part(&self, premise: &Pattern) -> Claim {
-        let form = premise.head().unwrap_or(Constructor::ERROR);
-        let mut place = self.place.clone();
-        place.span = premise.span;
-        let mut claim = Claim::new(form, premise.children().to_vec(), place);
+        let mut claim = self.part_of(&self.place, premise);
         claim.origin.position = self.position;
         claim
+    }
+
+    pub(super) fn part_of(&self, whole: &Place, premise: &Pattern) -> Claim {
+        let form = premise.head().unwrap_or(Constructor::ERROR);
+        Claim::new(form, premise.children().to_vec(), Place { span: premise.span, ..whole.clone() })
     }
 
     /// A premise as it is shown, in which all but the `shared` metavariables stay as their names.

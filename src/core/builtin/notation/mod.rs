@@ -212,8 +212,10 @@ impl Grammar {
             let spaced = rest.starts_with(' ');
             rest = rest.trim_start();
             let length = match first {
+                // Words in a row are one token, so that no short one is kept from being a name.
                 'a'..='z' | 'A'..='Z' => {
-                    rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len())
+                    let end = rest.find(|c: char| !c.is_ascii_alphabetic() && c != ' ');
+                    rest[..end.unwrap_or(rest.len())].trim_end().len()
                 }
                 _ if rest.starts_with(":=") => 2,
                 _ => first.len_utf8(),

@@ -83,6 +83,7 @@ impl Sequences {
             written: self.written,
             hidden: self.hidden,
             families: self.families.clone(),
+            elements: self.elements.clone(),
             ..Self::default()
         };
         let is_passed = |source: &&Source| conclusion.slots.contains(&source.list);
@@ -112,15 +113,14 @@ impl Elaborator<'_, '_> {
             return Ok(premises.to_vec());
         }
         self.sequences.written = self.metavariables.len();
-        let premises = self.merge_ranges(premises);
+        let conjuncts = Vec::from_iter(premises.iter().flat_map(|own| self.conjuncts(own)));
+        let premises = self.merge_ranges(&conjuncts);
         let mut loose = Vec::new();
         for claim in premises.iter().chain(conclusions) {
-            self.place = claim.place.clone();
-            let body =
-                self.repeated_premise(claim)?.map_or_else(|| claim.pattern(), |own| own.item);
+            (self.place, self.position) = (claim.place.clone(), claim.origin.position);
             let mut own = Vec::new();
-            self.survey_pattern(&body, &mut own)?;
-            loose.push((own, body != claim.pattern()));
+            let has_own_rules = self.survey_premise(claim, &mut own)?;
+            loose.push((own, has_own_rules));
         }
         for mut conclusion in conclusions.iter().cloned() {
             if is_rule && self.barred(&conclusion.pattern())?.is_some() {
@@ -139,6 +139,49 @@ impl Elaborator<'_, '_> {
         self.refuse_mixed_ranges()?;
         self.find_picks(&loose);
         Ok(premises)
+    }
+
+    /// [`Elaborator::survey_pattern`] for a premise. It says whether the premise gets rules of its own.
+    fn survey_premise(
+        &mut self,
+        claim: &Claim,
+        loose: &mut Vec<Variable>,
+    ) -> Result<bool, Diagnostic> {
+        let premise = claim.pattern();
+        let inner = match self.grammar().connective(&premise) {
+            Some(_) => premise.children().to_vec(),
+            None => match self.repeated_premise(claim)? {
+                Some(Repeated { item, .. }) => vec![item],
+                None => return self.survey_pattern(&premise, loose).map(|()| false),
+            },
+        };
+        for part in &inner {
+            match part.head().is_some_and(|head| self.grammar().is_premise(head)) {
+                true => _ = self.survey_premise(&self.part(part), loose)?,
+                false => self.survey_pattern(part, loose)?,
+            }
+        }
+        Ok(true)
+    }
+
+    /// Replaces the metavariables of sequences, among those that a premise takes, by the lists that
+    /// hold them. The premise's own rules find the rest of them.
+    pub(super) fn pass_sequences(&self, premises: &[Pattern], variables: [&mut Vec<Pattern>; 2]) {
+        let (sequences, [inputs, new]) = (&self.sequences, variables);
+        let picks = || sequences.picks.iter().filter(|pick| pick.is_inner);
+        let is_own = |variable| {
+            sequences.elements.contains_key(&variable) || picks().any(|pick| pick.has(variable))
+        };
+        [&mut *inputs, new]
+            .into_iter()
+            .for_each(|all| all.retain(|own| !own.variables().any(is_own)));
+        for variable in premises.iter().flat_map(Pattern::variables) {
+            let picked = picks().filter(|pick| pick.has(variable)).flat_map(Pick::elements);
+            let elements = picked.chain(sequences.elements.get(&variable).copied());
+            for Source { list, .. } in elements.filter_map(|element| sequences.source(element)) {
+                inputs.extend((!inputs.contains(list)).then(|| list.clone()));
+            }
+        }
     }
 
     /// The parts of a split sequence are families of their own, so nothing would tie them to the whole.

@@ -96,6 +96,15 @@ impl Elaborator<'_, '_> {
         }
     }
 
+    /// Makes the picks of a connective's parts that the rest of the rule has too.
+    pub(in crate::load::elaborate) fn pick_outside(
+        &mut self,
+        premise: &Pattern,
+    ) -> Result<(), Diagnostic> {
+        let is_outer = self.sequences.picks.iter().any(|pick| !pick.is_inner);
+        premise.descendants().filter(|_| is_outer).try_for_each(|part| self.pick_for(part))
+    }
+
     /// Makes the picks that give nothing that is needed, since they must still find their items.
     pub(in crate::load::elaborate) fn pick_the_rest(&mut self) -> Result<(), Diagnostic> {
         let is_due = |own: &Self, pick: &Pick| {
@@ -146,9 +155,12 @@ impl Elaborator<'_, '_> {
         let mut traversal =
             Traversal { is_choice: self.is_relation && pick.index != "1", ..Traversal::default() };
         for source in &sources {
-            let rest =
-                if pick.is_last { self.nil(source.cells) } else { self.variable(SortId::ANY) };
-            let item = self.projection(&source.item, &picked);
+            let rest = if pick.is_last {
+                self.nil(source.cells)
+            } else {
+                self.any_in((source.cells.cons, 1))
+            };
+            let item = self.projection(&source.item, (source.cells.cons, 0), &picked);
             traversal.tracks.push(self.up_to(&source.list, source.cells.cons, [item, rest]));
         }
         if let Some(position) = pick.position {
@@ -188,7 +200,7 @@ impl Elaborator<'_, '_> {
         Track {
             list: list.clone(),
             cons,
-            item: self.variable(SortId::ANY),
+            item: self.any_in((cons, 0)),
             end: self.node(cons, vec![item, rest]),
         }
     }

@@ -198,8 +198,10 @@ impl Elaborator<'_, '_> {
             others.iter_mut().filter(|other| other.range.is_none() || other.range != first.range)
         {
             let pair = [&*first, &*other];
-            let tracks =
-                pair.map(|source| Track { item: self.variable(SortId::ANY), ..self.track(source) });
+            let tracks = pair.map(|source| Track {
+                item: self.any_in((source.cells.cons, 0)),
+                ..self.track(source)
+            });
             let names = pair.into_iter().filter_map(|source| self.barred_name(source)).collect();
             let mut traversal = Traversal { tracks: tracks.into(), ..Traversal::default() };
             other.list = self.hand_back(&other.list, &mut traversal);
@@ -267,7 +269,7 @@ impl Elaborator<'_, '_> {
             .filter(|&head| self.grammar().production(head).is_chain())
             .last()
             .unwrap_or(Constructor::ERROR);
-        let rest = self.variable(SortId::ANY);
+        let rest = self.any_in((cons, 1));
         let tracks = vec![self.up_to(&list, cons, [item.clone(), rest])];
         let written = self.node(written.form, vec![item, list]);
         self.traverse(

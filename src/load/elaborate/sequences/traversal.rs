@@ -5,6 +5,7 @@ use crate::core::grammar::{Pattern, Role, Shape, SortId, Variable};
 use crate::core::rules::{Claim, Shown};
 use crate::core::term::Constructor;
 use crate::load::elaborate::Elaborator;
+use crate::load::elaborate::scopes::add_exposed;
 use crate::text::Diagnostic;
 
 #[derive(Default)]
@@ -68,7 +69,8 @@ struct Fixed {
 impl Elaborator<'_, '_> {
     /// A track over all of a source. Only its elements are matched, as the rest has been already.
     pub(super) fn track(&mut self, source: &Source) -> Track {
-        let item = self.projection(&source.item, &|element| Some(element.into()));
+        let item =
+            self.projection(&source.item, (source.cells.cons, 0), &|element| Some(element.into()));
         Track {
             list: source.list.clone(),
             cons: source.cells.cons,
@@ -81,20 +83,24 @@ impl Elaborator<'_, '_> {
     pub(super) fn projection(
         &mut self,
         item: &Pattern,
+        slot: (Constructor, usize),
         wanted: &dyn Fn(Variable) -> Option<Pattern>,
     ) -> Pattern {
         let elements = self.elements_of(item);
         match &item.shape {
-            _ if elements.iter().all(|&element| wanted(element).is_none()) => {
-                self.variable(SortId::ANY)
-            }
+            _ if elements.iter().all(|&element| wanted(element).is_none()) => self.any_in(slot),
             Shape::Node(head, children) => {
-                let children =
-                    children.iter().map(|child| self.projection(child, wanted)).collect();
+                let project = |(slot, child)| self.projection(child, (*head, slot), wanted);
+                let children = children.iter().enumerate().map(project).collect();
                 self.node(*head, children)
             }
             _ => wanted(elements[0]).unwrap_or_else(|| item.clone()),
         }
+    }
+
+    /// A new metavariable for whatever stands in a slot of a production.
+    pub(super) fn any_in(&mut self, (head, slot): (Constructor, usize)) -> Pattern {
+        self.variable(self.grammar().production(head).slots[slot])
     }
 
     /// Has a traversal that only checks a list give it back. Where a judgment's check fails, the list
@@ -174,7 +180,11 @@ impl Elaborator<'_, '_> {
         let (mut known, mut open) = self.known_and_new(each_item.chain(passed));
         let is_stepped = |own: &Pattern| accumulators.iter().any(|other| other.step.contains(own));
         known.retain(|own| !is_stepped(own));
-        open.retain(|own| !is_stepped(own) && own.variables().all(|own| self.is_shared(own)));
+        let mut exposed = tracks.iter().flat_map(|track| track.item.variables()).collect();
+        premises.iter().for_each(|own| add_exposed(self.grammar(), &own.pattern(), &mut exposed));
+        let is_shared =
+            |own| self.is_shared(own) && (exposed.contains(&own) || premises.is_empty());
+        open.retain(|own| !is_stepped(own) && own.variables().all(is_shared));
         let ends = (tracks.iter().map(|track| &track.end))
             .chain(accumulators.iter().map(|own| &own.end))
             .chain(output.iter().map(|own| &own.tail));
@@ -219,6 +229,7 @@ impl Elaborator<'_, '_> {
     /// Whether a metavariable is written in the rule, with no index that gives each item its own.
     fn is_shared(&self, variable: Variable) -> bool {
         variable.index() < self.sequences.written
+            && !self.sequences.elements.contains_key(&variable)
             && !self.sequences.picks.iter().any(|pick| pick.is_inner && pick.has(variable))
     }
 }

@@ -1,0 +1,1 @@
+(λr:{b:Top}. r.b) (if true then {a=true, b=false} else {b={}, c=true})
