@@ -22,11 +22,17 @@ fn plugged(grammar: &Grammar, files: &[RuleFile<'_>]) -> Vec<SortId> {
         for (at, _) in text.match_indices('[') {
             let in_word = |letter| symbols::continues_word(letter) || symbols::is_suffix(letter);
             let start = text[..at].trim_end_matches(in_word).len();
-            sorts.extend(grammar.sort_of(&text[start..at]));
+            // A context that lacks its hole is found too, unless this is a substitution or an update.
+            let is_update = || ["↦", "|->", ":=", "/"].iter().any(|sign| text[at..].contains(sign));
+            let is_context = |&sort: &SortId| match is_named_so(grammar, sort) {
+                true => has_hole(grammar, sort) || !grammar.is_map(sort) && !is_update(),
+                false => has_hole(grammar, sort) && !has_leaf(grammar, sort),
+            };
+            let sort = grammar.sort_of(&text[start..at]).filter(|sort| !sorts.contains(sort));
+            sorts.extend(sort.filter(is_context));
         }
     }
     sorts.sort_unstable();
-    sorts.dedup();
     let open = grammar.find_token("[").map(Symbol::Token);
     let is_indexed = |sort| {
         let written = grammar.productions.iter().filter(|own| own.place.is_some());
@@ -36,11 +42,7 @@ fn plugged(grammar: &Grammar, files: &[RuleFile<'_>]) -> Vec<SortId> {
                 && pair[0].symbol.slot().is_some_and(|slot| grammar.is_subsort(sort, slot))
         })
     };
-    sorts.retain(|&sort| {
-        (is_named_so(grammar, sort) || !has_leaf(grammar, sort))
-            && has_hole(grammar, sort)
-            && !is_indexed(sort)
-    });
+    sorts.retain(|&sort| !is_indexed(sort));
     sorts
 }
 
@@ -133,8 +135,14 @@ pub(super) fn respell(grammar: &mut Grammar, files: &[RuleFile<'_>]) {
 pub(super) fn declare(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<(), Diagnostic> {
     let plugged = plugged(grammar, files);
     for &context in &plugged {
+        if !has_hole(grammar, context) {
+            let message = format!("no {} has a hole", grammar.sort(context).name);
+            return Err(refusal(grammar, files, (None, context), message));
+        }
         let (whole, mut holes) = (whole(grammar, context), Vec::new());
-        mark_frames(grammar, (context, whole), &mut Vec::new(), &mut holes)?;
+        mark_frames(grammar, (context, whole), &mut Vec::new(), &mut holes).map_err(
+            |(form, context, message)| refusal(grammar, files, (Some(form), context), message),
+        )?;
         // A hole that stands for an expression here and a statement there has a notation for each.
         holes.sort_by_key(|&hole| std::cmp::Reverse(grammar.members(hole).count()));
         for (index, &hole) in holes.iter().enumerate() {
@@ -204,7 +212,7 @@ fn mark_frames(
     (context, whole): (SortId, SortId),
     seen: &mut Vec<(SortId, SortId)>,
     holes: &mut Vec<SortId>,
-) -> Result<(), Diagnostic> {
+) -> Result<(), (Constructor, SortId, String)> {
     if seen.contains(&(context, whole)) {
         return Ok(());
     }
@@ -223,7 +231,8 @@ fn mark_frames(
                 Frame::Composition
             }
             _ => {
-                let (head, slot, inner) = frame(grammar, form, (context, whole))?;
+                let (head, slot, inner) = frame(grammar, form, (context, whole))
+                    .map_err(|message| (form, context, message))?;
                 let sort = grammar.production(head).slots[slot];
                 match inner {
                     Symbol::Slot(inner) => mark_frames(grammar, (inner, sort), seen, holes)?,
@@ -245,11 +254,11 @@ fn frame(
     grammar: &Grammar,
     form: Constructor,
     (context, whole): (SortId, SortId),
-) -> Result<(Constructor, usize, Symbol), Diagnostic> {
+) -> Result<(Constructor, usize, Symbol), String> {
     let (shape, sort) = (grammar.shape(form), &grammar.sort(whole).name);
     let is_context = |own| own == context || !has_leaf(grammar, own) && has_hole(grammar, own);
     let leads_to_hole = |symbol: Symbol| symbol.slot().is_none_or(is_context);
-    let message = match framed(grammar, form, whole) {
+    Err(match framed(grammar, form, whole) {
         None => format!("no {sort} is written like `{shape}`"),
         Some((head, slots)) => match (&slots[..], slots.iter().find(|own| !leads_to_hole(own.1))) {
             ([], _) => format!("`{shape}` has no hole"),
@@ -261,14 +270,23 @@ fn frame(
             (&[(slot, inner)], _) => return Ok((head, slot, inner)),
             _ => format!("`{shape}` has more than one hole"),
         },
-    };
+    })
+}
+
+fn refusal(
+    grammar: &Grammar,
+    files: &[RuleFile<'_>],
+    (form, context): (Option<Constructor>, SortId),
+    message: String,
+) -> Diagnostic {
     // A class of tokens, such as `NAME`, has no place of its own.
-    let mut forms = [form].into_iter().chain(grammar.forms(context));
-    let place = forms.find_map(|form| grammar.production(form).place.as_ref());
+    let mut forms = form.into_iter().chain(grammar.forms(context));
+    let place = forms.find_map(|form| grammar.production(form).place.clone());
+    let place = place.unwrap_or_else(|| files[0].place(&files[0].source.text()[..0]));
     let root = &grammar.sort(context).roots[0];
-    Err(fault(CODE, place.expect("a hole is written somewhere"), message).with_help(format!(
+    fault(CODE, &place, message).with_help(format!(
         "an alternative of `{root}` is `□`, or a production with `□` or `{root}` in just one slot"
-    )))
+    ))
 }
 
 /// Gives a frame the label of its production, and so its precedence, and the binders beside its hole.

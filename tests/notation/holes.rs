@@ -213,6 +213,8 @@ fn a_slip_in_a_context_is_reported_at_its_alternative() {
         let errors = rules.errors("rules", "", 2);
         assert!(errors.contains(message), "{errors}");
     }
+    let errors = calculus(&BY_VALUE.replace('□', "_"), CONGRUENCE).errors("rules", "", 2);
+    assert!(errors.contains("no context has a hole") && errors.contains("is `□`"), "{errors}");
 }
 
 #[test]
@@ -251,4 +253,14 @@ E[f()] ⟶ keep E
         ],
     );
     rules.proves("derive", &["{a=1, b=f(2 + 3)} ⟶ ?", "f(1, {a=f()}, 2) ⟶ ?"]);
+}
+
+#[test]
+fn the_empty_list_and_the_hole_may_both_be_typed_as_brackets() {
+    let rules = Rules::new(
+        "syntax\n  term t ::= [] | t :: t | tail t | (t) @group\n  value v ::= [] | v :: v\n  \
+         context E ::= [] | E :: t | v :: E\nprecedence\n  right ::\n  prefix tail\n\
+         relation t --> t'  gives t'\n\nE != []\n--- Tail\nE[tail (v1 :: v2)] --> E[v2]",
+    );
+    steps(&rules, &[("[] :: tail ([] :: [])", &["[] :: []"]), ("tail ([] :: [])", &[])]);
 }
