@@ -121,7 +121,8 @@ fn read(files: &[RuleFile<'_>], checks: Checks, dialect: Dialect) -> Result<Load
         syntax::read(files, &mut names, narrowed, dialect).map(|syntax| (syntax, names))
     };
     let syntax = read(&[])?;
-    let narrowed = narrowing::find(&syntax.0.0);
+    // No shipped language has a value grammar, and starting one must be cheap.
+    let narrowed = if checks == Checks::Made { narrowing::find(&syntax.0.0) } else { Vec::new() };
     // Patterns `(p, p)` look like narrower pairs `(e, e)`. They stay a construct of their own if the
     // rules treat them so, and never need one to be the other.
     let apart = load_rules(files, syntax, checks, dialect);

@@ -1,6 +1,6 @@
 //! Booleans and numbers.
 
-use crate::{broken_by, example, is_sound, system};
+use crate::{broken_by, is_sound, runs_to, system};
 
 #[test]
 fn only_a_numeric_value_loses_its_successor() {
@@ -17,11 +17,8 @@ fn a_term_reaches_itself_and_all_that_follow() {
 
 #[test]
 fn the_example_runs_and_its_proofs_verify() {
-    let (rules, program) = (system("arith"), example("choice.arith"));
-    rules.prints("run", &[(&program, "succ 0")]);
-    rules.proves("check", &[&program]);
-    rules.proves("run --derivation", &[&program]);
-    rules.refutes("check", &["succ true", "if 0 then 0 else 0"]);
+    runs_to("arith", "choice.arith", "succ 0");
+    system("arith").refutes("check", &["succ true", "if 0 then 0 else 0"]);
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! Exceptions, by evaluation contexts.
 
-use crate::{broken_by, example, is_sound, system};
+use crate::{broken_by, is_sound, runs_to, system};
 
 #[test]
 fn an_exception_goes_to_the_nearest_handler() {
     system("exceptions").prints(
         "run",
         &[
-            (&example("nested.exn"), "succ (succ 0)"),
             ("try (try raise 0 with λn:Nat. n) with λn:Nat. succ n", "0"),
             ("try succ 0 with λn:Nat. n", "succ 0"),
             ("succ (raise (raise 0))", "raise 0"),
@@ -17,11 +16,9 @@ fn an_exception_goes_to_the_nearest_handler() {
 }
 
 #[test]
-fn its_proofs_verify() {
-    let (rules, program) = (system("exceptions"), example("nested.exn"));
-    rules.proves("check", &[&program]);
-    rules.proves("run --derivation", &[&program]);
-    rules.refutes("check", &["raise (λx:Nat. x)", "try 0 with 0"]);
+fn the_example_runs_and_its_proofs_verify() {
+    runs_to("exceptions", "nested.exn", "succ (succ 0)");
+    system("exceptions").refutes("check", &["raise (λx:Nat. x)", "try 0 with 0"]);
 }
 
 #[test]

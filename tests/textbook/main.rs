@@ -27,6 +27,15 @@ fn example(name: &str) -> String {
     std::fs::read_to_string(root().join("examples/textbook").join(name)).unwrap()
 }
 
+/// An example runs to `value`, and the proofs of its type and of its run verify.
+#[track_caller]
+fn runs_to(name: &str, file: &str, value: &str) {
+    let (rules, program) = (system(name), example(file));
+    rules.prints("run", &[(&program, value)]);
+    rules.proves("check", &[&program]);
+    rules.proves("run --derivation", &[&program]);
+}
+
 /// Soundness testing finds no counterexample, and reaches every rule.
 #[track_caller]
 fn is_sound(name: &str) {

@@ -1,6 +1,6 @@
 //! The simply typed lambda calculus.
 
-use crate::{broken_by, example, is_sound, system};
+use crate::{broken_by, is_sound, runs_to, system};
 
 #[test]
 fn an_application_takes_two_steps_to_unit() {
@@ -12,14 +12,9 @@ fn an_application_takes_two_steps_to_unit() {
 
 #[test]
 fn the_example_runs_and_its_proofs_verify() {
-    let (rules, program) = (system("stlc"), example("twice.stlc"));
-    rules.prints(
-        "run",
-        &[(&program, "unit"), ("(\\f:Unit -> Unit. f) (\\x:Unit. x)", "λx:Unit. x")],
-    );
-    rules.proves("check", &[&program]);
-    rules.proves("run --derivation", &[&program]);
-    rules.refutes("check", &["unit unit", "λx:Unit. y"]);
+    runs_to("stlc", "twice.stlc", "unit");
+    system("stlc").prints("run", &[("(\\f:Unit -> Unit. f) (\\x:Unit. x)", "λx:Unit. x")]);
+    system("stlc").refutes("check", &["unit unit", "λx:Unit. y"]);
 }
 
 #[test]
