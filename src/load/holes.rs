@@ -46,6 +46,7 @@ fn plugged(grammar: &Grammar, files: &[RuleFile<'_>]) -> Vec<SortId> {
     sorts
 }
 
+/// Whether a sort's name says that it is one of contexts, as `evaluation context` does.
 fn is_named_so(grammar: &Grammar, sort: SortId) -> bool {
     ["context", "frame"].iter().any(|word| grammar.sort(sort).name.ends_with(word))
 }
@@ -78,9 +79,10 @@ fn has_hole(grammar: &Grammar, sort: SortId) -> bool {
     false
 }
 
+/// Once the holes are respelt, any `[]` that is left is a phrase of the language.
 fn writes_hole(grammar: &Grammar, own: &Production) -> bool {
     own.symbols().any(|symbol| is_hole(grammar, symbol))
-        || empty_brackets(grammar, &own.parts).is_some()
+        || grammar.find_token(HOLE).is_none() && empty_brackets(grammar, &own.parts).is_some()
 }
 
 /// Whether a sort has a production with neither slots nor a hole.
@@ -92,7 +94,9 @@ fn has_leaf(grammar: &Grammar, sort: SortId) -> bool {
 /// Whether a production is one context inside another, as `F[E]` is.
 fn is_composition(grammar: &Grammar, own: &Production) -> bool {
     let [open, close] = ["[", "]"].map(|text| grammar.find_token(text).map(Symbol::Token));
-    matches!(own.parts[..], [_, one, _, other] if [open, close] == [one, other].map(|part| Some(part.symbol)))
+    let is_bracketed =
+        |one: Part, other: Part| [open, close] == [Some(one.symbol), Some(other.symbol)];
+    matches!(own.parts[..], [_, one, _, other] if is_bracketed(one, other))
         && own.role == Role::Node
         && own.slots.len() == 2
         && own.slots.iter().all(|&sort| !has_leaf(grammar, sort) && has_hole(grammar, sort))
