@@ -4,10 +4,8 @@ use crate::{broken_by, is_sound, runs_to, system};
 
 #[test]
 fn an_application_takes_two_steps_to_unit() {
-    let goal = "(λf:Unit → Unit. f unit) (λx:Unit. x) ⟶* ?";
-    let answers = system("stlc").output("derive --all", goal);
-    let terms: Vec<_> = answers.lines().filter_map(|line| line.split(" ⟶* ").nth(1)).collect();
-    assert_eq!(terms[1..], ["(λx:Unit. x) unit", "unit"]);
+    let trace = system("stlc").output("trace", "(λf:Unit → Unit. f unit) (λx:Unit. x)");
+    assert!(trace.contains("E-AppAbs ⟶ unit\n\nA value after 2 steps."), "{trace}");
 }
 
 #[test]
