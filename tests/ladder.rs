@@ -1,4 +1,4 @@
-//! The example languages of the tutorial.
+//! The example languages of `examples/languages`.
 
 mod common;
 

@@ -49,6 +49,7 @@ impl<'a> Marker<'_, '_, 'a> {
         };
         let (rule, first) = (self.rules.rule(id), self.inferences.open());
         let attempt = Attempt { rule, frame: self.solver.enter(&rule.clause), ..outer };
+        self.name_binders(attempt, id, (&goal, None), written);
         self.solver.matches_inputs(attempt.frame, rule, &goal);
         self.solver.gives_way(rule, &goal);
         self.meet_premises(attempt, None, written);

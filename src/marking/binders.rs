@@ -32,19 +32,22 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
         &mut self,
         attempt: Attempt<'a>,
         id: RuleId,
-        conclusion: &Stated<'a>,
+        (judgment, conclusion): (&Term<'a>, Option<&Stated<'a>>),
         lines: &[Premise<'a>],
     ) {
+        if self.binders[id.0 as usize].is_empty() {
+            return;
+        }
         let (Attempt { rule, frame, .. }, binders) = (attempt, self.binders[id.0 as usize].clone());
-        let (judgment, mark) = (conclusion.judgment(), self.solver.mark());
-        let matches = self.solver.matches_inputs(frame, rule, &judgment);
+        let mark = self.solver.mark();
+        let matches = self.solver.matches_inputs(frame, rule, judgment);
         let mut names: Vec<Term> =
             binders.iter().filter_map(|&name| self.solver.value(frame, name).cloned()).collect();
         let is_declared = |name: &Term<'a>| declared(lines, binders.len()).any(|key| key.is(name));
         // A function's premises that declare the same names need no trial.
         let is_settled = !matches
             || !self.rules.judgments[rule.judgment].needs_search && names.iter().all(is_declared)
-            || self.try_orders(attempt, Some(conclusion), lines).is_some();
+            || self.try_orders(attempt, conclusion, lines).is_some();
         self.solver.undo(&mark);
         if is_settled {
             return;
@@ -72,8 +75,8 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
             });
             let named = self.solver.mark();
             if are_named
-                && self.solver.matches_inputs(frame, rule, &judgment)
-                && self.try_orders(attempt, Some(conclusion), lines).is_some()
+                && self.solver.matches_inputs(frame, rule, judgment)
+                && self.try_orders(attempt, conclusion, lines).is_some()
             {
                 self.solver.undo(&named);
                 return;

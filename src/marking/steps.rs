@@ -129,8 +129,8 @@ impl<'a> Marker<'_, '_, 'a> {
         let (rule, judgment, mark) = (self.rules.rule(id), stated.judgment(), self.solver.mark());
         let frame = self.solver.enter(&rule.clause);
         let attempt = Attempt { line: stated.line, rule, frame };
-        if !self.binders[id.0 as usize].is_empty() && rule.conclusion.form == stated.form {
-            self.name_binders(attempt, id, stated, written);
+        if rule.conclusion.form == stated.form {
+            self.name_binders(attempt, id, (&judgment, Some(stated)), written);
         }
         if rule.conclusion.form != stated.form
             || !self.solver.matches_inputs(frame, rule, &judgment)
