@@ -49,6 +49,10 @@ pub fn contents(name: &str) -> String {
         "shallow" | "under" | "choices" => {
             return crate::lambda::term(kind, size, extension == "redex");
         }
+        "records" => return include_str!("../../examples/textbook/records.rules").to_owned(),
+        "fields" => {
+            return format!("{{{}last=true}}.last", numbered(|index| format!("f{index}=true, ")));
+        }
         "errors" => return "int x;\n".to_owned() + &numbered(|index| format!("x := y{index};\n")),
         "line" => return format!("int x; x := x{} + true", " + 1".repeat(size / 4)),
         "name" => return format!("int {0}; {0} := {0}", "n".repeat(size)),

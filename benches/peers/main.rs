@@ -279,6 +279,7 @@ fn growth() {
             ("check -q line-N.tw", 10_000_000, 1),
             ("check name-N.tw", 100_000, 0),
             ("check deep-N.tw", 100_000, 0),
+            ("check --rules records-0.rules fields-N.rcd", 100_000, 0),
             ("check --rules rules-N.rules mixed-10.tw", 1_000, 0),
         ]
         .map(|(line, size, status)| (line.to_owned(), size, status)),

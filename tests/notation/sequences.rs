@@ -302,6 +302,7 @@ fn a_record_of_ten_thousand_fields_is_checked_and_verified() {
         &["check", "--rules", "my.rules", "--format", "outline", "wide.rcd"],
     );
     assert_eq!(seen.out.matches("by T-True").count(), 10_000, "{}", seen.err);
+    records().output("verify", &seen.out);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::core::builtin::Operation;
+use crate::core::grammar::SortId;
 use crate::core::rules::{Action, RuleSet};
 use crate::core::sets;
 use crate::core::term::{Binding, Context, Term};
@@ -170,6 +171,10 @@ impl<'a> Interner<'a> {
         let (start, steps) = (self.scratch.len(), self.steps);
         self.scratch.push(term.head().0.into());
         match term.context() {
+            // One of the loader's own only grows, so reading each in turn would take quadratic time.
+            Some(_) if grammar.production(term.head()).sort == SortId::ANY => {
+                self.scratch.extend([address as u32, (address as u64 >> 32) as u32])
+            }
             Some(context) => self.push_context(context),
             None => term.children().for_each(|child| self.push(&child)),
         }

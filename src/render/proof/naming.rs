@@ -24,6 +24,9 @@ pub(crate) struct Definition<'a> {
     pub line: usize,
 }
 
+/// How many items of a long sequence are written out before the rest gets a name.
+const ITEMS_ON_A_LINE: u32 = 8;
+
 impl<'a> Definition<'a> {
     /// What stands before its `=`.
     pub fn left_side(&self, printer: &Printer<'_, 'a>) -> Styled {
@@ -52,6 +55,8 @@ pub(super) struct Naming<'a> {
     phrases: Vec<ByAddress<Term<'a>>>,
     /// The phrase that was last found to fit. Its parts, which come next, need no measuring.
     fitting: Span,
+    /// How many items of sequences stand before the phrase at hand on its line.
+    items: u32,
     /// A small cache of the addresses of phrases that do not fit, so that each is measured once.
     too_long: [usize; 61],
     /// For each sort, the last index that was given.
@@ -90,6 +95,7 @@ impl<'a> Naming<'a> {
             names: ByAddress::default(),
             last_named: (0, Term::ERROR),
             fitting: Span::default(),
+            items: 0,
             too_long: [0; 61],
             phrases: vec![ByAddress::default(); grammar.sorts.len()],
             indices: vec![0; grammar.sorts.len()],
@@ -256,9 +262,16 @@ impl<'a> Naming<'a> {
             return self.with_contexts_named(printer, term);
         }
         let head = self.grammar.production(term.head());
+        let is_sequence = head.is_chain() && self.grammar.sort(head.sort).written_as.is_some();
+        if is_sequence && self.items < ITEMS_ON_A_LINE {
+            self.items += 1;
+            let items = self.unfolded(printer, term);
+            self.items -= 1;
+            return items;
+        }
         if head.sort == SortId::PREMISE
             || matches!(head.role, Role::Operation(_))
-            || head.sort > SortId::PREMISE && !self.grammar.is_named(head.sort)
+            || head.sort > SortId::PREMISE && !self.grammar.is_named(head.sort) && !is_sequence
         {
             return self.unfolded(printer, term);
         }

@@ -45,9 +45,10 @@ impl<S: Sink> Writer<'_, '_, S> {
     /// A metavariable, or the text of a sequence such as `l₁=t₁, …, lₙ=tₙ`, which names one.
     pub fn metavariables(&mut self, mut text: &str) {
         let (grammar, ascii) = (self.printer.grammar, self.printer.ascii);
-        let is_one = grammar.sort_of(text).is_some() || !grammar.has_sequences;
+        let is_part = |own| symbols::continues_word(own) || symbols::is_suffix(own);
+        let is_one =
+            !grammar.has_sequences || text.chars().all(is_part) || grammar.sort_of(text).is_some();
         while let Some(first) = text.chars().next() {
-            let is_part = |own| symbols::continues_word(own) || symbols::is_suffix(own);
             let length = text.len() - text.trim_start_matches(is_part).len();
             let length = if is_one { text.len() } else { indices::word_length(text, length) };
             let (word, rest) = text.split_at(length.max(first.len_utf8()));
