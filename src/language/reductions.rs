@@ -79,7 +79,7 @@ fn outermost(rules: &RuleSet) -> Vec<Reduction> {
     let mut found = Vec::from_iter(Reduction::one_step(rules).into_iter().flatten());
     found.retain(|own| !checks(own));
     if let Some(program) = rules.program_sort() {
-        found.retain(|own| rules.grammar.is_subsort(program, own.sort(&rules.grammar)));
+        found.retain(|own| own.takes(&rules.grammar, program));
     }
     let uses = |outer: usize, inner: usize| rules.reachable(outer).contains(&inner);
     if let Some(run) = &rules.run {

@@ -132,6 +132,28 @@ impl Reduction {
         self.configuration(self.given.iter().map(|&slot| judgment.child(slot)))
     }
 
+    /// The terms of a configuration that are written before the arrow.
+    pub fn written<'a>(&self, configuration: &Term<'a>) -> impl Iterator<Item = Term<'a>> {
+        let before_arrow = (0..).zip(&self.given).take_while(|&(place, &slot)| place == slot);
+        before_arrow.map(|(slot, _)| configuration.child(slot))
+    }
+
+    /// If every program of a sort is put together from just what a configuration has, as a class
+    /// table and a term are: its slot for each given one.
+    pub fn parts_of(&self, grammar: &Grammar, programs: SortId) -> Option<Vec<usize>> {
+        let [head] = Vec::from_iter(grammar.members(programs))[..] else { return None };
+        let (parts, sorts) =
+            (&grammar.production(head).slots, &grammar.production(self.form).slots);
+        let slots = self.given.iter().map(|&slot| parts.iter().position(|&own| own == sorts[slot]));
+        (parts.len() == self.given.len()).then(|| slots.collect())?
+    }
+
+    /// Whether it can start from the programs of a sort.
+    pub fn takes(&self, grammar: &Grammar, programs: SortId) -> bool {
+        grammar.is_subsort(programs, self.sort(grammar))
+            || self.parts_of(grammar, programs).is_some()
+    }
+
     /// The configuration, or the final term, that it leads to.
     pub fn target<'a>(&self, judgment: &Term<'a>) -> Term<'a> {
         let next = |slot: usize| match &self.next {

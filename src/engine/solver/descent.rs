@@ -25,6 +25,8 @@ pub(crate) struct Descent<'s, 'a> {
     known: FxHashMap<(Question<'a>, usize), Option<Rc<[Answer<'a>]>>>,
     /// Paths that share their ends: a slot, and the rest of the way.
     paths: Vec<(usize, Path)>,
+    /// The configurations that have been found to have no step, the inner ones first.
+    pub stepless: Vec<Term<'a>>,
     attempt: Attempt<'a>,
     depth: usize,
 }
@@ -101,13 +103,14 @@ const SEARCHED_PARTS: usize = 100_000;
 
 impl<'s, 'a> Descent<'s, 'a> {
     pub fn new(solver: Solver<'s, 'a>, reductions: &'s [Option<Reduction>]) -> Self {
-        let (known, paths, attempt) = Default::default();
-        Self { solver, reductions, known, paths, attempt, depth: 0 }
+        let (known, paths, stepless, attempt) = Default::default();
+        Self { solver, reductions, known, paths, stepless, attempt, depth: 0 }
     }
 
     /// Frees all that it remembers. No [`Redex`] may be kept.
     pub fn forget(&mut self) {
-        (self.known, self.paths, self.solver.rivals) = Default::default();
+        (self.known, self.paths, self.stepless) = Default::default();
+        (self.solver.rivals, self.solver.tested) = Default::default();
         self.solver.terms = Interner::new(self.solver.rules);
     }
 
@@ -188,6 +191,9 @@ impl<'s, 'a> Descent<'s, 'a> {
             }
         }
         (self.depth, self.solver.suspended) = (self.depth - 1, suspended);
+        let is_step =
+            rules.grammar.judgment(goal.head()).is_some_and(|own| self.reductions[own].is_some());
+        self.stepless.extend((is_step && answers.is_empty()).then(|| goal.clone()));
         let answers: Rc<[_]> = answers.into();
         self.known.insert(key(), Some(answers.clone()));
         Some(answers)

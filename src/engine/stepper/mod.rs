@@ -311,12 +311,16 @@ impl<'s, 'a> Stepper<'s, 'a> {
                     && !(is_phrase && is_result(self, &inner)))
                 .then_some((inner, list, is_phrase))
             });
-            let Some((inner, next, is_phrase)) = inner else { return culprit };
+            let Some((inner, next, is_phrase)) = inner else { break };
             (goal, list) = (inner, next);
             if is_phrase {
                 culprit = goal.clone();
             }
         }
+        // Other rules ask for the steps of parts too.
+        self.descent.answers(&culprit);
+        let mut asked = std::mem::take(&mut self.descent.stepless).into_iter();
+        asked.find(|own| own.head() == reduction.form && !is_result(self, own)).unwrap_or(culprit)
     }
 
     /// Goes into a child, unless that is known to have no step.

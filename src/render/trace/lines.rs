@@ -68,6 +68,10 @@ impl<'a> Lines<'_, 'a> {
         redex: Option<(Frames<'a>, Term<'a>)>,
         whole: bool,
     ) -> Line {
+        let configuration = &match configuration.head() == self.reduction.form {
+            true => self.reduction.configuration(self.reduction.written(configuration)),
+            false => configuration.clone(),
+        };
         let (is_marked, phrase) = (redex.is_some(), || self.reduction.phrase(configuration));
         let (frames, part) = redex.unwrap_or_else(|| (Frames::default(), phrase()));
         let mut room = if whole { self.room } else { self.width };
@@ -97,23 +101,27 @@ impl<'a> Lines<'_, 'a> {
         let around =
             self.with_short_stores(&self.put(configuration, Printer::ELLIPSIS), self.width / 2);
         let room = self.width.saturating_sub(self.text(&around).width()).max(2 * LEAST_WIDTH);
-        let share = if frames.depth() == 0 { room } else { room * 2 / 3 };
-        let redex = self.abridged(part, share);
-        let mut shown = [redex.clone(), Term::ERROR];
-        // The printer's estimate leaves out brackets.
+        // A part may need brackets in its place.
         let columns = |term: &Term<'a>| printer.styled(term).width() + "()".len();
-        let mut left = room.saturating_sub(columns(&redex) + 2 * columns(&Printer::ELLIPSIS));
-        let mut outer = frames.iter().peekable();
-        while let Some(frame) = outer.peek() {
-            let bare = frame.plug(Printer::ELLIPSIS);
-            let mut nodes =
-                [left, left / 2, 0].into_iter().map(|width| self.abridged(&bare, width));
-            let Some(node) = nodes.find(|node| columns(node) <= left) else { break };
-            left -= columns(&node) - printer.styled(&Printer::ELLIPSIS).width();
-            shown = shown.map(|inner| node.with_child(frame.slot, inner));
+        let within = |term: &Term<'a>, width: usize| {
+            // The printer's estimate leaves out the brackets inside.
+            let mut tries = (0..=4).rev().map(|fourths| self.abridged(term, width * fourths / 4));
+            tries.find(|own| columns(own) <= width)
+        };
+        let ellipsis = printer.styled(&Printer::ELLIPSIS).width();
+        let least = within(part, room * 2 / 3).unwrap_or_else(|| self.abridged(part, 0));
+        let mut left = room.saturating_sub(columns(&least) + 2 * (ellipsis + 1));
+        let (mut outer, mut nodes) = (frames.iter().peekable(), Vec::new());
+        while let Some(frame) = outer.peek()
+            && let Some(node) = within(&frame.plug(Printer::ELLIPSIS), left)
+        {
+            left -= columns(&node).saturating_sub(ellipsis);
+            nodes.push((node, frame.slot));
             outer.next();
         }
-        let [phrase, hollow] = shown;
+        let redex = within(part, columns(&least) + left).unwrap_or(least);
+        let [phrase, hollow] = [redex.clone(), Term::ERROR]
+            .map(|own| nodes.iter().fold(own, |inner, (node, slot)| node.with_child(*slot, inner)));
         let line = |phrase| self.put(&around, phrase);
         let mut line = self.marked(&line(phrase), is_marked.then(|| (line(hollow), &redex)));
         if outer.peek().is_some() {

@@ -15,7 +15,7 @@ use crate::engine::stepper::Transition;
 use crate::session::{End, Graph, Trace};
 use crate::text::wording::{self, counted};
 use crate::text::{Face, Styled, columns, pad};
-use crate::{Session, Source, limits};
+use crate::{Keep, Session, Source, limits};
 
 /// A configuration, with the step that has led to it.
 pub(super) struct Row<'r> {
@@ -81,7 +81,7 @@ impl Renderer {
                 self.add_row(&row, margin, out)?;
             }
             if let Some(step) = earlier.filter(|_| derivations) {
-                let report = session.derive_step(&step.whole(reduction), source);
+                let report = session.derive_step(&step.whole(reduction), source, Keep::Derivation);
                 self.add_blank(out)?;
                 self.add_report(session, &report, source, out)?;
                 if index < steps.len() {

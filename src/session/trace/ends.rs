@@ -99,10 +99,16 @@ impl<'a> Results<'a> {
         let mut holds = |&form: &Constructor| {
             descent.answers(&Term::build(form, [phrase.clone()])).is_some_and(|own| !own.is_empty())
         };
-        if self.predicates.iter().any(&mut holds)
-            || self.sorts.iter().any(|&sort| descent.solver.variables().admit(&phrase, sort.into()))
-        {
+        if self.predicates.iter().any(&mut holds) {
             return Some(End::Value);
+        }
+        // Where a sort is called values, the other sorts of results are not.
+        let is_values = |sort: &SortId| grammar.sort(*sort).name.contains("value");
+        let mut sorts = self.sorts.clone();
+        sorts.retain(|&sort| descent.solver.variables().admit(&phrase, sort.into()));
+        if !sorts.is_empty() {
+            let is_value = sorts.iter().any(is_values) || !self.sorts.iter().any(is_values);
+            return Some(if is_value { End::Value } else { End::Final });
         }
         let is_allowed = |&(property, step): &(&'a Property, usize)| {
             let slots = &property.alternatives[step][0].slots;

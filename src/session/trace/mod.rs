@@ -6,7 +6,7 @@ mod start;
 pub use ends::End;
 use ends::Results;
 
-use super::{Report, Session, Verdict};
+use super::{Keep, Report, Session, Verdict};
 use crate::core::rules::{Reduction, RuleId};
 use crate::core::term::Term;
 use crate::engine::stepper::{self, Halt, Strategy, Transition};
@@ -143,9 +143,12 @@ impl<'a> Session<'a> {
         Ok(Graph { reduction: &strategy.reduction, graph, ends, report })
     }
 
-    /// The proof of one of a trace's steps.
-    pub fn derive_step(&mut self, judgment: &Term<'a>, source: &Source) -> Report<'a> {
-        let (mode, budget) = (Mode { record: true, ..Mode::default() }, Budget::for_running(None));
+    /// Derives one of a trace's steps anew, as any other goal is.
+    pub fn derive_step(&mut self, judgment: &Term<'a>, source: &Source, keep: Keep) -> Report<'a> {
+        let (mode, budget) = (
+            Mode { record: keep == Keep::Derivation, ..Mode::default() },
+            Budget::for_running(None),
+        );
         let outcome = self.engine().derive(judgment, mode, budget, &mut Silent);
         self.report(outcome, None, source)
     }
@@ -167,7 +170,7 @@ impl<'a> Session<'a> {
         };
         let outputs = &mut outcome.outputs;
         *outputs = match last.head() == reduction.form {
-            true => reduction.given.iter().flat_map(|&slot| unwrap(last.child(slot))).collect(),
+            true => reduction.written(&last).flat_map(unwrap).collect(),
             false => vec![last.clone()],
         };
         // What is left of a statement says nothing, where there is a store to show.

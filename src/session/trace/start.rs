@@ -45,7 +45,7 @@ impl<'a> Session<'a> {
         let (rules, grammar) = (self.language.rules(), self.language.grammar());
         let (sort, place) = (reduction.sort(grammar), &grammar.production(reduction.form).place);
         let parsed = match rules.program_sort() {
-            Some(own) if grammar.is_subsort(own, sort) => self.parse(source),
+            Some(own) if reduction.takes(grammar, own) => self.parse(source),
             _ => {
                 let parser = Parser::new(grammar, &mut self.names, sort, place.as_ref()?).ok()?;
                 parser.parse(grammar, &mut self.names, &self.arena.phrases, source)
@@ -60,6 +60,10 @@ impl<'a> Session<'a> {
         let sorts = |form: Constructor, slots: &[usize]| {
             Vec::from_iter(slots.iter().map(|&slot| grammar.production(form).slots[slot]))
         };
+        if let Some(slots) = rules.program_sort().and_then(|sort| reduction.parts_of(grammar, sort))
+        {
+            return Some(reduction.configuration(slots.iter().map(|&slot| program.child(slot))));
+        }
         if let Some(run) = &rules.run
             && sorts(run.claim.form, &run.claim.inputs) == sorts(reduction.form, &reduction.given)
         {
