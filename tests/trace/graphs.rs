@@ -44,7 +44,7 @@ fn a_graph_fails_if_a_path_is_stuck_or_none_ends() {
     let choice = file(&by_value().0, &["Left: {t₁, t₂} ⟶ t₁"]);
     let omega = "((λx. x x) (λx. x x))";
     let printed = [
-        seen(&choice, "trace --all", "{1, 2 3}"),
+        seen(&file(&choice.0, &["Right: {t₁, t₂} ⟶ t₂"]), "trace --all", "{1, 2 3}"),
         seen(&choice, "trace --all", &format!("{{1, {omega}}}")),
         seen(&choice, "trace --all", omega),
         seen(&choice, "trace --all --fuel 3", "(λx. x x x) (λx. x x x)"),

@@ -29,30 +29,6 @@ fn a_step_is_named_by_the_rule_that_contracts_its_redex() {
 
             A value after 3 steps.
             exit 0
-        "#]
-            0         (λx. {x + 1, x}) («2 + 3»)
-            1  Add  ⟶ «(λx. {x + 1, x}) 5»
-            2  Beta ⟶ {«5 + 1», 5}
-            3  Add  ⟶ {6, 5}
-
-            A value after 3 steps.
-            exit 0
-        "#]
-            0         (λx. {x + 1, x}) («2 + 3»)
-            1  Add  ⟶ «(λx. {x + 1, x}) 5»
-            2  Beta ⟶ {«5 + 1», 5}
-            3  Add  ⟶ {6, 5}
-
-            A value after 3 steps.
-            exit 0
-        "#]
-            0         (λx. {x + 1, x}) («2 + 3»)
-            1  Add  ⟶ «(λx. {x + 1, x}) 5»
-            2  Beta ⟶ {«5 + 1», 5}
-            3  Add  ⟶ {6, 5}
-
-            A value after 3 steps.
-            exit 0
         "#]].assert_eq(&seen(&rules, "trace", "(λx. {x + 1, x}) (2 + 3)"));
     }
 }
@@ -82,22 +58,6 @@ fn a_configuration_may_be_written_whole_or_as_its_program() {
     for start in ["(λr. !r) (ref unit) | ∅", "(λr. !r) (ref unit)", "(\\r. !r) (ref unit) | empty"]
     {
         expect![[r#"
-            0         (λr. !r) («ref unit») | ∅
-            1  Ref  ⟶ «(λr. !r) 0» | {0 ↦ unit}
-            2  Beta ⟶ «!0» | {0 ↦ unit}
-            3  Get  ⟶ unit | {0 ↦ unit}
-
-            A value after 3 steps.
-            exit 0
-        "#]
-            0         (λr. !r) («ref unit») | ∅
-            1  Ref  ⟶ «(λr. !r) 0» | {0 ↦ unit}
-            2  Beta ⟶ «!0» | {0 ↦ unit}
-            3  Get  ⟶ unit | {0 ↦ unit}
-
-            A value after 3 steps.
-            exit 0
-        "#]
             0         (λr. !r) («ref unit») | ∅
             1  Ref  ⟶ «(λr. !r) 0» | {0 ↦ unit}
             2  Beta ⟶ «!0» | {0 ↦ unit}
@@ -151,14 +111,6 @@ precedence\n  right ;\nrelation γ → γ′   gives γ′";
 
             Final after 3 steps.
             exit 0
-        "#]
-            0         ⟨«a := 1»; b := 2, ∅⟩
-            1  Set  → ⟨«skip; b := 2», {a ↦ 1}⟩
-            2  Skip → ⟨«b := 2», {a ↦ 1}⟩
-            3  Set  → ⟨skip, {a ↦ 1, b ↦ 2}⟩
-
-            Final after 3 steps.
-            exit 0
         "#]].assert_eq(&seen(&rules, "trace", start));
     }
     rules.prints("run", &[("a := 1; b := 2", "a = 1\nb = 2")]);
@@ -166,16 +118,11 @@ precedence\n  right ;\nrelation γ → γ′   gives γ′";
 
 #[test]
 fn a_label_stands_in_its_arrow_whether_or_not_it_is_an_output() {
-    for head in [PROCESSES, &PROCESSES.replace("gives α P′", "gives P′")] {
-        let rules = file(head, &PROCESS_RULES);
-        expect![[r#"
-            <text>:1:1: error[syntax]: this is not what stands before the arrow of `P -α→ P`
-            exit 1
-        "#]
-            <text>:1:1: error[syntax]: this is not what stands before the arrow of `P -α→ P`
-            exit 1
-        "#]].assert_eq(&seen(&rules, "trace", "[a!][b!]nil par ([c?]nil + [a?]nil)"));
-    }
+    let [given, open] = [PROCESSES, &PROCESSES.replace("gives α P′", "gives P′")].map(|head| {
+        seen(&file(head, &PROCESS_RULES), "trace", "[a!][b!]nil par ([c?]nil + [a?]nil)")
+    });
+    expect![[""]].assert_eq(&given);
+    assert_eq!(given, open);
 }
 
 #[test]

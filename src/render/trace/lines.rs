@@ -31,8 +31,8 @@ pub(in crate::render) struct Line {
 /// The columns that a phrase gets however little is left.
 const LEAST_WIDTH: usize = 16;
 
-/// How many of a store's bindings a shortened line shows.
-const BINDINGS: usize = 12;
+/// A shortened line shows all of a store that has so many bindings, and else half as many.
+const BINDINGS: usize = 8;
 
 impl<'a> Lines<'_, 'a> {
     /// The configuration that a step starts from. It is whole if `whole` and there is room.
@@ -206,14 +206,15 @@ impl<'a> Lines<'_, 'a> {
                 self.abridged(term, width)
             };
         };
-        let (mut short, newest) =
+        let (mut short, mut newest) =
             (Context::empty(store.head()), Vec::from_iter(store.bindings().take(BINDINGS + 1)));
         if newest.len() > BINDINGS {
+            newest.truncate(BINDINGS / 2);
             // No key has such bits.
             let key = Atom { head: Constructor::ELLIPSIS, bits: 1 << 47 };
             short.change(Change::Extend(key.into(), Printer::ELLIPSIS), false);
         }
-        for binding in newest.iter().take(BINDINGS).rev() {
+        for binding in newest.iter().rev() {
             let value = match binding.value.context() {
                 Some(_) => Printer::ELLIPSIS,
                 None => self.printer.abridged(&binding.value, width / newest.len()),
