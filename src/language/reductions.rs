@@ -80,16 +80,22 @@ fn outermost(rules: &RuleSet) -> Vec<Reduction> {
     found.retain(|own| !checks(own));
     if let Some(program) = rules.program_sort() {
         found.retain(|own| own.takes(&rules.grammar, program));
+        // Steps of a whole program would repeat its class table on every line.
+        prefer(&mut found, |own| own.parts_of(&rules.grammar, program).is_some());
     }
     let uses = |outer: usize, inner: usize| rules.reachable(outer).contains(&inner);
     if let Some(run) = &rules.run {
-        let is_run = |own: &Reduction| uses(run.judgment, own.judgment);
-        if found.iter().any(is_run) {
-            found.retain(is_run);
-        }
+        prefer(&mut found, |own| uses(run.judgment, own.judgment));
     }
     let serves = |own: &Reduction, other: &Reduction| {
         uses(other.judgment, own.judgment) && !uses(own.judgment, other.judgment)
     };
     found.iter().filter(|own| !found.iter().any(|other| serves(own, other))).cloned().collect()
+}
+
+/// Keeps only those that pass a test, if any does.
+fn prefer(found: &mut Vec<Reduction>, test: impl Fn(&Reduction) -> bool) {
+    if found.iter().any(&test) {
+        found.retain(test);
+    }
 }

@@ -28,7 +28,8 @@ fn a_stuck_term_says_which_part_has_no_rule() {
           |
           = note: Get does not apply: premise 1 needs `μ(3) = v`, which does not hold
 
-    "#]].assert_eq(&stores().errors("trace -q", "ref (!3) | ∅", 1));
+    "#]]
+    .assert_eq(&stores().errors("trace -q", "ref (!3) | ∅", 1));
 }
 
 #[test]
@@ -41,7 +42,8 @@ fn a_cycle_is_cut_where_it_first_closes() {
         A cycle: this is line 0 again.
         <text>:1:1: error[cycle]: evaluation never ends
         exit 1
-    "#]].assert_eq(&seen(&by_value(), "trace", "(λx. x x) (λy. (λz. z z) y)"));
+    "#]]
+    .assert_eq(&seen(&by_value(), "trace", "(λx. x x) (λy. (λz. z z) y)"));
     let late = format!("(λu. (λx. x x) (λx. x x)) ({})", ["1"; 20].join(" + "));
     for command in ["trace", "trace --fuel 22"] {
         assert_eq!(
@@ -60,6 +62,14 @@ fn a_loop_that_changes_its_store_is_no_cycle() {
 }
 
 #[test]
+fn a_store_that_is_extended_again_and_again_shows_each_key_once_and_in_its_place() {
+    let program = "x := 0; y := 7; while x ≤ 99 do x := x + 1";
+    let printed = textbook("while").output("trace", program);
+    assert!(printed.ends_with("⇒ {x ↦ 100, y ↦ 7}\n\nFinal after 305 steps.\n"), "{printed}");
+    textbook("while").prints("run", &[(program, "y = 7\nx = 100")]);
+}
+
+#[test]
 fn the_fuel_allows_exactly_so_many_steps() {
     assert_eq!(
         summary(&by_value(), "trace --fuel 2", "1 + 1 + 1"),
@@ -72,7 +82,8 @@ fn the_fuel_allows_exactly_so_many_steps() {
         Stopped after 1 step.
         <text>:1:1: error[limit]: out of fuel after 1 step
         exit 2
-    "#]].assert_eq(&seen(&by_value(), "trace --fuel 1", "1 + 1 + 1"));
+    "#]]
+    .assert_eq(&seen(&by_value(), "trace --fuel 1", "1 + 1 + 1"));
 }
 
 #[test]
@@ -120,7 +131,7 @@ fn run_follows_the_relation_of_a_file_that_has_no_run_line() {
         <text>:1:1: error[limit]: out of fuel after 1 step
         exit 2
     "#]]
-        .assert_eq(&cases.map(|(command, term)| seen(&by_value(), command, term)).concat());
+    .assert_eq(&cases.map(|(command, term)| seen(&by_value(), command, term)).concat());
     assert!(by_value().errors("run --derivation", "1", 2).contains("twhile trace --derivation"));
 }
 
@@ -149,7 +160,7 @@ fn soundness_follows_it_too() {
             "P: t₁ has Nat    t₂ has Nat / {t₁, t₂} has Pair",
             sum,
         ];
-        file(&head, &[&CONTRACTIONS[1..2], &CONGRUENCES[2..6], &typing].concat())
+        file(&head, &[&["Add: n₁ + n₂ ⟶ n₁"][..], &CONGRUENCES[2..6], &typing].concat())
     };
     let report = typed("S: t₁ has Nat    t₂ has Nat / t₁ + t₂ has Nat")
         .output("soundness --seed 1 --tests 200", "");

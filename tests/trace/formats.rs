@@ -28,7 +28,8 @@ fn each_step_can_have_its_proof() {
         3 + 3 ⟶ 6
 
         A value after 2 steps.
-    "#]].assert_eq(&by_value().output("trace --derivation", "1 + 2 + 3"));
+    "#]]
+    .assert_eq(&by_value().output("trace --derivation", "1 + 2 + 3"));
     let documents = stores().output("trace --derivation --format json", "!(ref unit)");
     assert_eq!(documents.lines().count(), 3);
     documents.lines().skip(1).for_each(|proof| _ = stores().output("verify --strict", proof));
@@ -48,7 +49,10 @@ fn json_has_whole_terms_and_the_steps_between_them() {
         by_value().output("trace --format json", "(λx. x) (1 + 2)"),
         rules.output("trace --all --format json", "[a!]nil + [b?]nil"),
     ];
-    expect![[""]].assert_eq(&printed.concat());
+    expect![[r#"
+        {"version":1,"kind":"trace","language":"Lambda","file":"<text>","diagnostics":[],"verdict":"accepted","relation":"t ⟶ t","terms":[{"text":"(λx. x) (1 + 2)","redex":[9,14]},{"text":"(λx. x) 3","redex":[0,9]},{"text":"3","end":"value"}],"steps":[{"from":0,"to":1,"rule":"Add"},{"from":1,"to":2,"rule":"Beta"}]}
+        {"version":1,"kind":"graph","language":"Processes","file":"<text>","diagnostics":[],"verdict":"accepted","relation":"P -α→ P","terms":[{"text":"[a!]nil + [b?]nil"},{"text":"nil","end":"final"}],"steps":[{"from":0,"to":1,"rule":"Act","labels":["a!"]},{"from":0,"to":1,"rule":"Act","labels":["b?"]}]}
+    "#]].assert_eq(&printed.concat());
     let long = format!("{}0{}", "1 + (".repeat(200), ")".repeat(200));
     assert!(!by_value().output("trace --format json", &long).contains('…'));
 }
@@ -62,7 +66,8 @@ fn dot_keeps_text_as_text() {
           1 [label="\"\\n&amp;lt;\"", peripheries=2];
           0 -> 1 [label="A\"\\N_&amp;"];
         }
-    "#]].assert_eq(&awkward().output("trace --format dot", "\"\\n&lt;\" & \"\u{1b}\""));
+    "#]]
+    .assert_eq(&awkward().output("trace --format dot", "\"\\n&lt;\" & \"\u{1b}\""));
 }
 
 #[test]

@@ -14,7 +14,8 @@ fn every_end_of_a_race_is_listed() {
 
         9 terms and 8 steps, with 3 final terms.
         exit 0
-    "#]].assert_eq(&seen(&textbook("while"), "trace --all", start));
+    "#]]
+    .assert_eq(&seen(&textbook("while"), "trace --all", start));
 }
 
 #[test]
@@ -28,7 +29,8 @@ fn terms_that_differ_in_bound_names_are_one_and_others_are_not() {
 
         7 terms and 8 steps, with 3 values.
         exit 0
-    "#]].assert_eq(&seen(&rules, "trace --all", term));
+    "#]]
+    .assert_eq(&seen(&rules, "trace --all", term));
 }
 
 #[test]
@@ -51,9 +53,11 @@ fn a_graph_fails_if_a_path_is_stuck_or_none_ends() {
     ];
     expect![[r#"
         1
+        2 3   (stuck)
 
-        2 terms and 1 step, with 1 value.
-        exit 0
+        3 terms and 2 steps, with 1 value and 1 stuck term.
+        <text>:1:5: error[no-rule]: stuck: no rule applies to `2 3`
+        exit 1
         1
 
         2 terms and 2 steps, with 1 value and a cycle.
@@ -66,7 +70,8 @@ fn a_graph_fails_if_a_path_is_stuck_or_none_ends() {
         4 terms and 3 steps so far, with no end.
         <text>:1:1: error[limit]: out of fuel after 3 terms
         exit 2
-    "#]].assert_eq(&printed.concat());
+    "#]]
+    .assert_eq(&printed.concat());
 }
 
 #[test]

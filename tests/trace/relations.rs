@@ -47,7 +47,8 @@ fn one_of_two_is_named_by_its_arrow_or_a_rule() {
           |
           = help: give `--relation` the arrow of `t ⟶ t` or `t ⇝ t`, or the name of one of its rules
 
-    "#]].assert_eq(&errors.concat());
+    "#]]
+    .assert_eq(&errors.concat());
 }
 
 #[test]

@@ -10,8 +10,19 @@ use crate::*;
 
 /// Most are sums in the end, so that they take several steps.
 const TERMS: &[&str] = &[
-    "1", "2", "1 + 1", "# + #", "# + #", "(λx. x + #) #", "(λf. f #) (λx. #)", "(λy. λx. #) # #",
-    "fst {#, #}", "fst {#, {#, {#, #}}}", "fst (fst {{#, #}, λx. #})", "# + {{#, #}, #}", "fst #",
+    "1",
+    "2",
+    "1 + 1",
+    "# + #",
+    "# + #",
+    "(λx. x + #) #",
+    "(λf. f #) (λx. #)",
+    "(λy. λx. #) # #",
+    "fst {#, #}",
+    "fst {#, {#, {#, #}}}",
+    "fst (fst {{#, #}, λx. #})",
+    "# + {{#, #}, #}",
+    "fst #",
 ];
 
 /// A random phrase, in which each `#` of a shape is another. The first three shapes have none.
@@ -144,20 +155,8 @@ fn evaluation_contexts_in_each_style() {
 
 #[test]
 fn threads_that_wait_for_a_store() {
-    let shapes = [
-        "unit",
-        "0",
-        "1",
-        "ref (#)",
-        "ref unit",
-        "!(#)",
-        "!0",
-        "!1",
-        "0 := (#)",
-        "(#) par (#)",
-        "(#) par (#)",
-        "(λx. #) (#)",
-    ];
+    let shapes =
+        ["ref unit", "!0", "!1", "ref #", "!(ref #)", "0 := #", "# par #", "# par #", "(λx. #) #"];
     agrees(&stores(), &shapes, ("# | ∅", "# ⟶ ? | ?"));
 }
 

@@ -53,6 +53,7 @@ def other_cases(folder: Path) -> list[Case]:
     wide.write_text("int {0}; {0} := {1}; {0} := true".format("W" * 300, " + ".join(["1000000"] * 60)))
     strings = ['"100% $5 #1 {a} \\n ^~&_"', '"</script><b>--"', "\"<!-- ]] */ // `'\"", "snake_case", "a_type"]
     hangul = ["check", "examples/hangul.tw"]
+    trace = ["trace", "--rules=examples/textbook/while.rules"]
     odd = ["check", *AWKWARD[:2], "-e"]
     return [
         Case("long", ["check", str(long)], ["total_49"]),
@@ -69,6 +70,10 @@ def other_cases(folder: Path) -> list[Case]:
         Case("hangul", hangul, ["합계"], engine="xelatex"),
         Case("hangul-lua", hangul, ["합계"], ["latex"], "lualatex"),
         Case("run", ["run", "--derivation", "examples/gcd.tw", "examples/scopes.tw"]),
+        Case("trace", [*trace, "x := 3; while ¬(x = 0) do x := x - 1"], ["if-ff", "Final after"]),
+        Case("trace-wide", [*trace, "; ".join([f"{'w' * 70} := 1"] * 40), "--page=slide"], formats=["latex", "typst"]),
+        Case("trace-proofs", [*trace, "x := 1; y := x", "--derivation"], ["comp2"]),
+        Case("trace-all", [*trace, "x := 1 par x := 2", "--all", "--fragment"], ["2 final terms"]),
         Case("derive", ["derive", "x:int |- x + 1 : ?"], ["T-Add"]),
         Case("failures", ["check", "examples/ill-typed/sum.tw", "--failures"], ["needs int"]),
         Case("exercise", ["check", "examples/gcd.tw", "--blank=3"], ["?"]),

@@ -153,11 +153,16 @@ impl<'a> Context<'a> {
 
     /// The visible bindings, the newest declaration first.
     pub(crate) fn bindings(&self) -> impl Iterator<Item = &Binding<'a>> {
-        let declarations = std::iter::successors(self.0.newest.as_ref(), |d| d.previous.as_ref());
-        declarations.filter_map(|declaration| {
+        // A loop that extends a store with the same keys hides nearly all of its declarations.
+        let is_sparse = self.size() as usize > 4 * self.0.visible.capacity();
+        let mut sorted: Vec<_> = if is_sparse { self.visible().collect() } else { Vec::new() };
+        sorted.sort_unstable_by_key(|binding| !binding.declaration.depth);
+        let newest = self.0.newest.as_ref().filter(|_| !is_sparse);
+        let declarations = std::iter::successors(newest, |newer| newer.previous.as_ref());
+        sorted.into_iter().chain(declarations.filter_map(|declaration| {
             let binding = self.get(declaration.key.atom()?)?;
             Rc::ptr_eq(&binding.declaration, declaration).then_some(binding)
-        })
+        }))
     }
 
     /// The visible bindings in no order, in time that does not grow with the hidden ones.
@@ -320,13 +325,14 @@ impl<'a> Scopes<'a> {
     /// Two branches of a program share most of a context, so joining them costs what they changed.
     fn changed_since_fork(&self, other: &Scopes<'a>) -> Option<Vec<u64>> {
         let mut keys = (!self.edited && !other.edited).then(Vec::new)?;
+        let most = self.visible.capacity().min(self.size as usize);
         for (mut one, mut two) in [(&self.newest, &other.newest), (&self.dropped, &other.dropped)] {
             while one.as_ref().map(Rc::as_ptr) != two.as_ref().map(Rc::as_ptr) {
                 if one.as_ref().map(|newest| newest.depth) < two.as_ref().map(|newest| newest.depth)
                 {
                     std::mem::swap(&mut one, &mut two);
                 }
-                let entry = one.as_ref().filter(|_| keys.len() < self.size as usize)?;
+                let entry = one.as_ref().filter(|_| keys.len() < most)?;
                 keys.push(index(entry.key.atom()?));
                 one = &entry.previous;
             }

@@ -90,6 +90,11 @@ impl<V: Clone> Table<V> {
         self.recent.iter().map(|entry| &entry.1).chain(pages)
     }
 
+    /// At least as many as it has entries.
+    pub fn capacity(&self) -> usize {
+        self.recent.len() + self.pages.map.len() * PAGE as usize
+    }
+
     /// The keys whose entries `other` lacks or does not agree with.
     pub fn differing_keys<'t>(
         &'t self,

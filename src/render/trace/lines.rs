@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use crate::core::rules::Reduction;
-use crate::core::term::{Atom, Change, Constructor, Context, Term};
+use crate::core::term::{Atom, Binding, Change, Constructor, Context, Term};
 use crate::engine::stepper::{Frames, Transition};
 use crate::session::fits;
 use crate::syntax::print::Printer;
@@ -69,8 +69,10 @@ impl<'a> Lines<'_, 'a> {
         whole: bool,
     ) -> Line {
         let configuration = &match configuration.head() == self.reduction.form {
-            true => self.reduction.configuration(self.reduction.written(configuration)),
-            false => configuration.clone(),
+            true => {
+                self.reduction.configuration(self.reduction.written(configuration).map(in_order))
+            }
+            false => in_order(configuration.clone()),
         };
         let (is_marked, phrase) = (redex.is_some(), || self.reduction.phrase(configuration));
         let (frames, part) = redex.unwrap_or_else(|| (Frames::default(), phrase()));
@@ -223,6 +225,21 @@ impl<'a> Lines<'_, 'a> {
         }
         Term::Context(short)
     }
+}
+
+/// A small store with its keys in a fixed order, where an assignment would move one to the end.
+fn in_order(term: Term<'_>) -> Term<'_> {
+    let Some(store) = term.context() else { return term };
+    let mut bindings = Vec::from_iter(store.visible().take(BINDINGS + 1));
+    if bindings.len() > BINDINGS {
+        return term;
+    }
+    bindings.sort_by_key(|own| own.declaration.key.atom().map(|key| key.bits as i64));
+    let mut ordered = Context::empty(store.head());
+    for Binding { declaration, value } in bindings {
+        ordered.change(Change::Extend(declaration.key.clone(), value.clone()), false);
+    }
+    Term::Context(ordered)
 }
 
 /// The bytes of a text that stand for the `?` of another, which is otherwise printed alike.
