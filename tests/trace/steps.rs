@@ -157,12 +157,11 @@ fn a_program_gives_its_class_table_to_the_steps_of_its_term() {
     let program =
         "class A extends Object { A() { super(); } A me() { return this; } } new A().me()";
     expect![[r#"
-        0              class A extends Object { A() {super();} A me() {return this;}} «new A().me()»
-        1  E-InvkNew ⟶ class A extends Object { A() {super();} A me() {return this;}} new A()
+        0              «new A().me()»
+        1  E-InvkNew ⟶ new A()
 
-        Stuck after 1 step.
-        <text>:1:1: error[E-Program]: stuck: `new A() ⟶ ?` has no derivation
-        exit 1
+        A value after 1 step.
+        exit 0
     "#]]
     .assert_eq(&seen(&textbook("fj"), "trace", program));
     textbook("fj").prints("run", &[(program, "new A()")]);

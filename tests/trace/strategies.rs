@@ -155,8 +155,17 @@ fn evaluation_contexts_in_each_style() {
 
 #[test]
 fn threads_that_wait_for_a_store() {
-    let shapes =
-        ["ref unit", "!0", "!1", "ref #", "!(ref #)", "0 := #", "# par #", "# par #", "(λx. #) #"];
+    let shapes = [
+        "ref unit",
+        "!(ref unit)",
+        "!1",
+        "ref #",
+        "!(ref #)",
+        "0 := #",
+        "# par #",
+        "# par #",
+        "(λx. #) #",
+    ];
     agrees(&stores(), &shapes, ("# | ∅", "# ⟶ ? | ?"));
 }
 
