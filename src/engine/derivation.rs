@@ -17,6 +17,8 @@ pub struct Derivation<'a> {
     pub(crate) asked_scope: Vec<Term<'a>>,
     /// The side conditions on general contexts that it assumes.
     pub(crate) assumptions: Vec<Term<'a>>,
+    /// The goal as a person wrote it, with `?` for what was to be found.
+    pub(crate) question: Option<Term<'a>>,
     size: usize,
 }
 
@@ -35,7 +37,8 @@ pub(crate) struct Node<'a> {
     pub(super) first_term: u32,
     /// One more than the rule's number, or 0.
     pub(super) rule: u32,
-    /// One more than the place of the term that a failed premise needed, or 0.
+    /// If it failed: one more than the place of the term that was needed, or 0. If not: its
+    /// premise's mark of bookkeeping. The two share a field to keep nodes small.
     pub(super) needed: u32,
     pub(super) premises: &'a [Node<'a>],
 }
@@ -118,7 +121,8 @@ impl<'a> Builder<'a> {
         quote: impl Fn(&Pattern) -> Term<'a>,
     ) -> Option<Node<'a>> {
         match (premise.origin.shown, node.status) {
-            (Shown::Whole, _) => Some(node),
+            (Shown::Whole, Status::Failed) => Some(node),
+            (Shown::Whole, _) => Some(Node { needed: premise.bookkeeping as u32, ..node }),
             (Shown::Nothing, Status::Holds) => None,
             (Shown::Premises, Status::Holds | Status::PremiseFailed) => {
                 Some(Node { form: SPLICED, ..node })
@@ -168,6 +172,7 @@ impl<'a> Builder<'a> {
             terms,
             asked_scope,
             assumptions: Vec::new(),
+            question: None,
             size: count,
         }
     }
@@ -253,7 +258,14 @@ impl<'d, 'a> Step<'d, 'a> {
 
     /// What the rule below needed in place of the output that this judgment gave.
     pub(crate) fn needed(self) -> Option<&'d Term<'a>> {
-        self.node.needed.checked_sub(1).map(|index| &self.terms[index as usize])
+        let index = self.node.needed.checked_sub(1).filter(|_| self.failed())?;
+        Some(&self.terms[index as usize])
+    }
+
+    /// How the rule file would have it shown.
+    pub(crate) fn bookkeeping(self) -> Shown {
+        const ALL: [Shown; 4] = [Shown::Whole, Shown::Line, Shown::Premises, Shown::Nothing];
+        if self.failed() { Shown::Whole } else { ALL[self.node.needed as usize] }
     }
 
     pub(crate) fn node(self) -> &'a Node<'a> {

@@ -5,7 +5,7 @@ mod ranges;
 use self::ranges::Opening;
 use super::file::RuleFile;
 use super::misreading::{misreading, roots};
-use super::{fault, words};
+use super::{bookkeeping, fault, words};
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Grammar, Pattern, Place, Shape, SortId, Variable};
 use crate::core::rules::{Claim, Consequence, Fragment, Message, Metavariable, Position};
@@ -218,7 +218,7 @@ impl<'r> Reader<'r> {
         file: &RuleFile<'_>,
         premises: Vec<(&str, Vec<&str>)>,
     ) -> Result<Vec<Claim>, Diagnostic> {
-        let (mut claims, mut texts) = (Vec::<Claim>::new(), premises.into_iter());
+        let (mut claims, mut texts) = (Vec::<Claim>::new(), premises.into_iter().peekable());
         while let Some((mut text, mut messages)) = texts.next() {
             // `P₁  …  Pₙ` and `for each i  P` are one premise in several columns.
             let start = match ranges::opening(self.grammar, text) {
@@ -231,9 +231,18 @@ impl<'r> Reader<'r> {
                     texts.next().ok_or_else(|| ranges::unfinished(&file.place(text)))?;
                 text = file.source.slice(start.join(file.source.span_of(text)));
             }
+            // A mark may stand in a column of its own, before any `else`.
+            let (text, mut mark) = bookkeeping::split(text);
+            if let Some((own, more)) =
+                texts.next_if(|(next, _)| bookkeeping::split(next).0.is_empty())
+            {
+                mark = bookkeeping::split(own).1;
+                messages.extend(more);
+            }
             let messages = Vec::from_iter(messages.iter().map(|message| file.place(message)));
             let mut claim = self.claim(file.place(text), &messages)?;
             claim.origin.position = Position::Premise(claims.len());
+            claim.bookkeeping = mark.unwrap_or_default();
             claims.push(claim);
         }
         Ok(claims)

@@ -3,6 +3,7 @@
 //! A file and those that it extends are merged first and read against their one grammar, so an
 //! extension means what the edited file would. Every fault is reported at its line.
 
+mod bookkeeping;
 mod claims;
 mod coverage;
 mod dead;

@@ -8,7 +8,7 @@ use super::entries::Entries;
 use super::file::{RuleFile, name_and_extension};
 use super::merge::{RuleSource, merge};
 use super::modes::Modes;
-use super::{LoadError, equations, fault, recursion};
+use super::{LoadError, bookkeeping, equations, fault, recursion};
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Grammar, Pattern, SortKind};
 use crate::core::rules::plan::Plan;
@@ -69,6 +69,7 @@ pub(super) fn read(
     }
     definitions.elaborate(&mut properties)?;
     entries.refuse_implicit(&judgments)?;
+    bookkeeping::inherit(&grammar, &judgments, &mut rules);
     if grammar.productions.len() > productions {
         grammar.close();
     }

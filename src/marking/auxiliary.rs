@@ -58,6 +58,9 @@ impl<'a> Marker<'_, '_, 'a> {
             let output = self.solver.build(attempt.frame, &rule.clause.conclusion[slot]);
             self.solver.unify(&output, &goal.child(slot))
         }) && self.solver.wake();
+        if !self.rules.is_auxiliary(rule) {
+            self.settle(attempt);
+        }
         let values = self.solver.values(attempt.frame);
         self.solver.leave(attempt.frame);
         if !gives {

@@ -69,6 +69,9 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
     ) -> Option<RuleId> {
         match concluding(&mut self.solver, among, stated)[..] {
             [only] => Some(only),
+            ref rules if self.in_bookkeeping && !rules.is_empty() => {
+                self.derived_by(stated).filter(|rule| rules.contains(rule)).or(Some(rules[0]))
+            }
             ref rules => {
                 rules.iter().copied().min_by_key(|&id| Reverse(self.fit(id, stated, lines)))
             }
@@ -83,7 +86,11 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
             self.try_orders(Attempt { line: stated.line, rule, frame }, Some(stated), lines);
         let mut free: Vec<&Premise> =
             lines.iter().filter(|line| matches!(line.content, Content::Judgment(_))).collect();
-        let takes_any = rule.premises.iter().any(|claim| claim.origin.shown == Shown::Premises);
+        for claim in rule.premises.iter().filter(|claim| claim.bookkeeping != Shown::Whole) {
+            let line = free.iter().position(|line| line.stated(claim.form).is_some());
+            line.map(|index| free.remove(index));
+        }
+        let takes_any = rule.premises.iter().any(|claim| claim.shown() == Shown::Premises);
         let is_borne_out = tried.is_some_and(|(chosen, _)| takes_any || chosen.len() == free.len());
         let mut missing = 0;
         for claim in rule.premises.iter().filter(|claim| claim.needs_line(rules)) {

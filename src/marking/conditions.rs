@@ -1,7 +1,7 @@
 //! Checks the lines that state side conditions. The conditions themselves hold or fail whether or
 //! not they are written.
 
-use super::faults::Fault;
+use super::faults::{Fault, Use};
 use super::marker::Marker;
 use super::pairing::{Content, Premise};
 use super::steps::Attempt;
@@ -53,10 +53,17 @@ impl<'a> Marker<'_, '_, 'a> {
     }
 
     fn demand(&mut self, attempt: Attempt<'a>, unstated: &[&'a Claim]) {
-        // On solved types `fresh` says nothing, so it is never demanded.
-        let says_something =
-            |claim: &&&Claim| self.rules.grammar.condition(claim.form) != Some(Condition::Fresh);
-        if let Some(claim) = unstated.iter().find(says_something).filter(|_| self.strict) {
+        if !self.strict || self.in_bookkeeping {
+            return;
+        }
+        // On solved types `fresh` says nothing, so it is never demanded. Nor is what proofs hide.
+        let (grammar, Use { bindings, .. }) = (&self.rules.grammar, self.so_far(attempt));
+        let says_something = |claim: &&&Claim| {
+            grammar.condition(claim.form) != Some(Condition::Fresh)
+                && matches!(claim.bookkeeping, Shown::Whole | Shown::Line)
+                && !claim.slots.iter().any(|side| grammar.is_idle_instance(&bindings.quote(side)))
+        };
+        if let Some(claim) = unstated.iter().find(says_something) {
             self.blame(attempt.line, Fault::Missing(self.so_far(attempt), claim));
         }
     }

@@ -5,7 +5,7 @@ use super::marker::{Mark, Marker};
 use super::pairing::{Content, Premise, Stated};
 use super::written::Reason;
 use crate::core::grammar::{Pattern, Symbol};
-use crate::core::rules::Kind;
+use crate::core::rules::{Kind, Shown};
 use crate::core::term::Term;
 use crate::text::Span;
 
@@ -64,7 +64,13 @@ impl<'a> Marker<'_, '_, 'a> {
                 .flat_map(|rule| &rule.premises)
                 .any(|claim| claim.written().0 == form)
         };
-        !forms().any(is_step) || is_bare && forms().any(|form| !is_step(form) && is_asked(form))
+        // Proofs print bookkeeping with no rule.
+        let is_line =
+            |form| rules.judgment(form).is_some_and(|own| own.bookkeeping != Shown::Whole);
+        !forms().any(is_step)
+            || is_bare
+                && !forms().any(is_line)
+                && forms().any(|form| !is_step(form) && is_asked(form))
     }
 
     fn stated(&mut self, line: usize, reading: &Pattern) -> Option<Stated<'a>> {

@@ -37,6 +37,8 @@ pub(super) struct Marker<'m, 's, 'a> {
     pub marks: Vec<Option<Mark>>,
     /// How many steps wait for a premise.
     pub depth: usize,
+    /// Whether the step at hand is bookkeeping or part of it, so that it need not be written in full.
+    pub in_bookkeeping: bool,
     diagnostics: Vec<Diagnostic>,
     /// What [`bytes_in_use`] may reach.
     most_bytes: usize,
@@ -78,6 +80,7 @@ pub(super) fn mark<'a>(
         loose: FxHashMap::default(),
         marks: vec![None; written.lines.len()],
         depth: 0,
+        in_bookkeeping: false,
         diagnostics: written.warnings.clone(),
         most_bytes: bytes_in_use() + limits::VALUE_BYTES,
     };

@@ -22,6 +22,7 @@ mod agreement;
 mod assignment;
 mod auxiliary;
 mod binders;
+mod bookkeeping;
 mod choice;
 mod conditions;
 mod expansion;

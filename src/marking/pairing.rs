@@ -69,7 +69,7 @@ impl Likeness {
 impl Claim {
     /// Whether a written derivation has a step for this premise.
     pub(super) fn needs_line(&self, rules: &RuleSet) -> bool {
-        self.origin.shown == Shown::Whole && rules.judgment(self.form).is_some()
+        self.shown() == Shown::Whole && rules.judgment(self.form).is_some()
     }
 }
 
@@ -99,8 +99,8 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
         let (rules, claims) = (self.rules, &attempt.rule.premises);
         let judgments = || (0..claims.len()).filter(|&index| claims[index].needs_line(rules));
         let mut paired: Vec<Option<Premise>> = claims.iter().map(|_| None).collect();
-        let is_shared = conclusion.is_none()
-            || claims.iter().any(|claim| claim.origin.shown == Shown::Premises);
+        let is_shared =
+            conclusion.is_none() || claims.iter().any(|claim| claim.shown() == Shown::Premises);
         let (chosen, guesses) = rules.judgments[attempt.rule.judgment]
             .needs_search
             .then(|| self.try_orders(attempt, conclusion, written))
@@ -218,7 +218,7 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Trial<'_, 's, 'a> {
 
     fn derive(&mut self, frame: Frame<'s>, judgment: usize, (): ()) -> bool {
         let (form, mark) = (self.solver.rules.judgments[judgment].form, self.solver.mark());
-        match frame.current().map_or(Shown::Whole, |step| claim_of(self.rule, step).origin.shown) {
+        match frame.current().map_or(Shown::Whole, |step| claim_of(self.rule, step).shown()) {
             Shown::Whole => {}
             Shown::Premises => return self.proceed(frame.next(), ()),
             Shown::Line | Shown::Nothing => {

@@ -9,6 +9,7 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
     pub fn root(&mut self, target: Option<&'m Target<'a>>) {
         let claim = &self.written.lines[0].claim;
         let general = self.phrases.allow_general_contexts(&mut self.solver, claim);
+        self.name_initial_contexts();
         let root = self.read(0);
         let mut stated = match &root.content {
             Content::Judgment(readings) => target

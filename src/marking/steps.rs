@@ -174,11 +174,17 @@ impl<'a> Marker<'_, '_, 'a> {
             }
             let claim = claim_of(rule, step);
             let has_outputs = match (step.action, claim.origin.shown) {
+                (Action::Derive(judgment), Shown::Whole) if claim.bookkeeping != Shown::Whole => {
+                    self.bookkeeping(attempt, (step, judgment), stated.is_some(), written)
+                }
                 (Action::Derive(_), Shown::Whole) => {
                     let line = paired[step.premise]
                         .take()
                         .or_else(|| self.take_line(frame, claim, written));
-                    self.premise(attempt, step, line)
+                    match line {
+                        None if self.in_bookkeeping => self.fill_in(attempt),
+                        line => self.premise(attempt, step, line),
+                    }
                 }
                 (Action::Derive(judgment), Shown::Premises) => {
                     deep(|| self.splice(attempt, judgment, written))
@@ -249,7 +255,7 @@ impl<'a> Marker<'_, '_, 'a> {
     }
 
     /// Meets a judgment among the premises by its line, and says whether that gave its outputs.
-    fn premise(
+    pub fn premise(
         &mut self,
         attempt: Attempt<'a>,
         step: &'a Step,
@@ -347,7 +353,7 @@ impl<'a> Marker<'_, '_, 'a> {
     }
 
     /// Has the solver choose what nothing written says, and decide what has waited for that.
-    fn settle(&mut self, attempt: Attempt<'a>) {
+    pub fn settle(&mut self, attempt: Attempt<'a>) {
         let Attempt { line, rule, frame } = attempt;
         for (index, step) in rule.clause.steps.iter().enumerate() {
             let result = step
@@ -418,7 +424,7 @@ fn needs(rule: &Rule, step: &Step, variable: Variable) -> bool {
         let claim = claim_of(rule, step);
         !matches!(step.action, Action::Derive(_))
             || claim.inputs.contains(slot)
-            || matches!(claim.origin.shown, Shown::Line | Shown::Nothing)
+            || matches!(claim.shown(), Shown::Line | Shown::Nothing)
     };
     (0..step.operands.len())
         .filter(is_input)

@@ -147,7 +147,7 @@ impl Renderer {
                 Format::Outline => proof.write_outline(out)?,
                 _ => proof.write_tree(out)?,
             }
-            if titled || !report.diagnostics.is_empty() {
+            if titled || !report.diagnostics.is_empty() && !options.holes {
                 writeln!(out)?;
             }
         }

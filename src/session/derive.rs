@@ -80,11 +80,15 @@ impl<'a> Session<'a> {
             is_minimal: keep == Keep::Derivation,
         };
         let mut outcome = self.engine().derive(&goal, mode, budget, &mut Silent);
-        outcome
-            .derivation
-            .iter_mut()
-            .for_each(|derivation| derivation.assumptions = std::mem::take(&mut assumptions));
+        if let Some(derivation) = &mut outcome.derivation {
+            (derivation.assumptions, derivation.question) = (assumptions, Some(written.question()));
+        }
         Ok(self.report_search(outcome, &written, source))
+    }
+
+    /// A judgment as it is written, with `?` for what is to be found.
+    pub(crate) fn question(&mut self, source: &Source) -> Result<Term<'a>, Diagnostic> {
+        Ok(WrittenGoal::read(self, source)?.question())
     }
 
     /// Every distinct answer to a judgment, the fewest guesses first, up to `most` of them, but

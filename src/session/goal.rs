@@ -103,6 +103,11 @@ impl<'s> WrittenGoal<'s> {
         })
     }
 
+    /// The goal as it is written, to be printed.
+    pub fn question<'a>(&self) -> Term<'a> {
+        self.reading.quote(&|variable| self.metavariables[variable.index()].term())
+    }
+
     fn refuse(&self, part: &Pattern, message: &str) -> Diagnostic {
         Diagnostic::error("syntax", self.source, part.span, message)
     }

@@ -1,5 +1,6 @@
 //! `twhile verify`, and the JSON that it reads and writes.
 
+mod bookkeeping;
 mod command;
 #[path = "../common/mod.rs"]
 mod common;

@@ -66,6 +66,9 @@ pub struct View {
     /// Print an exercise: all but the first N levels are left as holes
     #[arg(long, value_name = "N", conflicts_with_all = ["depth", "failures"])]
     blank: Option<usize>,
+    /// Show the steps that the rules mark as bookkeeping too
+    #[arg(long)]
+    all_steps: bool,
 }
 
 impl Page {
@@ -99,7 +102,8 @@ impl View {
     ) -> io::Result<()> {
         let depth = self.depth.or(self.blank.map(|levels| levels.saturating_add(1)));
         let (at, failures, holes) = (self.at, self.failures, self.blank.is_some());
-        let options = Options { at, failures, depth, holes, ..output.options() };
+        let options =
+            Options { at, failures, depth, holes, all_steps: self.all_steps, ..output.options() };
         self.style.page.render(self.style.format, options, output, work)
     }
 

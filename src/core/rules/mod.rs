@@ -76,6 +76,8 @@ pub struct Judgment {
     pub(crate) needs_search: bool,
     /// Whether deriving it can lead to an obligation, which is tested and not proved.
     pub(crate) is_tested: bool,
+    /// How proofs show it as a premise, by its mark.
+    pub(crate) bookkeeping: Shown,
 }
 
 /// An inference rule.
@@ -135,6 +137,8 @@ pub(crate) struct Claim {
     pub place: Place,
     /// What it is elaborated from.
     pub origin: Origin,
+    /// How proofs show it, by its own mark or else its judgment's. A derivation still has it whole.
+    pub bookkeeping: Shown,
     /// Whether it leads back to its rule's judgment with a goal that need not be smaller.
     pub(crate) may_loop: bool,
 }
@@ -398,6 +402,7 @@ impl Claim {
             place,
             origin: Origin::default(),
             may_loop: false,
+            bookkeeping: Shown::Whole,
         }
     }
 

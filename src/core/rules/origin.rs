@@ -3,8 +3,10 @@
 
 use std::fmt;
 
-use super::{Claim, Metavariable, Property, Rule};
-use crate::core::grammar::Pattern;
+use super::{Claim, Judgment, Metavariable, Property, Rule};
+use crate::core::builtin::{Inference, Operation};
+use crate::core::grammar::{Grammar, Pattern, Role, SortId};
+use crate::core::term::Term;
 
 /// Where a judgment comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +60,31 @@ pub(crate) enum Shown {
     /// By the premises of its proof, which join those of the rule.
     Premises,
     Nothing,
+}
+
+impl Claim {
+    /// How a proof shows it, unless every step is asked for.
+    pub(crate) fn shown(&self) -> Shown {
+        if self.origin.shown == Shown::Whole { self.bookkeeping } else { self.origin.shown }
+    }
+}
+
+impl Judgment {
+    /// If it is one line that takes nothing and gives a context, such as the built-in functions: the
+    /// sort of that context. Proofs call it by the index 0, and need not define it.
+    pub(crate) fn initial_context(&self, grammar: &Grammar) -> Option<SortId> {
+        let [sort] = grammar.production(self.form).slots[..] else { return None };
+        let is_constant = self.inputs.is_empty() && !self.is_relation;
+        (self.bookkeeping == Shown::Line && is_constant && grammar.is_map(sort)).then_some(sort)
+    }
+}
+
+impl Grammar {
+    /// Whether a term is `inst(τ)` for a `τ` that quantifies nothing, and so is only `τ`.
+    pub(crate) fn is_idle_instance(&self, term: &Term<'_>) -> bool {
+        *self.role(term.head()) == Role::Operation(Operation::Infer(Inference::Instantiate))
+            && *self.role(term.child(0).head()) != Role::Forall
+    }
 }
 
 impl Rule {

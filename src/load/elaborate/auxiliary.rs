@@ -46,6 +46,7 @@ impl Definitions<'_> {
             is_relation,
             needs_search: is_relation,
             is_tested: false,
+            bookkeeping: Shown::Whole,
         });
         form
     }

@@ -4,8 +4,8 @@ use super::{CODE, known_symbols, parts, sequences};
 use crate::core::grammar::{Derived, Grammar, Place, Production, Role, SortId, Symbol};
 use crate::core::rules::{Judgment, Kind};
 use crate::core::term::{Constructor, Names};
-use crate::load::fault;
 use crate::load::words::{self, Word};
+use crate::load::{bookkeeping, fault};
 use crate::text::{Diagnostic, symbols};
 
 /// The words of a form, each keyboard spelling replaced by its symbol.
@@ -108,7 +108,9 @@ pub(super) fn declare(
     place: &Place,
 ) -> Result<(), Diagnostic> {
     let (is_relation, is_function) = (directive == "relation", directive == "function");
-    let halves = words::split(place.text(), "gives");
+    let (text, mark) =
+        if is_function { (place.text(), None) } else { bookkeeping::split(place.text()) };
+    let halves = words::split(text, "gives");
     let words = if is_function { function_words(place.text()) } else { typeset(halves[0]) };
     let words = sequences::declare(grammar, &words, place, true)?;
     let role = Role::Judgment(judgments.len());
@@ -163,6 +165,7 @@ pub(super) fn declare(
         }
         known.is_relation |= is_relation;
         known.needs_search |= is_relation;
+        known.bookkeeping = mark.unwrap_or(known.bookkeeping);
         return Ok(());
     }
     if is_function {
@@ -190,6 +193,7 @@ pub(super) fn declare(
         is_relation,
         needs_search: is_relation,
         is_tested: false,
+        bookkeeping: mark.unwrap_or_default(),
     });
     Ok(())
 }

@@ -49,6 +49,13 @@ impl<'p, 'a> Phrases<'p, 'a> {
         general
     }
 
+    /// Defines the name with the index 0, unless the text has a use of its own for that.
+    pub fn name_initial(&mut self, sort: SortId, context: Term<'a>) {
+        let name = key(&format!("{}0", self.language.grammar().sort(sort).roots[0]));
+        self.names.entry(name).or_insert((Variable(self.meanings.len() as u32), sort));
+        self.meanings.push(Meaning::Read(context, None));
+    }
+
     /// The name and the value of each general context, in the order of their numbers.
     pub fn general_contexts(&self) -> Vec<(String, Term<'a>)> {
         let values = (self.definitions.len()..self.meanings.len())

@@ -55,10 +55,14 @@ pub fn write_report<'a>(
     options: &Options,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (accepted, printer) =
-        (report.verdict == Verdict::Accepted, session.printer().ascii(options.ascii));
+    // An exercise tells nothing of its answer.
+    let (told, diagnostics) = match options.holes && report.derivation.is_some() {
+        true => (Verdict::Unknown, &[][..]),
+        false => (report.verdict, &report.diagnostics[..]),
+    };
+    let (accepted, printer) = (told == Verdict::Accepted, session.printer().ascii(options.ascii));
     // What gets a name must not depend on the terminal that the command ran in.
-    let options = Options { width: Options::default().width, ..options.clone() };
+    let options = Options { width: Options::default().width, all_steps: true, ..options.clone() };
     let prepare = |derivation| Proof::new(session, derivation, source, &options);
     let mut proof =
         report.derivation.as_ref().map(prepare).transpose().map_err(io::Error::other)?;
@@ -67,12 +71,12 @@ pub fn write_report<'a>(
     let outputs = report.outputs.iter().filter(|_| accepted);
     let body = Body {
         accepted,
-        verdict: verdict(report.verdict),
+        verdict: verdict(told),
         outputs: outputs.map(|output| printer.text(output)).collect(),
         nodes: &proof,
         definitions: &proof,
     };
-    Document::new(KIND, session.language(), source.name(), &report.diagnostics, body).write(out)
+    Document::new(KIND, session.language(), source.name(), diagnostics, body).write(out)
 }
 
 fn nodes<S: Serializer>(proof: &Shared<'_, '_>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -95,7 +99,7 @@ fn node<'a>(proof: &mut Proof<'_, 'a>, line: usize) -> JsonStep<'a> {
         judgment,
         span: span.map(|span| Region::new(proof.source(), span)),
         premises: proof.premises(line).collect(),
-        failed: proof.step(line).failed(),
+        failed: proof.failed(line),
         elided: proof.is_elided(line),
     }
 }

@@ -1,6 +1,7 @@
 //! The contour of a drawn subtree, and how subtrees are set side by side above a bar.
 
 use super::cut::{Extent, Page};
+use super::sheet::pack_rows;
 
 /// The left and right end of each row, from the bottom up. The conclusion starts at 0.
 #[derive(Clone, Debug, Default)]
@@ -49,6 +50,10 @@ impl Contour {
 
     pub fn height(&self) -> u32 {
         self.rows.len() as u32
+    }
+
+    fn is_name(&self, page: &Page) -> bool {
+        self.rows[..] == [(0, page.reference as i32)]
     }
 
     /// Adds a row on top.
@@ -131,12 +136,26 @@ impl Inference {
         let Some(label) = extent.label else { return *bar = (0, 0) };
         if stacked {
             let premises: Vec<&Contour> = premises.collect();
-            span = premises.iter().map(|premise| premise.width() as i32).max().unwrap_or(0);
-            for premise in premises.iter().rev() {
-                let place = ((span - premise.width() as i32) / 2 - premise.left, above.height());
-                above.overlay(premise, place.0, place.1 as usize);
-                places.insert(0, place);
+            // Only the names of subderivations share a row.
+            let room = page.width.saturating_sub(label);
+            let share =
+                |premise: &&Contour| if premise.is_name(page) { page.reference } else { room };
+            let rows: Vec<&[&Contour]> =
+                pack_rows(&premises, room as usize, page.gap as usize, |own| share(own) as usize)
+                    .collect();
+            let length = |row: &[&Contour]| {
+                row.iter().map(|premise| premise.width() + page.gap).sum::<u32>() - page.gap
+            };
+            span = rows.iter().map(|row| length(row) as i32).max().unwrap_or(0);
+            for row in rows.iter().rev() {
+                let (mut right, height) = ((span + length(row) as i32) / 2, above.height());
+                for premise in row.iter().rev() {
+                    places.push((right - premise.right, height));
+                    above.overlay(premise, right - premise.right, height as usize);
+                    right -= (premise.width() + page.gap) as i32;
+                }
             }
+            places.reverse();
         } else {
             for premise in premises {
                 let column = if places.is_empty() { 0 } else { above.clearance(premise, page) };

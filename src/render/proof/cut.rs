@@ -4,8 +4,8 @@
 //! sequence is filled from its start instead: a spine of its steps, with each statement beside it if
 //! there is room and by name if not. So the pieces read in program order.
 
+use super::Proof;
 use super::contour::{Contour, Contours, Inference};
-use super::{Definition, Proof};
 
 /// The room for one piece.
 #[derive(Clone, Copy, Debug)]
@@ -117,30 +117,6 @@ pub(crate) fn cut(proof: &Proof<'_, '_>, page: Page, extents: &[Extent]) -> Cuts
         .collect();
     pieces.iter().zip(0..).for_each(|(&line, number)| placements[line].number = number);
     Cuts { placements, pieces }
-}
-
-impl Cuts {
-    /// For each piece, the names that it is the first to need. Every line must have been printed.
-    pub fn definitions<'a>(&self, proof: &mut Proof<'_, 'a>) -> Vec<Vec<Definition<'a>>> {
-        // For each line, the piece of its premises, and the first piece that shows its judgment.
-        let mut pieces = vec![(0, 0); self.placements.len()];
-        for line in proof.lines() {
-            for premise in proof.premises(line) {
-                let (below, Placement { appearance, number, .. }) =
-                    (pieces[line].0, self.placements[premise]);
-                pieces[premise] = match appearance {
-                    Appearance::Inline => (below, below),
-                    Appearance::Summary => (number, below),
-                    Appearance::Name => (number, number),
-                };
-            }
-        }
-        let mut definitions = vec![Vec::new(); self.pieces.len()];
-        for definition in (0..).map_while(|index| proof.definition(index)) {
-            definitions[pieces[definition.line].1 as usize].push(definition);
-        }
-        definitions
-    }
 }
 
 impl Cutter<'_, '_> {

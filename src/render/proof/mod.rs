@@ -5,8 +5,11 @@
 //!
 //! Invariant: output is linear in the derivation, and every line is true as it stands.
 
+mod blank;
+mod contexts;
 mod contour;
 pub(crate) mod cut;
+mod definitions;
 mod naming;
 mod outline;
 mod select;
@@ -43,6 +46,8 @@ pub struct Options {
     pub depth: Option<usize>,
     /// Make an exercise: what `depth` leaves out is a hole, `by ?`, for a student to fill.
     pub holes: bool,
+    /// Show the steps that the rule file marks as bookkeeping like any others.
+    pub all_steps: bool,
 }
 
 /// The narrowest page; a smaller [`Options::width`] means this.
@@ -61,6 +66,8 @@ pub struct Proof<'p, 'a> {
     naming: naming::Naming<'a>,
     /// The slots of the line that is being printed.
     slots: Vec<Term<'a>>,
+    /// In an exercise: the slots of each line, with `?` for what is to be worked out.
+    blanked: Vec<Vec<Term<'a>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -68,10 +75,21 @@ struct Line<'a> {
     node: &'a Node<'a>,
     /// The line after the last of those above it.
     end: u32,
-    /// Whether its premises are left out.
-    elided: bool,
+    form: Constructor,
+    proof: Above,
     /// Whether its last premise is the rest of a sequence or a loop.
     continues: bool,
+}
+
+/// What stands above a line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Above {
+    /// Its rule, if it has one, and any premises.
+    Premises,
+    /// Its rule, with its premises left out.
+    Elided,
+    /// Not even a bar: it is bookkeeping.
+    Nothing,
 }
 
 /// What becomes of a phrase that is too long for its judgment.
@@ -93,6 +111,7 @@ impl Default for Options {
             failures: false,
             depth: None,
             holes: false,
+            all_steps: false,
         }
     }
 }
@@ -113,15 +132,24 @@ impl<'p, 'a> Proof<'p, 'a> {
             Options { width: options.width.clamp(LEAST_WIDTH, 100_000), ..options.clone() };
         let printer = session.printer().ascii(options.ascii);
         let lines = select::lines(rules, root, &options, derivation.size());
-        let naming = naming::Naming::new(session, derivation, options.width);
+        let assumptions = if options.holes { &[] } else { derivation.assumptions() };
+        let naming = naming::Naming::new(session, derivation, assumptions, options.width);
+        let (slots, blanked) = Default::default();
         let mut proof =
-            Self { rules, source, derivation, printer, options, lines, naming, slots: Vec::new() };
+            Self { rules, source, derivation, printer, options, lines, naming, slots, blanked };
+        if proof.options.holes {
+            proof.blank();
+        }
         let gives_context = |judgment: &Judgment| {
             let sorts = &rules.grammar.production(judgment.form).slots;
             judgment.outputs.iter().any(|&slot| rules.grammar.is_map(sorts[slot]))
         };
         let judgment = rules.grammar.judgment(root.form());
         let reachable = judgment.map(|index| rules.reachable(index)).unwrap_or_default();
+        let initial = |judgment: &Judgment| judgment.initial_context(&rules.grammar);
+        if reachable.iter().any(|&index| initial(&rules.judgments[index]).is_some()) {
+            proof.name_initial_contexts();
+        }
         if reachable.iter().any(|&index| gives_context(&rules.judgments[index])) {
             proof.name_contexts();
         }
@@ -167,15 +195,36 @@ impl<'p, 'a> Proof<'p, 'a> {
 
     /// Whether a line has premises that are not shown.
     pub(crate) fn is_elided(&self, line: usize) -> bool {
-        self.lines[line].elided && !self.options.holes
+        self.lines[line].proof == Above::Elided && !self.options.holes
+    }
+
+    /// Whether it is an exercise, which must not tell the verdict.
+    pub(crate) fn is_exercise(&self) -> bool {
+        self.options.holes
+    }
+
+    /// Whether a line is marked as what failed.
+    pub(crate) fn failed(&self, line: usize) -> bool {
+        self.step(line).failed() && !self.options.holes
+    }
+
+    /// Whether a line is, or something above it.
+    pub(crate) fn has_failure(&self, line: usize) -> bool {
+        self.step(line).has_failure() && !self.options.holes
+    }
+
+    /// The terms that a line shows.
+    pub(crate) fn terms(&self, line: usize) -> &[Term<'a>] {
+        self.blanked.get(line).map_or(self.step(line).slots(), Vec::as_slice)
     }
 
     /// The name of the rule that concludes a line, or `?` for a hole.
     pub(crate) fn rule_name(&self, line: usize) -> Option<&'a str> {
-        let is_hole = self.options.holes && self.lines[line].elided;
-        self.step(line)
-            .rule()
-            .map(|rule| if is_hole { "?" } else { self.rules.rule(rule).name.as_str() })
+        match self.lines[line].proof {
+            Above::Nothing => None,
+            Above::Elided if self.options.holes => Some("?"),
+            _ => self.step(line).rule().map(|rule| self.rules.rule(rule).name.as_str()),
+        }
     }
 
     /// The phrase that a line's judgment speaks of.
@@ -228,12 +277,17 @@ impl<'p, 'a> Proof<'p, 'a> {
         let sorts = &self.rules.grammar.production(step.form()).slots;
         self.naming.line = line;
         self.slots.clear();
-        for (slot, term) in step.slots().iter().enumerate() {
+        let terms = self.blanked.get(line).map_or(step.slots(), Vec::as_slice);
+        for (slot, term) in terms.iter().enumerate() {
             self.slots.push(match long {
                 _ if Some(slot) != subject => self.naming.value(&self.printer, term, sorts[slot]),
+                Long::Shortened if self.options.holes => self.naming.whole(&self.printer, term),
                 Long::Shortened => self.naming.shortened(&self.printer, term),
                 Long::Named => self.naming.unfolded(&self.printer, term),
             });
+        }
+        if long == Long::Shortened {
+            self.slots.iter().for_each(|slot| self.naming.note_uses(slot));
         }
         step.form()
     }
@@ -247,11 +301,12 @@ impl<'p, 'a> Proof<'p, 'a> {
 
     /// What follows a failed premise: `✗`, and what was needed in its place.
     pub(crate) fn mark(&mut self, line: usize) -> Option<Styled> {
-        let step = Some(self.step(line)).filter(|step| step.failed())?;
+        let step = self.failed(line).then(|| self.step(line))?;
         let mut mark = Styled::new(if self.options.ascii { "FAILS" } else { "✗" }, Face::Failure);
         if let Some(needed) = step.needed() {
             mark.push(" needs ", Face::Failure);
             let needed = self.naming.shortened(&self.printer, needed);
+            self.naming.note_uses(&needed);
             self.printer.append(&needed, &mut mark);
         }
         Some(mark)
@@ -282,36 +337,5 @@ impl<'p, 'a> Proof<'p, 'a> {
             .ok()
             .and_then(|()| String::from_utf8(bytes).ok())
             .unwrap_or_default()
-    }
-
-    /// Names contexts in the order in which they were made: inputs on the way up, outputs on the
-    /// way down. Where no judgment gives one, that is the order in which they are printed.
-    fn name_contexts(&mut self) {
-        let mut open: Vec<usize> = Vec::new();
-        for line in 0..=self.lines.len() {
-            while let Some(done) = open.pop_if(|&mut last| self.lines[last].end as usize <= line) {
-                self.name_contexts_of(done, true);
-            }
-            if line < self.lines.len() && self.name_contexts_of(line, false) {
-                open.push(line);
-            }
-        }
-    }
-
-    /// Names the contexts among a line's outputs, or else its inputs. Says whether it has others.
-    fn name_contexts_of(&mut self, line: usize, outputs: bool) -> bool {
-        let (step, mut others) = (self.step(line), false);
-        let gives = self.rules.judgment(step.form()).map_or(&[][..], |judgment| &judgment.outputs);
-        self.naming.line = line;
-        for (slot, context) in
-            step.slots().iter().enumerate().filter_map(|(slot, term)| Some((slot, term.context()?)))
-        {
-            if gives.contains(&slot) == outputs {
-                self.naming.context(context);
-            } else {
-                others = true;
-            }
-        }
-        others
     }
 }

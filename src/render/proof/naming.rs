@@ -20,7 +20,7 @@ pub(crate) struct Definition<'a> {
     pub key: Option<Term<'a>>,
     /// What it stands for, such as `Γ₁[x ↦ int]`.
     pub meaning: Term<'a>,
-    /// The line of the proof that first needs it.
+    /// The line of the proof for which it was named.
     pub line: usize,
 }
 
@@ -44,6 +44,8 @@ pub(super) struct Naming<'a> {
     grammar: &'a Grammar,
     /// The line that is being printed.
     pub line: usize,
+    /// Each line that has been printed to be cut, with a name that it shows.
+    pub uses: Vec<(u32, Atom)>,
     width: usize,
     /// Each name, with a meaning whose own long parts are not yet named.
     definitions: Vec<Definition<'a>>,
@@ -75,10 +77,14 @@ struct Scope {
 }
 
 impl<'a> Naming<'a> {
-    pub fn new(session: &Session<'a>, derivation: &Derivation<'a>, width: usize) -> Self {
+    pub fn new(
+        session: &Session<'a>,
+        derivation: &Derivation<'a>,
+        assumptions: &[Term<'a>],
+        width: usize,
+    ) -> Self {
         let grammar = session.language().grammar();
-        let lookups = derivation
-            .assumptions()
+        let lookups = assumptions
             .iter()
             .filter(|assumption| grammar.condition(assumption.head()) == Some(Condition::Lookup));
         let assumed = |lookup: &Term<'a>| Definition {
@@ -90,6 +96,7 @@ impl<'a> Naming<'a> {
         let mut naming = Self {
             grammar,
             line: 0,
+            uses: Vec::new(),
             width,
             definitions: lookups.map(assumed).collect(),
             names: ByAddress::default(),
@@ -144,6 +151,17 @@ impl<'a> Naming<'a> {
                 (context.address(), known.unwrap_or_else(|| self.name_context(context)));
         }
         self.last_named.1.clone()
+    }
+
+    /// Calls a context by the index 0, which has no definition.
+    pub fn name_initial(&mut self, sort: SortId, context: &Context<'a>) {
+        self.names.insert(context.address(), abbreviation(sort, 0));
+    }
+
+    /// Notes the names in a term that the line at hand shows.
+    #[inline]
+    pub fn note_uses(&mut self, term: &Term<'a>) {
+        names_in(term, &mut |name| self.uses.push((self.line as u32, name)));
     }
 
     fn name_context(&mut self, context: &Context<'a>) -> Term<'a> {
@@ -221,6 +239,18 @@ impl<'a> Naming<'a> {
     /// The room for one phrase in a judgment.
     fn room(&self) -> usize {
         (self.width / 2).saturating_sub(4).clamp(12, 60)
+    }
+
+    fn root_room(&self) -> usize {
+        self.room().max(self.width.saturating_sub(24)).min(100)
+    }
+
+    /// A phrase of an exercise, of which nothing may be lost.
+    pub fn whole(&mut self, printer: &Printer<'_, 'a>, term: &Term<'a>) -> Term<'a> {
+        match self.line == 0 && printer.fits(term, self.root_room()) {
+            true => self.with_contexts_named(printer, term),
+            false => self.unfolded(printer, term),
+        }
     }
 
     #[inline]
@@ -320,7 +350,7 @@ impl<'a> Naming<'a> {
             return self.with_contexts_named(printer, term);
         }
         let room = match self.line {
-            0 => self.room().max(self.width.saturating_sub(24)).min(100),
+            0 => self.root_room(),
             _ if is_chain => self.room().min(36),
             _ => self.room(),
         };
@@ -337,6 +367,15 @@ impl<'a> Naming<'a> {
             ),
             plain => plain.clone(),
         }
+    }
+}
+
+/// Visits the abbreviations in a term. A program's own phrases have none.
+pub(super) fn names_in(term: &Term<'_>, visit: &mut impl FnMut(Atom)) {
+    match term {
+        Term::Built(_) => term.children().for_each(|child| deep(|| names_in(&child, visit))),
+        _ if term.head() == Constructor::ABBREVIATION => term.atom().into_iter().for_each(visit),
+        _ => {}
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::{Line, Options};
-use crate::core::rules::{RuleId, RuleSet};
+use super::{Above, Line, Options};
+use crate::core::rules::{RuleId, RuleSet, Shown};
 use crate::engine::Step;
+use crate::stack::deep;
 use crate::text::{Position, Source, Span};
 
 /// A place in the source, written `LINE` or `LINE:COLUMN`.
@@ -19,6 +20,19 @@ pub struct Focus {
 /// No judgment speaks of a phrase at this place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NothingThere(pub Focus);
+
+/// A step takes on no more premises of flat lists than this, so that it fits a page.
+const MOST_SIBLINGS: usize = 30;
+
+/// A line whose premises are being chosen.
+struct Open {
+    line: usize,
+    /// The line of its last premise so far, and how many it has.
+    last: usize,
+    count: usize,
+    /// How many steps are pending that are not above it.
+    outside: usize,
+}
 
 impl Focus {
     pub(super) fn find<'d, 'a>(
@@ -72,34 +86,85 @@ fn continues(rules: &RuleSet, step: Step<'_, '_>) -> bool {
     })
 }
 
+/// How a premise is shown, where the step that it would join has so many `siblings` already.
+fn shown(rules: &RuleSet, step: Step<'_, '_>, siblings: usize, options: &Options) -> Shown {
+    match step.bookkeeping() {
+        _ if options.all_steps => Shown::Whole,
+        Shown::Whole => {
+            let is_idle = |side| rules.grammar.is_idle_instance(side);
+            let says_nothing = step.rule().is_none() && step.slots().iter().any(is_idle);
+            if says_nothing && !step.failed() { Shown::Nothing } else { Shown::Whole }
+        }
+        Shown::Premises if siblings >= MOST_SIBLINGS && step.premises().len() > 0 => Shown::Whole,
+        Shown::Line | Shown::Nothing if step.has_failure() && !options.holes => Shown::Whole,
+        shown => shown,
+    }
+}
+
 pub(super) fn lines<'a>(
     rules: &RuleSet,
     root: Step<'_, 'a>,
     options: &Options,
     expected: usize,
 ) -> Vec<Line<'a>> {
-    let (mut lines, mut open) = (Vec::<Line>::with_capacity(expected), Vec::new());
-    let mut next = Some(root);
+    let mut lines = Vec::<Line>::with_capacity(expected);
+    let (mut open, mut pending) = (Vec::<Open>::new(), vec![root]);
     loop {
-        if let Some(step) = next {
-            let too_deep = options.depth.is_some_and(|depth| open.len() + 1 >= depth);
-            let has_proof = step.premises().len() > 0 || options.holes && step.rule().is_some();
-            let elided = has_proof && (too_deep || options.failures && !step.has_failure());
-            open.push((lines.len(), step.premises().take(if elided { 0 } else { usize::MAX })));
-            lines.push(Line {
-                node: step.node(),
-                end: 0,
-                elided,
-                continues: continues(rules, step),
-            });
+        while let Some(done) = open.pop_if(|last| last.outside == pending.len()) {
+            // A flat list ends with an item, and not with its rest.
+            let goes_on = done.count > 0 && lines[done.last].form == lines[done.line].form;
+            lines[done.line].continues &= goes_on;
+            lines[done.line].end = lines.len() as u32;
         }
-        let Some((line, premises)) = open.last_mut() else { return lines };
-        next = premises.next();
-        if next.is_none() {
-            lines[*line].end = lines.len() as u32;
-            open.pop();
+        let Some(step) = pending.pop() else { return lines };
+        let shown =
+            open.last().map_or(Shown::Whole, |below| shown(rules, step, below.count, options));
+        match shown {
+            Shown::Nothing => continue,
+            Shown::Premises => {
+                pending.extend(step.premises().rev());
+                continue;
+            }
+            Shown::Whole | Shown::Line => {}
+        }
+        let line = lines.len();
+        if let Some(below) = open.last_mut() {
+            (below.last, below.count) = (line, below.count + 1);
+        }
+        let is_bare = shown == Shown::Line;
+        let too_deep = options.depth.is_some_and(|depth| open.len() + 1 >= depth);
+        let has_proof = || match options.holes {
+            true => rules.judgment(step.form()).is_some(),
+            false => has_shown_premise(rules, step, options),
+        };
+        let elided =
+            (too_deep || options.failures && !step.has_failure()) && !is_bare && has_proof();
+        let is_open = !elided && !is_bare && step.premises().len() > 0;
+        lines.push(Line {
+            node: step.node(),
+            end: line as u32 + 1,
+            form: step.form(),
+            proof: if is_bare {
+                Above::Nothing
+            } else if elided {
+                Above::Elided
+            } else {
+                Above::Premises
+            },
+            continues: is_open && continues(rules, step),
+        });
+        if is_open {
+            open.push(Open { line, last: line, count: 0, outside: pending.len() });
+            pending.extend(step.premises().rev());
         }
     }
+}
+
+fn has_shown_premise(rules: &RuleSet, step: Step<'_, '_>, options: &Options) -> bool {
+    step.premises().any(|premise| match shown(rules, premise, 0, options) {
+        Shown::Premises => deep(|| has_shown_premise(rules, premise, options)),
+        shown => shown != Shown::Nothing,
+    })
 }
 
 impl std::str::FromStr for Focus {

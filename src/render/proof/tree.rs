@@ -71,18 +71,21 @@ impl<'a> Proof<'_, 'a> {
         }
 
         let trees = extents.iter().filter(|extent| extent.label.is_some()).count();
-        let (reference, dots) =
-            (columns(&self.reference(trees)) as u32, if self.options.ascii { 3 } else { 1 });
-        let page = Page {
-            width: self.options.width as u32,
-            height: HEIGHT,
-            gap: GAP,
-            reference,
-            dots,
-            may_overhang: true,
+        let cut_into = |pieces: usize| {
+            let page = Page {
+                width: self.options.width as u32,
+                height: HEIGHT,
+                gap: GAP,
+                reference: columns(&self.reference(pieces)) as u32,
+                dots: if self.options.ascii { 3 } else { 1 },
+                may_overhang: true,
+            };
+            (page, cut::cut(self, page, &extents))
         };
-        let cuts = cut::cut(self, page, &extents);
-
+        // A small proof seldom needs names of two digits, and is narrower without room for them.
+        let narrow = (10..30).contains(&trees).then(|| cut_into(9));
+        let (page, cuts) =
+            narrow.filter(|(_, cuts)| cuts.pieces.len() <= 10).unwrap_or_else(|| cut_into(trees));
         let definitions = cuts.definitions(self);
 
         let bar = if self.options.ascii { "-" } else { "─" }.repeat(self.options.width);
@@ -131,7 +134,7 @@ impl<'a> Proof<'_, 'a> {
         let room = self.options.width - label.or(below.map(|width| width as usize)).unwrap_or(0);
         let color = self.options.color;
         let (start, mut count) = (texts.len(), 1);
-        let mut width = if color || self.step(line).failed() {
+        let mut width = if color || self.failed(line) {
             self.marked_judgment(line, " ", text);
             paint(texts, text, color);
             text.width()
@@ -247,8 +250,7 @@ impl Drawing<'_, '_> {
                 }
                 Appearance::Name => (self.page.reference, row),
             };
-            let face =
-                if proof.step(premise).has_failure() { Face::Failure } else { Face::Metavariable };
+            let face = if proof.has_failure(premise) { Face::Failure } else { Face::Metavariable };
             let name = proof.reference(placement.number as usize);
             self.center(&name, face, (column, column + width as i32), name_row);
         }

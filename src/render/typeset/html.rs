@@ -65,7 +65,8 @@ impl Html {
         room: Room,
     ) {
         let offsets = Offsets::new(source.text());
-        let messages = report.diagnostics.iter().map(|diagnostic| {
+        let is_exercise = proof.as_ref().is_some_and(Proof::is_exercise);
+        let messages = report.diagnostics.iter().filter(|_| !is_exercise).map(|diagnostic| {
             let (file, span) = (&diagnostic.source, diagnostic.span());
             Message {
                 text: format!("line {}: {}", file.line_number(span.start), diagnostic.message),
@@ -76,6 +77,7 @@ impl Html {
         let metadata = Metadata {
             name: source.name().to_owned(),
             verdict: match report.verdict {
+                _ if is_exercise => "",
                 Verdict::Accepted => "accepted",
                 Verdict::Rejected => "rejected",
                 Verdict::Unknown => "no answer",

@@ -147,7 +147,7 @@ impl<'a> Pieces<'_, 'a> {
         let premises = match () {
             _ if self.proof.is_elided(line) => vec![vec![Tree::leaf(vec![dots()])]],
             _ if !self.proof.has_premises(line) => Vec::new(),
-            _ if cuts.placements[line].stacked => stack(premises.collect()),
+            _ if cuts.placements[line].stacked => stack(premises.collect(), self.widths[line]),
             _ => vec![premises.collect()],
         };
         Tree {
@@ -156,7 +156,7 @@ impl<'a> Pieces<'_, 'a> {
             premises,
             line: Some(line),
             refers: false,
-            failed: self.proof.step(line).failed(),
+            failed: self.proof.failed(line),
         }
     }
 
@@ -168,7 +168,7 @@ impl<'a> Pieces<'_, 'a> {
             Appearance::Name => Vec::new(),
         };
         rows.insert(0, self.reference(placement.number as usize));
-        let failed = self.proof.step(line).has_failure();
+        let failed = self.proof.has_failure(line);
         Tree { line: Some(line), refers: true, failed, ..Tree::leaf(rows) }
     }
 
@@ -192,10 +192,13 @@ impl<'a> Pieces<'_, 'a> {
     }
 }
 
-/// Premises that cannot all stand side by side, on rows no wider than the widest of them.
-fn stack(premises: Vec<Tree>) -> Vec<Vec<Tree>> {
-    let widest = premises.iter().map(Tree::width).max().unwrap_or(0);
-    blocks::rows_of(premises, widest)
+/// Premises that cannot all stand side by side, on rows no wider than the cutter has made them: as
+/// the widest premise, or a run of names.
+fn stack(premises: Vec<Tree>, room: u32) -> Vec<Vec<Tree>> {
+    let is_name = |tree: &Tree| tree.refers && tree.conclusion.len() == 1;
+    let runs = premises.chunk_by(|left, right| is_name(left) && is_name(right));
+    let widest = runs.map(|run| run.iter().map(|tree| tree.width() + GAP).sum::<u32>() - GAP).max();
+    blocks::rows_of(premises, widest.unwrap_or(0).min(room))
 }
 
 fn dots() -> Formula {

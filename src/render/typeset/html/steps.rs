@@ -73,8 +73,8 @@ impl Steps {
     pub fn new(proof: &mut Proof<'_, '_>, offsets: &Offsets) -> Self {
         let mut all = Self::default();
         for line in proof.lines() {
-            let (step, mut contexts) = (proof.step(line), Vec::new());
-            for context in step.slots().iter().filter_map(Term::context) {
+            let (terms, mut contexts) = (proof.terms(line).to_vec(), Vec::new());
+            for context in terms.iter().filter_map(Term::context) {
                 let index = all.context(proof.printer(), context);
                 all.contexts[index].name.get_or_insert_with(|| {
                     let name = proof.context_name(context);
@@ -91,7 +91,7 @@ impl Steps {
                 span: span.map(|span| offsets.of(span)),
                 rule,
                 contexts,
-                fails: step.failed() || proof.is_elided(line) && step.has_failure(),
+                fails: proof.failed(line) || proof.is_elided(line) && proof.has_failure(line),
             });
         }
         all
