@@ -26,7 +26,7 @@ pub struct Answer<'s> {
 }
 
 impl<'s> Answer<'s> {
-    /// Reads an outline or a JSON document. One that is malformed still gets a row.
+    /// Reads a derivation in any form. One that is malformed still gets a row.
     pub fn read(source: &'s Source) -> Self {
         Self { file: source.name().into(), written: Written::read(source).map_err(Marks::refused) }
     }
@@ -34,6 +34,11 @@ impl<'s> Answer<'s> {
     /// A file that cannot be checked, and still needs a row.
     pub fn unchecked(file: impl Into<String>) -> Self {
         Self { file: file.into(), written: Err(Marks::none(Grade::Unchecked)) }
+    }
+
+    /// Gives such a file's row its reason.
+    pub fn because(self, reason: String) -> Self {
+        Self { written: self.written.map_err(|marks| Marks { reason, ..marks }), ..self }
     }
 }
 

@@ -36,14 +36,14 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
             }
             return rule;
         };
-        if let Some(rule) = self.rule_names.whole(&name.words) {
+        if let Some(rule) = self.rule_names.whole(name.words) {
             self.ungroup(stated, &[rule]);
             return Some(rule);
         }
-        let meant = self.rule_names.shortened(&name.words, own);
+        let meant = self.rule_names.shortened(name.words, own);
         self.ungroup(stated, &meant);
         if meant.is_empty() {
-            self.blame(stated.line, Fault::UnknownRule(&name.words, stated));
+            self.blame(stated.line, Fault::UnknownRule(name.words, stated));
         }
         self.likeliest(&meant, stated, lines).or(meant.first().copied())
     }

@@ -7,7 +7,7 @@ use super::agreement::Agreement;
 use super::expansion::Flaw;
 use super::pairing::Stated;
 use super::phrases::Phrases;
-use super::written::Written;
+use super::written::Transcript;
 use super::{Target, choice};
 use crate::core::rules::{Bindings, Claim, Position, Rule};
 use crate::core::term::{Atom, Change, Constructor, Context, Term};
@@ -32,6 +32,8 @@ pub(super) enum Fault<'f, 'a> {
     OffTarget(&'f Target<'a>),
     Root(Flaw),
     NoRule,
+    /// The step, or this side condition of it, is marked `✗`.
+    DoesNotFail(usize),
     DerivedCondition,
     OtherSubderivation(usize),
     UnknownRule(&'f str, &'f Stated<'a>),
@@ -69,7 +71,7 @@ pub(super) enum Cause<'a> {
 }
 
 pub(super) struct Wording<'w, 's, 'a> {
-    pub written: &'w Written<'w>,
+    pub written: &'w Transcript<'w>,
     pub solver: &'w mut Solver<'s, 'a>,
     pub phrases: &'w Phrases<'w, 'a>,
     pub agreement: &'w mut Agreement<'a>,
@@ -106,6 +108,12 @@ impl<'a> Wording<'_, '_, 'a> {
                 error.with_label(format!("expected {wanted}"))
             }
             Fault::NoRule => at_claim("rule", "no rule concludes this judgment"),
+            Fault::DoesNotFail(line) => Diagnostic::error(
+                "fails",
+                source,
+                claim_span(line),
+                "this is marked to fail, but it does not",
+            ),
             Fault::DerivedCondition => at_claim("rule", "a side condition has no premises")
                 .with_help("write it on a line by itself, or leave it out"),
             Fault::OtherSubderivation(line) => self
@@ -299,13 +307,14 @@ impl<'a> Wording<'_, '_, 'a> {
         &grammar.sort(grammar.production(claim.form).slots[slot]).name
     }
 
-    /// Another line, as a message calls it. JSON may have all its nodes on one.
+    /// Another line, as a message calls it. JSON and trees have several on one row.
     fn place(&self, line: usize) -> String {
         let number = |line: usize| {
             self.written.source.line_number(self.written.lines[line].claim.span.start)
         };
         match number(line) {
-            same if same == number(self.line) => format!("node {line}"),
+            same if same == number(self.line) && self.written.has_nodes => format!("node {line}"),
+            same if same == number(self.line) => quoted(self.written.lines[line].claim.words),
             other => format!("line {other}"),
         }
     }

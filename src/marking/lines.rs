@@ -19,7 +19,7 @@ impl<'a> Marker<'_, '_, 'a> {
         Premise { line, content }
     }
 
-    fn content(&mut self, index: usize) -> Option<Content<'a>> {
+    pub fn content(&mut self, index: usize) -> Option<Content<'a>> {
         let (grammar, line) = (&self.rules.grammar, &self.written.lines[index]);
         let readings = self.phrases.line(&mut self.solver, &line.claim)?;
         if !matches!(line.reason, Reason::Hole(_))
@@ -40,7 +40,7 @@ impl<'a> Marker<'_, '_, 'a> {
         if judgments.len() > 1
             && let Reason::Rule(name) = &line.reason
             && let Some(form) =
-                self.rule_names.whole(&name.words).map(|rule| self.rules.rule(rule).conclusion.form)
+                self.rule_names.whole(name.words).map(|rule| self.rules.rule(rule).conclusion.form)
             && let Some(own) = judgments.iter().find(|reading| reading.head() == Some(form))
         {
             judgments = vec![own];
@@ -96,7 +96,7 @@ impl<'a> Marker<'_, '_, 'a> {
             reading.children().iter().map(|slot| claim.place(slot.span)).collect();
         if let Some(implicit) = self.phrases.implicit(reading.head()?) {
             // The step below gives a premise its implicit input.
-            slots.push(if line == 0 { implicit } else { Term::ERROR });
+            slots.push(if self.written.roots.contains(&line) { implicit } else { Term::ERROR });
             spans.push(claim.span);
         }
         Some(Stated { line, form: reading.head()?, slots, spans })

@@ -4,22 +4,26 @@ use rustc_hash::FxHashMap;
 
 use super::agreement::Agreement;
 use super::binders;
+use super::failures::Failures;
 use super::faults::{Fault, Wording};
-use super::inferences::{self, Inferences};
+use super::inferences::Inferences;
 use super::phrases::Phrases;
+use super::root::Root;
 use super::rule_names::RuleNames;
-use super::written::Written;
+use super::score::{self, Findings};
+use super::slips::Causes;
+use super::written::Transcript;
 use super::{Demands, Grade, Marks};
 use crate::core::grammar::Variable;
 use crate::core::rules::RuleSet;
 use crate::core::term::{Context, bytes_in_use};
 use crate::engine::solver::Solver;
 use crate::limits;
-use crate::session::Session;
+use crate::session::{Session, Verdict};
 use crate::text::{Diagnostic, Severity, wording};
 
 pub(super) struct Marker<'m, 's, 'a> {
-    pub written: &'m Written<'m>,
+    pub written: &'m Transcript<'m>,
     pub rules: &'a RuleSet,
     pub rule_names: RuleNames<'a>,
     pub strict: bool,
@@ -39,7 +43,12 @@ pub(super) struct Marker<'m, 's, 'a> {
     pub depth: usize,
     /// Whether the step at hand is bookkeeping or part of it, so that it need not be written in full.
     pub in_bookkeeping: bool,
-    diagnostics: Vec<Diagnostic>,
+    pub failures: Failures,
+    /// The kinds of fault that each faulty step has.
+    pub causes: FxHashMap<usize, Causes>,
+    /// The roots that do not answer the question.
+    pub strays: Vec<usize>,
+    pub diagnostics: Vec<Diagnostic>,
     /// What [`bytes_in_use`] may reach.
     most_bytes: usize,
 }
@@ -47,12 +56,14 @@ pub(super) struct Marker<'m, 's, 'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Mark {
     Right,
+    /// Its rule fails where a mark says, or it is left unfinished after that.
+    Fails,
     Hole,
     Wrong,
 }
 
 pub(super) fn mark<'a>(
-    written: &Written<'_>,
+    written: &Transcript<'_>,
     session: &mut Session<'a>,
     demands: &Demands<'a>,
 ) -> Marks {
@@ -81,11 +92,28 @@ pub(super) fn mark<'a>(
         marks: vec![None; written.lines.len()],
         depth: 0,
         in_bookkeeping: false,
-        diagnostics: written.warnings.clone(),
+        failures: Failures::new(written),
+        causes: FxHashMap::default(),
+        strays: Vec::new(),
+        diagnostics: Vec::new(),
         most_bytes: bytes_in_use() + limits::VALUE_BYTES,
     };
-    marker.root(demands.target.as_ref());
-    marker.finish()
+    let root = match marker.roots(demands.target.as_ref()) {
+        Ok(root) => root,
+        Err(reason) => return Marks::refused(reason),
+    };
+    marker.check_failures();
+    let mut marks = marker.marks(&root);
+    if matches!(marks.grade, Grade::Refuted | Grade::Incomplete | Grade::Wrong) {
+        let findings = marker.findings(root, demands.target.is_some());
+        score::score(session, written, findings, &mut marks);
+    }
+    marks
+}
+
+/// A diagnostic as the reason for a score.
+pub(super) fn cite(fault: &Diagnostic) -> String {
+    format!("line {}: {}", fault.source.line_number(fault.span().start), fault.message)
 }
 
 impl<'a> Marker<'_, '_, 'a> {
@@ -98,6 +126,10 @@ impl<'a> Marker<'_, '_, 'a> {
 
     /// Reports a step's first fault.
     pub fn blame(&mut self, line: usize, fault: Fault<'_, 'a>) {
+        if self.is_foretold(line, &fault) {
+            return;
+        }
+        self.causes.entry(line).or_default().note(&fault, self.rules);
         if self.mark(line, if matches!(fault, Fault::Hole(_)) { Mark::Hole } else { Mark::Wrong })
             && !self.is_exhausted()
         {
@@ -109,7 +141,9 @@ impl<'a> Marker<'_, '_, 'a> {
 
     /// Whether anything has been found wrong or missing.
     pub fn has_faults(&self) -> bool {
-        self.diagnostics.len() > self.written.warnings.len() || !self.phrases.faults.is_empty()
+        !(self.causes.is_empty()
+            && self.failures.confirmed.is_empty()
+            && self.phrases.faults.is_empty())
     }
 
     /// Whether a limit has been passed. No answer then means anything.
@@ -121,9 +155,8 @@ impl<'a> Marker<'_, '_, 'a> {
         self.diagnostics.len() + self.phrases.faults.len() > limits::FAILURES
     }
 
-    fn finish(mut self) -> Marks {
+    fn marks(&mut self, root: &Root<'a>) -> Marks {
         let source = self.written.source;
-        let earned = inferences::check_all(&mut self);
         if self.is_exhausted() {
             let message = match self.has_too_many_faults() {
                 true => format!(
@@ -134,36 +167,69 @@ impl<'a> Marker<'_, '_, 'a> {
             };
             return Marks::refused(Diagnostic::limit(
                 source,
-                self.written.lines[0].claim.span,
+                self.written.lines[root.line].claim.span,
                 message,
             ));
         }
-        let lines = |mark| {
-            let marked =
-                self.written.lines.iter().zip(&self.marks).filter(|(_, own)| **own == Some(mark));
-            marked.map(|(line, _)| source.line_number(line.claim.span.start)).collect::<Vec<_>>()
+        let numbers = |lines: &mut dyn Iterator<Item = usize>| {
+            let start = |line: usize| self.written.lines[line].claim.span.start;
+            let mut numbers: Vec<usize> =
+                lines.map(|line| source.line_number(start(line))).collect();
+            numbers.sort_unstable();
+            numbers
         };
-        let (wrong, holes) = (lines(Mark::Wrong), lines(Mark::Hole));
-        let right = self.marks.iter().filter(|mark| **mark == Some(Mark::Right)).count();
-        let warnings = if wrong.is_empty() {
-            std::mem::take(&mut self.inferences.assumed)
-        } else {
-            Vec::new()
+        let marked = |mark| {
+            (0..).zip(&self.marks).filter(move |(_, own)| **own == Some(mark)).map(|(line, _)| line)
         };
-        let assumed = warnings.iter().map(|warning| source.line_number(warning.span().start));
-        let mut assumed = Vec::from_iter(assumed);
+        let [wrong, holes] = [Mark::Wrong, Mark::Hole].map(|mark| numbers(&mut marked(mark)));
+        let fails = numbers(&mut self.failures.confirmed.keys().copied());
+        let right = marked(Mark::Right).chain(marked(Mark::Fails)).count();
+        let mut diagnostics = std::mem::take(&mut self.inferences.assumed);
+        diagnostics.retain(|_| wrong.is_empty());
+        let mut assumed = Vec::from_iter(diagnostics.iter().map(|own| source.line_number(own.span().start)));
         assumed.sort_unstable();
-        self.diagnostics.extend(warnings);
-        self.diagnostics.append(&mut self.phrases.faults);
-        self.diagnostics.sort_by_key(Diagnostic::span);
-        let grade = match self.diagnostics.iter().map(|diagnostic| diagnostic.severity).max() {
-            Some(Severity::Limit) => {
-                return Marks { diagnostics: self.diagnostics, ..Marks::none(Grade::Unchecked) };
+        diagnostics.append(&mut self.diagnostics);
+        diagnostics.append(&mut self.phrases.faults);
+        diagnostics.extend(self.written.faults.iter().cloned());
+        diagnostics.sort_by_key(Diagnostic::span);
+        // A step that is cited twice is checked twice.
+        diagnostics
+            .dedup_by(|one, other| one.span() == other.span() && one.message == other.message);
+        let worst = diagnostics.iter().rev().max_by_key(|diagnostic| {
+            (diagnostic.severity, diagnostic.code == "root" || diagnostic.code == "hole")
+        });
+        let is_whole = holes.is_empty() && !self.failures.are_claimed();
+        let (grade, reason) = match worst.map(|worst| (worst.severity, cite(worst))) {
+            Some((Severity::Limit, reason)) => {
+                return Marks { diagnostics, reason, ..Marks::none(Grade::Unchecked) };
             }
-            Some(Severity::Error) => Grade::Wrong,
-            _ if !wrong.is_empty() => Grade::Wrong,
-            _ => earned,
+            Some((severity, reason)) if severity == Severity::Error || !wrong.is_empty() => {
+                (Grade::Wrong, reason)
+            }
+            _ if is_whole && root.earned == Grade::Correct => (Grade::Correct, "every step is right".to_owned()),
+            _ if is_whole && root.earned == Grade::Tested => (Grade::Tested, "every step is right, and what it assumes has passed its tests".to_owned()),
+            _ if holes.is_empty() && !fails.is_empty() => (
+                Grade::Refuted,
+                format!("every step is right up to line {}, where it fails", fails[0]),
+            ),
+            worst => (Grade::Incomplete, worst.map(|(_, reason)| reason).unwrap_or_default()),
         };
-        Marks { grade, right, wrong, holes, assumed, diagnostics: self.diagnostics }
+        let score = if grade.verdict() == Verdict::Accepted { 100 } else { 0 };
+        Marks { grade, score, reason, right, wrong, holes, assumed, fails, diagnostics }
+    }
+
+    fn findings(mut self, root: Root<'a>, is_set: bool) -> Findings<'a> {
+        let checked = self.checked(&[&[root.line], &self.strays[..]].concat());
+        let steps = self.failures.confirmed.values();
+        let mut failures: Vec<_> = steps.map(|&line| (line, self.failures.parent(line))).collect();
+        failures.sort_unstable();
+        Findings {
+            root: root.line,
+            strays: self.strays,
+            question: root.question,
+            is_set,
+            checked,
+            failures,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Checks a derivation that somebody wrote, as an outline or as JSON.
+//! Checks a derivation that somebody wrote, in any form, and gives it marks.
 //!
 //! Invariant: a derivation is [`Grade::Correct`] only if the kernel has made a theorem of its root.
 //!
@@ -14,9 +14,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! `outline` and `json` give lines of text, and `phrases` reads each. `steps` has the solver complete
-//! each step to an instance of its rule, and `inferences` hands those to the kernel. `faults` words
-//! what is wrong.
+//! `forms` gives lines of text, and `phrases` reads each. `steps` has the solver complete each step
+//! to an instance of its rule, and `inferences` hands those to the kernel. `faults` words what is
+//! wrong, and `score` says what that costs.
 
 mod agreement;
 mod assignment;
@@ -26,28 +26,31 @@ mod bookkeeping;
 mod choice;
 mod conditions;
 mod expansion;
+mod failures;
 mod faults;
+mod forms;
 mod inferences;
-mod json;
 mod lines;
 mod marker;
-mod outline;
+mod model;
 mod pairing;
 mod phrases;
 mod root;
 mod row;
 mod rule_names;
+mod score;
+mod slips;
 mod steps;
 mod target;
 mod written;
 
 pub use assignment::{Answer, Assignment};
+pub use forms::Written;
 pub use row::Row;
 pub use target::Target;
-pub use written::Written;
 
 use crate::text::Severity;
-use crate::{Diagnostic, Session, Verdict};
+use crate::{Diagnostic, Verdict};
 
 /// What a derivation must do besides following the rules.
 #[derive(Clone, Debug, Default)]
@@ -65,6 +68,8 @@ pub enum Grade {
     Correct,
     /// So is every step, if its obligations hold. Those were tested, and are not proved.
     Tested,
+    /// The root has no derivation, and every step is right up to one that is marked where it fails.
+    Refuted,
     /// No step is wrong, but it has holes.
     Incomplete,
     /// A step is wrong.
@@ -75,11 +80,16 @@ pub enum Grade {
     Unchecked,
 }
 
-/// The result of checking one derivation. Each step is right, wrong or a hole.
+/// The result of checking one derivation. Each step is right, wrong or a hole. One that fails
+/// where it is marked to is right.
 #[derive(Clone, Debug)]
 pub struct Marks {
     /// The answer.
     pub grade: Grade,
+    /// From 0 to 100, which only a right answer gets.
+    pub score: u8,
+    /// Why, in one line.
+    pub reason: String,
     /// How many steps are instances of their rules.
     pub right: usize,
     /// The line of each wrong step, in order.
@@ -88,15 +98,10 @@ pub struct Marks {
     pub holes: Vec<usize>,
     /// The line of each step that assumes an obligation, in order.
     pub assumed: Vec<usize>,
+    /// The line of each `✗` that is borne out, in order.
+    pub fails: Vec<usize>,
     /// What is wrong or missing, in order of place.
     pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Written<'_> {
-    /// Checks every step against the rules of the session's language.
-    pub fn verify<'a>(&self, session: &mut Session<'a>, demands: &Demands<'a>) -> Marks {
-        marker::mark(self, session, demands)
-    }
 }
 
 impl Grade {
@@ -105,6 +110,7 @@ impl Grade {
         match self {
             Grade::Correct => "correct",
             Grade::Tested => "tested",
+            Grade::Refuted => "refuted",
             Grade::Incomplete => "incomplete",
             Grade::Wrong => "wrong",
             Grade::Malformed => "malformed",
@@ -116,7 +122,7 @@ impl Grade {
     pub fn verdict(self) -> Verdict {
         match self {
             Grade::Correct | Grade::Tested => Verdict::Accepted,
-            Grade::Incomplete | Grade::Wrong | Grade::Malformed => Verdict::Rejected,
+            Grade::Refuted | Grade::Incomplete | Grade::Wrong | Grade::Malformed => Verdict::Rejected,
             Grade::Unchecked => Verdict::Unknown,
         }
     }
@@ -125,21 +131,15 @@ impl Grade {
 impl Marks {
     /// The marks of a file in which no step was checked.
     pub fn none(grade: Grade) -> Self {
-        Self {
-            grade,
-            right: 0,
-            wrong: Vec::new(),
-            holes: Vec::new(),
-            assumed: Vec::new(),
-            diagnostics: Vec::new(),
-        }
+        let (reason, wrong, holes, assumed, fails, diagnostics) = Default::default();
+        Self { grade, score: 0, reason, right: 0, wrong, holes, assumed, fails, diagnostics }
     }
 
     /// The marks of a file that [`Written::read`] refused.
     pub fn refused(reason: Diagnostic) -> Self {
         let at_limit = reason.severity == Severity::Limit;
         let grade = if at_limit { Grade::Unchecked } else { Grade::Malformed };
-        Self { diagnostics: vec![reason], ..Self::none(grade) }
+        Self { reason: marker::cite(&reason), diagnostics: vec![reason], ..Self::none(grade) }
     }
 
     /// How many steps there are.

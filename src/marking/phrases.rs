@@ -95,7 +95,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
         let named =
             (0..definitions.len()).filter(|&index| definitions[index].assumption().is_none());
         let (sorted, free): (Vec<_>, Vec<_>) = named
-            .map(|index| (index, language.grammar().sort_of(&key(&definitions[index].name.words))))
+            .map(|index| (index, language.grammar().sort_of(&key(definitions[index].name.words))))
             .partition(|(_, sort)| sort.is_some());
         for (index, sort) in sorted.into_iter().chain(free) {
             let sort = sort.unwrap_or_else(|| phrases.sort_of(solver, &definitions[index].meaning));
@@ -112,16 +112,15 @@ impl<'p, 'a> Phrases<'p, 'a> {
         let sorts = [maps, others].concat();
         *sorts
             .iter()
-            .find(|&&sort| self.parse(solver, &meaning.words, sort).is_ok())
+            .find(|&&sort| self.parse(solver, meaning.words, sort).is_ok())
             .unwrap_or(&sorts[0])
     }
 
     fn declare(&mut self, index: usize, sort: SortId) {
         let name = &self.definitions[index].name;
-        if let Some((first, _)) =
-            self.names.insert(key(&name.words), (Variable(index as u32), sort))
+        if let Some((first, _)) = self.names.insert(key(name.words), (Variable(index as u32), sort))
         {
-            let message = format!("{} is defined twice", quoted(&name.words));
+            let message = format!("{} is defined twice", quoted(name.words));
             let error = Diagnostic::error(CODE, self.source, name.span, message);
             let first = self.definitions[first.index()].name.span;
             self.faults.push(error.with_related(first, "first here"));
@@ -135,14 +134,14 @@ impl<'p, 'a> Phrases<'p, 'a> {
         solver: &mut Solver<'_, 'a>,
         text: &'p Text<'p>,
     ) -> Option<Rc<[Pattern]>> {
-        if let Some(known) = self.recent.get(&*text.words) {
+        if let Some(known) = self.recent.get(text.words) {
             return Some(known.clone());
         }
         let readings: Rc<[Pattern]> = self.read(solver, text, SortId::PREMISE)?.into();
         if self.recent.len() >= REMEMBERED {
             self.recent.clear();
         }
-        self.recent.insert(&text.words, readings.clone());
+        self.recent.insert(text.words, readings.clone());
         Some(readings)
     }
 
@@ -168,7 +167,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
         if self.is_stopped {
             return None;
         }
-        let reason = match self.parse(solver, &text.words, sort) {
+        let reason = match self.parse(solver, text.words, sort) {
             Ok(readings) => return Some(readings),
             Err(reason) => reason,
         };
@@ -211,7 +210,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
             let Definition { name, meaning } = &self.definitions[index];
             self.meanings[index] = Meaning::BeingRead;
             let reading: Option<Pattern> = reading.or_else(|| {
-                self.readings(solver, meaning, self.names[&key(&name.words)].1)?.into_iter().next()
+                self.readings(solver, meaning, self.names[&key(name.words)].1)?.into_iter().next()
             });
             let unread = reading
                 .iter()
@@ -229,7 +228,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
                             CODE,
                             self.source,
                             name.span,
-                            format!("{} is defined in terms of itself", quoted(&name.words)),
+                            format!("{} is defined in terms of itself", quoted(name.words)),
                         ));
                         Meaning::Faulty
                     }
@@ -257,7 +256,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
             (solver.fuel, self.is_stopped) = (0, true);
             return None;
         }
-        self.context_names.extend(term.context().map(|context| (context.address(), &*name.words)));
+        self.context_names.extend(term.context().map(|context| (context.address(), name.words)));
         Some(Meaning::Read(term, self.flaw(solver, meaning, reading)))
     }
 
@@ -364,7 +363,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
         sort: SortId,
         reason: Misreading,
     ) -> Diagnostic {
-        let (grammar, alone) = (self.language.grammar(), Source::new("", &*text.words));
+        let (grammar, alone) = (self.language.grammar(), Source::new("", text.words));
         let error = |span, message| Diagnostic::error(CODE, self.source, text.place(span), message);
         if alone.text() != text.words {
             return error(Span::default(), "this is not one line".to_owned());

@@ -1,34 +1,39 @@
-//! A derivation as somebody wrote it: lines of text in a tree, whose phrases are not yet read.
+//! A derivation as somebody wrote it: lines of text in trees, whose phrases are not yet read.
 //!
-//! Invariant: line 0 is the root and is no line's premise, and every other line is the premise of
-//! one line at most. So a walk from the root ends, and meets no line twice.
+//! Invariant: a root is no line's premise, and every other line that a root leads to is the premise
+//! of one such line. So a walk from the roots ends, and meets no line twice.
 
-use std::borrow::Cow;
-
-use super::{json, outline};
 use crate::limits;
 use crate::text::{Diagnostic, Severity, Source, Span, symbols, wording};
 
-/// A derivation whose layout is sound, and whose steps are yet to be checked.
+/// The steps of a derivation, whatever form they were written in.
 #[derive(Debug)]
-pub struct Written<'s> {
-    pub(super) source: &'s Source,
-    pub(super) language: Option<Cow<'s, str>>,
-    pub(super) lines: Vec<Line<'s>>,
-    pub(super) definitions: Vec<Definition<'s>>,
-    pub(super) warnings: Vec<Diagnostic>,
+pub(super) struct Transcript<'s> {
+    pub source: &'s Source,
+    pub lines: Vec<Line<'s>>,
+    /// The lines on which no other rests, the one with the most above it first. There is at least one.
+    pub roots: Vec<usize>,
+    pub definitions: Vec<Definition<'s>>,
+    /// What is wrong with its layout, short of leaving it unreadable.
+    pub faults: Vec<Diagnostic>,
+    /// Whether messages call a line by its number in `lines`, as JSON does.
+    pub has_nodes: bool,
+    /// Whether its indentation can be read in another way.
+    pub is_uneven: bool,
 }
 
 /// A judgment or a side condition.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Line<'s> {
     pub claim: Text<'s>,
     pub reason: Reason<'s>,
     pub premises: Vec<usize>,
+    /// Whether it is marked `✗`.
+    pub fails: bool,
 }
 
-/// What follows `by`.
-#[derive(Debug)]
+/// What follows `by`, or stands beside a bar.
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Reason<'s> {
     None,
     Rule(Text<'s>),
@@ -43,51 +48,40 @@ pub(super) struct Definition<'s> {
     pub meaning: Text<'s>,
 }
 
-/// Some words, and where they stand. They differ from the source only where JSON has escapes.
-#[derive(Debug)]
+/// Some words, and where they stand.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Text<'s> {
-    pub words: Cow<'s, str>,
+    pub words: &'s str,
     pub span: Span,
+    /// Whether they are the source's own, and not joined from rows or translated from LaTeX.
+    pub is_verbatim: bool,
 }
 
-impl<'s> Written<'s> {
-    /// Reads the layout of an outline or of a JSON document.
-    pub fn read(source: &'s Source) -> Result<Self, Diagnostic> {
-        let mut written = Self {
-            source,
-            language: None,
-            lines: Vec::new(),
-            definitions: Vec::new(),
-            warnings: Vec::new(),
-        };
-        // An outline may start with a context, such as `{x ↦ int}`, but never with `{"key":`.
-        let inside = source.text().trim_start_matches(symbols::is_blank).strip_prefix('{');
-        let key = inside.and_then(|it| it.trim_start().strip_prefix('"')?.split_once('"'));
-        if key.is_some_and(|(_, rest)| rest.trim_start().starts_with(':')) {
-            json::read(&mut written)?;
-        } else {
-            outline::read(&mut written)?;
-        }
-        Ok(written)
+impl<'s> Transcript<'s> {
+    pub fn new(source: &'s Source) -> Self {
+        let (lines, roots, definitions, faults) = Default::default();
+        Self { source, lines, roots, definitions, faults, has_nodes: false, is_uneven: false }
     }
 
-    /// The name of the language that it says it is in.
-    pub fn language(&self) -> Option<&str> {
-        self.language.as_deref()
+    /// Adds a line, and gives its number.
+    pub fn add(&mut self, line: Line<'s>) -> Result<usize, Diagnostic> {
+        self.within_limit(self.lines.len() + 1, line.claim.span)?;
+        self.lines.push(line);
+        Ok(self.lines.len() - 1)
     }
 
-    pub(super) fn malformed(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+    pub fn malformed(&self, span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error("layout", self.source, span, message)
     }
 
-    pub(super) fn too_new(&self, span: Span, version: &str, known: u32) -> Diagnostic {
+    pub fn too_new(&self, span: Span, version: &str, known: u32) -> Diagnostic {
         let message = format!("this is version {version} of the format, but only {known} is known");
         self.malformed(span, message).with_severity(Severity::Limit).with_help("update twhile")
     }
 
-    /// Refuses a derivation that has so many steps and definitions by `span`, if they are too many.
-    pub(super) fn within_limit(&self, count: usize, span: Span) -> Result<(), Diagnostic> {
-        if count <= limits::WRITTEN_LINES {
+    /// Refuses a derivation that has so many lines by `span`, if with its definitions they are too many.
+    pub fn within_limit(&self, count: usize, span: Span) -> Result<(), Diagnostic> {
+        if count + self.definitions.len() <= limits::WRITTEN_LINES {
             return Ok(());
         }
         let most = wording::number(limits::WRITTEN_LINES as u64);
@@ -95,12 +89,14 @@ impl<'s> Written<'s> {
         Err(Diagnostic::limit(self.source, span, message))
     }
 
-    pub(super) fn warn_unused(&mut self, span: Span) {
-        if self.warnings.len() > limits::FAILURES {
-            return;
-        }
-        let warning = self.malformed(span, "no step rests on this, so it is not checked");
-        self.warnings.push(warning.with_severity(Severity::Warning));
+    /// A line and all above it, each before its premises.
+    pub fn above(&self, line: usize) -> impl Iterator<Item = usize> {
+        let mut pending = vec![line];
+        std::iter::from_fn(move || {
+            let line = pending.pop()?;
+            pending.extend(self.lines[line].premises.iter().rev());
+            Some(line)
+        })
     }
 }
 
@@ -111,13 +107,23 @@ impl Definition<'_> {
     }
 }
 
-impl Line<'_> {
+impl<'s> Line<'s> {
+    /// A claim with nothing else.
+    pub fn bare(claim: Text<'s>) -> Self {
+        Self { claim, reason: Reason::None, premises: Vec::new(), fails: false }
+    }
+
+    /// Whether it has neither a reason nor premises.
+    pub fn is_bare(&self) -> bool {
+        matches!(self.reason, Reason::None) && self.premises.is_empty()
+    }
+
     /// Where its reason stands, or else its claim.
     pub fn reason_span(&self) -> Span {
-        match &self.reason {
+        match self.reason {
             Reason::None => self.claim.span,
             Reason::Rule(name) => name.span,
-            Reason::Hole(span) | Reason::Subderivation(span) => *span,
+            Reason::Hole(span) | Reason::Subderivation(span) => span,
         }
     }
 }
@@ -125,16 +131,26 @@ impl Line<'_> {
 impl<'s> Text<'s> {
     /// A slice of `source`.
     pub fn of(source: &Source, words: &'s str) -> Self {
-        Self { words: words.into(), span: source.span_of(words) }
+        Self { words, span: source.span_of(words), is_verbatim: true }
+    }
+
+    /// Words that were made from those at `span`.
+    pub fn made(words: &'s str, span: Span) -> Self {
+        Self { words, span, is_verbatim: false }
+    }
+
+    /// A slice of these words, without the blanks around it.
+    pub fn part(self, words: &'s str) -> Self {
+        let words = symbols::trim(words);
+        let start = words.as_ptr() as usize - self.words.as_ptr() as usize;
+        Self { words, span: self.place(Span::new(start, start + words.len())), ..self }
     }
 
     /// Where a part of the words stands in the source, as nearly as is known.
     pub fn place(&self, part: Span) -> Span {
-        match self.words {
-            Cow::Borrowed(_) => {
-                Span { start: self.span.start + part.start, end: self.span.start + part.end }
-            }
-            Cow::Owned(_) => self.span,
+        if !self.is_verbatim {
+            return self.span;
         }
+        Span { start: self.span.start + part.start, end: self.span.start + part.end }
     }
 }

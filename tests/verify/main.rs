@@ -6,13 +6,17 @@ mod command;
 mod common;
 mod corpus;
 mod faults;
+mod forms;
 mod fuzz;
 mod inference;
 mod json;
 mod names;
 mod properties;
 mod reading;
+mod scores;
+mod seeded;
 mod sizes;
+mod writers;
 
 use expect_test::Expect;
 use twhile::proof::{Options, Proof};
@@ -23,13 +27,13 @@ fn shipped(name: &str) -> Language {
     Language::shipped(name).unwrap()
 }
 
-/// Checks a derivation, whose root must be the typing of `program` if that is given.
+/// Checks a derivation, whose root must be the typing of `program`, or that judgment, if it is given.
 fn marks(language: &Language, derivation: &str, program: Option<&str>, strict: bool) -> Marks {
     let (arena, source) = (Arena::new(), Source::new("d", derivation));
     let mut session = Session::new(language, &arena);
-    let target = program.map(|text| {
-        Target::read(&mut session, language.check_entry().unwrap(), &Source::new("p", text))
-            .unwrap()
+    let target = program.map(|text| match language.check_entry() {
+        Ok(entry) => Target::read(&mut session, entry, &Source::new("p", text)).unwrap(),
+        Err(_) => Target::judgment(&mut session, &Source::new("p", text)).unwrap(),
     });
     Written::read(&source).map_or_else(Marks::refused, |written| {
         written.verify(&mut session, &Demands { strict, target })

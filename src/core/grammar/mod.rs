@@ -267,6 +267,14 @@ impl Grammar {
         self.roots.contains_key(&indexed.root).then_some(indexed)
     }
 
+    /// The sort of a word that looks like a context's name: its metavariable, or a capital letter.
+    pub(crate) fn context_sort_of(&self, word: &str) -> Option<SortId> {
+        let is_capital =
+            matches!(word.trim_end_matches(symbols::is_suffix).as_bytes(), [b'A'..=b'Z']);
+        let first = || self.declared_sorts().find(|&sort| is_capital && self.is_map(sort));
+        self.sort_of(word).or_else(first).filter(|&sort| self.is_map(sort))
+    }
+
     pub(crate) fn add_root(&mut self, sort: SortId, root: &str) {
         self.sorts[sort.index()].roots.push(root.to_owned());
         self.roots.extend(

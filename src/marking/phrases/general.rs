@@ -39,7 +39,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
                 general.push((slot, name));
                 continue;
             };
-            let (_, sort) = self.names[&key(&definition.name.words)];
+            let (_, sort) = self.names[&key(definition.name.words)];
             if rules.grammar.is_map(sort) && seen.insert((slot, name.index())) {
                 let reading = self.generalise(solver, &definition.meaning, sort);
                 pending
@@ -90,6 +90,14 @@ impl<'p, 'a> Phrases<'p, 'a> {
         judgment
     }
 
+    /// A word such as `G` that starts a text where a context would, and that nothing defines.
+    fn leading_context(&self, words: &'p str) -> Option<(&'p str, SortId)> {
+        let (word, rest) = words.split_at(words.find([' ', ',', '[', '|', '⊢'])?);
+        let sort = self.language.grammar().context_sort_of(word)?;
+        (!self.names.contains_key(&key(word)) && !rest.trim_start().starts_with(':'))
+            .then_some((word, sort))
+    }
+
     /// The best reading of a text, once each undefined context in it binds what lines such as
     /// `where Γ(x) = int` assume of it.
     fn generalise(
@@ -100,9 +108,10 @@ impl<'p, 'a> Phrases<'p, 'a> {
     ) -> Option<Pattern> {
         let grammar = self.language.grammar();
         loop {
-            let (word, sort) = match self.parse(solver, &text.words, sort) {
+            let (word, sort) = match self.parse(solver, text.words, sort) {
                 Ok(readings) => return readings.into_iter().next(),
-                Err(reason) => self.undefined_name(grammar, &text.words, &reason)?,
+                Err(reason) => (self.undefined_name(grammar, text.words, &reason))
+                    .or_else(|| self.leading_context(text.words))?,
             };
             let SortKind::Map { key: keys, value: values } = grammar.sort(sort).kind else {
                 return None;
@@ -118,7 +127,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
                     let reading = self.read(solver, text, sort)?;
                     self.defined_term(solver, text, &reading[0])
                 };
-                let binding = read(&Text { words: bound.into(), span: definition.name.span }, keys)
+                let binding = read(&Text::made(bound, definition.name.span), keys)
                     .zip(read(&definition.meaning, values));
                 binding.map(|(key, value)| context.change(Change::Extend(key, value), false));
             }

@@ -39,6 +39,7 @@ use std::io::{self, Write};
 
 use blocks::Block;
 pub use layout::{Layout, Paper};
+pub(crate) use signs::Sign;
 
 use crate::render::proof::sheet::Sheet;
 use crate::render::proof::{NothingThere, Options, Proof};

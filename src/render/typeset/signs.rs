@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 /// A character that TeX's mathematical fonts have.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Sign {
+pub(crate) struct Sign {
     pub character: char,
     pub latex: &'static str,
     pub width: u32,
@@ -113,6 +113,12 @@ impl Sign {
         } else {
             SIGNS.get(&character)
         }
+    }
+
+    /// The character that a command prints, given without its backslash.
+    pub fn named(command: &str) -> Option<char> {
+        let mut signs = OPERATORS.iter().chain(OTHERS);
+        signs.find(|(_, latex, _)| latex.strip_prefix('\\') == Some(command)).map(|sign| sign.0)
     }
 
     pub fn is_punctuation(&self) -> bool {

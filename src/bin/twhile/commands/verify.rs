@@ -1,12 +1,15 @@
 //! `twhile verify`
 
+mod folders;
+
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use twhile::verify::{Answer, Assignment, Row};
-use twhile::{Shipped, Source};
+use twhile::{Refusal, Shipped, Source};
 
+use self::folders::Feedback;
 use crate::output::{Output, starts_file, unless_closed};
 use crate::{input, spreadsheet};
 
@@ -14,7 +17,7 @@ use crate::{input, spreadsheet};
 #[command(after_help = "Example:\n  twhile verify examples/derivations/wrong.txt --against 'int \
                         x; x := x + 1'")]
 pub struct Verify {
-    /// The derivations, as outlines or JSON; `-` is standard input
+    /// The derivations, as outlines, trees, numbered steps, LaTeX or JSON, or folders of them; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// What the root must be: a program or a judgment, or a file that holds one
@@ -29,6 +32,9 @@ pub struct Verify {
     /// A shipped language or a rule file [default: that of --against, else the one that the derivation names, else twhile]
     #[arg(long, value_name = "NAME|FILE")]
     rules: Option<String>,
+    /// Write each answer's score and diagnostics to a file in this folder, not to standard error
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
     /// The form of the marks
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -51,22 +57,38 @@ impl Verify {
         let Some(against) = output.or_refuse(against) else { return Ok(()) };
         let Self { evaluation, strict, .. } = *self;
         let assignment = Assignment { rules: self.rules.clone(), against, evaluation, strict };
+        let others = self.against.iter().chain(&self.rules).map(Path::new);
+        let Some(files) = output.or_refuse(folders::answers(&self.files, others)) else {
+            return Ok(());
+        };
+        let feedback =
+            self.feedback.as_deref().map(|folder| Feedback::new(folder, &files)).transpose();
+        let Some(feedback) = output.or_refuse(feedback) else { return Ok(()) };
         let mut languages = HashMap::new();
-        for (index, path) in self.files.iter().enumerate() {
-            let source = output.or_refuse(input::read(path));
-            let file = input::name(path);
-            let answer = source.as_ref().map_or_else(|| Answer::unchecked(&file), Answer::read);
-            let (name, answer) = match output.or_refuse(assignment.language_for(&answer)) {
-                Some(name) => (name, answer),
-                None => (Shipped::default().name, Answer::unchecked(file)),
-            };
+        for (index, path) in files.iter().enumerate() {
+            let (source, file) = (input::read(path), input::name(path));
+            let read = source.as_ref().map_err(|reason| Refusal::from(reason.clone())).and_then(
+                |source| {
+                    let answer = Answer::read(source);
+                    Ok((assignment.language_for(&answer)?, answer))
+                },
+            );
+            let (name, answer) = read.unwrap_or_else(|refusal| {
+                let answer =
+                    Answer::unchecked(file).because(refusal.reason.clone().unwrap_or_default());
+                output.refuse(refusal);
+                (assignment.language_for(&answer).unwrap_or(Shipped::default().name), answer)
+            });
             let language = languages.entry(name).or_insert_with(|| input::load(name, output));
             let Some(language) = language else { break };
             let Some(row) = output.or_refuse(assignment.mark(language, answer)) else { break };
             output.record(row.marks.grade.verdict());
             // A closed pipe takes no more rows, but the other files still get their verdicts.
             unless_closed(self.write(&row, index == 0, &mut output.out))?;
-            output.report(&row.marks.diagnostics);
+            match &feedback {
+                Some(feedback) => _ = output.or_refuse(feedback.write(path, &row.feedback())),
+                None => output.report(&row.marks.diagnostics),
+            }
         }
         Ok(())
     }

@@ -6,11 +6,12 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use typed_arena::Arena;
 
-use super::written::{Definition, Line, Reason, Text, Written};
+use crate::marking::written::{Definition, Line, Reason, Text, Transcript};
 use crate::render::json::{DERIVATION, VERSION};
 use crate::text::wording::quoted;
-use crate::text::{Diagnostic, Span, composed};
+use crate::text::{Diagnostic, Source, Span, composed};
 
 /// What every version has, so that a later one is told from a faulty one.
 #[derive(Deserialize)]
@@ -18,12 +19,12 @@ struct Envelope<'s> {
     #[serde(borrow)]
     version: &'s RawValue,
     kind: Option<String>,
+    language: Option<&'s RawValue>,
 }
 
 /// Strings are kept raw, which is how their places are known.
 #[derive(Deserialize)]
 struct Document<'s> {
-    language: Option<String>,
     #[serde(borrow)]
     nodes: Vec<RawStep<'s>>,
     #[serde(borrow, default)]
@@ -40,6 +41,8 @@ struct RawStep<'s> {
     premises: Vec<usize>,
     #[serde(default)]
     elided: bool,
+    #[serde(default)]
+    failed: bool,
 }
 
 #[derive(Deserialize)]
@@ -50,8 +53,10 @@ struct RawDefinition<'s> {
     meaning: &'s RawValue,
 }
 
-pub(super) fn read(written: &mut Written<'_>) -> Result<(), Diagnostic> {
-    let Envelope { version, kind } = parse(written)?;
+/// The language that a document names, if it is a derivation of a known version.
+pub(super) fn language(source: &Source) -> Result<Option<String>, Diagnostic> {
+    let written = &Transcript::new(source);
+    let Envelope { version, kind, language } = parse(written)?;
     let span = written.source.span_of(version.get());
     match version.get().parse::<u32>() {
         Ok(VERSION) => {}
@@ -62,25 +67,33 @@ pub(super) fn read(written: &mut Written<'_>) -> Result<(), Diagnostic> {
         let message = format!("this document's kind is {}, not `{DERIVATION}`", quoted(&kind));
         return Err(written.malformed(Span::default(), message));
     }
-    let document: Document = parse(written)?;
+    Ok(language.and_then(|name| serde_json::from_str(name.get()).ok()))
+}
+
+pub(super) fn read<'s>(
+    source: &'s Source,
+    arena: &'s Arena<u8>,
+) -> Result<Transcript<'s>, Diagnostic> {
+    let mut written = Transcript { has_nodes: true, roots: vec![0], ..Transcript::new(source) };
+    let document: Document = parse(&written)?;
     written.within_limit(document.nodes.len() + document.definitions.len(), Span::default())?;
-    written.language = document.language.map(Cow::Owned);
-    for RawStep { rule, judgment, premises, elided } in document.nodes {
-        let reason = match rule.map(|rule| text(written, rule)).transpose()? {
+    let text = |raw| text(source, arena, raw);
+    for RawStep { rule, judgment, premises, elided, failed } in document.nodes {
+        let reason = match rule.map(text).transpose()? {
             None => Reason::None,
             Some(rule) if elided || rule.words == "?" => Reason::Hole(rule.span),
             Some(rule) => Reason::Rule(rule),
         };
-        written.lines.push(Line { claim: text(written, judgment)?, reason, premises });
+        written.lines.push(Line { claim: text(judgment)?, reason, premises, fails: failed });
     }
     for RawDefinition { name, meaning } in document.definitions {
-        let (name, meaning) = (text(written, name)?, text(written, meaning)?);
-        written.definitions.push(Definition { name, meaning });
+        written.definitions.push(Definition { name: text(name)?, meaning: text(meaning)? });
     }
-    check_tree(written)
+    check_tree(&mut written)?;
+    Ok(written)
 }
 
-fn parse<'s, T: Deserialize<'s>>(written: &Written<'s>) -> Result<T, Diagnostic> {
+fn parse<'s, T: Deserialize<'s>>(written: &Transcript<'s>) -> Result<T, Diagnostic> {
     let source = written.source;
     serde_json::from_str(source.text()).map_err(|error| {
         let line = source.line(error.line()).unwrap_or_default().range();
@@ -93,20 +106,24 @@ fn parse<'s, T: Deserialize<'s>>(written: &Written<'s>) -> Result<T, Diagnostic>
     })
 }
 
-fn text<'s>(written: &Written<'s>, raw: &'s RawValue) -> Result<Text<'s>, Diagnostic> {
-    let (raw, span) = (raw.get(), written.source.span_of(raw.get()));
+fn text<'s>(
+    source: &Source,
+    arena: &'s Arena<u8>,
+    raw: &'s RawValue,
+) -> Result<Text<'s>, Diagnostic> {
+    let (raw, span) = (raw.get(), source.span_of(raw.get()));
     // A string can be borrowed unless it has escapes.
     let words = serde_json::from_str(raw)
         .map(Cow::Borrowed)
         .or_else(|_| serde_json::from_str(raw).map(Cow::Owned))
-        .map_err(|_| written.malformed(span, "expected a string"))?;
+        .map_err(|_| Transcript::new(source).malformed(span, "expected a string"))?;
     Ok(match composed(words) {
-        Cow::Borrowed(words) => Text::of(written.source, words),
-        words => Text { words, span },
+        Cow::Borrowed(words) => Text::of(source, words),
+        Cow::Owned(words) => Text::made(arena.alloc_str(&words), span),
     })
 }
 
-fn check_tree(written: &mut Written<'_>) -> Result<(), Diagnostic> {
+fn check_tree(written: &mut Transcript<'_>) -> Result<(), Diagnostic> {
     let count = written.lines.len();
     if count == 0 {
         return Err(written.malformed(Span::default(), "this document holds no derivation"));
@@ -127,8 +144,6 @@ fn check_tree(written: &mut Written<'_>) -> Result<(), Diagnostic> {
             return Err(written.malformed(line.claim.span, message));
         }
     }
-    for unused in (1..count).filter(|&index| !is_used[index]) {
-        written.warn_unused(written.lines[unused].claim.span);
-    }
+    written.roots.extend((1..count).filter(|&index| !is_used[index]));
     Ok(())
 }

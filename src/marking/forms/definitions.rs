@@ -1,0 +1,127 @@
+//! Reads the rows that name contexts and phrases: `where Γ₁ = Γ[x ↦ int], Γ₂ = …`.
+
+use super::Reader;
+use super::clues::{self, is_name};
+use super::reasons::{after_by, unpunctuated};
+use crate::marking::written::{Definition, Text};
+use crate::text::Diagnostic;
+use crate::text::symbols::{first_word, is_blank, is_suffix, trim};
+
+/// The words that announce definitions, besides `where`.
+const OPENERS: [&str; 6] = ["where", "let", "with", "assume", "given", "and"];
+
+/// A sentence has no more words than this after a context that it defines.
+const TAIL: usize = 12;
+
+impl<'s> Reader<'_, 's> {
+    /// Takes a row of definitions, or the rest of the last one, unless it may be a side condition.
+    pub fn definitions(
+        &mut self,
+        indent: usize,
+        row: Text<'s>,
+        (is_premise, follows_blank): (bool, bool),
+    ) -> Result<bool, Diagnostic> {
+        let began = self.rows.defining.take();
+        if is_premise && began.is_none() && !row.words.starts_with("where") {
+            return Ok(false);
+        }
+        let (first, rest) = first_word(row.words);
+        let is_where = first.trim_end_matches(':') == "where" && !rest.starts_with('=');
+        let is_continued = began.is_some_and(|began| indent > began);
+        // A phrase may end in `by x` too, where a program has a name `by`.
+        let is_step =
+            after_by(row.words).is_some() && !is_continued || self.clues.has_sign(row.words);
+        let is_opener = OPENERS.iter().any(|opener| opener.eq_ignore_ascii_case(first));
+        let is_announced = is_where || is_opener && !is_continued && !rest.starts_with('=');
+        let last = self.transcript.definitions.last().filter(|_| began.is_some() && !follows_blank);
+        let last = last.map(|last| last.meaning);
+        let is_open = last.is_some_and(|last| clues::is_unfinished(last.words));
+        let words = if is_announced { rest } else { row.words };
+        let definition = self.definition(row.part(words), is_announced || began.is_some());
+        match (definition, last) {
+            _ if is_step && !is_where => return Ok(false),
+            (Some(definition), _) if !(is_open && is_continued) => self.define(definition)?,
+            (_, Some(last)) if is_continued || is_open => {
+                let meaning = self.join([last, row.part(unpunctuated(row.words))]);
+                self.transcript
+                    .definitions
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|last| last.meaning = meaning);
+            }
+            _ if is_where && rest.is_empty() => {}
+            _ => return Ok(false),
+        }
+        self.rows.defining = began.filter(|_| !is_where).or(Some(indent));
+        Ok(true)
+    }
+
+    /// The two sides of `NAME = PHRASE`. A sentence may lead up to that of a context.
+    pub fn definition(&mut self, row: Text<'s>, is_announced: bool) -> Option<Definition<'s>> {
+        let (left, meaning) = row.words.split_once('=')?;
+        let (name, meaning) = (trim(left), row.part(unpunctuated(trim(meaning))));
+        let definition = |name| Some(Definition { name: row.part(name), meaning });
+        if is_name(name) && !self.clues.language.is_keyword(name) {
+            // Under a tree, `x = 4` is the store that `run` ends with.
+            let is_plain = name.is_ascii()
+                && name.starts_with(char::is_lowercase)
+                && !meaning.words.contains([':', '↦', '>']);
+            return definition(name).filter(|_| is_announced || !(is_plain && self.rows.has_bars));
+        }
+        // After `where`, `Γ(x) = int` is what a general context is assumed to bind.
+        let context = name.strip_suffix(')').and_then(|name| name.split_once('('));
+        if is_announced && context.is_some_and(|(context, _)| is_name(context)) {
+            return definition(name);
+        }
+        let name = trim(name.strip_suffix(':').unwrap_or(name)).rsplit(is_blank).next()?;
+        let is_context = self.clues.names_context(name) && self.context_in(meaning).is_some();
+        definition(name).filter(|_| is_context)
+    }
+
+    /// Adds a definition, and those that follow it in its row.
+    fn define(&mut self, Definition { name, meaning }: Definition<'s>) -> Result<(), Diagnostic> {
+        let (mut name, mut rest) = (name, meaning);
+        loop {
+            let next = self.next_definition(name.words, rest);
+            let mut meaning = next.as_ref().map_or(rest, |(meaning, _)| *meaning);
+            if meaning.words.ends_with(char::is_alphabetic) && self.clues.names_context(name.words)
+            {
+                meaning = self.context_in(meaning).unwrap_or(meaning);
+            }
+            self.transcript.definitions.push(Definition { name, meaning });
+            self.transcript.within_limit(self.transcript.lines.len(), name.span)?;
+            let Some((_, next)) = next else { return Ok(()) };
+            (name, rest) = (next.name, next.meaning);
+        }
+    }
+
+    /// Cuts a context's definition where `, Γ₂ =` or `and Γ₂ =` starts another.
+    fn next_definition(&self, name: &str, text: Text<'s>) -> Option<(Text<'s>, Definition<'s>)> {
+        if !text.words.contains('=') || !self.clues.names_context(name.split('(').next()?) {
+            return None;
+        }
+        let mut depth = 0;
+        clues::outside_strings(text.words).find_map(|(offset, character)| {
+            depth += clues::nesting(character);
+            let (left, right) =
+                text.words.split_at((character == '=' && depth == 0).then_some(offset)?);
+            let (before, next) = trim(left).rsplit_once(|own| is_blank(own) || own == ',')?;
+            let root = next.split('(').next()?.trim_end_matches(is_suffix);
+            let before = trim(before);
+            let before =
+                trim(before.strip_suffix(" and").unwrap_or(before)).trim_end_matches([',', ';']);
+            let next = Definition { name: text.part(next), meaning: text.part(&right[1..]) };
+            self.clues.names_context(root).then(|| (text.part(before), next))
+        })
+    }
+
+    /// The context that a text starts with, if only the rest of a sentence follows it.
+    fn context_in(&mut self, text: Text<'s>) -> Option<Text<'s>> {
+        let shorter = |words: &&'s str| {
+            let (before, last) = words.rsplit_once(is_blank)?;
+            last.chars().all(char::is_alphabetic).then(|| unpunctuated(trim(before)))
+        };
+        let mut starts = std::iter::successors(Some(text.words), shorter).take(TAIL);
+        starts.find(|start| self.clues.is_context(start)).map(|start| text.part(start))
+    }
+}

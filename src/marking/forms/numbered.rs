@@ -1,0 +1,160 @@
+//! Arranges steps that are listed one under the other: by the numbers that they cite, or else by
+//! how many premises their rules have.
+
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use super::Reader;
+use super::rows::Listed;
+use crate::core::rules::RuleId;
+use crate::marking::written::{Reason, Text};
+use crate::text::Diagnostic;
+use crate::text::symbols::{first_word, is_blank, unbracketed};
+
+/// The number that a row starts with, as in `3.`, `(3)`, `③` or `Step 3:`, and the rest.
+pub(super) fn split_number(row: Text<'_>) -> (Option<Text<'_>>, Text<'_>) {
+    let can_start = |first: char| matches!(first, '0'..='9' | '(' | '[' | 'S' | '①'..='⑳');
+    if !row.words.starts_with(can_start) {
+        return (None, row);
+    }
+    let words = row.words.strip_prefix("Step ").unwrap_or(row.words);
+    let (label, rest) = first_word(words);
+    let name = unbracketed(label.trim_end_matches(['.', ':'])).trim_end_matches(')');
+    let is_letter =
+        name.len() == 1 && name.starts_with(char::is_lowercase) && label.starts_with('(');
+    let is_number = is_letter || name.split('.').all(|part| number(part).is_some());
+    let gap = &words[label.len()..words.len() - rest.len()];
+    let is_marked = name.len() < label.len()
+        || !name.is_ascii()
+        || gap != " "
+        || name.contains('.') && !rest.starts_with(char::is_lowercase);
+    // In `[1] :: x` and `1.5 + 2`, the phrase goes on.
+    let starts_claim = ["|-", "⊢", "(", "[", "{", "<", "⟨", "∅", "!", "`", "$"]
+        .iter()
+        .any(|start| rest.starts_with(start))
+        && !rest.starts_with("<=")
+        && !rest.starts_with("< ")
+        || rest.starts_with(char::is_alphanumeric);
+    match is_number && is_marked && starts_claim && gap.starts_with(is_blank) {
+        true => (Some(row.part(name)), row.part(rest)),
+        false => (None, row),
+    }
+}
+
+fn number(word: &str) -> Option<u32> {
+    match word.chars().next()? {
+        circled @ '①'..='⑳' if word.len() == circled.len_utf8() => {
+            Some(circled as u32 - '①' as u32 + 1)
+        }
+        '0'..='9' => word.parse().ok(),
+        _ => None,
+    }
+}
+
+/// The numbers that a word of a reason cites: `3`, or `3-5`.
+pub(super) fn cited(word: &str) -> Option<RangeInclusive<u32>> {
+    let (first, last) = word.split_once(['-', '–']).unwrap_or((word, word));
+    Some(number(first)?..=number(last)?)
+}
+
+impl Reader<'_, '_> {
+    pub fn arrange_by_numbers(&mut self, listed: &[Listed<'_>]) -> Result<(), Diagnostic> {
+        let mut numbered: FxHashMap<u32, (Text, usize)> = FxHashMap::default();
+        for (label, line) in listed.iter().filter_map(|step| Some((step.number?, step.line))) {
+            let first =
+                number(label.words).and_then(|number| numbered.insert(number, (label, line)));
+            if let Some((first, _)) = first {
+                let message = format!("two steps have the number {}", label.words);
+                return Err(self
+                    .transcript
+                    .malformed(label.span, message)
+                    .with_related(first.span, "the first"));
+            }
+        }
+        for step in listed {
+            for citation in &step.cited {
+                let numbers = cited(citation.words).into_iter().flatten().take(listed.len());
+                let premises = numbers.filter_map(|number| Some(numbered.get(&number)?.1));
+                let own = &mut self.transcript.lines[step.line].premises;
+                let before = own.len();
+                own.extend(premises);
+                // It costs the step that cites it, and not the whole answer.
+                if own.len() == before {
+                    let message = format!("no step has the number {}", citation.words);
+                    let fault = self.transcript.malformed(citation.span, message);
+                    self.transcript.faults.push(fault);
+                    self.transcript.within_limit(self.transcript.faults.len(), citation.span)?;
+                }
+            }
+            self.add_piece(step.line);
+        }
+        Ok(())
+    }
+
+    /// The steps come each after its premises, or each before them.
+    pub fn arrange_by_rules(&mut self, listed: &[Listed<'_>]) -> Result<(), Diagnostic> {
+        // Each line, with how many judgments and side conditions it takes unless it is a condition.
+        let (mut steps, mut unnamed) = (Vec::new(), Vec::new());
+        for &Listed { line, .. } in listed {
+            let (claim, reason) =
+                (self.transcript.lines[line].claim, self.transcript.lines[line].reason);
+            match reason {
+                _ if self.clues.is_condition(claim.words) => steps.push((line, None)),
+                Reason::Rule(name) => steps.push((line, Some(self.premise_counts(name.words)))),
+                Reason::Hole(_) => steps.push((line, Some((0, 0)))),
+                Reason::None | Reason::Subderivation(_) => unnamed.push(line),
+            }
+        }
+        if let [_, _, .., last] | [_, last] = unnamed[..]
+            && unnamed.len() > steps.len()
+        {
+            let span = self.transcript.lines[last].claim.span;
+            let error =
+                self.transcript.malformed(span, "nothing says which of these steps rests on which");
+            return Err(error.with_help("indent each premise under its conclusion, or number the steps and cite them: `3. JUDGMENT by RULE 1, 2`"));
+        }
+        let is_downward = steps
+            .iter()
+            .find_map(|(_, counts)| *counts)
+            .is_some_and(|(judgments, _)| judgments > 0);
+        if is_downward {
+            steps.reverse();
+        }
+        let mut free: Vec<(usize, bool)> = Vec::new();
+        for (line, counts) in steps {
+            let (mut judgments, mut conditions) = counts.unwrap_or_default();
+            let premises = &mut self.transcript.lines[line].premises;
+            while let Some((premise, is_step)) =
+                free.pop_if(|(_, is_step)| judgments > 0 || !*is_step && conditions > 0)
+            {
+                let left = if is_step { &mut judgments } else { &mut conditions };
+                *left = left.saturating_sub(1);
+                premises.push(premise);
+            }
+            if !is_downward {
+                premises.reverse();
+            }
+            free.push((line, counts.is_some()));
+        }
+        free.into_iter()
+            .rev()
+            .map(|(line, _)| line)
+            .chain(unnamed)
+            .for_each(|line| self.add_piece(line));
+        Ok(())
+    }
+
+    /// How many judgments and side conditions the rule of this name has among its premises.
+    fn premise_counts(&self, name: &str) -> (usize, usize) {
+        let (rules, names) = (self.clues.language.rules(), &self.clues.rule_names);
+        let shortened = || {
+            let all: Vec<RuleId> = rules.written_rules().map(|(id, _)| id).collect();
+            names.shortened(name, &all).first().copied()
+        };
+        let premises =
+            names.whole(name).or_else(shortened).map_or(&[][..], |rule| &rules.rule(rule).premises);
+        let judgments = premises.iter().filter(|claim| claim.needs_line(rules)).count();
+        (judgments, premises.len() - judgments)
+    }
+}

@@ -1,0 +1,206 @@
+//! Takes apart what follows a judgment: its rule, the steps that it cites, `✗` and a comment.
+
+use super::clues::{self, Clues};
+use crate::marking::written::{Line, Reason, Text};
+use crate::text::symbols::{self, first_word, is_blank, trim};
+
+/// The words that can start a reason.
+const OPENERS: [&str; 4] = ["by", "from", "using", "via"];
+
+/// The other words of a reason that say nothing.
+const FILLERS: [&str; 14] = [
+    "and", "on", "with", "the", "rule", "line", "lines", "step", "steps", "&", "--", "←", "<-", "",
+];
+
+/// A reason has no more words than this.
+const MOST_WORDS: usize = 32;
+
+/// A line without its premises, and the numbers of the steps that it cites.
+pub(super) type Cited<'s> = (Line<'s>, Vec<Text<'s>>);
+
+impl Clues<'_> {
+    /// Splits a row. Only a step among numbered ones cites others by a number alone.
+    pub fn split<'s>(&self, row: Text<'s>, is_numbered: bool) -> Cited<'s> {
+        let (row, remark) = split_mark(row);
+        let (mut line, mut cited) = self.split_reason(row, is_numbered);
+        if let Some(remark) = remark.filter(|_| line.is_bare() && cited.is_empty()) {
+            let (rest, numbers) = self.split_reason(remark, is_numbered);
+            if rest.claim.words.is_empty() {
+                (line.reason, cited) = (rest.reason, numbers);
+            }
+        }
+        let claim = line.claim.words;
+        let code = claim.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+        let claim = code.filter(|code| !code.contains('`')).unwrap_or(claim);
+        (
+            Line { claim: line.claim.part(unpunctuated(claim)), fails: remark.is_some(), ..line },
+            cited,
+        )
+    }
+
+    fn split_reason<'s>(&self, row: Text<'s>, is_numbered: bool) -> Cited<'s> {
+        let line = |claim, reason| Line { reason, ..Line::bare(row.part(claim)) };
+        let unelided = last_word(row.words).filter(|(_, word)| ["…", "..."].contains(word));
+        if let Some((claim, rule)) = after_by(unelided.map_or(row.words, |(rest, _)| rest))
+            && (!rule.ends_with(|last: char| last.is_ascii() && !last.is_ascii_alphabetic())
+                || unelided.is_some()
+                || self.rule_names.whole(rule).is_some())
+        {
+            let rule = row.part(symbols::unbracketed(rule));
+            let reason =
+                if unelided.is_some() { Reason::Hole(rule.span) } else { self.reason(rule) };
+            return (line(claim, reason), Vec::new());
+        }
+        if let Some((claim, rule, cited)) = self.trailing_reason(row, is_numbered) {
+            return (line(claim, rule.map_or(Reason::None, |rule| self.reason(rule))), cited);
+        }
+        let (first, rest) = first_word(row.words);
+        let name = symbols::unbracketed(first.trim_end_matches(':'));
+        if name.len() < first.len()
+            && name.len() > 1
+            && self.names_rule(name)
+            && self.has_sign(rest)
+            && !name.starts_with(char::is_lowercase)
+        {
+            return (line(rest, self.reason(row.part(name))), Vec::new());
+        }
+        (Line::bare(row), Vec::new())
+    }
+
+    /// The longest end of a row that has only a rule's name, numbers and words such as `from`, and
+    /// that is set off by `by`, a bracket or a gap.
+    fn trailing_reason<'s>(
+        &self,
+        row: Text<'s>,
+        is_numbered: bool,
+    ) -> Option<(&'s str, Option<Text<'s>>, Vec<Text<'s>>)> {
+        let is_separator = |character: char| is_blank(character) || "()[],;".contains(character);
+        let (mut rest, mut rule, mut cited, mut found) = (row.words, None, Vec::new(), None);
+        for _ in 0..MOST_WORDS {
+            let end = rest.trim_end_matches(is_separator);
+            rest = end.trim_end_matches(|character| !is_separator(character));
+            let word = end[rest.len()..].trim_end_matches([':', '.']);
+            let is_among = |words: &[&str]| words.iter().any(|own| own.eq_ignore_ascii_case(word));
+            if super::numbered::cited(word).is_some() {
+                cited.insert(0, row.part(word));
+            } else if !is_among(&OPENERS) && !is_among(&FILLERS) && rule.replace(word).is_some()
+                || word.contains('"')
+                || end.is_empty()
+            {
+                break;
+            }
+            let before = rest.trim_end_matches(['(', '[']);
+            let (claim, is_bracketed) = (trim(before), before.len() < rest.len());
+            let gap = &before[before.trim_end_matches(is_blank).len()..];
+            let is_apart = claim.is_empty() || is_wide(gap);
+            let is_set_off = !gap.is_empty() && is_bracketed || is_apart;
+            let is_reason = match rule {
+                _ if is_among(&OPENERS[..1]) => rule.is_some() || !cited.is_empty(),
+                None => !cited.is_empty() && (is_among(&OPENERS) || is_numbered && is_set_off),
+                Some(rule) if rule.starts_with(char::is_lowercase) && !rule.contains('-') => {
+                    (is_apart && is_bracketed || is_among(&OPENERS)) && self.rule_names.has(rule)
+                }
+                Some(rule) => {
+                    (is_set_off || is_among(&OPENERS) || rule == word && rule.contains('-'))
+                        && self.names_rule(rule)
+                }
+            };
+            let can_end = is_among(&OPENERS)
+                || claim.is_empty()
+                || !clues::is_unfinished(unpunctuated(claim));
+            if is_reason
+                && (is_apart || !gap.is_empty())
+                && can_end
+                && claim.matches('"').count() % 2 == 0
+            {
+                found = Some((claim, rule.map(|rule| row.part(rule)), cited.clone()));
+            }
+        }
+        found
+    }
+
+    /// The reason that a word gives.
+    pub fn reason<'s>(&self, rule: Text<'s>) -> Reason<'s> {
+        match rule.words {
+            "?" => Reason::Hole(rule.span),
+            "axiom" | "Axiom" if !self.rule_names.has("axiom") => Reason::None,
+            _ => Reason::Rule(rule),
+        }
+    }
+}
+
+/// A claim without the comma or the full stop of the sentence around it.
+pub(super) fn unpunctuated(claim: &str) -> &str {
+    if claim.ends_with("..") { claim } else { claim.strip_suffix([',', '.']).unwrap_or(claim) }
+}
+
+fn is_wide(gap: &str) -> bool {
+    gap == "\t" || gap.chars().filter(|blank| blank.is_whitespace()).count() > 1
+}
+
+fn last_word(text: &str) -> Option<(&str, &str)> {
+    text.rsplit_once(is_blank).map(|(rest, word)| (rest.trim_end_matches(is_blank), word))
+}
+
+/// The claim, and the word after a last `by`.
+pub(super) fn after_by(content: &str) -> Option<(&str, &str)> {
+    let (rest, rule) = last_word(content)?;
+    let (claim, by) = last_word(rest)?;
+    let is_quoted =
+        || rule.contains('"') || claim.contains('"') && claim.matches('"').count() % 2 == 1;
+    (by.eq_ignore_ascii_case("by") && !is_quoted()).then_some((claim, rule))
+}
+
+/// A row without its comment and the blanks around it.
+pub(super) fn without_comment(row: &str) -> &str {
+    let row = trim(row);
+    if !has_byte(row, |byte| matches!(byte, b'#' | b'/')) {
+        return row;
+    }
+    let comment = clues::outside_strings(row).find(|&(offset, _)| {
+        let (before, rest) = row.split_at(offset);
+        (rest.starts_with('#') || rest.starts_with("//")) && {
+            // After a single space, `#` may be a token of the language.
+            let gap = &before[before.trim_end_matches(is_blank).len()..];
+            before.is_empty() || is_wide(gap) || !gap.is_empty() && after_by(trim(before)).is_some()
+        }
+    });
+    comment.map_or(row, |(offset, _)| trim(&row[..offset]))
+}
+
+/// What stands before `✗` or `FAILS`, and the remark after it if there is such a mark.
+pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
+    let words = row.words;
+    // The middle byte of each cross is 0x9C or 0x9D.
+    if !has_byte(words, |byte| matches!(byte, b'F' | 0x9C | 0x9D))
+        && !words.trim_end_matches([')', ']']).ends_with("fails")
+    {
+        return (row, None);
+    }
+    let mark = clues::outside_strings(words).find_map(|(offset, character)| {
+        let (before, rest) = words.split_at(offset);
+        if matches!(character, '✗' | '✘' | '❌') {
+            return Some((before, &rest[character.len_utf8()..]));
+        }
+        let is_apart = before.is_empty() || before.ends_with("  ") || before.ends_with('\t');
+        let is_bracketed = before.ends_with(" (") || before.ends_with(" [");
+        let spellings = match is_apart || is_bracketed {
+            true => &["FAILS", "FAIL", "Fails", "fails"][..],
+            false => &["FAILS"][..usize::from(before.ends_with(is_blank))],
+        };
+        let after = spellings.iter().find_map(|word| rest.strip_prefix(word))?;
+        (!after.starts_with(symbols::continues_word)).then_some((before, after))
+    });
+    let Some((before, after)) = mark else { return (row, None) };
+    let before = before.trim_end_matches(|own: char| is_blank(own) || "([←".contains(own));
+    let before = [" by", " <-", " <--", " --"]
+        .iter()
+        .find_map(|end| before.strip_suffix(end))
+        .unwrap_or(before);
+    (row.part(before), Some(row.part(after)))
+}
+
+/// Looks at every byte without a branch, which is the quickest way through a row that has none.
+fn has_byte(text: &str, is_sought: impl Fn(u8) -> bool) -> bool {
+    text.bytes().fold(false, |any, byte| any | is_sought(byte))
+}

@@ -1,0 +1,180 @@
+//! Sorts the rows of a text into steps, definitions, headings and prose.
+//!
+//! Invariant: a row that is indented under a step is a step, whatever it says. So is one that has
+//! a judgment's symbol and names a rule.
+
+use super::clues::{is_name, is_reference};
+use super::reasons::{after_by, without_comment};
+use super::{Reader, latex, numbered};
+use crate::marking::written::{Line, Reason, Text, Transcript};
+use crate::text::symbols::{first_word, is_blank, trim};
+use crate::text::{Diagnostic, Source};
+
+/// The version of the outline format.
+const VERSION: u32 = 1;
+
+/// A sentence has no more words than this before the step that it gives.
+const LEAD: usize = 8;
+
+/// A step on a row of its own.
+pub(super) struct Listed<'s> {
+    pub line: usize,
+    pub indent: &'s str,
+    pub number: Option<Text<'s>>,
+    pub cited: Vec<Text<'s>>,
+}
+
+/// What the rows so far say of the next.
+#[derive(Default)]
+pub(super) struct State {
+    /// The least indentation of the listed steps, in bytes.
+    pub margin: Option<usize>,
+    pub follows_blank: bool,
+    /// The indentation of the row that began the definitions, if the last row was one.
+    pub defining: Option<usize>,
+    /// Whether the steps are drawn or typeset, so that other rows are seldom steps.
+    pub has_bars: bool,
+}
+
+/// The language that a text names before its first step.
+pub(super) fn language(source: &Source) -> Result<Option<String>, Diagnostic> {
+    let rows = super::opening(source.text()).lines().map(without_comment);
+    let mut language = None;
+    for row in rows.take_while(|row| {
+        after_by(row).is_none()
+            || !row.contains(|own: char| !own.is_alphanumeric() && !is_blank(own))
+    }) {
+        match first_word(row) {
+            ("format", version) if version.parse().is_ok_and(|own: u32| own != VERSION) => {
+                return Err(Transcript::new(source).too_new(
+                    source.span_of(version),
+                    version,
+                    VERSION,
+                ));
+            }
+            ("language", name) if !name.is_empty() && !name.contains(is_blank) => {
+                language = Some(name.to_owned())
+            }
+            _ => {}
+        }
+    }
+    Ok(language)
+}
+
+/// A row's indentation, with the bullet or the lines of a nested list, and the rest.
+pub(super) fn split_indent(row: &str) -> (&str, &str) {
+    let mut rest = row.trim_start_matches(' ');
+    if !rest.starts_with(char::is_alphanumeric) {
+        rest = rest.trim_start_matches(|own| is_blank(own) || own == '│');
+        let branch = ["├─", "└─"].iter().find_map(|branch| rest.strip_prefix(branch));
+        let bullet = rest
+            .strip_prefix(['-', '*', '+', '•'])
+            .filter(|item| item.starts_with(' ') && !item.starts_with(" -"));
+        rest = branch
+            .map(|rest| rest.trim_start_matches('─'))
+            .or(bullet)
+            .unwrap_or(rest)
+            .trim_start_matches(is_blank);
+    }
+    row.split_at(row.len() - rest.len())
+}
+
+impl<'s> Reader<'_, 's> {
+    /// Takes a row of the source.
+    pub fn row(&mut self, row: &'s str) -> Result<(), Diagnostic> {
+        let (indent, content) = split_indent(row);
+        let mut content = Text::of(self.transcript.source, without_comment(content));
+        if latex::has_formula(content.words) {
+            content = self.plain(content)?;
+        }
+        self.text_row(indent, content)
+    }
+
+    /// Takes a row that has no comment and no markup.
+    pub fn text_row(&mut self, indent: &'s str, content: Text<'s>) -> Result<(), Diagnostic> {
+        let is_empty = content.words.is_empty() || content.words.starts_with("```");
+        let follows_blank = std::mem::replace(&mut self.rows.follows_blank, is_empty);
+        if is_empty {
+            return Ok(());
+        }
+        let is_inside = self.rows.margin.is_some_and(|margin| {
+            indent.len() > margin || (1..margin).contains(&indent.len()) && !follows_blank
+        });
+        if self.definitions(indent.len(), content, (is_inside, follows_blank))?
+            || self.take_heading(content)?
+        {
+            return Ok(());
+        }
+        let (number, content) = numbered::split_number(content);
+        let is_numbered =
+            number.is_some() || self.listed.last().is_some_and(|last| last.number.is_some());
+        let (mut line, cited) = self.clues.split(content, is_numbered);
+        if line.claim.words.is_empty() {
+            // A reason or a mark may have a row of its own.
+            if let Some(last) = self.listed.last_mut() {
+                let own = &mut self.transcript.lines[last.line];
+                own.fails |= line.fails;
+                if own.is_bare() {
+                    own.reason = line.reason;
+                    last.cited.extend(cited);
+                    return Ok(());
+                } else if line.is_bare() {
+                    return Ok(());
+                }
+            }
+            line.claim = content;
+        }
+        let is_item =
+            number.is_some() && !self.listed.is_empty() && (!cited.is_empty() || !follows_blank);
+        if !(is_inside && !follows_blank
+            || self.is_step(&mut line)
+            || is_item && !self.clues.is_sentence(content.words))
+        {
+            return Ok(());
+        }
+        self.rows.margin =
+            Some(self.rows.margin.map_or(indent.len(), |margin| margin.min(indent.len())));
+        let line = self.transcript.add(line)?;
+        self.listed.push(Listed { line, indent, number, cited });
+        Ok(())
+    }
+
+    /// Whether a row that stands under no step is one. If a sentence leads up to it, that is cut off.
+    fn is_step(&mut self, line: &mut Line<'s>) -> bool {
+        let claim = line.claim.words;
+        let names_rule = match line.reason {
+            Reason::Rule(name) => self.clues.has_sign(claim) || self.clues.names_rule(name.words),
+            reason => !matches!(reason, Reason::None),
+        };
+        if !names_rule {
+            return self.clues.is_step(claim)
+                && !(self.rows.has_bars && self.clues.is_condition(claim));
+        }
+        if !self.clues.is_sentence(claim) {
+            return true;
+        }
+        let mut ends =
+            std::iter::successors(Some(claim), |rest| Some(first_word(rest).1)).take(LEAD);
+        let step = ends.find(|rest| self.clues.is_claim(rest));
+        line.claim = line.claim.part(step.unwrap_or(claim));
+        step.is_some() || self.clues.has_sign(claim)
+    }
+
+    /// Takes `𝒟₁:`, `𝒟₁ (line 4):` or `D1 =`, which names the next piece.
+    fn take_heading(&mut self, content: Text<'s>) -> Result<bool, Diagnostic> {
+        let Some(name) = heading(content.words) else { return Ok(false) };
+        // Numbers run on past a heading.
+        if self.listed.last().is_none_or(|last| last.number.is_none()) {
+            self.arrange()?;
+            self.heading = Some(content.part(name));
+        }
+        Ok(true)
+    }
+}
+
+/// The name that a row gives to the piece under it.
+pub(super) fn heading(row: &str) -> Option<&str> {
+    let name = trim(row.strip_suffix([':', '='])?);
+    let name = name.split_once(" (line ").map_or(name, |(name, _)| trim(name));
+    (is_reference(name) || row.ends_with(':') && is_name(name)).then_some(name)
+}

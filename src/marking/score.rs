@@ -1,0 +1,320 @@
+//! Scores an answer that is no proof: the share of the question's steps that it has right.
+//!
+//! The answer is laid over the engine's own derivation from the root up. It loses each step that it
+//! lacks, and one for each slip. Invariant: a line earns nothing unless it stands where the question
+//! needs it, so more lines cannot make up for a slip.
+
+use rustc_hash::FxHashMap;
+
+use super::model::{Model, Models};
+use super::slips::Checked;
+use super::written::{Reason, Transcript};
+use super::{Grade, Marks};
+use crate::core::rules::RuleSet;
+use crate::core::term::{Constructor, Term};
+use crate::engine::Ending;
+use crate::session::Session;
+use crate::stack::deep;
+use crate::text::{Diagnostic, Severity};
+
+/// Above the root, two phrases are taken to be the same if so many of their parts are.
+const COMPARED: usize = 300;
+
+/// What checking has found of an answer.
+pub(super) struct Findings<'a> {
+    pub root: usize,
+    /// The other lines on which no step rests.
+    pub strays: Vec<usize>,
+    pub question: Option<Term<'a>>,
+    /// Whether the question was set, and is not just what the root says.
+    pub is_set: bool,
+    pub checked: FxHashMap<usize, Checked<'a>>,
+    /// Each step whose rule fails where it is marked to, with the step below it.
+    pub failures: Vec<(usize, Option<usize>)>,
+}
+
+struct Scorer<'s, 'a> {
+    session: &'s mut Session<'a>,
+    rules: &'a RuleSet,
+    written: &'s Transcript<'s>,
+    checked: &'s FxHashMap<usize, Checked<'a>>,
+    strays: Vec<usize>,
+    models: Models<'a>,
+    /// The step of a model that each line stands for.
+    places: FxHashMap<usize, usize>,
+}
+
+/// Gives `marks` their score. An answer that says where the question fails must be right in that.
+pub(super) fn score<'a>(
+    session: &mut Session<'a>,
+    written: &Transcript<'_>,
+    findings: Findings<'a>,
+    marks: &mut Marks,
+) {
+    let Findings { root, strays, question, is_set, checked, failures } = findings;
+    let (rules, models, places) =
+        (session.language().rules(), Models::default(), FxHashMap::default());
+    let mut scorer = Scorer { session, rules, written, checked: &checked, strays, models, places };
+    let Some(question) = question.filter(|question| rules.judgment(question.head()).is_some())
+    else {
+        return scorer.deny(root, marks);
+    };
+    let model = scorer.model_of(&question, is_set, marks.grade);
+    let loss = model
+        .root
+        .filter(|&needed| scorer.is_on_topic(root, needed))
+        .map(|needed| scorer.loss(root, needed));
+    let is_underivable = matches!(model.ending, Ending::Underivable | Ending::Fault);
+    let is_located = is_underivable
+        && failures.iter().any(|&failure| model.root.is_none() || scorer.is_real(failure));
+    if marks.grade == Grade::Refuted {
+        if is_located {
+            marks.score = 100;
+            return;
+        }
+        scorer.deny(failures.first().map_or(root, |&(line, _)| line), marks);
+    }
+    if is_underivable
+        && !is_located
+        && (is_set || !failures.is_empty())
+        && (loss.is_some() || model.root.is_none())
+    {
+        let remark = scorer.real_failure(&model, root);
+        marks.reason.extend(["; ", &remark.message]);
+        marks.diagnostics.push(remark);
+    }
+    if let Some((needed, loss)) = model.root.zip(loss) {
+        let is_faulty = |stray: &&usize| checked.get(stray).is_some_and(|stray| !stray.is_sound);
+        let loss = (loss + scorer.strays.iter().filter(is_faulty).count()).max(1);
+        let size = scorer.models.steps[needed].size.max(1);
+        marks.score = ((200 * size.saturating_sub(loss) + size) / (2 * size)).min(99) as u8;
+    }
+}
+
+impl<'a> Scorer<'_, 'a> {
+    fn model_of(&mut self, question: &Term<'a>, is_set: bool, grade: Grade) -> Model {
+        let outputs =
+            self.rules.judgment(question.head()).map_or(&[][..], |judgment| &judgment.outputs);
+        let opened = |is_open: &dyn Fn(&Term<'a>) -> bool| {
+            let slot = |(index, slot)| {
+                if outputs.contains(&index) && is_open(&slot) { Term::ERROR } else { slot }
+            };
+            Term::build(question.head(), question.children().enumerate().map(slot))
+        };
+        // The answer has solved the variables of the question, which may have other solutions.
+        let goal = opened(&|slot| !slot.is_ground() || !is_set && grade != Grade::Refuted);
+        self.models.derive(self.session, &goal, self.written.source)
+    }
+
+    /// Takes back the grade of an answer that is wrong about where the question fails.
+    fn deny(&self, line: usize, marks: &mut Marks) {
+        if marks.grade == Grade::Refuted {
+            let (source, span) = (self.written.source, self.written.lines[line].claim.span);
+            let fault = Diagnostic::error(
+                "fails",
+                source,
+                span,
+                "this step is marked to fail, but the question does not fail here",
+            );
+            (marks.grade, marks.reason) = (Grade::Wrong, super::marker::cite(&fault));
+            (marks.right, marks.wrong) =
+                (marks.right.saturating_sub(1), vec![source.line_number(span.start)]);
+            marks.fails.clear();
+            marks.diagnostics.push(fault);
+        }
+    }
+
+    /// Whether the engine fails at a step too. Where types are inferred, it may find the clash at
+    /// another use of the same phrase.
+    fn is_real(&self, (line, below): (usize, Option<usize>)) -> bool {
+        let place = |line: usize| Some(&self.models.steps[*self.places.get(&line)?]);
+        let is_unfit = |needed: &usize| self.models.steps[*needed].is_unfit;
+        place(line).is_some_and(|needed| needed.is_unfit || needed.has_unfit_premise)
+            || below.and_then(place).is_some_and(|needed| needed.has_unfit_premise)
+            || (0..self.models.steps.len())
+                .filter(is_unfit)
+                .any(|needed| self.says(line, needed, COMPARED))
+    }
+
+    /// Says where the question fails, at the line that comes nearest to it.
+    fn real_failure(&self, model: &Model, root: usize) -> Diagnostic {
+        let (mut line, mut message) = (root, "the question has no derivation".to_owned());
+        if let Some((failed, words)) = &model.failure {
+            let rests_on_it = |needed: usize| {
+                let last = |step: &usize| self.models.steps[*step].premises.last().copied();
+                needed <= *failed
+                    && std::iter::successors(Some(needed), last).any(|step| step >= *failed)
+            };
+            let nearest = self.places.iter().filter(|&(_, &needed)| needed == *failed).chain(
+                self.places
+                    .iter()
+                    .filter(|&(_, &needed)| self.places.len() < 1_000 && rests_on_it(needed)),
+            );
+            line = nearest
+                .max_by_key(|&(&line, &needed)| (needed, line))
+                .map_or(root, |(&line, _)| line);
+            let number = self.written.source.line_number(self.written.lines[line].claim.span.start);
+            message = match self.places.get(&line) == Some(failed) {
+                true => format!("the question fails at line {number}: {words}"),
+                false => format!("the question fails above line {number}: {words}"),
+            };
+        }
+        Diagnostic::error(
+            "fails",
+            self.written.source,
+            self.written.lines[line].claim.span,
+            message,
+        )
+        .with_severity(Severity::Warning)
+        .with_help("derive it up to the step that fails, and write `FAILS` or `✗` after that one")
+    }
+
+    /// A root that says something else counts only if that is a slip in its own line.
+    fn is_on_topic(&self, root: usize, needed: usize) -> bool {
+        self.says(root, needed, usize::MAX)
+            || self.checked.get(&root).is_some_and(|root| root.is_inconsistent)
+                && self.bridges(&self.steps_above(root), needed)
+    }
+
+    fn steps_above(&self, line: usize) -> Vec<usize> {
+        let premises = self.written.lines[line].premises.iter().copied();
+        premises.filter(|premise| self.checked.contains_key(premise)).collect()
+    }
+
+    /// Whether a line is about the same phrases as a step of a model.
+    fn says(&self, line: usize, needed: usize, mut room: usize) -> bool {
+        let needed = &self.models.steps[needed].judgment;
+        let inputs =
+            self.rules.judgment(needed.head()).map_or(&[][..], |judgment| &judgment.inputs);
+        self.checked.get(&line).into_iter().flat_map(|line| &line.readings).any(|reading| {
+            reading.head() == needed.head()
+                && inputs.iter().all(|&slot| {
+                    self.are_alike(&reading.child(slot), &needed.child(slot), &mut room)
+                })
+        })
+    }
+
+    fn are_alike(&self, written: &Term<'a>, needed: &Term<'a>, room: &mut usize) -> bool {
+        let needed = self.session.variables.resolve(needed);
+        let is_open = |term: &Term| {
+            matches!(term.head(), Constructor::ERROR | Constructor::VARIABLE)
+                || term.context().is_some()
+        };
+        if *room == 0 || is_open(written) || is_open(needed) {
+            return true;
+        }
+        *room -= 1;
+        written.head() == needed.head()
+            && written.atom() == needed.atom()
+            && written
+                .children()
+                .zip(needed.children())
+                .all(|(written, needed)| deep(|| self.are_alike(&written, &needed, room)))
+    }
+
+    /// Whether some lines state every premise of a step, so that only its own line is amiss.
+    fn bridges(&self, lines: &[usize], needed: usize) -> bool {
+        let premises = &self.models.steps[needed].premises;
+        !premises.is_empty()
+            && premises
+                .iter()
+                .all(|&premise| lines.iter().any(|&line| self.says(line, premise, COMPARED)))
+    }
+
+    /// How many steps are lost above a line that stands for a step of a model.
+    fn loss(&mut self, line: usize, needed: usize) -> usize {
+        self.places.insert(line, needed);
+        let Some(own) = self.checked.get(&line).filter(|own| !own.is_sound) else { return 0 };
+        let (above, reason) = (self.steps_above(line), self.written.lines[line].reason);
+        let loss = if let (Reason::Subderivation(_), &[piece]) = (reason, &above[..]) {
+            usize::from(own.is_charged) + deep(|| self.loss(piece, needed))
+        } else {
+            let count = above.len();
+            let (loss, unplaced, missing) =
+                self.place(above, self.models.steps[needed].premises.clone());
+            let is_readable = |line: &usize| !self.checked[line].readings.is_empty();
+            let other_way = (own.is_right && unplaced.iter().all(is_readable))
+                .then(|| self.other_way(&unplaced, &missing));
+            // A step is not charged for a premise that is charged for itself.
+            let has_work = unplaced.len() < count || matches!(reason, Reason::Rule(_));
+            let is_waived = own.wants_premise && has_work && !missing.is_empty();
+            let rest = other_way.flatten().unwrap_or_else(|| self.gaps(unplaced, missing));
+            loss + usize::from(own.is_charged && !is_waived)
+                .max(usize::from(own.is_charged && rest == 0))
+                + rest
+        };
+        loss.min(self.models.steps[needed].size)
+    }
+
+    /// Gives each premise of a model the line that says it. Gives what those lose, the other lines
+    /// and the other premises. Of two lines for one premise, the worse counts.
+    fn place(
+        &mut self,
+        lines: Vec<usize>,
+        premises: Vec<usize>,
+    ) -> (usize, Vec<usize>, Vec<usize>) {
+        let (mut losses, mut unplaced) = (vec![None; premises.len()], Vec::new());
+        for line in lines {
+            let mut said = (0..premises.len())
+                .filter(|&index| self.says(line, premises[index], COMPARED))
+                .peekable();
+            let first = said.peek().copied();
+            match said.find(|&index| losses[index].is_none()).or(first) {
+                Some(index) => {
+                    losses[index] =
+                        losses[index].max(Some(deep(|| self.loss(line, premises[index]))))
+                }
+                None => unplaced.push(line),
+            }
+        }
+        let missing = premises.into_iter().zip(&losses).filter(|(_, loss)| loss.is_none());
+        (losses.iter().flatten().sum(), unplaced, missing.map(|(premise, _)| premise).collect())
+    }
+
+    /// What is lost above a right step that has other premises than the model's: they rename a
+    /// binder, or a relation has another proof. There is no answer if that is a dead end.
+    fn other_way(&mut self, lines: &[usize], premises: &[usize]) -> Option<usize> {
+        let mut pairs = Vec::new();
+        for (index, line) in
+            lines.iter().enumerate().filter(|(_, line)| !self.checked[line].is_sound)
+        {
+            let judgment = self.checked[line].readings.first()?;
+            let needed = if self.rules.judgment(judgment.head())?.needs_search {
+                let model = self.models.derive(self.session, judgment, self.written.source);
+                model.root.filter(|_| model.ending == Ending::Derived)?
+            } else {
+                *premises.get(index)?
+            };
+            pairs.push((*line, needed));
+        }
+        Some(pairs.into_iter().map(|(line, needed)| deep(|| self.loss(line, needed))).sum())
+    }
+
+    /// What is lost for premises that no line says. One costs a single step if its own premises are
+    /// there, over a wrong line or over none, or if its proof is written but not cited.
+    fn gaps(&mut self, mut lines: Vec<usize>, premises: Vec<usize>) -> usize {
+        let mut loss = 0;
+        for needed in premises {
+            let Self { models, strays, .. } = &*self;
+            let (size, own) = (models.steps[needed].size, models.steps[needed].premises.clone());
+            let stray =
+                strays.iter().take(COMPARED).position(|&stray| self.says(stray, needed, COMPARED));
+            let lost = if let Some(index) =
+                lines.iter().position(|&line| self.bridges(&self.steps_above(line), needed))
+            {
+                deep(|| self.loss(lines.remove(index), needed)).max(1)
+            } else if self.bridges(&lines, needed) {
+                let above;
+                (above, lines, _) = self.place(lines, own);
+                1 + above
+            } else if let Some(index) = stray {
+                let stray = self.strays.remove(index);
+                1 + deep(|| self.loss(stray, needed))
+            } else {
+                size
+            };
+            loss += lost.min(size);
+        }
+        loss.max(usize::from(lines.iter().any(|line| self.checked[line].readings.is_empty())))
+    }
+}
