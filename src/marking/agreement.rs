@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::elisions;
 use crate::core::equality::{Equality, Parts};
 use crate::core::grammar::Grammar;
 use crate::core::term::{Atom, Context, Term};
@@ -16,6 +17,9 @@ use crate::syntax::print::Printer;
 /// Terms up to this many columns are compared by how they print, if all else fails.
 const PRINTABLE: usize = 400;
 
+/// The same for a term that is written with `…`.
+const SHORTENED: usize = 100_000;
+
 /// Remembers what has agreed. Every line has a context, and often the rest of the program, so
 /// comparing them in full would be quadratic.
 pub(super) struct Agreement<'a> {
@@ -24,6 +28,8 @@ pub(super) struct Agreement<'a> {
     twins: FxHashMap<usize, [Context<'a>; 2]>,
     /// By their addresses, the written phrases whose brackets may only group what is inside.
     bracketed: FxHashMap<usize, Term<'a>>,
+    /// Likewise those that have `…` in them, each with the same phrase with `?` for that.
+    shortened: FxHashMap<usize, [Term<'a>; 2]>,
 }
 
 struct Comparison<'c, 's, 'a> {
@@ -33,13 +39,32 @@ struct Comparison<'c, 's, 'a> {
 
 impl<'a> Agreement<'a> {
     pub fn new(grammar: &'a Grammar) -> Self {
-        let (twins, bracketed) = Default::default();
-        Self { equality: Equality::new(grammar), twins, bracketed }
+        let (twins, bracketed, shortened) = Default::default();
+        Self { equality: Equality::new(grammar), twins, bracketed, shortened }
     }
 
     /// Lets a phrase that is written in brackets also stand for what is inside them.
     pub fn allow_grouping(&mut self, written: &Term<'a>) {
         self.bracketed.extend(written.address().map(|address| (address, written.clone())));
+    }
+
+    /// Lets a phrase with `…` stand for any that prints as `shown` does, but for its `?`s.
+    pub fn allow_shortening(&mut self, written: &Term<'a>, shown: Term<'a>) {
+        self.shortened.extend(written.address().map(|address| (address, [written.clone(), shown])));
+    }
+
+    fn shortens(&self, solver: &mut Solver<'_, 'a>, written: &Term<'a>, worked: &Term<'a>) -> bool {
+        let Some([_, shown]) = written.address().and_then(|address| self.shortened.get(&address))
+        else {
+            return false;
+        };
+        let printer = printer(solver);
+        let text =
+            (worked.is_ground() && printer.fits(worked, SHORTENED)).then(|| printer.text(worked));
+        let shown = printer.fits(shown, PRINTABLE).then(|| printer.text(shown));
+        text.zip(shown).is_some_and(|(text, shown)| {
+            solver.spend(text.len() as u64) && elisions::shortens(&shown, &text)
+        })
     }
 
     pub fn may_be_grouped(&self, written: &Term<'a>) -> bool {
@@ -65,6 +90,7 @@ impl<'a> Agreement<'a> {
         }
         solver.spend(self.equality.steps - steps)
             && (agrees
+                || self.shortens(solver, written, worked)
                 || self.may_be_grouped(written) && self.holds(solver, &written.child(0), worked))
     }
 
@@ -118,13 +144,7 @@ impl<'a> Parts<'a> for Comparison<'_, '_, 'a> {
             }
             _ if written.head() == worked.head() => equality.compare(&written, &worked, self),
             _ => {
-                let solver = &*self.solver;
-                let printer = Printer::new(
-                    solver.grammar(),
-                    solver.primitives.evaluator.names,
-                    solver.primitives.variables,
-                )
-                .ascii(true);
+                let printer = printer(self.solver);
                 printer.fits(&written, PRINTABLE)
                     && printer.fits(&worked, PRINTABLE)
                     && printer.text(&written) == printer.text(&worked)
@@ -203,4 +223,9 @@ impl<'a> Comparison<'_, '_, 'a> {
         }
         Some(keys)
     }
+}
+
+fn printer<'p, 'a>(solver: &'p Solver<'_, 'a>) -> Printer<'p, 'a> {
+    let Solver { primitives, .. } = solver;
+    Printer::new(solver.grammar(), primitives.evaluator.names, primitives.variables).ascii(true)
 }

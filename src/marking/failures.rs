@@ -72,6 +72,14 @@ impl<'a> Marker<'_, '_, 'a> {
                     || earlier.any(|other| paths.contains(other));
             }
             Fault::Hole(_) | Fault::Missing(..) if is_past => Vec::new(),
+            Fault::Extra(_, other)
+                if lines[other].fails
+                    && !is_step(&other)
+                    && lines[other].is_bare()
+                    && confirmed.contains_key(&other) =>
+            {
+                Vec::new()
+            }
             Fault::Other(_, claim, other)
                 if lines[other].fails && !claim.needs_line(self.rules) =>
             {

@@ -1,5 +1,6 @@
 //! Reads a line when the walk comes to it.
 
+use super::elisions;
 use super::faults::Fault;
 use super::marker::{Mark, Marker};
 use super::pairing::{Content, Premise, Stated};
@@ -21,9 +22,12 @@ impl<'a> Marker<'_, '_, 'a> {
 
     pub fn content(&mut self, index: usize) -> Option<Content<'a>> {
         let (grammar, line) = (&self.rules.grammar, &self.written.lines[index]);
-        let readings = self.phrases.line(&mut self.solver, &line.claim)?;
+        let readings = match line.fails && line.is_bare() {
+            true => self.phrases.failed_line(&mut self.solver, &line.claim),
+            false => self.phrases.line(&mut self.solver, &line.claim)?,
+        };
         if !matches!(line.reason, Reason::Hole(_))
-            && let Some(hole) = self.phrases.hole(&readings[0])
+            && let Some(hole) = readings.first().and_then(|reading| self.phrases.hole(reading))
         {
             self.blame(index, Fault::Hole(line.claim.place(hole)));
         }
@@ -64,9 +68,14 @@ impl<'a> Marker<'_, '_, 'a> {
                 .flat_map(|rule| &rule.premises)
                 .any(|claim| claim.written().0 == form)
         };
-        // Proofs print bookkeeping with no rule.
-        let is_line =
-            |form| rules.judgment(form).is_some_and(|own| own.bookkeeping != Shown::Whole);
+        // Proofs print bookkeeping with no rule, and `count(ε) = 0` is an equation only if `count`
+        // is taken for a name.
+        let is_word = |token| rules.grammar.token(token).text.starts_with(char::is_alphabetic);
+        let is_line = |form| {
+            let mut tokens = rules.grammar.production(form).symbols().filter_map(Symbol::token);
+            rules.judgment(form).is_some_and(|own| own.bookkeeping != Shown::Whole)
+                || is_step(form) && tokens.any(is_word)
+        };
         !forms().any(is_step)
             || is_bare
                 && !forms().any(is_line)
@@ -76,8 +85,26 @@ impl<'a> Marker<'_, '_, 'a> {
     fn stated(&mut self, line: usize, reading: &Pattern) -> Option<Stated<'a>> {
         let (grammar, claim) = (&self.rules.grammar, &self.written.lines[line].claim);
         let mut slots = Vec::with_capacity(reading.children().len());
-        for slot in reading.children() {
-            let term = self.phrases.defined_term(&mut self.solver, claim, slot)?;
+        let is_shortened = claim.words.contains('…') || claim.words.contains("...");
+        for (slot, &sort) in
+            reading.children().iter().zip(&grammar.production(reading.head()?).slots)
+        {
+            let widened = (is_shortened && !slot.children().is_empty())
+                .then(|| elisions::widened(grammar, slot))
+                .flatten();
+            let mut term = self.phrases.defined_term(
+                &mut self.solver,
+                claim,
+                widened.as_ref().unwrap_or(slot),
+            )?;
+            if widened.is_some() {
+                if term.is_error() {
+                    term = self.solver.variables().fresh(sort);
+                }
+                let shown = slot.quote(&|name| self.phrases.meaning(name).unwrap_or(Term::ERROR));
+                self.agreement.allow_shortening(&term, shown.clone());
+                self.trial.allow_shortening(&term, shown);
+            }
             // A language may give brackets a meaning, as where `(S)` is a way to write a block.
             let words = claim.words.get(slot.span.range()).unwrap_or_default();
             if let [inside] = slot.children()

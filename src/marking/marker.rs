@@ -186,7 +186,8 @@ impl<'a> Marker<'_, '_, 'a> {
         let right = marked(Mark::Right).chain(marked(Mark::Fails)).count();
         let mut diagnostics = std::mem::take(&mut self.inferences.assumed);
         diagnostics.retain(|_| wrong.is_empty());
-        let mut assumed = Vec::from_iter(diagnostics.iter().map(|own| source.line_number(own.span().start)));
+        let mut assumed =
+            Vec::from_iter(diagnostics.iter().map(|own| source.line_number(own.span().start)));
         assumed.sort_unstable();
         diagnostics.append(&mut self.diagnostics);
         diagnostics.append(&mut self.phrases.faults);
@@ -206,8 +207,13 @@ impl<'a> Marker<'_, '_, 'a> {
             Some((severity, reason)) if severity == Severity::Error || !wrong.is_empty() => {
                 (Grade::Wrong, reason)
             }
-            _ if is_whole && root.earned == Grade::Correct => (Grade::Correct, "every step is right".to_owned()),
-            _ if is_whole && root.earned == Grade::Tested => (Grade::Tested, "every step is right, and what it assumes has passed its tests".to_owned()),
+            _ if is_whole && root.earned == Grade::Correct => {
+                (Grade::Correct, "every step is right".to_owned())
+            }
+            _ if is_whole && root.earned == Grade::Tested => (
+                Grade::Tested,
+                "every step is right, and what it assumes has passed its tests".to_owned(),
+            ),
             _ if holes.is_empty() && !fails.is_empty() => (
                 Grade::Refuted,
                 format!("every step is right up to line {}, where it fails", fails[0]),
@@ -222,6 +228,12 @@ impl<'a> Marker<'_, '_, 'a> {
         let checked = self.checked(&[&[root.line], &self.strays[..]].concat());
         let steps = self.failures.confirmed.values();
         let mut failures: Vec<_> = steps.map(|&line| (line, self.failures.parent(line))).collect();
+        // A line that its own step does not need shows nothing by failing.
+        failures.retain(|(line, below)| {
+            below
+                .and_then(|below| self.causes.get(&below))
+                .is_none_or(|below| !below.disputed.contains(line))
+        });
         failures.sort_unstable();
         Findings {
             root: root.line,

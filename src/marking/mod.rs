@@ -25,6 +25,7 @@ mod binders;
 mod bookkeeping;
 mod choice;
 mod conditions;
+mod elisions;
 mod expansion;
 mod failures;
 mod faults;
@@ -122,7 +123,9 @@ impl Grade {
     pub fn verdict(self) -> Verdict {
         match self {
             Grade::Correct | Grade::Tested => Verdict::Accepted,
-            Grade::Refuted | Grade::Incomplete | Grade::Wrong | Grade::Malformed => Verdict::Rejected,
+            Grade::Refuted | Grade::Incomplete | Grade::Wrong | Grade::Malformed => {
+                Verdict::Rejected
+            }
             Grade::Unchecked => Verdict::Unknown,
         }
     }

@@ -71,10 +71,12 @@ impl Row<'_> {
 
     /// Writes it as one line of JSON, with its diagnostics.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Marks { grade, score, reason, right, wrong, holes, assumed, fails, diagnostics } = &self.marks;
+        let Marks { grade, score, reason, right, wrong, holes, assumed, fails, diagnostics } =
+            &self.marks;
         let (accepted, steps) = (grade.verdict() == Verdict::Accepted, self.marks.steps());
         let (grade, score, right) = (grade.word(), *score, *right);
-        let body = Body { accepted, grade, score, reason, right, steps, wrong, holes, assumed, fails };
+        let body =
+            Body { accepted, grade, score, reason, right, steps, wrong, holes, assumed, fails };
         Document::new("marks", self.language, &self.file, diagnostics, body).write(out)
     }
 }
@@ -88,7 +90,9 @@ impl fmt::Display for Row<'_> {
             1 => write!(formatter, ", {right} of 1 step right")?,
             steps => write!(formatter, ", {right} of {steps} steps right")?,
         }
-        for (what, lines) in [("wrong", wrong), ("to do", holes), ("assumed", assumed), ("fails", fails)] {
+        for (what, lines) in
+            [("wrong", wrong), ("to do", holes), ("assumed", assumed), ("fails", fails)]
+        {
             let mut lines = lines.clone();
             lines.dedup();
             let listed = lines.iter().take(LISTED).map(usize::to_string);

@@ -21,7 +21,7 @@ pub(super) struct Causes {
     may_be_misled: bool,
     lacks_premise: bool,
     /// The premises whose lines are not what its rule needs.
-    disputed: Vec<usize>,
+    pub disputed: Vec<usize>,
 }
 
 /// A step that is faulty or rests on one that is, or a premise of such a step.
@@ -83,7 +83,11 @@ impl<'a> Marker<'_, '_, 'a> {
             let own = Checked {
                 is_right: mark == Some(Mark::Right),
                 is_charged: mark >= Some(Mark::Hole) && !is_excused,
-                wants_premise: causes.is_some_and(|causes| !causes.is_own && !causes.may_be_misled),
+                wants_premise: causes.is_some_and(|causes| {
+                    !(causes.is_own
+                        || causes.may_be_misled
+                        || causes.disputed.iter().any(|&premise| lines[premise].fails))
+                }),
                 is_inconsistent: causes
                     .map_or(mark == Some(Mark::Wrong), |causes| causes.is_inconsistent),
                 ..Checked::default()

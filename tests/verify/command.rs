@@ -74,12 +74,12 @@ fn a_mark_sheet_has_a_row_for_every_file_and_no_formula() {
         ["verify", "--format", "csv", "lost.txt"].into_iter().chain(names).collect();
     let seen = twhile_with(&files, &arguments);
     expect![[r#"
-        file,grade,right,steps,wrong,holes,first_wrong_line
-        lost.txt,unchecked,0,0,0,0,
-        ./=1+1.txt,correct,1,1,0,0,
-        ./@a.txt,incomplete,0,1,0,1,
-        "Kim, ""김"".txt",wrong,0,1,1,0,1
-        empty.txt,malformed,0,0,0,0,
+        file,grade,right,steps,wrong,holes,first_wrong_line,score,reason
+        lost.txt,unchecked,0,0,0,0,,0,cannot read `lost.txt`: there is no such file
+        ./=1+1.txt,correct,1,1,0,0,,100,every step is right
+        ./@a.txt,incomplete,0,1,0,1,,0,line 1: this is left to be done
+        "Kim, ""김"".txt",wrong,0,1,1,0,1,0,line 1: wrong rule: T-Int concludes `Γ ⊢ n : int`
+        empty.txt,malformed,0,0,0,0,,0,line 1: this file holds no derivation
     "#]]
     .assert_eq(&seen.out);
     assert_eq!(seen.status, 2);
@@ -135,4 +135,55 @@ fn a_derivation_names_its_language_but_the_command_line_wins() {
         error: `d` is in the language `my.rules`: give its rule file with `--rules`
     "#]]
     .assert_eq(&seen.err);
+}
+
+#[test]
+fn a_folder_is_marked_in_order_with_a_file_of_feedback_for_each_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("lee/a.txt", "|- skip; skip\n  |- skip\n  |- skip by T-Int"),
+        ("kim/a.txt", "|- skip; skip\n  |- skip\n  |- skip"),
+        ("kim/.DS_Store", ""),
+        ("question.tw", "skip; skip"),
+    ] {
+        let path = folder.path().join("in").join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    let arguments =
+        ["verify", "in", "--against", "in/question.tw", "--format", "csv", "--feedback", "in/back"];
+    let seen = twhile_in(folder.path(), &arguments, b"");
+    assert_eq!((seen.status, &*seen.err), (1, ""));
+    expect![[r#"
+        file,grade,right,steps,wrong,holes,first_wrong_line,score,reason
+        in/kim/a.txt,correct,3,3,0,0,,100,every step is right
+        in/lee/a.txt,wrong,2,3,1,0,3,67,line 3: wrong rule: T-Int concludes `Γ ⊢ n : int`
+    "#]]
+    .assert_eq(&seen.out.replace('\\', "/"));
+    let feedback =
+        |name| std::fs::read_to_string(folder.path().join("in/back").join(name)).unwrap();
+    expect![[r#"
+        in/kim/a.txt: correct, 3 of 3 steps right
+        score: 100 of 100
+        reason: every step is right
+        in/lee/a.txt: wrong, 2 of 3 steps right; wrong at line 3
+        score: 67 of 100
+        reason: line 3: wrong rule: T-Int concludes `Γ ⊢ n : int`
+
+        error[T-Int]: wrong rule: T-Int concludes `Γ ⊢ n : int`
+         --> in/lee/a.txt:3:14
+          |
+        3 |   |- skip by T-Int
+          |              ^^^^^
+          |
+          = help: this judgment can come from T-Skip
+    "#]]
+    .assert_eq(&(feedback("kim/a.txt.feedback.txt") + &feedback("lee/a.txt.feedback.txt")));
+    // The feedback is no answer.
+    assert_eq!(twhile_in(folder.path(), &arguments, b""), seen);
+    let refused = twhile_in(folder.path(), &["verify", "in/back"], b"");
+    assert_eq!(
+        (refused.status, &*refused.err),
+        (2, "error: the folder `in/back` has no answers in it\n")
+    );
 }

@@ -47,6 +47,9 @@ impl<'s> Reader<'_, 's> {
         if starts.len() > 1 && starts.last().is_some_and(|&last| !is_whole(&text.words[last..])) {
             starts.pop();
         }
+        if starts.len() > 1 && self.clues.is_claim(self.clues.split(text, false).0.claim.words) {
+            starts.truncate(1);
+        }
         starts.push(text.words.len());
         starts.windows(2).map(|ends| text.part(&text.words[ends[0]..ends[1]])).collect()
     }
@@ -54,14 +57,16 @@ impl<'s> Reader<'_, 's> {
     /// Whether a text that stands beside another, after a gap or a comma, may be the rest of it.
     pub fn may_continue(&self, before: &str, text: &str) -> bool {
         let is_part = |text: &str| !self.clues.has_claim(text) && !is_reference(unpunctuated(text));
-        is_part(before)
+        let is_whole = |text: &str| self.clues.is_claim(unpunctuated(text));
+        (is_part(before)
             || is_part(text)
-            || clues::is_unfinished(before)
-            || text.starts_with([':', '=', '⊢', '|', '⇓'])
+            || clues::is_unfinished(unpunctuated(before))
+            || text.starts_with([':', '=', '⊢', '|', '⇓']))
+            && !(is_whole(before) && is_whole(text))
     }
 
     /// Joins the fragments that are one claim, as far as the language can read them as one.
-    pub fn claims(&mut self, fragments: Vec<Fragment<'s>>) -> Vec<Fragment<'s>> {
+    pub fn claims(&self, fragments: Vec<Fragment<'s>>) -> Vec<Fragment<'s>> {
         let (mut rest, mut claims) =
             (std::collections::VecDeque::from(fragments), Vec::<Fragment>::new());
         while let Some(first) = rest.front() {
@@ -117,6 +122,12 @@ impl<'s> Reader<'_, 's> {
             }
         }
         let lines = &self.transcript.lines;
+        if let Some(mark) = line
+            .premises
+            .pop_if(|last| lines[*last].claim.words.is_empty() && lines[*last].is_bare())
+        {
+            line.fails |= lines[mark].fails;
+        }
         if let Some(dots) =
             line.premises.iter().position(|&premise| is_dots(lines[premise].claim.words))
         {

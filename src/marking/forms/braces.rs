@@ -26,7 +26,7 @@ impl Clues<'_> {
         let ends_step = matches!(trim(after).get(1..).map(trim), None | Some(""))
             || trim(&after[1..]).starts_with([';', '}']);
         after_by(claim.words).is_some_and(|(_, rule)| !self.is_token(rule))
-            || self.has_sign(claim.words)
+            || (self.has_sign(claim.words) || ends_step && self.is_claim(claim.words))
                 && !clues::is_unfinished(claim.words)
                 && (!self.split(claim, false).0.is_bare()
                     || ends_step
@@ -69,7 +69,8 @@ impl<'s> Reader<'_, 's> {
         for row in rows {
             let is_step = self.clues.has_sign(row.words) && !self.clues.is_sentence(row.words)
                 || after_by(row.words.trim_end_matches(['{', '}', ' ', ';'])).is_some()
-                    && row.words.contains('{');
+                    && row.words.contains('{')
+                || row.words.strip_suffix('{').is_some_and(|claim| self.clues.is_claim(claim));
             if open.is_empty() && begun.is_none() && !is_step && !row.words.starts_with('}') {
                 let (indent, content) = rows::split_indent(row.words);
                 self.text_row(indent, row.part(content))?;
@@ -137,13 +138,13 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// Whether the `;` between two texts ends the first, and is no part of it.
-    fn ends_premise(&mut self, claim: Text<'s>, rest: &str) -> bool {
+    fn ends_premise(&self, claim: Text<'s>, rest: &str) -> bool {
         let line = self.clues.split(claim, false).0;
-        let next = rest[..rest.floor_char_boundary(LOOKAHEAD)]
-            .split([';', '}'])
-            .next()
-            .unwrap_or_default();
-        let is_last = || trim(next).is_empty() && !rest.contains(';');
+        let next = trim(&rest[..rest.floor_char_boundary(LOOKAHEAD)]);
+        let next = [";", " {", " by "]
+            .iter()
+            .fold(next, |next, end| next.split(end).next().unwrap_or(next));
+        let is_last = || trim(rest).is_empty() || next.starts_with('}');
         claim.words.is_empty()
             || !line.is_bare()
             || line.fails

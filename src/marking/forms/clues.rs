@@ -1,6 +1,6 @@
 //! What the language says of a piece of text: whether it is a judgment, a rule's name or prose.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use crate::core::grammar::{Pattern, SortId, Symbol, Variable};
 use crate::core::term::Names;
@@ -16,7 +16,7 @@ const CONNECTIVES: [&str; 10] =
 pub(super) struct Clues<'c> {
     pub language: &'c Language,
     pub rule_names: RuleNames<'c>,
-    names: &'c mut Names,
+    names: RefCell<&'c mut Names>,
     /// Each spelling of the symbols that only judgments have, such as `⊢`.
     signs: OnceCell<Vec<&'c str>>,
 }
@@ -34,7 +34,7 @@ impl<'c> Clues<'c> {
         Self {
             language,
             rule_names: RuleNames::new(language.rules()),
-            names,
+            names: RefCell::new(names),
             signs: OnceCell::new(),
         }
     }
@@ -57,21 +57,26 @@ impl<'c> Clues<'c> {
                 own.flat_map(|token| [Some(token.text.as_str()), token.spelt]).flatten();
             spellings.filter(is_sign).chain(["⊢", "|-"]).collect()
         });
-        text.split('"').step_by(2).any(|part| signs.iter().any(|sign| part.contains(sign)))
+        let parts = text.split('"').step_by(2);
+        parts
+            .flat_map(|part| part.split("|->"))
+            .any(|part| signs.iter().any(|sign| part.contains(sign)))
     }
 
     /// Whether a text has the symbol of a judgment or of a side condition.
     pub fn has_claim(&self, text: &str) -> bool {
-        self.has_sign(text) || text.contains(['=', '≠', '∈', '∉']) || text.contains(" notin ")
+        self.has_sign(text)
+            || text.contains(['=', '≠', '∈', '∉', '≤', '≥'])
+            || text.contains(" notin ")
     }
 
-    fn readings(&mut self, text: &str, sort: SortId) -> Vec<Pattern> {
+    fn readings(&self, text: &str, sort: SortId) -> Vec<Pattern> {
         let (language, grammar) = (self.language, self.language.grammar());
         let mut guesses = Guesses { language, is_eager: true, has_guessed: false };
         loop {
             let readings = language.notation().any_alternatives(
                 grammar,
-                self.names,
+                &mut self.names.borrow_mut(),
                 &mut guesses,
                 (text, 0),
                 sort,
@@ -85,12 +90,12 @@ impl<'c> Clues<'c> {
     }
 
     /// Whether a text can be read as a judgment or a side condition.
-    pub fn is_claim(&mut self, text: &str) -> bool {
+    pub fn is_claim(&self, text: &str) -> bool {
         !self.readings(text, SortId::PREMISE).is_empty()
     }
 
     /// Whether it can be read as a side condition, and as no judgment.
-    pub fn is_condition(&mut self, text: &str) -> bool {
+    pub fn is_condition(&self, text: &str) -> bool {
         let grammar = self.language.grammar();
         let is_judgment =
             |reading: &Pattern| reading.head().and_then(|form| grammar.judgment(form)).is_some();
@@ -100,7 +105,7 @@ impl<'c> Clues<'c> {
         }
     }
 
-    pub fn is_context(&mut self, text: &str) -> bool {
+    pub fn is_context(&self, text: &str) -> bool {
         let grammar = self.language.grammar();
         let mut maps = grammar.declared_sorts().filter(|&sort| grammar.is_map(sort));
         maps.any(|sort| !self.readings(text, sort).is_empty())
@@ -144,7 +149,7 @@ impl<'c> Clues<'c> {
     }
 
     /// Whether a text that stands by itself is meant as a step, though it may be a faulty one.
-    pub fn is_step(&mut self, text: &str) -> bool {
+    pub fn is_step(&self, text: &str) -> bool {
         // A judgment that has lost its `⊢` still ends in a type.
         let is_typed = text.rsplit_once(':').is_some_and(|(subject, last)| {
             !subject.is_empty() && self.language.is_keyword(trim(last))

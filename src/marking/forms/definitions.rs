@@ -1,8 +1,8 @@
 //! Reads the rows that name contexts and phrases: `where Γ₁ = Γ[x ↦ int], Γ₂ = …`.
 
-use super::Reader;
 use super::clues::{self, is_name};
 use super::reasons::{after_by, unpunctuated};
+use super::{Reader, numbered};
 use crate::marking::written::{Definition, Text};
 use crate::text::Diagnostic;
 use crate::text::symbols::{first_word, is_blank, is_suffix, trim};
@@ -26,11 +26,17 @@ impl<'s> Reader<'_, 's> {
             return Ok(false);
         }
         let (first, rest) = first_word(row.words);
+        // These may be premises or a heading. If no other row defines the name, `link` takes them.
+        let is_indented = indent > 0 && self.clues.names_context(first) && !self.rows.has_bars;
+        if began.is_none()
+            && (is_indented || rest == "=" || numbered::split_number(row).0.is_some())
+        {
+            return Ok(false);
+        }
         let is_where = first.trim_end_matches(':') == "where" && !rest.starts_with('=');
         let is_continued = began.is_some_and(|began| indent > began);
         // A phrase may end in `by x` too, where a program has a name `by`.
-        let is_step =
-            after_by(row.words).is_some() && !is_continued || self.clues.has_sign(row.words);
+        let has_reason = after_by(row.words).is_some() && !is_continued;
         let is_opener = OPENERS.iter().any(|opener| opener.eq_ignore_ascii_case(first));
         let is_announced = is_where || is_opener && !is_continued && !rest.starts_with('=');
         let last = self.transcript.definitions.last().filter(|_| began.is_some() && !follows_blank);
@@ -38,8 +44,13 @@ impl<'s> Reader<'_, 's> {
         let is_open = last.is_some_and(|last| clues::is_unfinished(last.words));
         let words = if is_announced { rest } else { row.words };
         let definition = self.definition(row.part(words), is_announced || began.is_some());
+        // A context may be written with the arrow of a judgment.
+        let has_judgment = self.clues.has_sign(row.words)
+            && definition
+                .as_ref()
+                .is_none_or(|own| !is_continued && !self.clues.is_context(own.meaning.words));
         match (definition, last) {
-            _ if is_step && !is_where => return Ok(false),
+            _ if (has_reason || has_judgment) && !is_where => return Ok(false),
             (Some(definition), _) if !(is_open && is_continued) => self.define(definition)?,
             (_, Some(last)) if is_continued || is_open => {
                 let meaning = self.join([last, row.part(unpunctuated(row.words))]);
@@ -57,7 +68,7 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// The two sides of `NAME = PHRASE`. A sentence may lead up to that of a context.
-    pub fn definition(&mut self, row: Text<'s>, is_announced: bool) -> Option<Definition<'s>> {
+    pub fn definition(&self, row: Text<'s>, is_announced: bool) -> Option<Definition<'s>> {
         let (left, meaning) = row.words.split_once('=')?;
         let (name, meaning) = (trim(left), row.part(unpunctuated(trim(meaning))));
         let definition = |name| Some(Definition { name: row.part(name), meaning });
@@ -74,7 +85,8 @@ impl<'s> Reader<'_, 's> {
             return definition(name);
         }
         let name = trim(name.strip_suffix(':').unwrap_or(name)).rsplit(is_blank).next()?;
-        let is_context = self.clues.names_context(name) && self.context_in(meaning).is_some();
+        let own = self.next_definition(name, meaning).map_or(meaning, |(own, _)| own);
+        let is_context = self.clues.names_context(name) && self.context_in(own).is_some();
         definition(name).filter(|_| is_context)
     }
 
@@ -116,7 +128,7 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// The context that a text starts with, if only the rest of a sentence follows it.
-    fn context_in(&mut self, text: Text<'s>) -> Option<Text<'s>> {
+    fn context_in(&self, text: Text<'s>) -> Option<Text<'s>> {
         let shorter = |words: &&'s str| {
             let (before, last) = words.rsplit_once(is_blank)?;
             last.chars().all(char::is_alphabetic).then(|| unpunctuated(trim(before)))

@@ -195,10 +195,16 @@ impl<'s> Reader<'_, 's> {
             roots.iter().filter(|&&root| lines[root].premises.is_empty() && !lines[root].fails)
         {
             let rule = |line: usize| {
-                if let Reason::Rule(name) = lines[line].reason { Some(name.words) } else { None }
+                if let Reason::Rule(name) = lines[line].reason {
+                    self.clues.rule_names.whole(name.words)
+                } else {
+                    None
+                }
             };
             let other = derived.get(&squeezed(lines[root].claim)).filter(|&&other| other != root);
-            if other.is_some_and(|&other| lines[root].is_bare() || rule(root) == rule(other)) {
+            if other.is_some_and(|&other| {
+                lines[root].is_bare() || rule(root).is_some() && rule(root) == rule(other)
+            }) {
                 places[root] = Place::Nothing;
             }
         }

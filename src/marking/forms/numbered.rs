@@ -28,7 +28,7 @@ pub(super) fn split_number(row: Text<'_>) -> (Option<Text<'_>>, Text<'_>) {
     let is_marked = name.len() < label.len()
         || !name.is_ascii()
         || gap != " "
-        || name.contains('.') && !rest.starts_with(char::is_lowercase);
+        || name.contains('.') && (rest.contains('⊢') || rest.contains("|-"));
     // In `[1] :: x` and `1.5 + 2`, the phrase goes on.
     let starts_claim = ["|-", "⊢", "(", "[", "{", "<", "⟨", "∅", "!", "`", "$"]
         .iter()
@@ -87,8 +87,13 @@ impl Reader<'_, '_> {
                     self.transcript.within_limit(self.transcript.faults.len(), citation.span)?;
                 }
             }
-            self.add_piece(step.line);
         }
+        // Of two roots that are alike, the one that ends the argument comes first.
+        let mut pieces: Vec<usize> = listed.iter().map(|step| step.line).collect();
+        if listed.first().is_some_and(|first| first.cited.is_empty()) {
+            pieces.reverse();
+        }
+        pieces.into_iter().for_each(|line| self.add_piece(line));
         Ok(())
     }
 

@@ -54,7 +54,14 @@ impl Reader<'_, '_> {
             listed.iter().map(|step| step.line).zip(levels).collect();
         // The question may be copied above the first premise.
         let is_bare = |line: usize| self.transcript.lines[line].is_bare();
-        let is_upward = matches!(rows[..], [(first, level), .., (last, 0)] if level > 0 || is_bare(first) && !is_bare(last) && rows[rows.len() - 2].1 > 0);
+        let is_upward = match rows[..] {
+            [(_, first), (_, 0)] => first > 0,
+            [(copy, 0), (_, first), .., (_, before), (last, 0)] => {
+                is_bare(copy) && !is_bare(last) && (1..=first).contains(&before)
+            }
+            [(_, first), .., (_, before), (_, 0)] => first > 0 && before <= first + 1,
+            _ => false,
+        };
         if is_upward {
             rows.reverse();
         }

@@ -42,6 +42,8 @@ impl Clues<'_> {
         let line = |claim, reason| Line { reason, ..Line::bare(row.part(claim)) };
         let unelided = last_word(row.words).filter(|(_, word)| ["…", "..."].contains(word));
         if let Some((claim, rule)) = after_by(unelided.map_or(row.words, |(rest, _)| rest))
+            && !(is_numbered
+                && claim.ends_with(|last: char| last.is_numeric() || ",)".contains(last)))
             && (!rule.ends_with(|last: char| last.is_ascii() && !last.is_ascii_alphabetic())
                 || unelided.is_some()
                 || self.rule_names.whole(rule).is_some())
@@ -80,7 +82,11 @@ impl Clues<'_> {
             let end = rest.trim_end_matches(is_separator);
             rest = end.trim_end_matches(|character| !is_separator(character));
             let word = end[rest.len()..].trim_end_matches([':', '.']);
-            let is_among = |words: &[&str]| words.iter().any(|own| own.eq_ignore_ascii_case(word));
+            let is_name = rule.is_none()
+                && word.starts_with(char::is_uppercase)
+                && self.rule_names.whole(word).is_some();
+            let is_among =
+                |words: &[&str]| !is_name && words.iter().any(|own| own.eq_ignore_ascii_case(word));
             if super::numbered::cited(word).is_some() {
                 cited.insert(0, row.part(word));
             } else if !is_among(&OPENERS) && !is_among(&FILLERS) && rule.replace(word).is_some()

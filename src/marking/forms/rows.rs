@@ -52,9 +52,7 @@ pub(super) fn language(source: &Source) -> Result<Option<String>, Diagnostic> {
                     VERSION,
                 ));
             }
-            ("language", name) if !name.is_empty() && !name.contains(is_blank) => {
-                language = Some(name.to_owned())
-            }
+            ("language", name) if !name.is_empty() => language = Some(name.to_owned()),
             _ => {}
         }
     }
@@ -140,7 +138,7 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// Whether a row that stands under no step is one. If a sentence leads up to it, that is cut off.
-    fn is_step(&mut self, line: &mut Line<'s>) -> bool {
+    fn is_step(&self, line: &mut Line<'s>) -> bool {
         let claim = line.claim.words;
         let names_rule = match line.reason {
             Reason::Rule(name) => self.clues.has_sign(claim) || self.clues.names_rule(name.words),

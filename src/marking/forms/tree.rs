@@ -27,7 +27,11 @@ struct Cell<'s> {
     right: usize,
     /// Those of a bar.
     labels: Option<Vec<Text<'s>>>,
-    /// What the cells that rest on it have gathered.
+    /// Whether it is a side condition that a comma joins to a judgment.
+    is_aside: bool,
+    /// How many cells rest on it.
+    resting: usize,
+    /// What they have gathered.
     above: Vec<Fragment<'s>>,
     /// The bar that rests on it.
     bar: Option<Bar<'s>>,
@@ -65,7 +69,22 @@ impl Cell<'_> {
 impl<'s> Reader<'_, 's> {
     /// Reads each paragraph that has a bar as a tree, and all else as rows.
     pub fn trees(&mut self) -> Result<(), Diagnostic> {
-        let all: Vec<&str> = self.transcript.source.text().lines().collect();
+        let mut all: Vec<&str> = self.transcript.source.text().lines().collect();
+        // A word processor may put an empty row between each two.
+        let is_named = |row| {
+            self.cells(row)
+                .iter()
+                .flat_map(|cell| &cell.labels)
+                .flatten()
+                .any(|&label| self.is_label(label))
+        };
+        if all.windows(2).any(|rows| trim(rows[1]).is_empty() && is_named(rows[0])) {
+            let mut is_spare = false;
+            all.retain(|row| {
+                is_spare = !is_spare && trim(row).is_empty();
+                !is_spare
+            });
+        }
         let is_break = |row: &&str| without_comment(row).is_empty() || trim(row).starts_with("```");
         for paragraph in all.split_inclusive(is_break) {
             let mut cells: Vec<Vec<Cell>> = paragraph.iter().map(|row| self.cells(row)).collect();
@@ -82,9 +101,9 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// The first row of the tree in a paragraph, and the row after it. Its root becomes one cell.
-    fn extent(&mut self, rows: &[&'s str], cells: &mut [Vec<Cell<'s>>]) -> Option<(usize, usize)> {
+    fn extent(&self, rows: &[&'s str], cells: &mut [Vec<Cell<'s>>]) -> Option<(usize, usize)> {
         let last = (1..rows.len()).rev().find(|&row| self.is_under_bar(rows, cells, row))?;
-        let is_prose = |reader: &mut Self, row: usize| {
+        let is_prose = |row: usize| {
             let is_part = |cell: &Cell| match &cell.labels {
                 // An underline has no label, and stands under prose.
                 Some(labels) => {
@@ -92,21 +111,22 @@ impl<'s> Reader<'_, 's> {
                         || row == 0
                         || row + 1 == last
                         || cells[row + 1].iter().all(|below| below.labels.is_none())
-                            && reader.clues.has_sign(rows[row + 1])
+                            && self.clues.has_sign(rows[row + 1])
                 }
                 None => {
                     let words = unpunctuated(cell.text.words);
                     is_reference(words)
                         || is_dots(words)
-                        || reader.clues.has_claim(words) && !reader.clues.is_sentence(words)
-                        || reader.clues.is_step(words)
+                        || split_mark(cell.text).1.is_some()
+                        || self.clues.has_claim(words) && !self.clues.is_sentence(words)
+                        || self.clues.is_step(words)
                 }
             };
             rows::heading(trim(rows[row])).is_some()
                 || first_word(trim(rows[row])).0 == "where"
                 || !cells[row].iter().any(is_part)
         };
-        let first = (0..last).find(|&row| !is_prose(self, row))?;
+        let first = (0..last).find(|&row| !is_prose(row))?;
         let [root] = &mut cells[last][..] else { return Some((first, last + 1)) };
         let source = self.transcript.source;
         let more = rows[last..].iter().map(|row| Text::of(source, without_comment(row)));
@@ -126,7 +146,7 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// Whether a row is a conclusion. A plain line over prose or over an outline is no bar.
-    fn is_under_bar(&mut self, rows: &[&'s str], cells: &[Vec<Cell<'s>>], row: usize) -> bool {
+    fn is_under_bar(&self, rows: &[&'s str], cells: &[Vec<Cell<'s>>], row: usize) -> bool {
         let mut labels = cells[row - 1].iter().filter_map(|cell| cell.labels.as_ref()).peekable();
         let words = without_comment(rows[row]);
         labels.peek().is_some()
@@ -166,6 +186,8 @@ impl<'s> Reader<'_, 's> {
                 left,
                 right,
                 labels,
+                is_aside: false,
+                resting: 0,
                 above: Vec::new(),
                 bar: None,
             };
@@ -189,7 +211,13 @@ impl<'s> Reader<'_, 's> {
                 for part in self.split_at_commas(text) {
                     let offset = (part.span.start - text.span.start) as usize;
                     start = (offset, start.1 + columns(&words[start.0..offset]));
-                    cells.push(cell(part, start.1, start.1 + columns(part.words), None));
+                    let is_aside = part.words.len() < words.len()
+                        && !self.clues.has_sign(part.words)
+                        && self.clues.has_sign(words);
+                    cells.push(Cell {
+                        is_aside,
+                        ..cell(part, start.1, start.1 + columns(part.words), None)
+                    });
                 }
             }
         }
@@ -211,9 +239,15 @@ impl<'s> Reader<'_, 's> {
             take_side_conditions(&mut row, next);
             for mut cell in row {
                 let (below, mut gathered) = (support(&cell, next), std::mem::take(&mut cell.above));
+                below.into_iter().for_each(|below| next[below].resting += 1);
                 if let Some(labels) = cell.labels.take() {
                     let Some(below) = below else { return Err(self.unconcluded(cell.text)) };
-                    if has_lower_bar && self.names_axiom(&labels) {
+                    let is_stack = cell.resting == 1
+                        && gathered
+                            .iter()
+                            .flat_map(|own| &own.bar)
+                            .all(|bar| bar.premises.is_empty());
+                    if has_lower_bar && is_stack && self.names_axiom(&labels) {
                         // Premises that do not fit side by side are stacked, an axiom among them.
                         next[below].above.append(&mut gathered);
                     }
@@ -281,8 +315,10 @@ fn support(cell: &Cell<'_>, next: &[Cell<'_>]) -> Option<usize> {
     // The cells of a row are in order, so only those around this one can be nearest.
     let first = next.partition_point(|below| below.right <= cell.left).saturating_sub(2);
     let end = (next.partition_point(|below| below.left < cell.right) + 2).min(next.len());
-    let of_kind =
-        |is_bar: bool| (first..end).filter(move |&below| next[below].labels.is_some() == is_bar);
+    let of_kind = |is_bar: bool| {
+        (first..end)
+            .filter(move |&below| next[below].labels.is_some() == is_bar && !next[below].is_aside)
+    };
     let nearest = |is_bar| of_kind(is_bar).rev().max_by_key(|&below| cell.overlap(&next[below]));
     let is_under = |below: &usize| cell.overlap(&next[*below]) > 0;
     if cell.labels.is_some() {

@@ -1,4 +1,7 @@
-//! Gives a meaning to the contexts that a root names and nothing defines, such as `Γ`.
+//! Gives a meaning to the contexts that a root names and nothing defines, such as `Γ`, and to
+//! the other words that a line may leave undefined.
+
+use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
@@ -88,6 +91,32 @@ impl<'p, 'a> Phrases<'p, 'a> {
         let judgment = self.term(solver, reading).ok();
         self.meanings = outer;
         judgment
+    }
+
+    /// The ways to read a line that is marked `✗`. It may end in a metavariable, for what it would
+    /// have given. If it cannot be read at all, it only marks its step.
+    pub fn failed_line(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &'p Text<'p>,
+    ) -> Rc<[Pattern]> {
+        let (faults, last) = (self.faults.len(), text.words.rsplit(' ').next().unwrap_or_default());
+        let readings = self.line(solver, text).or_else(|| {
+            let sort = self
+                .language
+                .grammar()
+                .sort_of(last)
+                .filter(|_| !self.names.contains_key(&key(last)))?;
+            self.names.insert(key(last), (Variable(self.meanings.len() as u32), sort));
+            self.meanings.push(Meaning::Read(Term::ERROR, None));
+            let readings = self.line(solver, text);
+            self.names.remove(&key(last));
+            readings
+        });
+        if readings.is_some() || !text.words.contains('⊢') && !text.words.contains("|-") {
+            self.faults.truncate(faults);
+        }
+        readings.unwrap_or_default()
     }
 
     /// A word such as `G` that starts a text where a context would, and that nothing defines.

@@ -1,0 +1,194 @@
+//! What an answer is worth, and why.
+
+use expect_test::expect;
+use twhile::verify::Grade;
+
+use crate::{marks, shipped};
+
+const RIGHT: &str = "\
+|- int x; x := x + 1 by T-Decl
+  x:int |- x := x + 1 by T-Assign
+    x:int |- x + 1 : int by T-Add
+      x:int |- x : int by T-Var
+      x:int |- 1 : int by T-Int
+";
+
+/// The rows of an answer to `int x; bool y; x := x + y; skip`, up to the sum.
+const UP_TO_THE_SUM: &str = "\
+G = x:int, y:bool
+|- int x; bool y; x := x + y; skip
+  x:int |- bool y; x := x + y; skip
+    G |- x := x + y; skip
+      G |- x := x + y
+";
+
+/// The grade, the score and the reason of each answer, a line each.
+fn marked(
+    language: &str,
+    question: &str,
+    answers: impl IntoIterator<Item = impl AsRef<str>>,
+) -> String {
+    let language = shipped(language);
+    let all =
+        answers.into_iter().map(|answer| marks(&language, answer.as_ref(), Some(question), false));
+    all.map(|marks| format!("{} {}: {}\n", marks.grade.word(), marks.score, marks.reason)).collect()
+}
+
+#[test]
+fn one_slip_costs_one_step() {
+    let twhile = shipped("twhile");
+    for (right, wrong) in [
+        ("1 : int by T-Int", "1 : bool by T-Int"),
+        ("1 : int by T-Int", "2 : int by T-Int"),
+        ("x + 1 : int", "x + 1 : bool"),
+        ("x + 1 : int", "x + 2 : int"),
+        ("x + 1 : int", "x + : int"),
+        ("x:int |- x + 1", "|- x + 1"),
+        ("x:int |- 1", "x:bool |- 1"),
+        ("by T-Add", "by T-Mul"),
+        ("by T-Decl", "by T-Nothing"),
+        ("by T-Int", "by ?"),
+        ("int x; x := x + 1", "int x; x := x + 2"),
+        ("      x:int |- x : int by T-Var\n", ""),
+        ("      x:int |- 1 : int", "x:int |- 1 : int"),
+        ("T-Int\n", "T-Int\n      |- skip by T-Skip"),
+    ] {
+        let marks =
+            marks(&twhile, &RIGHT.replacen(right, wrong, 1), Some("int x; x := x + 1"), false);
+        assert_eq!(marks.score, 80, "{wrong}: {}", marks.reason);
+    }
+}
+
+#[test]
+fn a_wrong_value_that_is_carried_on_is_charged_once() {
+    let text = "<1 + 2 + 3, {}> ==> 7\n <1 + 2, {}> ==> 4\n  <1, {}> ==> 1\n  <2, {}> ==> 2\n <3, {}> ==> 3";
+    for question in ["<1 + 2 + 3, {}> ==> ?", "<1 + 2 + 3, {}> ==> 6"] {
+        let score = marks(&shipped("twhile"), text, Some(question), false).score;
+        assert!((60..=80).contains(&score), "{score}");
+    }
+}
+
+#[test]
+fn only_the_steps_that_the_question_needs_count() {
+    let padding = "\n    |- skip by T-Skip".repeat(30);
+    let answers = [
+        format!("|- skip; skip by T-Seq{padding}"),
+        RIGHT.replace("+ 1", "+ 2").replace("- 1", "- 2"),
+        RIGHT.replace("x + 1", "x * 1").replace("Add", "Mul"),
+        "|- int x; x := x + 1".to_owned(),
+        format!("|- int x; x := x + 1{padding}"),
+        "|- int x; x := x + 1 by T-Decl".to_owned(),
+        format!("|- int x; x := x + 1 by T-Decl{padding}"),
+        "|- int x; x := x + 1 by T-Decl\n  x:int |- x := x + 1 by ?".to_owned(),
+        RIGHT.replace("  x:int |- x := x + 1 by T-Assign\n", ""),
+        format!("{RIGHT}|- skip by T-Skip"),
+        RIGHT.replace("T-Add", "T-Mul") + RIGHT,
+        String::new(),
+    ];
+    expect![[r#"
+        wrong 0: line 1: this is not the judgment that was asked for
+        wrong 0: line 1: this is not the judgment that was asked for
+        wrong 0: line 1: this is not the judgment that was asked for
+        wrong 0: line 1: missing premise: T-Decl needs `∅[x ↦ int] ⊢ x := x + 1`
+        wrong 0: line 1: wrong context in line 2: T-Decl needs `∅[x ↦ int] ⊢ x := x + 1`
+        wrong 20: line 1: missing premise: T-Decl needs `∅[x ↦ int] ⊢ x := x + 1`
+        wrong 0: line 1: wrong context in line 2: T-Decl needs `∅[x ↦ int] ⊢ x := x + 1`
+        incomplete 20: line 2: this is left to be done
+        wrong 80: line 1: wrong premise: T-Decl needs `∅[x ↦ int] ⊢ x := x + 1` for line 2
+        correct 100: every step is right
+        malformed 0: line 6: this starts a second derivation of the same judgment
+        malformed 0: line 1: this file holds no derivation
+    "#]]
+    .assert_eq(&marked("twhile", "int x; x := x + 1", answers));
+}
+
+#[test]
+fn a_failure_may_be_marked_in_several_ways() {
+    let twhile = shipped("twhile");
+    for rest in [
+        "G |- x + y : int\n  G |- x : int\n  G |- y : int   FAILS",
+        "G |- x + y : int\n  G |- x : int\n  G |- y : int by T-Var ✗ since y is a bool",
+        "G |- x + y : ?\n  G |- x : int\n  G |- y : bool   ✗ needs int",
+        "G |- x + y : int\n  G |- x : int\n  G |- y : int\n    G(y) = int  (fails)",
+        "G |- x + y : int by T-Add FAILS\n  G |- x : int\n  G |- y : bool",
+        "G |- x + y : int ✗\n  G |- x : int\n  G |- y : int ✗\n    G(y) = bool",
+    ] {
+        let text = UP_TO_THE_SUM.to_owned() + "        " + &rest.replace('\n', "\n        ");
+        let marks = marks(&twhile, &text, Some("int x; bool y; x := x + y; skip"), false);
+        assert_eq!((marks.grade, marks.score), (Grade::Refuted, 100), "{rest}\n{}", marks.reason);
+    }
+    for (question, text) in [
+        ("x := 1", "|- x := 1 by T-Assign FAILS"),
+        ("int x; int x", "|- int x; int x\n  x:int |- int x\n    x notin scope(x:int) ✗"),
+        (
+            "int x; x := true",
+            "|- int x; x := true\n  x:int |- x := true\n    x:int |- true : int ✗",
+        ),
+        (
+            "int x; x := true",
+            "|- int x; x := true\n  x:int |- x := true\n    x:int |- true : bool ✗",
+        ),
+        (
+            "int x; x := true",
+            "|- int x; x := true\n  x:int |- x := true\n    x:int |- true : bool\n    int = bool ✗",
+        ),
+        ("|- !1 : ?", "1. |- 1 : bool  ✗\n2. |- !1 : bool  by T-Not 1"),
+        ("|- !1 : ?", "    ✗\n-----------\n|- 1 : bool\n----------- T-Not\n|- !1 : bool"),
+        ("|- !1 : ?", "|- 1 : bool   FAILS\n----------- T-Not\n|- !1 : bool"),
+        ("|- !1 : ?", "|- !1 : bool by T-Not { |- 1 : bool FAILS }"),
+        ("|- !1 : ?", r"\frac{\vdash 1 : bool \quad \text{FAILS}}{\vdash !1 : bool}"),
+        (
+            "|- !1 : ?",
+            r"\AxiomC{}\RightLabel{\xmark}\UnaryInfC{$\vdash 1 : bool$}\UnaryInfC{$\vdash !1 : bool$}",
+        ),
+    ] {
+        let marks = marks(&twhile, text, Some(question), false);
+        assert_eq!((marks.grade, marks.score), (Grade::Refuted, 100), "{text}\n{}", marks.reason);
+    }
+}
+
+#[test]
+fn an_answer_that_misses_the_failure_is_told_where_it_is() {
+    let rests = [
+        "G |- x + y : int\n  G |- x : int   FAILS\n  G |- y : int",
+        "G |- x + y : int\n  G |- x : int\n  G |- y : int",
+        "G |- x + y : int\n  G |- x : bool   FAILS",
+        "G |- x + y : int\n  G |- y : int   FAILS",
+        "G |- x + y : int\n  G |- x : int by T-Int\n  G |- y : int   FAILS",
+        "G |- x + y : int   FAILS",
+    ];
+    let answers =
+        rests.map(|rest| UP_TO_THE_SUM.to_owned() + "        " + &rest.replace('\n', "\n        "));
+    let bare = "|- int x; bool y; x := x + y; skip   FAILS".to_owned();
+    expect![[r#"
+        wrong 71: line 7: this is marked to fail, but it does not; the question fails at line 8: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 71: line 4: missing premise: T-Seq needs `G ⊢ skip`; the question fails at line 8: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 71: line 6: wrong type in line 7: T-Add needs `G ⊢ x : int`; the question fails above line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 86: line 6: missing premise: T-Add needs `G ⊢ x : int`
+        wrong 86: line 7: wrong rule: T-Int concludes `Γ ⊢ n : int`
+        wrong 57: line 6: missing premise: T-Add needs `G ⊢ x : int`; the question fails above line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 0: line 1: missing premise: T-Decl needs `∅[x ↦ int] ⊢ bool y; x := x + y; skip`; the question fails above line 1: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+    "#]].assert_eq(&marked(
+        "twhile",
+        "int x; bool y; x := x + y; skip",
+        answers.into_iter().chain([bare]),
+    ));
+}
+
+#[test]
+fn a_failure_that_the_writer_has_caused_is_none() {
+    let well_typed = [
+        RIGHT.replace("T-Int", "T-Int FAILS"),
+        RIGHT.replace("1 : int by T-Int", "1 : bool FAILS"),
+    ];
+    let chosen = ["|- (1, 1 + true) : bool * int\n  |- 1 : bool FAILS"];
+    let said = marked("twhile", "int x; x := x + 1", well_typed)
+        + &marked("ml", "|- (1, 1 + true) : ?", chosen)
+        + &marked("ml", "|- (1, 2) : ?", ["|- (1, 2) : bool * int\n  |- 1 : bool FAILS"]);
+    expect![[r#"
+        wrong 80: line 5: this is marked to fail, but it does not
+        wrong 80: line 3: wrong type in line 5: T-Add needs `{x ↦ int} ⊢ 1 : int`
+        wrong 40: line 2: this step is marked to fail, but the question does not fail here; the question fails above line 1: `∅ ⊢ true : bool` holds, but T-Arith needs `int`
+        wrong 67: line 2: this step is marked to fail, but the question does not fail here
+    "#]].assert_eq(&said);
+}
