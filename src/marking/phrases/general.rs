@@ -114,7 +114,9 @@ impl<'p, 'a> Phrases<'p, 'a> {
             readings
         });
         if readings.is_some() || !text.words.contains('⊢') && !text.words.contains("|-") {
-            self.faults.truncate(faults);
+            let mut new = self.faults.split_off(faults);
+ new.retain(|fault| !text.span.contains(fault.span()));
+ self.faults.append(&mut new);
         }
         readings.unwrap_or_default()
     }
