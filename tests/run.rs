@@ -128,13 +128,57 @@ fn an_endless_loop_runs_out_of_fuel() {
 }
 
 #[test]
+fn a_loop_whose_goal_comes_round_again_is_reported_at_the_loop() {
+    for (language, program, column) in [
+        ("twhile", "skip; while true do skip", 7),
+        ("twhile", "int x; while true do { x := x + 1; if x = 500 then x := 0 else skip }", 8),
+        ("twhile", "int i; while true do { i := 0; while i <= 20 do i := i + 1 }", 8),
+        ("twhile", "int i; while i <= 9 do { i := i + 1; while i = 5 do { int j } }", 38),
+        ("ml", "let rec f x = f x;; f 0", 15),
+        ("ml", "let rec f x = 1 + f x;; f [1; 2]", 15),
+        ("minic", "int main() { int a[2], i; while (i < 9) a[0] = 1 - a[0]; }", 34),
+    ] {
+        let seen = twhile(&["run", "--message-format=short", "--rules", language, "-e", program]);
+        let message = format!("<text>:1:{column}: error[limit]: this loop never ends\n");
+        assert_eq!((seen.status, seen.err), (2, message), "{program}");
+    }
+}
+
+#[test]
+fn a_goal_that_comes_again_after_it_was_answered_is_no_loop() {
+    let program = "let rec f n = if n = 0 then 1 else f (n - 1) + f (n - 1);; f 18";
+    assert_eq!(twhile(&["run", "--rules", "ml", "-e", program]).out, "262144\n");
+}
+
+#[test]
+fn a_loop_that_reads_or_writes_goes_on() {
+    for (body, input) in [("putLn();", String::new()), ("getInt();", "1 ".repeat(300_000))] {
+        let program = format!("int main() {{ while (true) {body} }}");
+        let arguments = ["run", "--fuel=1200000", "--rules", "minic", "-e", &program];
+        let seen = common::twhile_in(common::root(), &arguments, input.as_bytes());
+        assert!(seen.err.contains("out of fuel"), "{}", seen.err);
+    }
+}
+
+/// Equal contexts may differ in what they hide, which `size` can tell.
+#[test]
+fn a_loop_that_changes_only_hidden_bindings_may_end() {
+    let rules = common::rules::Rules::new(
+        "extends twhile\nsyntax\n  statement S ::= fill x\n\n--- T-Fill\nΓ ⊢ fill x\n
+⟦size(σ)⟧ < 1100000    ⟨fill x, σ[x ↦ 0]⟩ ⇓ σ₁\n--- E-Fill\n⟨fill x, σ⟩ ⇓ σ₁\n
+⟦size(σ)⟧ ≥ 1100000\n--- E-Full\n⟨fill x, σ⟩ ⇓ σ\n",
+    );
+    rules.prints("run", &[("fill x", "x = 0")]);
+}
+
+#[test]
 fn recording_an_endless_loop_stops_at_a_limit() {
     check_stops(
         &["--derivation"],
-        "while true do skip",
+        "int i; while true do i := i + 1",
         2,
         expect![[r#"
-            <text>:1:1: error[limit]: the derivation is too large to record: the limit is 2,000,000 steps
+            <text>:1:22: error[limit]: the derivation is too large to record: the limit is 2,000,000 steps
         "#]],
     );
 }

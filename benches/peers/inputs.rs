@@ -34,9 +34,6 @@ pub fn contents(name: &str) -> String {
                 + &crate::minic::program(size, SEED);
         }
         "minic" => return crate::minic::program(size, SEED),
-        "loop" if extension == "py" => {
-            return format!("i = s = 0\nwhile i <= {}:\n    s = s + i\n    i = i + 1\n", size - 1);
-        }
         "loop" => {
             return format!(
                 "int i; int s; while i <= {} do {{ s := s + i; i := i + 1 }}",

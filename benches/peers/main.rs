@@ -1,6 +1,6 @@
 //! Times twhile beside its peers, and prints Markdown tables. A peer that is not installed is skipped.
 //!
-//! `cargo bench` runs every table; `cargo bench -- peers search trace soundness growth library` picks among them.
+//! `cargo bench` runs every table; `cargo bench -- peers run search trace soundness growth library` picks among them.
 
 mod inputs;
 mod lambda;
@@ -49,10 +49,14 @@ fn main() {
         )
         .unwrap();
     }
+    for program in fs::read_dir("benches/peers/run").unwrap().map(Result::unwrap) {
+        fs::copy(program.path(), folder.path().join(program.file_name())).unwrap();
+    }
     env::set_current_dir(folder.path()).unwrap();
     printed("raco make twhile.rkt lambda.rkt");
-    let tables: [(&str, fn()); 6] = [
+    let tables: [(&str, fn()); 7] = [
         ("peers", peers),
+        ("run", run),
         ("search", search),
         ("trace", trace),
         ("soundness", soundness),
@@ -135,17 +139,29 @@ fn peers() {
         &format!("twhile check -q{}", " mixed-10.tw".repeat(1000)),
         &[("one file", "twhile check -q mixed-10.tw")],
     );
-    compare(
-        "`run`, loop-10000000",
-        "twhile run loop-10000000.tw",
-        &[("CPython", "python3 loop-10000000.py")],
-    );
     for input in ["minic-100000", "minic-10"] {
         compare(
             &format!("`check -q`, {input}"),
             &format!("twhile check -q {input}.mc"),
             &[("gcc", &format!("gcc -w -fsyntax-only {input}.c"))],
         );
+    }
+}
+
+/// Each program has a twin in Python, which must print the same. Only `tuned` were tuned on.
+fn run() {
+    header(&["program", "twhile", "CPython", "times CPython's time"]);
+    let tuned = ["loop.tw", "fib.ml", "fib.mc", "sieve.mc", "queens.ml"];
+    let others = ["gcd.tw", "triples.tw", "folds.ml", "merge.ml", "sort.mc", "collatz.mc"];
+    for program in tuned.into_iter().chain(others) {
+        let (name, _) = program.split_once('.').unwrap();
+        let lines = [format!("twhile run {program}"), format!("python3 {name}.py")];
+        let [Some(ours), Some(theirs)] = lines.each_ref().map(|line| cost(line, 0)) else {
+            return println!("| `{program}` | | not installed | |");
+        };
+        let [own, twin] = lines.map(|line| printed(&line).unwrap());
+        assert_eq!(own.trim_end(), twin.trim_end(), "{program}");
+        println!("| `{program}` | {ours} | {theirs} | {:.1} |", ours.seconds / theirs.seconds);
     }
 }
 

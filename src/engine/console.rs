@@ -18,6 +18,9 @@ pub trait Console {
 
     /// Prints text, and says whether anyone is still reading.
     fn write(&mut self, text: &str) -> bool;
+
+    /// Called many times a second in a long run, with the steps taken since the last call.
+    fn progress(&mut self, _steps: u64) {}
 }
 
 /// A console with no input, whose output goes nowhere.
@@ -55,6 +58,8 @@ pub(crate) trait Streams {
     fn word(&mut self, position: usize, sort: SortId) -> Option<&str>;
 
     fn write(&mut self, text: &str) -> bool;
+
+    fn progress(&mut self, steps: u64);
 }
 
 impl Streams for Replayable<'_> {
@@ -67,6 +72,10 @@ impl Streams for Replayable<'_> {
 
     fn write(&mut self, text: &str) -> bool {
         self.is_muted || self.console.write(text)
+    }
+
+    fn progress(&mut self, steps: u64) {
+        self.console.progress(steps);
     }
 }
 

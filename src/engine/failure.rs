@@ -18,6 +18,8 @@ pub(crate) struct Outcome<'a> {
     pub derivation: Option<Derivation<'a>>,
     /// The obligations that the derivation rests on, as they are written.
     pub obligations: Vec<Term<'a>>,
+    /// How many steps were taken by specialised rules.
+    pub specialised_steps: u64,
 }
 
 /// How deriving a goal ended.
@@ -47,6 +49,8 @@ pub enum Limit {
     Steps(u64),
     /// The fuel of a reduction graph, whose steps have been taken from this many terms.
     Terms(u64),
+    /// A run asked a goal again before it had answered it, so it would never end.
+    Cycle,
     /// This many judgments that wait for a premise.
     Depth(usize),
     /// This many recorded nodes.
@@ -159,6 +163,7 @@ impl Outcome<'_> {
             failures: Vec::new(),
             derivation: None,
             obligations: Vec::new(),
+            specialised_steps: 0,
         }
     }
 }

@@ -37,6 +37,22 @@ pub(crate) struct Mode {
     pub record: bool,
     /// Insist on the derivation with the fewest guesses.
     pub is_minimal: bool,
+    /// The goal is a program's evaluation, which may not end.
+    pub is_run: bool,
+    pub specialising: Specialising,
+}
+
+/// When the rules of judgments are specialised to the phrases that they are applied to. That changes
+/// nothing but the time, and is never done while a derivation is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Specialising {
+    /// For comparison.
+    Never,
+    /// Once a run has taken some thousands of steps.
+    #[default]
+    InLongRuns,
+    /// From the first step of a run or of a goal, which is slower unless it is long.
+    Always,
 }
 
 /// Bounds on one derivation.

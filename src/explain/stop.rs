@@ -17,6 +17,7 @@ pub(super) fn explain(
     let message = match limit {
         Limit::Steps(steps) => format!("out of fuel after {}", wording::counted(steps, "step")),
         Limit::Terms(terms) => format!("out of fuel after {}", wording::counted(terms, "term")),
+        Limit::Cycle => "this loop never ends".to_owned(),
         Limit::Depth(depth) => {
             format!("the derivation is more than {} judgments deep", number(depth as u64))
         }
@@ -67,8 +68,11 @@ pub(super) fn explain(
         Limit::Input => "the answer depends on what is read".to_owned(),
         Limit::OutputClosed => return None,
     };
-    let diagnostic =
-        Diagnostic::limit(source, span, message).with_label("stopped here, with no verdict");
+    let label = match limit {
+        Limit::Cycle => "the run comes back here with nothing changed",
+        _ => "stopped here, with no verdict",
+    };
+    let diagnostic = Diagnostic::limit(source, span, message).with_label(label);
     let names = in_use.iter().map(|&rule| &rules.rule(rule).name);
     Some(if in_use.is_empty() {
         diagnostic

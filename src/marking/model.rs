@@ -48,7 +48,7 @@ impl<'a> Models<'a> {
         let is_searched = rules.judgment(goal.head()).is_none_or(|judgment| judgment.needs_search);
         let goal =
             if is_searched { with_variables(session, goal, SortId::ANY) } else { goal.clone() };
-        let mode = Mode { recover: true, record: true, is_minimal: false };
+        let mode = Mode { recover: true, record: true, ..Mode::default() };
         let budget = Budget::for_checking(source.text().len());
         let outcome = session.engine().derive(&goal, mode, budget, &mut Silent);
         let mut model = Model { ending: outcome.ending, root: None, failure: None };

@@ -78,6 +78,8 @@ impl<'a> Session<'a> {
             recover: true,
             record: keep == Keep::Derivation,
             is_minimal: keep == Keep::Derivation,
+            is_run: false,
+            specialising: self.specialising,
         };
         let mut outcome = self.engine().derive(&goal, mode, budget, &mut Silent);
         if let Some(derivation) = &mut outcome.derivation {

@@ -17,7 +17,9 @@ pub use trace::{End, Graph, Relation, Trace};
 use crate::core::rules::{Entry, Metavariable};
 use crate::core::term::{Names, Phrase, Phrases, Term};
 use crate::core::variables::Variables;
-use crate::engine::{Budget, Console, Derivation, Ending, Engine, Mode, Node, Outcome, Silent};
+use crate::engine::{
+    Budget, Console, Derivation, Ending, Engine, Mode, Node, Outcome, Silent, Specialising,
+};
 use crate::explain::Explainer;
 use crate::language::{Language, MISSING};
 use crate::limits;
@@ -41,6 +43,8 @@ pub struct Session<'a> {
     /// How often each rule has been applied. It starts empty; give it a zero for each rule to
     /// count.
     pub(crate) uses: Vec<u64>,
+    /// When its runs and goals specialise the rules.
+    pub specialising: Specialising,
 }
 
 /// Whether to keep the derivation, which takes several times the memory of the verdict alone.
@@ -78,6 +82,8 @@ pub struct Report<'a> {
     pub derivation: Option<Derivation<'a>>,
     /// Whether two threads shared the check.
     pub is_split: bool,
+    /// How many steps were taken by [specialised](Specialising) rules.
+    pub specialised_steps: u64,
 }
 
 impl Arena<'_> {
@@ -96,6 +102,7 @@ impl<'a> Session<'a> {
             names: language.rules().names.clone(),
             variables: Variables::new(language.grammar()),
             uses: Vec::new(),
+            specialising: Specialising::default(),
         }
     }
 
@@ -115,7 +122,7 @@ impl<'a> Session<'a> {
     }
 
     pub(crate) fn engine(&mut self) -> Engine<'_, 'a> {
-        let Self { language, arena, names, variables, uses } = self;
+        let Self { language, arena, names, variables, uses, .. } = self;
         Engine {
             rules: language.rules(),
             code: &language.code,
@@ -193,7 +200,7 @@ impl<'a> Session<'a> {
         keep: Keep,
         budget: Budget,
     ) -> Outcome<'a> {
-        let mode = Mode { recover: true, record: keep == Keep::Derivation, is_minimal: false };
+        let mode = Mode { recover: true, record: keep == Keep::Derivation, ..Mode::default() };
         self.solve(entry, Term::Phrase(program), mode, budget, &mut Silent)
     }
 
@@ -254,6 +261,7 @@ impl<'a> Session<'a> {
             outputs: outcome.outputs,
             derivation: outcome.derivation,
             is_split: false,
+            specialised_steps: outcome.specialised_steps,
         }
     }
 }
@@ -272,6 +280,7 @@ impl Report<'_> {
             outputs: Vec::new(),
             derivation: None,
             is_split: false,
+            specialised_steps: 0,
         }
     }
 }

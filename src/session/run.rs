@@ -123,7 +123,12 @@ impl<'a> Session<'a> {
         keep: Keep,
         console: &mut dyn Console,
     ) -> (Ending, Report<'a>) {
-        let mode = Mode { record: keep == Keep::Derivation, ..Mode::default() };
+        let mode = Mode {
+            record: keep == Keep::Derivation,
+            is_run: true,
+            specialising: self.specialising,
+            ..Mode::default()
+        };
         let outcome = self.solve(entry, Term::Phrase(program), mode, budget, console);
         let ending = outcome.ending.clone();
         let mut report = self.report(outcome, Some(program), source);

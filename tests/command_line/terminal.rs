@@ -19,9 +19,11 @@ fn terminal() -> (File, File) {
     (screen.into(), device.unwrap())
 }
 
-/// Runs a MiniC program that ends in an endless loop, until the fuel is used up.
+/// Runs a MiniC program that ends in a loop that counts, until the fuel is used up.
 fn endless(statements: &str) -> Command {
-    let program = format!("int main() {{ int i; {statements} while (true) {{}} }}");
+    let program = format!(
+        "int main() {{ int i, n; {statements} while (true) {{ for (i = 0; i < 9; i = i + 1) {{}} n = n + 1; }} }}"
+    );
     command(root(), &["run", "--rules", "minic", "-e", &program])
 }
 
@@ -77,6 +79,15 @@ fn a_rule_file_is_escaped_on_a_terminal_and_exact_in_a_copy() {
     let (screen, device) = terminal();
     let _running = Running(source().stdout(device).spawn().unwrap());
     assert_shows(&screen, "# \\u001b[2J\r\n");
+}
+
+#[test]
+fn a_silent_run_draws_its_progress_on_a_line_of_its_own() {
+    let (screen, device) = terminal();
+    let mut command = endless("putString(\"so far\");");
+    command.env("TERM", "xterm").stdout(device.try_clone().unwrap()).stderr(device);
+    let _running = Running(command.spawn().unwrap());
+    assert_shows(&screen, "so far\r\nrunning: ");
 }
 
 #[test]

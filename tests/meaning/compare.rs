@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use twhile::engine::Budget;
+use twhile::engine::{Budget, Specialising};
 use twhile::proof::{Options, Proof};
 use twhile::verify::{Demands, Grade, Written};
 use twhile::{Arena, Keep, Language, Report, Session, Source, Verdict};
@@ -97,6 +97,7 @@ impl Tally {
     pub fn finish(self, judgments: &[&'static str], only_relations: &[&'static str]) {
         println!("{:?}", self.counts);
         assert_no_faults(self.faults);
+        assert!(self.counts.contains_key(&("judgment", "specialised")), "no goal is specialised");
         for (keyword, more) in [("judgment", &[][..]), ("relation", only_relations)] {
             let count = |event| self.counts.get(&(keyword, event)).copied().unwrap_or(0);
             assert!(
@@ -135,11 +136,24 @@ impl<R: Reference> Trial<'_, R> {
         let source = Source::new("goal", goal.fill(&|_| constant("?")).to_string());
         self.count("goals");
         self.count(if expected.is_empty() { "not derivable" } else { "derivable" });
-        for keep in [Keep::Verdict, Keep::Derivation] {
+        let ways = [
+            (Keep::Verdict, Specialising::Never),
+            (Keep::Verdict, Specialising::Always),
+            (Keep::Derivation, Specialising::Never),
+        ];
+        for (keep, specialising) in ways {
+            if specialising == Specialising::Always && self.keyword == "relation" {
+                continue;
+            }
             let arena = Arena::new();
             let mut session = Session::new(self.language, &arena);
+            session.specialising = specialising;
             let report = session.derive_within(&source, keep, budget());
-            agree(&report, expected).map_err(|fault| format!("{keep:?}: {fault}"))?;
+            if report.specialised_steps > 0 {
+                self.count("specialised");
+            }
+            agree(&report, expected)
+                .map_err(|fault| format!("{keep:?}, {specialising:?}: {fault}"))?;
             match (report.verdict, &report.derivation) {
                 (Verdict::Unknown, _) if keep == Keep::Derivation => self.count("no verdict"),
                 (Verdict::Accepted, None)

@@ -13,6 +13,7 @@ mod grammars;
 mod layers;
 mod rewriting;
 mod shipped;
+mod specialised;
 mod term;
 mod top_down;
 mod typing;

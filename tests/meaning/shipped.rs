@@ -1,6 +1,6 @@
 //! The shipped languages mean the same when each judgment is a relation, which only the solver runs.
 
-use twhile::engine::{Budget, Silent};
+use twhile::engine::{Budget, Silent, Specialising};
 use twhile::generate::Samples;
 use twhile::{Arena, Keep, Language, Session, Shipped, Source, Verdict};
 
@@ -13,7 +13,7 @@ fn as_relations(shipped: Shipped) -> Source {
     Source::new(shipped.name, text)
 }
 
-/// The verdict on a program and what it gives, then the same for its run.
+/// The verdict on a program and what it gives, then the same for its run, recorded and specialised.
 fn outcomes(language: &Language, program: &str) -> Vec<(Verdict, Vec<String>)> {
     let (arena, source) = (Arena::new(), Source::new("program", program));
     let mut session = Session::new(language, &arena);
@@ -22,12 +22,16 @@ fn outcomes(language: &Language, program: &str) -> Vec<(Verdict, Vec<String>)> {
         let (parsed, fuel) =
             ((reports[0].program.unwrap(), &source), Budget::for_running(Some(2_000)));
         reports.push(session.run(entry, parsed, fuel, Keep::Derivation, &mut Silent).1);
+        session.specialising = Specialising::Always;
+        reports.push(session.run(entry, parsed, fuel, Keep::Verdict, &mut Silent).1);
     }
     let outcomes = reports.iter().map(|report| {
         if report.verdict != Verdict::Accepted {
             return (report.verdict, Vec::new());
         }
-        verify(&session, report, &source).unwrap_or_else(|fault| panic!("{program}\n{fault}"));
+        if report.derivation.is_some() {
+            verify(&session, report, &source).unwrap_or_else(|fault| panic!("{program}\n{fault}"));
+        }
         (
             report.verdict,
             report.outputs.iter().map(|output| session.printer().text(output)).collect(),
@@ -43,7 +47,7 @@ fn the_solver_checks_and_runs_generated_programs_as_the_machine_does() {
         let mut resolve = |name: &str, _: &Source| Ok(as_relations(Shipped::named(name).unwrap()));
         let relations = Language::load_with(as_relations(shipped), &mut resolve)
             .unwrap_or_else(|error| panic!("{error}"));
-        let (mut samples, mut compared, mut unknown) = (Samples::new(&judgments, 6, 1), [0; 2], 0);
+        let (mut samples, mut compared, mut unknown) = (Samples::new(&judgments, 6, 1), [0; 3], 0);
         for _ in seeds(12) {
             let programs = [
                 (samples.well_typed(), Verdict::Accepted),
@@ -64,8 +68,12 @@ fn the_solver_checks_and_runs_generated_programs_as_the_machine_does() {
                 }
             }
         }
-        let [checks, runs] = compared;
+        let [checks, runs, specialised] = compared;
         println!("{}: {checks} checks, {runs} runs, {unknown} without a verdict", shipped.name);
-        assert!(unknown * 20 <= checks + runs && runs * 4 >= checks, "{}", shipped.name);
+        assert!(
+            unknown * 20 <= checks + runs + specialised && runs.min(specialised) * 4 >= checks,
+            "{}",
+            shipped.name
+        );
     }
 }

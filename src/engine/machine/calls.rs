@@ -3,9 +3,9 @@
 use super::code::{Address, Call, Routines, Site};
 use super::dispatch::{Leaf, LeafOutput};
 use super::operand::Operand;
-use super::{DONE, Machine, TRACED_CALLS};
+use super::{DONE, Machine, Next, TRACED_CALLS};
 use crate::core::term::{Constructor, Term};
-use crate::engine::{Ending, Undefined};
+use crate::engine::Undefined;
 
 impl<'a> Machine<'_, 'a> {
     /// Pushes all the operands or none, and says where they start.
@@ -92,13 +92,14 @@ impl<'a> Machine<'_, 'a> {
         routines: &Routines,
         call: &Call,
         site: Site,
-    ) -> Result<(), Box<Ending>> {
+        start: Address,
+    ) -> Next {
         self.last_call = Some(site);
         if self.fuel <= self.next_limit_check {
-            self.check_limits(routines, call.judgment, site)?;
+            return self.pause(routines, call.judgment, site, start);
         }
         self.fuel -= 1;
-        Ok(())
+        Ok(start)
     }
 
     #[inline(always)]

@@ -139,6 +139,7 @@ impl<'a> Machine<'_, 'a> {
             return true;
         }
         let is_read = self.streams.write(&self.output);
+        self.flushed += self.output.len();
         self.output.clear();
         is_read
     }

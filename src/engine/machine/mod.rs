@@ -11,27 +11,32 @@ mod calls;
 mod code;
 mod compile;
 mod conditions;
+mod cycles;
 mod dispatch;
 mod halves;
 mod operand;
 mod record;
 mod recovery;
+mod specialise;
 mod stopping;
 
 pub(crate) use cache::Code;
 use code::{Action, Address, Instruction, Routines, Site};
 use conditions::PremiseUse;
 pub(crate) use conditions::Uncertainty;
+use cycles::Watch;
 pub(crate) use halves::Half;
 use halves::Owner;
 use operand::Operand;
 use record::Recorder;
+use specialise::Specialiser;
 use typed_arena::Arena;
 
 use super::console::Streams;
 use super::derivation::Builder;
 use super::{
-    Budget, Ending, Engine, Failure, Limit, Mode, Node, Outcome, Primitives, Truth, Undefined,
+    Budget, Ending, Engine, Failure, Limit, Mode, Node, Outcome, Primitives, Specialising, Truth,
+    Undefined,
 };
 use crate::core::builtin::Test;
 use crate::core::rules::{RuleId, RuleSet};
@@ -49,6 +54,8 @@ pub(crate) struct Machine<'m, 'a> {
     position: usize,
     /// What has been written by rules that may yet be taken back.
     output: String,
+    /// How many bytes have been written before that.
+    flushed: usize,
     /// How often each rule was applied, or nothing if that is not counted.
     uses: &'m mut [u64],
     mode: Mode,
@@ -82,6 +89,12 @@ pub(crate) struct Machine<'m, 'a> {
     searched: Option<Box<Failure<'a>>>,
     /// The last calls before the fuel ran out, each with its depth and its phrase.
     last_calls: Vec<(Site, usize, Option<Span>)>,
+    /// The step from which the specialiser is offered each goal.
+    specialises_from: u64,
+    specialiser: Option<Box<Specialiser<'a>>>,
+    watch: Watch<'a>,
+    /// How many steps the console has been told of.
+    reported: u64,
 }
 
 /// A rule that waits for a premise.
@@ -92,6 +105,15 @@ struct Frame {
     next: Address,
     base: u32,
     failed: bool,
+    /// Whether the goal that it waits for is being watched. See `cycles`.
+    is_watched: bool,
+}
+
+impl Frame {
+    #[inline(always)]
+    fn new(call: Address, next: Address, base: usize, failed: bool) -> Self {
+        Self { call, next, base: base as u32, failed, is_watched: false }
+    }
 }
 
 /// What the machine does next: run an instruction, or end.
@@ -103,6 +125,9 @@ const DONE: Address = Address::MAX;
 /// How many of the last calls are kept, to say what looped.
 const TRACED_CALLS: u64 = 200;
 
+/// A run of fewer steps is over before specialising could pay.
+const WARM_UP: u64 = 1 << 15;
+
 impl<'m, 'a> Machine<'m, 'a> {
     pub fn new(
         engine: &'m mut Engine<'_, 'a>,
@@ -112,6 +137,13 @@ impl<'m, 'a> Machine<'m, 'a> {
     ) -> Self {
         let Engine { rules, code, names, variables, nodes, uses } = engine;
         variables.has_met_generalised = false;
+        // Traces neither record rules nor count them.
+        let specialises_from = match mode.specialising {
+            _ if mode.record || !uses.is_empty() => u64::MAX,
+            Specialising::Always => 0,
+            Specialising::InLongRuns if mode.is_run => WARM_UP,
+            Specialising::InLongRuns | Specialising::Never => u64::MAX,
+        };
         Self {
             rules,
             primitives: Primitives::new(&rules.grammar, names, variables, mode.record),
@@ -120,6 +152,7 @@ impl<'m, 'a> Machine<'m, 'a> {
             streams,
             position: 0,
             output: String::new(),
+            flushed: 0,
             uses,
             mode,
             recorder: mode.record.then(|| Recorder::new(rules, Builder::new(nodes, budget.nodes))),
@@ -147,6 +180,10 @@ impl<'m, 'a> Machine<'m, 'a> {
             uncertainty: Uncertainty::default(),
             searched: None,
             last_calls: Vec::new(),
+            specialises_from,
+            specialiser: None,
+            watch: Watch::default(),
+            reported: 0,
         }
     }
 
@@ -200,6 +237,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                 failures: self.failures,
                 derivation: recorder.and_then(Recorder::finish),
                 obligations: Vec::new(),
+                specialised_steps: self.specialiser.map_or(0, |specialiser| specialiser.steps),
             },
             self.uncertainty,
         )
@@ -254,14 +292,9 @@ impl<'m, 'a> Machine<'m, 'a> {
                     start = route.address;
                 }
                 let base = self.push_all(&call.inputs)?;
-                self.frames.push(Frame {
-                    call: address,
-                    next: instruction.next,
-                    base: self.base as u32,
-                    failed: self.failed,
-                });
+                self.frames.push(Frame::new(address, instruction.next, self.base, self.failed));
                 (self.base, self.failed) = (base, false);
-                return Ok(self.enter(routines, call, instruction.site).map(|()| start));
+                return Ok(self.enter(routines, call, instruction.site, start));
             }
             Action::TailCall(call) => {
                 self.replace_frame(&call.inputs)?;
@@ -272,7 +305,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                     .get(self.base + dispatch.input)
                     .and_then(|subject| dispatch.routes.get(subject.head().index()));
                 let start = route.map_or(dispatch.address, |route| route.address);
-                return Ok(self.enter(routines, call, instruction.site).map(|()| start));
+                return Ok(self.enter(routines, call, instruction.site, start));
             }
             Action::Return(outputs) => {
                 if self.failed || self.recorder.is_some() {

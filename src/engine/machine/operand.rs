@@ -62,6 +62,14 @@ impl Operand {
         })
     }
 
+    /// The operands that it is made from.
+    pub fn operands(&self) -> &[Operand] {
+        match self {
+            Self::Build(_, inner) | Self::Apply(_, _, inner) | Self::Compute(_, inner) => inner,
+            _ => &[],
+        }
+    }
+
     /// Whether its term is there to be fetched, so that fetching it can be skipped.
     pub fn is_stored(&self) -> bool {
         !matches!(self, Self::Build(..) | Self::Apply(..) | Self::Compute(..))

@@ -1,7 +1,8 @@
 //! Stops the machine at a limit, and finds what it was working on.
 
-use super::code::{Routines, Site};
-use super::{Machine, TRACED_CALLS};
+use super::code::{Address, Routines, Site};
+use super::specialise::Specialiser;
+use super::{Machine, Next, TRACED_CALLS};
 use crate::core::rules::RuleId;
 use crate::core::term::{Term, bytes_in_use};
 use crate::engine::{Ending, Limit};
@@ -10,6 +11,9 @@ use crate::limits;
 /// Steps between two checks of the limits. Only the fuel is exact.
 const LIMIT_CHECK_INTERVAL: u64 = 64;
 
+/// Steps between two reports of progress.
+const PROGRESS_INTERVAL: u64 = 1 << 16;
+
 impl Machine<'_, '_> {
     /// Called when the registers hold the goal's inputs.
     pub(super) fn is_too_large_to_record(&self) -> bool {
@@ -17,8 +21,44 @@ impl Machine<'_, '_> {
         self.recorder.is_some() && self.registers.iter().any(is_too_large)
     }
 
-    /// Called on entering a judgment, now and then.
-    pub(super) fn check_limits(
+    /// How many steps have been taken.
+    pub(super) fn steps(&self) -> u64 {
+        self.budget.steps - self.fuel
+    }
+
+    /// Enters a judgment, whose first instruction is `start`, with all that is done now and then.
+    #[cold]
+    pub(super) fn pause(
+        &mut self,
+        routines: &Routines,
+        judgment: usize,
+        site: Site,
+        start: Address,
+    ) -> Next {
+        let is_watching = self.mode.is_run && self.watch(judgment);
+        if self.watch.has_found_cycle {
+            // The last calls show where the loop is, as when the fuel runs out.
+            self.fuel = self.fuel.min(TRACED_CALLS);
+        } else if self.steps() - self.reported >= PROGRESS_INTERVAL {
+            self.streams.progress(self.steps() - self.reported);
+            self.reported = self.steps();
+        }
+        self.check_limits(routines, judgment, site)?;
+        self.fuel -= 1;
+        if is_watching {
+            self.next_limit_check = self.fuel;
+        }
+        if is_watching || self.steps() < self.specialises_from {
+            return Ok(start);
+        }
+        let mut specialiser =
+            self.specialiser.take().unwrap_or_else(|| Box::new(Specialiser::new(self.rules)));
+        let next = specialiser.enter(self, routines, judgment, start);
+        self.specialiser = Some(specialiser);
+        next
+    }
+
+    fn check_limits(
         &mut self,
         routines: &Routines,
         judgment: usize,
@@ -27,7 +67,9 @@ impl Machine<'_, '_> {
         let recorded = self.recorder.as_ref().map(|recorder| recorder.count() + self.frames.len());
         let values = (bytes_in_use() + self.output.len() + limits::VALUE_BYTES)
             .saturating_sub(self.most_bytes);
-        let limit = if self.fuel == 0 {
+        let limit = if self.fuel == 0 && self.watch.has_found_cycle {
+            Limit::Cycle
+        } else if self.fuel == 0 {
             Limit::Steps(self.budget.steps)
         } else if self.frames.len() > self.depth {
             Limit::Depth(self.depth)
@@ -77,7 +119,7 @@ impl Machine<'_, '_> {
     ) -> Box<Ending> {
         let waiting = self.frames.iter().rev().take(TRACED_CALLS as usize);
         let mut rules: Vec<Site> = match limit {
-            Limit::Steps(_) => self.last_calls.iter().map(|call| call.0).collect(),
+            Limit::Steps(_) | Limit::Cycle => self.last_calls.iter().map(|call| call.0).collect(),
             Limit::Values | Limit::ProofSize | Limit::Depth(_) | Limit::Nodes(_) => {
                 waiting.map(|frame| routines.instructions[frame.call as usize].site).collect()
             }

@@ -230,6 +230,10 @@ impl<'s, 'a> Solver<'s, 'a> {
     /// Counts work, and says whether there was fuel for it.
     #[inline]
     pub fn spend(&mut self, work: u64) -> bool {
+        const INTERVAL: u64 = 1 << 16;
+        if let (true, Some(streams)) = (self.fuel % INTERVAL < work, &mut self.streams) {
+            streams.progress(INTERVAL.max(work) / crate::limits::WORK_PER_STEP);
+        }
         self.fuel = self.fuel.saturating_sub(work);
         self.fuel > 0
     }

@@ -115,8 +115,8 @@ impl<'p, 'a> Phrases<'p, 'a> {
         });
         if readings.is_some() || !text.words.contains('⊢') && !text.words.contains("|-") {
             let mut new = self.faults.split_off(faults);
- new.retain(|fault| !text.span.contains(fault.span()));
- self.faults.append(&mut new);
+            new.retain(|fault| !text.span.contains(fault.span()));
+            self.faults.append(&mut new);
         }
         readings.unwrap_or_default()
     }

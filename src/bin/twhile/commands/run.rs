@@ -1,6 +1,7 @@
 //! `twhile run`
 
 pub mod console;
+mod progress;
 
 use std::io::{self, Write};
 

@@ -12,6 +12,7 @@ use twhile::Source;
 use twhile::engine::Console;
 use twhile::text::escape;
 
+use super::progress::Progress;
 use crate::interrupt::Interrupt;
 use crate::output::BUFFER_BYTES;
 
@@ -22,6 +23,7 @@ pub struct Streams {
     /// Whether the program's output stops in the middle of a line.
     pub line_is_open: bool,
     failure: Option<io::Error>,
+    progress: Progress,
 }
 
 enum Target {
@@ -75,7 +77,8 @@ impl Streams {
             (true, true) => Target::Terminal,
             (true, false) => Target::PipeOrFile,
         };
-        Self { words: Vec::new().into_iter(), target, line_is_open: false, failure: None }
+        let (words, progress) = (Vec::new().into_iter(), Progress::default());
+        Self { words, target, line_is_open: false, failure: None, progress }
     }
 
     /// Writes what is still waiting, or says why some output was lost.
@@ -83,10 +86,11 @@ impl Streams {
         self.failure.map_or_else(|| pending().flush(), Err)
     }
 
-    fn send(&self, text: &str) -> io::Result<()> {
+    fn send(&mut self, text: &str) -> io::Result<()> {
         match self.target {
             Target::Nowhere => Ok(()),
             Target::Terminal => {
+                self.progress.hide();
                 let mut terminal = io::stdout().lock();
                 terminal.write_all(escape::lines(text).as_bytes())?;
                 terminal.flush()
@@ -104,6 +108,9 @@ impl Console for Streams {
         while self.words.len() == 0 {
             // A prompt must be seen before the program waits for its answer.
             pending().flush().ok();
+            if io::stdin().is_terminal() {
+                self.progress.hide();
+            }
             let mut line = Vec::new();
             io::stdin().lock().read_until(b'\n', &mut line).ok().filter(|&length| length > 0)?;
             let line = Source::from_bytes("", &line);
@@ -116,5 +123,9 @@ impl Console for Streams {
     fn write(&mut self, text: &str) -> bool {
         self.line_is_open = text.chars().next_back().map_or(self.line_is_open, |last| last != '\n');
         self.send(text).map_err(|error| self.failure = Some(error)).is_ok()
+    }
+
+    fn progress(&mut self, steps: u64) {
+        self.progress.advance(steps, self.line_is_open && matches!(self.target, Target::Terminal));
     }
 }
