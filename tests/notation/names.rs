@@ -122,3 +122,12 @@ fn a_location_is_picked_and_any_other_will_do() {
         assert_eq!(rules.wrong_line("new a | 0 ↦ b ⟶ 0 | 0 ↦ a   by New"), 1);
     }
 }
+
+#[test]
+fn a_binder_that_a_premise_gives_is_renamed_too() {
+    let rules = Rules::new(
+        &LOGIC.replace("Γ ⊢ A    x ∉ FV(Γ)", "B = ∀x. A    Γ ⊢ A").replace("Γ ⊢ ∀x. A", "Γ ⊢ B"),
+    );
+    rules.proves("derive", &["P(a) ⊢ ∀a. P(a) → P(a)"]);
+    rules.refutes("derive", &["P(a) ⊢ ∀a. P(a)"]);
+}

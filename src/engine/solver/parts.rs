@@ -3,9 +3,9 @@
 use super::Solver;
 use crate::core::builtin::{Needs, Operation, Test};
 use crate::core::equality::Equality;
-use crate::core::grammar::Role;
+use crate::core::grammar::{Role, SortId};
 use crate::core::sets::{self, Members};
-use crate::core::term::Term;
+use crate::core::term::{Context, Term};
 use crate::engine::Limit;
 
 /// Of a larger set or context, only some parts are tried.
@@ -66,6 +66,9 @@ impl<'a> Solver<'_, 'a> {
     /// guessed.
     pub(super) fn solve_part(&mut self, goal: &Term<'a>) -> Option<bool> {
         let production = self.grammar().production(goal.head());
+        if production.role == Role::Operation(Operation::Domain) {
+            return self.solve_by_domain(goal, production.slots[0]);
+        }
         if !self.grammar().sort(production.sort).is_split {
             return None;
         }
@@ -86,6 +89,21 @@ impl<'a> Solver<'_, 'a> {
             }
         })?;
         Some(self.unify(unknown, &rest))
+    }
+
+    /// The same for `dom(Γ)`: the context has those keys, with any values.
+    fn solve_by_domain(&mut self, goal: &Term<'a>, map: SortId) -> Option<bool> {
+        let (grammar, keys) =
+            (self.grammar(), Some(self.solved(&goal.child(1))).filter(Term::is_ground)?);
+        let find = |operation| grammar.find(map, &Role::Operation(operation));
+        let (empty, extend) = (find(Operation::Empty)?, find(Operation::Extend)?);
+        let mut context = Term::Context(Context::empty(empty));
+        for key in Members::of(&mut Equality::new(grammar), &keys).all {
+            let value = self.variables().fresh(grammar.values_of(empty));
+            context =
+                self.primitives.apply(extend, Operation::Extend, [context, key, value]).ok()?;
+        }
+        Some(self.unify(&goal.child(0), &context))
     }
 }
 

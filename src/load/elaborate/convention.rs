@@ -1,15 +1,33 @@
-//! The books' conventions on names: a binder is renamed before it is opened, if its name would be
-//! taken for another, and a name that need only be new is picked.
+//! The books' convention: a binder is renamed before it is opened, if its name would be taken for
+//! another.
 //!
 //! Hiding a name is harmless in most rules, as in `λx. λx. x`. Those rename nothing.
 
 use super::contexts::replace;
 use super::draft::{Draft, hidden, mentions};
 use crate::core::builtin::{Condition, Operation, Test};
-use crate::core::grammar::{Derived, Grammar, Pattern, Role, Shape, SortId, SortKind, Variable};
-use crate::core::rules::{Claim, Position, Shown};
-use crate::core::term::{Atom, Constructor};
-use crate::text::symbols;
+use crate::core::grammar::{Derived, Grammar, Namespace, Pattern, Role, Variable};
+use crate::core::rules::{Claim, Position};
+
+/// Some phrases that a rule matches, and that bind the same metavariables.
+struct Binder {
+    phrases: Vec<Pattern>,
+    names: Vec<Variable>,
+    scopes: Vec<Variable>,
+    /// How many premises it takes to match them, and the rest of the goal.
+    matched: usize,
+}
+
+/// How a binder is to be renamed.
+struct Renaming {
+    /// Before which premise.
+    at: usize,
+    /// The metavariables whose names it must not have, and whether their keys count.
+    others: Vec<Pattern>,
+    keys: bool,
+    /// Whether one of those is a context that rules split.
+    is_split: bool,
+}
 
 /// The metavariables that a phrase binds, and those in their scopes.
 fn binders_and_scopes(grammar: &Grammar, phrase: &Pattern) -> [Vec<Variable>; 2] {
@@ -30,134 +48,158 @@ fn has_free(grammar: &Grammar, pattern: &Pattern, wanted: &[Variable], names: &[
         || !is_closed && pattern.children().iter().any(|own| has_free(grammar, own, wanted, names))
 }
 
+fn mentions_any(claim: &Claim, variables: &[Variable]) -> bool {
+    variables.iter().any(|&own| mentions(claim, own))
+}
+
 impl Draft<'_, '_> {
     pub(super) fn rename_binders(&mut self) {
-        // A phrase that a set has as a member is matched by a premise.
-        let premises =
-            self.rule().premises.iter().take_while(|own| own.origin.position == Position::Inputs);
-        let members = premises.filter(|own| {
-            self.grammar().condition(own.form) == Some(Condition::Test(Test::Member(true)))
-        });
-        let inputs: Vec<Pattern> =
-            self.inputs().chain(members.map(|own| &own.slots[0])).cloned().collect();
-        let (mut pending, mut groups) =
-            (Vec::from_iter(inputs.iter().rev()), Vec::<Vec<&Pattern>>::new());
-        while let Some(part) = pending.pop() {
-            let names = |phrase| binders_and_scopes(self.grammar(), phrase).into_iter().next();
-            match groups.iter_mut().find(|group| names(group[0]) == names(part)) {
-                _ if names(part).is_none_or(|own| own.is_empty()) => {
-                    pending.extend(part.children().iter().rev())
+        // From the last claim to the first, so that no step that is added is met again.
+        for matched in (0..=self.rule().premises.len()).rev() {
+            for binder in self.binders(matched) {
+                if let Some(renaming) = self.renaming(&binder) {
+                    self.rename(binder, renaming);
                 }
-                Some(group) => group.push(part),
-                None => groups.push(vec![part]),
             }
         }
-        groups.into_iter().for_each(|phrases| self.rename(&inputs, &phrases));
     }
 
-    /// Renames the binders that some phrases of the `inputs` share, if a premise opens them.
-    fn rename(&mut self, inputs: &[Pattern], phrases: &[&Pattern]) {
-        let (grammar, rule) = (self.grammar(), self.rule());
-        let [names, _] = binders_and_scopes(grammar, phrases[0]);
-        let scopes = Vec::from_iter(
-            phrases.iter().flat_map(|own| binders_and_scopes(grammar, own)[1].clone()),
-        );
-        let first =
-            rule.premises.iter().take_while(|own| own.origin.position == Position::Inputs).count();
-        let mut openings = self.inquiries(first);
-        openings.retain(|inquiry| has_free(grammar, inquiry, &scopes, &names));
-        // A name that the conclusion has outside its binder as well is not the rule's to change.
-        if openings.is_empty()
-            || phrases.iter().flat_map(|own| own.variables()).any(|own| self.is_indexed(own))
-            || inputs.iter().any(|input| has_free(grammar, input, &names, &names))
-        {
-            return;
-        }
-        // `x ∉ dom(Γ)` only recalls the convention, unless a message or another rule awaits its failure.
-        let rivals = self.definitions.rules.iter().filter(|other| {
-            other.judgment == rule.judgment
-                && other.as_written().2.slots.iter().any(|slot| slot.head() == phrases[0].head())
-        });
-        let is_alone = rivals.count() < 2;
-        let has = |premise: &Claim, all: &[Variable]| all.iter().any(|&own| mentions(premise, own));
-        let recalls = |premise: &Claim| {
-            grammar.condition(premise.form) == Some(Condition::Test(Test::InDomain(false)))
-                && has(premise, &names)
-                && premise.message.is_none()
-                && is_alone
+    /// The binders whose names the last of so many premises gives, or with none, the conclusion.
+    fn binders(&self, count: usize) -> Vec<Binder> {
+        let (grammar, premises) = (self.grammar(), &self.rule().premises);
+        let patterns: Vec<&Pattern> = match premises[..count].last() {
+            None => self.inputs().collect(),
+            Some(last) => match grammar.condition(last.form) {
+                Some(Condition::Equal | Condition::Test(Test::Member(true))) => {
+                    last.slots.iter().collect()
+                }
+                _ => {
+                    self.matched_slots(last, false).iter().map(|&slot| &last.slots[slot]).collect()
+                }
+            },
         };
-        let is_affected = |premise: &Claim| match grammar.condition(premise.form) {
-            Some(test) if test.comparison().is_some() || test.context_and_key().is_some() => {
-                recalls(premise) || has(premise, &scopes)
+        let of_goal = premises.iter().take_while(|own| own.origin.position == Position::Inputs);
+        let (matched, mut binders) = (count.max(of_goal.count()), Vec::<Binder>::new());
+        let mut pending = Vec::from_iter(patterns.iter().copied().rev());
+        while let Some(part) = pending.pop() {
+            let [names, scopes] = binders_and_scopes(grammar, part);
+            match binders.iter_mut().find(|binder| binder.names == names) {
+                _ if names.is_empty() => pending.extend(part.children().iter().rev()),
+                Some(binder) => {
+                    binder.phrases.push(part.clone());
+                    binder.scopes.extend(scopes);
+                }
+                None => {
+                    binders.push(Binder { phrases: vec![part.clone()], names, scopes, matched })
+                }
             }
-            _ => has(premise, &names) || has(premise, &scopes),
-        };
-        let at = first + rule.premises[first..].iter().take_while(|own| !is_affected(own)).count();
-
-        let kinds = grammar.sort(rule.metavariables[names[0].index()].sort).namespace;
-        let kinds = names.iter().fold(kinds, |all, own| {
-            all.union(grammar.sort(self.sort_of(&(*own).into())).namespace)
+        }
+        // A name that the rule has from elsewhere too is not its own to change.
+        binders.retain(|Binder { phrases, names, .. }| {
+            let earlier = count.checked_sub(1).map(|before| self.known_before(before));
+            !names.iter().any(|&name| earlier.iter().flatten().any(|own| *own == name.into()))
+                && !patterns.iter().any(|pattern| has_free(grammar, pattern, names, names))
+                && !phrases.iter().flat_map(Pattern::variables).any(|own| self.is_indexed(own))
         });
-        let holds = |own: &Pattern| grammar.kinds_within(self.sort_of(own)).meets(kinds);
-        let mut others = self.known_before(first);
+        binders
+    }
+
+    /// What a binder must be kept apart from, if the rule opens it beside anything that could have
+    /// its name.
+    fn renaming(&self, binder: &Binder) -> Option<Renaming> {
+        let (grammar, rule, Binder { names, scopes, matched, .. }) =
+            (self.grammar(), self.rule(), binder);
+        let mut openings = self.inquiries(*matched);
+        openings.retain(|inquiry| has_free(grammar, inquiry, scopes, names));
+        if openings.is_empty() {
+            return None;
+        }
+        let mut others = self.known_before(*matched);
+        // A test that may choose between rules is made on the name as it was.
+        let is_known = |own: Variable| others.contains(&own.into());
+        let is_affected = |premise: &Claim| match grammar.condition(premise.form) {
+            _ if mentions_any(premise, scopes) || self.recalls_convention(binder, premise) => true,
+            Some(test) if test.context_and_key().is_some() => false,
+            Some(test)
+                if test.comparison().is_some()
+                    && premise.slots.iter().flat_map(Pattern::variables).all(is_known) =>
+            {
+                false
+            }
+            _ => mentions_any(premise, names),
+        };
+        let at =
+            matched + rule.premises[*matched..].iter().take_while(|own| !is_affected(own)).count();
+        openings
+            .extend(rule.premises[at..].iter().filter(|own| is_affected(own)).map(Claim::pattern));
+
         others.retain(|own| {
             own.variables().all(|own| !names.contains(&own) && !scopes.contains(&own))
         });
-        let contexts = || others.iter().filter(|own| grammar.is_map(self.sort_of(own)));
-        let is_dependent = contexts().any(holds);
-        let is_split = contexts().any(|own| grammar.sort(self.sort_of(own)).is_split);
-        let keys = is_dependent || is_split || rule.premises.iter().any(recalls);
-        let is_beside = |own: Variable| {
-            rule.premises[at..].iter().any(|premise| is_affected(premise) && mentions(premise, own))
-                || openings.iter().flat_map(Pattern::variables).any(|other| other == own)
-        };
-        others.retain(|own| match grammar.sort(self.sort_of(own)) {
-            sort if grammar.is_map(self.sort_of(own)) => keys || sort.entries.len() > 1,
-            _ => holds(own) && (is_dependent || own.variables().all(is_beside)),
-        });
-        if others.is_empty() {
-            return;
-        }
+        let sort = |own: &Pattern| grammar.sort(self.sort_of(own));
+        let kinds = names.iter().map(|&name| sort(&name.into()).namespace);
+        let kinds = kinds.fold(Namespace::default(), Namespace::union);
+        let has_names = |own: &Pattern| grammar.kinds_within(self.sort_of(own)).meets(kinds);
+        let is_context = |own: &&Pattern| grammar.is_map(self.sort_of(own));
+        // Where a context's values can have the name, so can whatever a premise gives.
+        let is_dependent = others.iter().filter(is_context).any(has_names);
+        let is_split = others.iter().any(|own| sort(own).is_split);
+        let is_recalled = rule.premises.iter().any(|own| self.recalls_convention(binder, own));
+        let keys = is_dependent || is_split || is_recalled;
+        let is_beside =
+            |own| openings.iter().flat_map(Pattern::descendants).any(|part| part == own);
+        let others = Vec::from_iter(
+            others
+                .iter()
+                .filter(|own| match is_context(own) {
+                    true => keys || sort(own).entries.len() > 1,
+                    false => has_names(own) && (is_dependent || is_beside(*own)),
+                })
+                .cloned(),
+        );
+        (!others.is_empty()).then_some(Renaming { at, others, keys, is_split })
+    }
 
-        let mut source = rule.conclusion.clone();
-        if at < rule.premises.len() {
-            source.origin.position = Position::Inputs;
-        }
-        let mut given = Vec::from_iter(phrases.iter().map(|&own| own.clone()));
-        let slots = self.matched_slots(&source, true).to_vec();
+    /// Whether a premise is `x ∉ dom(Γ)`, and neither a message nor another rule awaits its failure.
+    fn recalls_convention(&self, binder: &Binder, premise: &Claim) -> bool {
+        let rivals = self.definitions.rules.iter().filter(|other| {
+            other.judgment == self.rule().judgment
+                && other.conclusion.slots.iter().any(|slot| slot.head() == binder.phrases[0].head())
+        });
+        self.grammar().condition(premise.form) == Some(Condition::Test(Test::InDomain(false)))
+            && mentions_any(premise, &binder.names)
+            && premise.message.is_none()
+            && rivals.count() < 2
+    }
+
+    /// Matches the phrases by new metavariables, and gives the rule's own their renamed parts.
+    fn rename(&mut self, binder: Binder, Renaming { at, others, keys, is_split }: Renaming) {
+        let (Binder { phrases, names, scopes, .. }, rule) = (binder, self.rule());
+        let source = rule.premises.get(at).unwrap_or(&rule.conclusion).clone();
+        let (slots, mut given) =
+            (self.matched_slots(&rule.conclusion, true).to_vec(), phrases.clone());
         let mut renamed = [&names[..], &scopes].concat();
         renamed.sort_unstable();
         renamed.dedup();
         for old in renamed.into_iter().map(Pattern::from) {
             let (new, rule) = (self.stand_in(&old), self.rule_mut());
-            let inputs = rule
-                .conclusion
-                .slots
-                .iter_mut()
-                .enumerate()
-                .filter(|(slot, _)| slots.contains(slot));
-            let earlier = rule.premises[..at]
-                .iter_mut()
-                .flat_map(|own| own.slots.iter_mut().chain(&mut own.origin.written));
-            for pattern in inputs.map(|(_, own)| own).chain(earlier).chain(&mut given) {
-                replace(pattern, &old, &new);
-            }
+            slots.iter().for_each(|&slot| replace(&mut rule.conclusion.slots[slot], &old, &new));
+            let earlier = rule.premises[..at].iter_mut();
+            let earlier =
+                earlier.flat_map(|own| own.slots.iter_mut().chain(&mut own.origin.written));
+            earlier.chain(&mut given).for_each(|pattern| replace(pattern, &old, &new));
         }
         let all = self.tuple([&others[..], &given[1..]].concat());
         let role = Role::Operation(Operation::RenameApart { keys });
-        given[0] = self.node(self.sort_of(phrases[0]), role, vec![given[0].clone(), all]);
-        let mut steps = Vec::new();
-        for (given, &phrase) in given.into_iter().zip(phrases) {
-            steps.push(self.equation([given, phrase.clone()]));
-        }
+        given[0] = self.node(self.sort_of(&phrases[0]), role, vec![given[0].clone(), all]);
+        let sides = given.into_iter().zip(phrases.iter().cloned());
+        let mut steps = Vec::from_iter(sides.map(|sides| self.equation(sides.into())));
         // A search may find parts of the goal only later. The part of a split never has the name.
-        for name in
-            names.into_iter().filter(|_| !is_split && self.is_relation()).collect::<Vec<_>>()
-        {
+        for name in if self.is_relation() && !is_split { names } else { Vec::new() } {
             let operands = [self.tuple(vec![name.into()]), self.tuple(others.clone())];
             steps.push(self.test(Test::Apart { keys }, operands));
         }
-        let steps = steps.into_iter().map(|step| hidden(step, phrases[0], &source));
+        let steps = steps.into_iter().map(|step| hidden(step, &phrases[0], &source));
         self.rule_mut().premises.splice(at..at, steps);
     }
 
@@ -171,83 +213,4 @@ impl Draft<'_, '_> {
             rule.patterns().filter(|own| matches!(grammar.derived(own), Some(Derived::Call(_))));
         premises.map(Claim::pattern).chain(calls.cloned()).collect()
     }
-
-    /// Each metavariable of the conclusion's inputs and of the first `count` premises.
-    fn known_before(&self, count: usize) -> Vec<Pattern> {
-        let earlier = self.rule().premises[..count].iter().flat_map(|premise| &premise.slots);
-        let mut known = Vec::from_iter(self.inputs().chain(earlier).flat_map(Pattern::variables));
-        known.sort_unstable();
-        known.dedup();
-        known.retain(|&own| !self.is_indexed(own));
-        known.into_iter().map(Pattern::from).collect()
-    }
-
-    /// Gives a value to the name of `fresh x`, and to that of `l ∉ dom(μ)` if nothing else does.
-    pub(super) fn pick_names(&mut self) {
-        for index in (0..self.rule().premises.len()).rev() {
-            let (grammar, premises) = (self.grammar(), &self.rule().premises);
-            let (premise, condition) = (&premises[index], grammar.condition(premises[index].form));
-            let is_fresh = match condition {
-                Some(Condition::Fresh) => true,
-                Some(Condition::Test(Test::InDomain(false) | Test::Member(false))) => false,
-                _ => continue,
-            };
-            let Some(variable) = premise.slots[0].variable() else { continue };
-            let gives = |other: &Claim| match grammar.condition(other.form) {
-                Some(Condition::Equal) => {
-                    other.slots.iter().any(|own| own.variable() == Some(variable))
-                }
-                _ => self
-                    .matched_slots(other, false)
-                    .iter()
-                    .any(|&slot| other.slots[slot].variable() == Some(variable)),
-            };
-            let (name, sort) = (premise.slots[0].clone(), self.sort_of(&premise.slots[0]));
-            if self.inputs().flat_map(Pattern::variables).any(|own| own == variable)
-                || premises[..index].iter().any(|earlier| mentions(earlier, variable))
-                || !is_fresh && premises[index..].iter().any(gives)
-                || self.is_indexed(variable)
-                || !can_be_picked(grammar, sort, is_fresh)
-            {
-                continue;
-            }
-            let (source, mut others) = (premise.clone(), self.known_before(index));
-            let seed = if grammar.has(sort, Constructor::NAME) {
-                let written = self
-                    .definitions
-                    .names
-                    .resolve(&self.rule().metavariables[variable.index()].name);
-                let root = written.trim_end_matches(symbols::is_suffix);
-                let is_name = grammar.lexicon.name_length(root) == root.len();
-                let stem = if is_name { root } else { "x" }.to_owned();
-                Atom::interned(Constructor::NAME, self.definitions.names.get_or_intern(stem))
-            } else {
-                others.retain(|own| grammar.is_map(self.sort_of(own)));
-                Atom::integer(0)
-            };
-            let others = self.tuple(others);
-            let role = Role::Operation(Operation::Pick);
-            let picked = self.node(sort, role, vec![Shape::Atom(seed).into(), others.clone()]);
-            let choice = hidden(self.equation([picked, name.clone()]), &source.pattern(), &source);
-            if is_fresh {
-                let name = self.tuple(vec![name]);
-                let test = self.test(Test::Apart { keys: true }, [name, others]);
-                let mut test = hidden(test, &source.pattern(), &source);
-                test.origin.shown = Shown::Line;
-                self.rule_mut().premises[index] = test;
-            }
-            self.rule_mut().premises.insert(index, choice);
-        }
-    }
-}
-
-/// Whether a sort is one of names or of locations. `fresh` leaves any other to unification.
-pub(in crate::load) fn can_be_picked(grammar: &Grammar, sort: SortId, is_fresh: bool) -> bool {
-    let is_location = || {
-        let is_its_key = |map: SortId| matches!(grammar.sort(map).kind, SortKind::Map { key, .. } if key == sort);
-        !is_fresh || grammar.declared_sorts().any(is_its_key)
-    };
-    grammar.is_key(sort)
-        && (grammar.has(sort, Constructor::NAME)
-            || grammar.has(sort, Constructor::INTEGER) && is_location())
 }

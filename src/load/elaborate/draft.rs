@@ -75,6 +75,16 @@ impl Draft<'_, '_> {
         }
     }
 
+    /// Each metavariable of the conclusion's inputs and of the first `count` premises.
+    pub fn known_before(&self, count: usize) -> Vec<Pattern> {
+        let earlier = self.rule().premises[..count].iter().flat_map(|premise| &premise.slots);
+        let mut known = Vec::from_iter(self.inputs().chain(earlier).flat_map(Pattern::variables));
+        known.sort_unstable();
+        known.dedup();
+        known.retain(|&own| !self.is_indexed(own));
+        known.into_iter().map(Pattern::from).collect()
+    }
+
     /// Whether a metavariable stands for the items of a sequence, and so for no one term.
     pub fn is_indexed(&self, variable: Variable) -> bool {
         let name = &self.rule().metavariables[variable.index()].name;

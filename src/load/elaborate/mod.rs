@@ -13,6 +13,7 @@ mod functions;
 mod holes;
 mod implicit;
 mod negation;
+mod picks;
 mod quantifiers;
 mod renumber;
 mod scopes;
@@ -20,7 +21,7 @@ mod sequences;
 
 use rustc_hash::FxHashSet;
 
-pub(super) use self::convention::can_be_picked;
+pub(super) use self::picks::can_be_picked;
 use self::sequences::Sequences;
 use super::{LoadError, modes};
 use crate::core::grammar::{Derived, Grammar, Pattern, Place, Role, Variable};

@@ -218,8 +218,13 @@ impl RuleCompiler<'_> {
         let mut steps: Vec<Step> = clause.steps.iter().filter(constrains).cloned().collect();
         steps.sort_by_key(|step| {
             let turn = order.iter().position(|&index| index == step.premise).unwrap_or(order.len());
+            let grammar = &self.rules.grammar;
+            let splits = step.premise == premises.len()
+                && clause.guards > 0
+                && grammar.sort(grammar.production(step.head).sort).is_split;
             (
                 step.action != Action::Decide(Condition::Equal),
+                !splits,
                 turn,
                 !matches!(step.action, Action::Apply(_)),
             )

@@ -2,7 +2,6 @@
 
 use super::strategy::{RandomSearch, State};
 use crate::core::builtin::{Condition, Needs, Operation, Test};
-use crate::core::grammar::SortId;
 use crate::core::rules::Action;
 use crate::core::term::{Atom, Binding, Term};
 use crate::engine::Truth;
@@ -26,6 +25,8 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             Action::Decide(Condition::Test(Test::Apart { .. })) => {
                 self.proceed(frame.next(), state)
             }
+            // The context gets its keys once the set is known.
+            Action::Apply(Operation::Domain) => self.meet(frame, state),
             Action::Apply(Operation::RenameApart { .. }) => self.give(frame, &operands[0], state),
             Action::Decide(Condition::Test(test)) if test.picks_members() => {
                 self.choose_member(frame, test, &operands, state)
@@ -225,15 +226,10 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         let operands = &operands[..frame.operands().len()];
         let guesses = matches!(operation, Operation::Arithmetic(_) | Operation::Substitute)
             && !operands.iter().all(|operand| self.seems_known(operand));
-        let is_split = self
-            .solver
-            .grammar()
-            .sort(
-                frame
-                    .current()
-                    .map_or(SortId::ANY, |step| self.solver.grammar().production(step.head).sort),
-            )
-            .is_split;
+        let grammar = self.solver.grammar();
+        let is_split = frame
+            .current()
+            .is_some_and(|step| grammar.sort(grammar.production(step.head).sort).is_split);
         self.retry(if guesses || operation == Operation::Join { GUESSES } else { 1 }, |search| {
             if is_split
                 && matches!(operation, Operation::Join | Operation::Extend)
