@@ -35,14 +35,28 @@ pub(crate) fn substitute<'a>(
     replaced.unwrap_or_else(|| body.clone())
 }
 
-/// The equal term whose own binders have none of the `taken` names.
+/// The equal term whose own binders are apart from the children of `others`.
 pub(crate) fn rename_apart<'a>(
     grammar: &Grammar,
     names: &mut Names,
-    term: &Term<'a>,
-    taken: FreeNames,
+    term: Term<'a>,
+    (others, keys): (&Term<'a>, bool),
 ) -> Term<'a> {
-    Substitution { grammar, names, free: taken }.avoid_capture(&[], term)
+    let slots = grammar.binders(term.head()).iter().map(|&(slot, _)| slot);
+    let own = Vec::from_iter(slots.flat_map(|slot| bound_in(grammar, &term, slot)));
+    let kinds = own.iter().fold(Namespace::default(), |all, name| all.union(name.1));
+    // Most binders can meet only a key, so a large context need not be gone through.
+    let is_apart = |other: Term<'a>| {
+        other.context().is_some_and(|context| {
+            own.iter().all(|name| context.get(name.0).is_none())
+                && !grammar.kinds_within(grammar.values_of(context.head())).meets(kinds)
+        })
+    };
+    if others.children().all(is_apart) {
+        return term;
+    }
+    let free = FreeNames::to_avoid(grammar, others, kinds, keys);
+    Substitution { grammar, names, free }.avoid_capture(&[], &term)
 }
 
 /// The equal term whose binder in `slot` has the name `new`, unless that name is free in its scope.

@@ -6,10 +6,15 @@ mod common;
 
 mod algorithmic;
 mod arith;
+mod bidirectional;
+mod deduction;
 mod exceptions;
 mod fj;
+mod linear;
 mod records;
+mod references;
 mod stlc;
+mod system_f;
 mod while_language;
 
 use common::rules::Rules;

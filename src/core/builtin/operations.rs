@@ -6,7 +6,7 @@ use super::Operand::{self, Key, Map, Value};
 use super::{Arithmetic, Comparison, Listing, Needs, Operation};
 use crate::core::equality::Equality;
 use crate::core::grammar::Associativity::{self, Left, Postfix, Prefix};
-use crate::core::grammar::{Grammar, Namespace, Role, SortId, SortKind};
+use crate::core::grammar::{Grammar, Role, SortId, SortKind};
 use crate::core::names::{FreeNames, pick};
 use crate::core::sets::{self, Members};
 use crate::core::substitution::{rename_apart, substitute};
@@ -143,11 +143,7 @@ impl<'a> Evaluator<'_, 'a> {
             }
             Operation::Without => return self.restricted(first.context()?, |key| !second.is(key)),
             Operation::RenameApart { keys } => {
-                let binders = grammar.binders(first.head()).iter();
-                let kinds = binders.map(|&(slot, _)| grammar.namespace(first.head(), slot));
-                let kinds = kinds.fold(Namespace::default(), Namespace::union);
-                let taken = FreeNames::to_avoid(grammar, &second, kinds, keys);
-                return Some(rename_apart(grammar, self.names, &first, taken));
+                return Some(rename_apart(grammar, self.names, first, (&second, keys)));
             }
             Operation::Pick => {
                 return Some(pick(grammar, self.names, first.atom()?, &second)?.into());

@@ -194,8 +194,13 @@ impl Draft<'_, '_> {
         given[0] = self.node(self.sort_of(&phrases[0]), role, vec![given[0].clone(), all]);
         let sides = given.into_iter().zip(phrases.iter().cloned());
         let mut steps = Vec::from_iter(sides.map(|sides| self.equation(sides.into())));
-        // A search may find parts of the goal only later. The part of a split never has the name.
-        for name in if self.is_relation() && !is_split { names } else { Vec::new() } {
+        // A search may find parts of the goal only later, though not the parts of a split. And an
+        // output that is written may suggest another name, which must be checked.
+        let is_searched = self.is_relation() && !is_split;
+        for name in names {
+            if !is_searched && !mentions(&self.rule().conclusion, name) {
+                continue;
+            }
             let operands = [self.tuple(vec![name.into()]), self.tuple(others.clone())];
             steps.push(self.test(Test::Apart { keys }, operands));
         }

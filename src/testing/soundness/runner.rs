@@ -12,7 +12,8 @@ use quickcheck::{Gen, TestResult, Testable};
 
 use super::property::{self, Finding};
 use super::{Counterexample, Settings, Tally};
-use crate::core::term::Term;
+use crate::core::builtin::Evaluator;
+use crate::core::term::{Context, Term};
 use crate::engine::Ending;
 use crate::language::Language;
 use crate::session::{Arena, Session};
@@ -213,7 +214,7 @@ impl Attempt<'_> {
     }
 
     /// Tests one case of a property, unless its premises do not hold.
-    fn case(&mut self, session: &mut Session<'_>, index: usize) -> Option<Outcome> {
+    fn case<'a>(&mut self, session: &mut Session<'a>, index: usize) -> Option<Outcome> {
         let property = &session.language().rules().properties[index];
         let size = self.size();
         let mut values = self.generator.case(session, &mut self.random, (index, size))?;
@@ -236,6 +237,19 @@ impl Attempt<'_> {
                     Finding::Fails(..)
                 )
             });
+        }
+        // A store and its typing must lose a key together.
+        let bindings = values.iter().filter_map(Term::context).flat_map(Context::bindings);
+        for key in Vec::from_iter(bindings.map(|binding| binding.declaration.key.clone())) {
+            let grammar = session.language().grammar();
+            let evaluator = Evaluator { grammar, names: &mut session.names, record: false };
+            let without =
+                |value: &Term<'a>| evaluator.restricted(value.context()?, |own| !own.is(&key));
+            let tried =
+                Vec::from_iter(values.iter().map(|own| without(own).unwrap_or(own.clone())));
+            if let Finding::Fails(..) = property::test(session, property, (free, &tried), search) {
+                values = tried;
+            }
         }
         let Finding::Fails(premises, alternatives) =
             property::test(session, property, (free, &values), search)
