@@ -5,8 +5,9 @@
 use super::marker::Marker;
 use super::pairing::{Content, Premise, Stated};
 use super::steps::Attempt;
+use crate::core::builtin::{Operation, Test};
 use crate::core::grammar::{Grammar, Pattern, Shape, Variable};
-use crate::core::rules::{Rule, RuleId};
+use crate::core::rules::{Action, Rule, RuleId, Shown, Step};
 use crate::core::term::{Constructor, Term};
 
 /// How many choices of names are tried for one step.
@@ -15,7 +16,11 @@ const CHOICES: usize = 256;
 /// The metavariables that the inputs of a rule's conclusion bind, if a premise can speak of them.
 pub(super) fn of(grammar: &Grammar, rule: &Rule) -> Vec<Variable> {
     let inputs = rule.conclusion.inputs.iter().map(|&slot| &rule.clause.conclusion[slot]);
-    let mut binders = Vec::new();
+    let members = rule.clause.steps.iter().filter(|step| {
+        step.action.test_on_members() == Some(Test::Member(true))
+            && rule.premises[step.premise].origin.shown == Shown::Nothing
+    });
+    let (inputs, mut binders) = (inputs.chain(members.map(|step| &step.operands[0])), Vec::new());
     for part in inputs.flat_map(Pattern::descendants).filter(|_| !rule.premises.is_empty()) {
         let Shape::Node(head, children) = &part.shape else { continue };
         for &(slot, _) in &grammar.production(*head).binders {
@@ -39,6 +44,10 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
             return;
         }
         let (Attempt { rule, frame, .. }, binders) = (attempt, self.binders[id.0 as usize].clone());
+        // A binder that the rule renames would take its name from an output that is matched first.
+        let renames =
+            |step: &Step| matches!(step.action, Action::Apply(Operation::RenameApart { .. }));
+        let conclusion = conclusion.filter(|_| !rule.clause.steps.iter().any(renames));
         let mark = self.solver.mark();
         let matches = self.solver.matches_inputs(frame, rule, judgment);
         let mut names: Vec<Term> =

@@ -255,9 +255,16 @@ impl<'a> Wording<'_, '_, 'a> {
     fn difference(&mut self, written: &Context<'a>, worked: &Context<'a>) -> Option<String> {
         let key = self.agreement.difference(self.solver, written, worked)?;
         let name = self.show(&key.into());
-        let [found, expected] =
-            [written, worked].map(|context| Some(self.show(&context.get(key)?.value)));
+        let grammar = self.solver.grammar();
+        let [found, expected] = [written, worked].map(|context| {
+            let (sort, value) = (grammar.production(context.head()).sort, &context.get(key)?.value);
+            Some(match grammar.sort(sort).entry(value.head()).filter(|entry| entry.tag.is_some()) {
+                Some(entry) => self.show(&entry.term(key.into(), value.clone())),
+                None => self.show(value),
+            })
+        });
         Some(match (expected, found) {
+            (Some(expected), None) if expected == name => format!("{name} is missing"),
             (Some(expected), Some(found)) => format!("{name} should be {expected}, not {found}"),
             (Some(expected), None) => format!("{name} is missing, and should be {expected}"),
             _ => format!("{name} should not be there"),

@@ -36,6 +36,64 @@ A ∈ Γ
 ─── ∀I
 Γ ⊢ ∀x. A";
 
+const BOUNDED: &str = "syntax
+  name x ::= NAME
+  tyvar X, Y ::= NAME
+  type S, T, U ::= X | Top | T → T | ∀X<:T₁. T₂  binds X in T₂
+     | {∃X, T}  binds X in T
+     | (T) @group
+  term t ::= x | λx:T. t  binds x in t
+     | λX<:T. t  binds X in t
+     | let {X, x} = t₁ in t₂  binds X in t₂  binds x in t₂
+     | multi(x̄:T̄) t  binds x̄ in t
+     | (t) @group
+  context Γ ::= ∅ | Γ, x:T | Γ, X<:T
+precedence
+  prefix λ ∀ let multi
+  right →
+check ∅ ⊢ t : T
+judgment Γ ⊢ t : T gives T
+
+x:T ∈ Γ
+─── T-Var
+Γ ⊢ x : T
+
+Γ, x:T₁ ⊢ t : T₂
+─── T-Abs
+Γ ⊢ λx:T₁. t : T₁ → T₂
+
+Γ, x̄:T̄ ⊢ t : T
+─── T-Multi
+Γ ⊢ multi(x̄:T̄) t : T
+
+Γ, X<:T₁ ⊢ t : T₂
+─── T-TAbs
+Γ ⊢ λX<:T₁. t : ∀X<:T₁. T₂
+
+Γ ⊢ t₁ : {∃X, T₁₂}    Γ, X<:Top, x:T₁₂ ⊢ t₂ : T₂    X ∉ FV(T₂)
+─── T-Unpack
+Γ ⊢ let {X, x} = t₁ in t₂ : T₂
+
+relation Γ ⊢ S <: T
+
+─── S-Top
+Γ ⊢ S <: Top
+
+─── S-Refl
+Γ ⊢ X <: X
+
+X<:U ∈ Γ    Γ ⊢ U <: T
+─── S-Var
+Γ ⊢ X <: T
+
+Γ ⊢ T₁ <: S₁    Γ ⊢ S₂ <: T₂
+─── S-Arrow
+Γ ⊢ S₁ → S₂ <: T₁ → T₂
+
+Γ, X<:U ⊢ S₂ <: T₂
+─── S-All
+Γ ⊢ ∀X<:U. S₂ <: ∀X<:U. T₂";
+
 #[test]
 fn a_binder_is_renamed_where_its_name_is_free_in_the_goal() {
     for file in [LOGIC, &LOGIC.replace("    x ∉ FV(Γ)", "")] {
@@ -130,4 +188,43 @@ fn a_binder_that_a_premise_gives_is_renamed_too() {
     );
     rules.proves("derive", &["P(a) ⊢ ∀a. P(a) → P(a)"]);
     rules.refutes("derive", &["P(a) ⊢ ∀a. P(a)"]);
+}
+
+#[test]
+fn a_written_sequent_may_choose_its_eigenvariable() {
+    let syntax = LOGIC.split("relation").next().unwrap().replace("Γ ::=", "Γ, Δ ::=");
+    let rules = Rules::new(&syntax).and(
+        "relation Γ ⊢ Δ\n\n─── Ax\nΓ, A ⊢ A, Δ\n\nΓ, A ⊢ B, Δ\n─── →R\nΓ ⊢ A → B, Δ\n\n\
+         Γ ⊢ A, Δ\n─── ∀R\nΓ ⊢ ∀x. A, Δ",
+    );
+    rules.proves("derive", &["P(a) ⊢ ∀a. P(a) → P(a)"]);
+    assert_ne!(rules.ask("derive --fuel 2000", "P(a) ⊢ ∀a. P(a)").status, 0);
+    let proof = "P(a) ⊢ ∀a. P(a) → P(a)   by ∀R
+  P(a) ⊢ P(z) → P(z)   by →R
+    P(z), P(a) ⊢ P(z)   by Ax";
+    rules.output("verify", proof);
+    assert_eq!(rules.wrong_line(&proof.replace('z', "a")), 1);
+}
+
+#[test]
+fn two_binders_get_a_name_that_will_do_for_both() {
+    let rules = Rules::new(BOUNDED);
+    rules
+        .proves("derive", &["A<:Top ⊢ ∀A<:A. A → A <: ∀B<:A. B → A", "⊢ ∀A<:Top. A <: ∀B<:Top. B"]);
+    rules.refutes("derive", &["A<:Top ⊢ ∀A<:Top. A <: ∀B<:Top. A"]);
+    let proof = "⊢ ∀A<:Top. A <: ∀B<:Top. B   by S-All\n  Z<:Top ⊢ Z <: Z   by S-Refl";
+    rules.output("verify", proof);
+}
+
+#[test]
+fn an_existential_is_opened_with_the_name_that_the_term_binds() {
+    let rules = Rules::new(BOUNDED);
+    let unpack = "λA<:Top. λa:A. λp:{∃B, B → A}. let {A, f} = p in";
+    rules.proves("derive", &[&format!("⊢ {unpack} a : ∀C<:Top. C → {{∃D, D → C}} → C")]);
+    rules.refutes("derive", &[&format!("⊢ {unpack} f : ?")]);
+}
+
+#[test]
+fn a_declared_context_takes_a_sequence() {
+    Rules::new(BOUNDED).proves("derive", &["⊢ multi(a:Top, b:Top → Top) b : Top → Top"]);
 }

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::{Namespace, SortId, narrowing};
-use crate::core::term::Constructor;
+use crate::core::term::{Constructor, Term};
 
 /// A syntactic category, such as expressions.
 #[derive(Debug)]
@@ -87,6 +87,13 @@ pub(crate) struct Entry {
     /// The extension that prints as `Γ, x:T`, and the one of `∅` that prints as `x:T`.
     pub after: Constructor,
     pub alone: Constructor,
+}
+
+impl Entry {
+    /// The term that prints as this entry.
+    pub fn term<'a>(&self, key: Term<'a>, value: Term<'a>) -> Term<'a> {
+        Term::build(self.alone, [Term::ERROR, key, value])
+    }
 }
 
 impl Sort {

@@ -56,9 +56,38 @@ impl Draft<'_, '_> {
     pub(super) fn rename_binders(&mut self) {
         // From the last claim to the first, so that no step that is added is met again.
         for matched in (0..=self.rule().premises.len()).rev() {
+            self.match_known_binders(matched);
             for binder in self.binders(matched) {
                 if let Some(renaming) = self.renaming(&binder) {
                     self.rename(binder, renaming);
+                }
+            }
+        }
+    }
+
+    /// Where the last of so many premises gives a binder whose name the rule has already, lets it give
+    /// any name, and renames that. Unification could not rename a scope that it has yet to find.
+    fn match_known_binders(&mut self, count: usize) {
+        let Some(index) = count.checked_sub(1) else { return };
+        let (premise, known) = (self.rule().premises[index].clone(), self.known_before(index));
+        for slot in self.matched_slots(&premise, false).to_vec() {
+            for phrase in premise.slots[slot].descendants() {
+                let [names, scopes] = binders_and_scopes(self.grammar(), phrase);
+                let is_known = |own: &Variable| known.contains(&(*own).into());
+                if names.iter().any(is_known)
+                    && !scopes.iter().all(is_known)
+                    && !phrase.variables().any(|own| self.is_indexed(own))
+                {
+                    let mut given = phrase.clone();
+                    for old in names.into_iter().chain(scopes).map(Pattern::from) {
+                        replace(&mut given, &old, &self.stand_in(&old));
+                    }
+                    let step =
+                        hidden(self.equation([given.clone(), phrase.clone()]), phrase, &premise);
+                    let premises = &mut self.rule_mut().premises;
+                    replace(&mut premises[index].slots[slot], phrase, &given);
+                    premises.insert(count, step);
+                    break;
                 }
             }
         }
@@ -157,23 +186,30 @@ impl Draft<'_, '_> {
                 })
                 .cloned(),
         );
-        (!others.is_empty()).then_some(Renaming { at, others, keys, is_split })
+        (!others.is_empty() || binder.phrases.len() > 1 && !self.has_rival(binder))
+            .then_some(Renaming { at, others, keys, is_split })
     }
 
     /// Whether a premise is `x ∉ dom(Γ)`, and neither a message nor another rule awaits its failure.
     fn recalls_convention(&self, binder: &Binder, premise: &Claim) -> bool {
-        let rivals = self.definitions.rules.iter().filter(|other| {
-            other.judgment == self.rule().judgment
-                && other.conclusion.slots.iter().any(|slot| slot.head() == binder.phrases[0].head())
-        });
         self.grammar().condition(premise.form) == Some(Condition::Test(Test::InDomain(false)))
             && mentions_any(premise, &binder.names)
             && premise.message.is_none()
-            && rivals.count() < 2
+            && !self.has_rival(binder)
+    }
+
+    /// Whether another rule of a judgment is for the same construct, so that names may tell them apart.
+    fn has_rival(&self, binder: &Binder) -> bool {
+        let rules = self.definitions.rules.iter().filter(|other| {
+            other.judgment == self.rule().judgment
+                && other.conclusion.slots.iter().any(|slot| slot.head() == binder.phrases[0].head())
+        });
+        !self.is_relation() && rules.count() > 1
     }
 
     /// Matches the phrases by new metavariables, and gives the rule's own their renamed parts.
     fn rename(&mut self, binder: Binder, Renaming { at, others, keys, is_split }: Renaming) {
+        let has_rival = self.has_rival(&binder);
         let (Binder { phrases, names, scopes, .. }, rule) = (binder, self.rule());
         let source = rule.premises.get(at).unwrap_or(&rule.conclusion).clone();
         let (slots, mut given) =
@@ -181,13 +217,25 @@ impl Draft<'_, '_> {
         let mut renamed = [&names[..], &scopes].concat();
         renamed.sort_unstable();
         renamed.dedup();
-        for old in renamed.into_iter().map(Pattern::from) {
-            let (new, rule) = (self.stand_in(&old), self.rule_mut());
-            slots.iter().for_each(|&slot| replace(&mut rule.conclusion.slots[slot], &old, &new));
+        let mut change = |draft: &mut Self, old: &Pattern, new: &Pattern| {
+            let rule = draft.rule_mut();
+            slots.iter().for_each(|&slot| replace(&mut rule.conclusion.slots[slot], old, new));
             let earlier = rule.premises[..at].iter_mut();
             let earlier =
                 earlier.flat_map(|own| own.slots.iter_mut().chain(&mut own.origin.written));
-            earlier.chain(&mut given).for_each(|pattern| replace(pattern, &old, &new));
+            earlier.chain(&mut given).for_each(|pattern| replace(pattern, old, new));
+        };
+        // The goal's binders need not have one name, nor any that would do for all.
+        for phrase in phrases[1..].iter().filter(|&own| !has_rival && *own != phrases[0]) {
+            let mut own = phrase.clone();
+            for name in names.iter().map(|&name| Pattern::from(name)) {
+                replace(&mut own, &name, &self.stand_in(&name));
+            }
+            change(self, phrase, &own);
+        }
+        for old in renamed.into_iter().map(Pattern::from) {
+            let new = self.stand_in(&old);
+            change(self, &old, &new);
         }
         let all = self.tuple([&others[..], &given[1..]].concat());
         let role = Role::Operation(Operation::RenameApart { keys });

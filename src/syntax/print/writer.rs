@@ -343,7 +343,7 @@ impl<'w, 'a, S: Sink> Writer<'w, 'a, S> {
             if let Some(entry) = sort.entry(binding.value.head()) {
                 self.comma_unless(is_first(index));
                 let (key, value) = (binding.declaration.key.clone(), binding.value.clone());
-                deep(|| self.whole(&Term::build(entry.alone, [Term::ERROR, key, value])));
+                deep(|| self.whole(&entry.term(key, value)));
                 continue;
             }
             self.word(if is_first(index) { "{" } else { "," }, Face::Notation);
