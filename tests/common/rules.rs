@@ -92,6 +92,6 @@ impl Rules {
     pub fn wrong_line(&self, derivation: &str) -> usize {
         let seen = self.ask("verify --format csv", derivation);
         assert_eq!(seen.status, 1, "{derivation}\n{}{}", seen.out, seen.err);
-        seen.out.trim_end().rsplit(',').next().unwrap().parse().unwrap()
+        seen.out.lines().nth(1).unwrap().split(',').nth(6).unwrap().parse().unwrap()
     }
 }

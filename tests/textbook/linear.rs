@@ -1,6 +1,6 @@
 //! The linear lambda calculus.
 
-use crate::{broken_by, example, system};
+use crate::{Rules, example, system};
 
 #[test]
 fn each_variable_is_used_exactly_once() {
@@ -48,6 +48,7 @@ fn it_has_progress_preservation_and_no_unused_variable() {
 
 #[test]
 fn weakening_leaves_a_variable_unused() {
-    let report = broken_by("linear", "─── Var\nΓ, x:A ⊢ x : A");
+    let rules = Rules::new(&system("linear").0.replace("\nx:A ⊢ x", "\nΓ, x:A ⊢ x"));
+    let report = rules.errors("soundness --seed 1 --tests 30", "", 1);
     assert!(report.contains("Relevance does not hold"), "{report}");
 }

@@ -15,7 +15,10 @@ pub(super) struct Draft<'r, 'd> {
 
 impl Definitions<'_> {
     pub(super) fn add_tacit_steps(&mut self) {
-        self.mark_splits();
+        // A language without namespaces has no notation for a split either.
+        if self.grammar.has_namespaces() {
+            self.mark_splits();
+        }
         let has_binders = self.grammar.has_binders();
         for index in 0..self.rules.len() {
             let mut draft = Draft { definitions: self, index };

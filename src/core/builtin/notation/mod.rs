@@ -166,8 +166,11 @@ impl Grammar {
     /// The first production of a built-in that can be written in several ways.
     pub(crate) fn plain(&self, head: Constructor) -> Constructor {
         let own = self.production(head);
-        let is_built_in = matches!(own.role, Role::Operation(_) | Role::Condition(_));
-        let mut siblings = self.sort(own.sort).productions.iter().copied().filter(|_| is_built_in);
+        let may_be_variant = own.penalty > 0 || own.parts.is_empty();
+        if !(may_be_variant && matches!(own.role, Role::Operation(_) | Role::Condition(_))) {
+            return head;
+        }
+        let mut siblings = self.sort(own.sort).productions.iter().copied();
         let is_same = |other: &Production| other.role == own.role && other.slots == own.slots;
         siblings.find(|&other| is_same(self.production(other))).unwrap_or(head)
     }
