@@ -62,7 +62,7 @@ pub(super) fn explain(
                 .to_owned()
         }
         Limit::Negation => {
-            "whether a rule that another comes `after` fails depends on itself".to_owned()
+            "whether a goal fails, as `not` or `after` asks, depends on itself".to_owned()
         }
         Limit::Untested => "an obligation could not be tested on any case".to_owned(),
         Limit::Input => "the answer depends on what is read".to_owned(),

@@ -195,7 +195,7 @@ impl<'r> Reader<'r> {
     pub fn alternatives(&mut self, place: Place) -> Result<Vec<Vec<Claim>>, Diagnostic> {
         let grammar = self.grammar;
         let mut read = |text: &str| -> Result<Vec<Claim>, Diagnostic> {
-            let claims = words::columns(text).into_iter().map(|own| Place::of(&place.source, own));
+            let claims = words::claims(text).into_iter().map(|own| Place::of(&place.source, own));
             claims.map(|claim| self.claim(claim, &[])).collect()
         };
         let apart: Result<Vec<_>, _> =

@@ -78,12 +78,12 @@ pub(super) fn between_connectives<'s>(
         let depth = part.matches('(').count() as isize - part.matches(')').count() as isize;
         let starts = |words: &[&str]| words.iter().any(|word| part.starts_with(word));
         let inner = match first_word(part) {
-            _ if depth > 0 => part.strip_prefix('('),
-            _ if depth < 0 => part.strip_suffix(')'),
             ("not", rest) if !is_own("not") => Some(rest),
             _ if starts(&["∀", "∃", "forall ", "exists "]) && !is_own("∀") && !is_own("∃") => {
                 part.split_once(". ").map(|(_, body)| body)
             }
+            _ if depth > 0 => part.strip_prefix('('),
+            _ if depth < 0 => part.strip_suffix(')'),
             _ => None,
         };
         match inner {
@@ -110,6 +110,19 @@ pub(super) fn columns(line: &str) -> Vec<&str> {
     parts
 }
 
+/// The claims on a line. A wide gap ends one, but not beside a lone connective or after a quantifier.
+pub(super) fn claims(line: &str) -> Vec<&str> {
+    let is_infix = |text: &str| matches!(text, "and" | "or" | "implies");
+    let is_open =
+        |text: &str| is_infix(text) || text.starts_with(['∀', '∃']) && text.ends_with('.');
+    let offset = |text: &str| text.as_ptr() as usize - line.as_ptr() as usize;
+    let columns = columns(line);
+    let claims = columns.chunk_by(|before, after| is_open(before) || is_infix(after));
+    claims
+        .map(|own| &line[offset(own[0])..offset(own[own.len() - 1]) + own[own.len() - 1].len()])
+        .collect()
+}
+
 /// The premises on a line, and the text after the `else` that gives the last a message.
 pub(super) fn premises(line: &str) -> Vec<(&str, Option<&str>)> {
     let is_message =
@@ -118,7 +131,7 @@ pub(super) fn premises(line: &str) -> Vec<(&str, Option<&str>)> {
         line.match_indices("else").map(|(at, word)| (&line[..at], trim(&line[at + word.len()..])));
     let found = elses
         .find(|(before, rest)| is_message(rest) && before.chars().next_back().is_none_or(is_blank));
-    let texts = columns(found.map_or(line, |(before, _)| before));
+    let texts = claims(found.map_or(line, |(before, _)| before));
     let mut premises: Vec<_> = texts.into_iter().map(|text| (text, None)).collect();
     if let Some((_, message)) = found {
         let last = premises.pop().map_or(&line[..0], |(last, _)| last);

@@ -176,7 +176,9 @@ impl<'a> Wording<'_, '_, 'a> {
                     format!("{}, but {}", self.needs(&instance, claim), self.reason(reason));
                 let is_tested = self.solver.rules.is_assumed(claim)
                     || self.solver.rules.rule_of_obligation(claim.form).is_some();
-                if let Some(equations) = self.solver.counterexample.as_ref().filter(|_| is_tested) {
+                if let Some(equations) =
+                    self.solver.obligations.counterexample.as_ref().filter(|_| is_tested)
+                {
                     message += &explain::counterexample(&self.printer(), equations);
                 }
                 self.about(instance.rule, claim, message)

@@ -6,6 +6,8 @@ mod contexts;
 mod functions;
 mod holes;
 mod names;
+mod obligations;
+mod premises;
 mod sequences;
 mod sets;
 mod substitution;

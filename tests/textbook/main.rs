@@ -10,10 +10,13 @@ mod bidirectional;
 mod deduction;
 mod exceptions;
 mod fj;
+mod hoare;
 mod linear;
 mod records;
 mod references;
+mod security;
 mod stlc;
+mod subtyping;
 mod system_f;
 mod while_language;
 

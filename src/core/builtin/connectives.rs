@@ -4,8 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::Connective::{self, All, And, Exists, Extension, Fault, Implies, Not, Or};
 use super::Listing;
+use crate::core::equality::Equality;
 use crate::core::grammar::Associativity::{self, Left, Prefix, Right};
 use crate::core::grammar::{Derived, Grammar, Pattern, Precedence, Role, SortId, SortKind};
+use crate::core::sets::Members;
 use crate::core::term::{Constructor, Term};
 
 const TERM: SortId = SortId::ANY;
@@ -73,17 +75,22 @@ impl Listing {
     #[cold]
     pub(super) fn of<'a>(
         self,
-        grammar: &Grammar,
+        grammar: &'a Grammar,
         source: &Term<'a>,
         cons: Constructor,
-    ) -> Option<Term<'a>> {
-        let items = match self {
-            Listing::Keys => {
-                source.context()?.bindings().map(|own| own.declaration.key.clone()).collect()
+    ) -> Term<'a> {
+        let newest_first = match (self, source.context()) {
+            (Listing::Members, Some(context)) => {
+                context.bindings().map(|own| own.declaration.key.clone()).collect()
             }
-            Listing::Leaves => leaves(grammar, source, grammar.production(cons).slots[0]),
+            (Listing::Members, None) => {
+                Members::of(&mut Equality::new(grammar), source).all.into_iter().rev().collect()
+            }
+            (Listing::Leaves, _) => leaves(grammar, source, grammar.production(cons).slots[0]),
         };
-        Some(items.into_iter().fold(Term::Integer(0), |rest, item| Term::build(cons, [item, rest])))
+        newest_first
+            .into_iter()
+            .fold(Term::Integer(0), |rest, item| Term::build(cons, [item, rest]))
     }
 }
 

@@ -64,7 +64,7 @@ impl Operation {
             Operation::Difference | Operation::FreeNames => &[Whole; 2],
             Operation::RenameApart { .. } | Operation::Pick => &[Known, Known],
             Operation::Infer(_) => &[Root, Nothing],
-            Operation::List(Listing::Keys, _) => &[Root],
+            Operation::List(Listing::Members, _) => &[Needs::Members],
             Operation::List(Listing::Leaves, _) => &[Whole],
         }
     }
@@ -113,7 +113,7 @@ impl<'a> Evaluator<'_, 'a> {
                 Some(step.apply(grammar, first.atom()?, second.atom()?)?.into())
             }
             Operation::Infer(_) => None,
-            Operation::List(listing, cons) => listing.of(grammar, &first, cons),
+            Operation::List(listing, cons) => Some(listing.of(grammar, &first, cons)),
             _ => self.apply_seldom(head, operation, [first, second]),
         }
     }

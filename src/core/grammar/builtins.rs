@@ -125,8 +125,8 @@ pub enum Operation {
 /// What a quantifier goes through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
-    /// The keys of a context, the oldest first.
-    Keys,
+    /// The members of a set or the keys of a context, the oldest first.
+    Members,
     /// The keys and leaves anywhere in a term that are written as the items' sort.
     Leaves,
 }

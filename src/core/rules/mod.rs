@@ -63,7 +63,8 @@ pub struct Judgment {
     pub(crate) inputs: Vec<usize>,
     /// The slots that it gives.
     pub(crate) outputs: Vec<usize>,
-    /// The slot of the phrase that it is about: the first input after `⊢` that is no context.
+    /// The slot of the phrase that it is about: the first input after `⊢` that is no context, and
+    /// if possible not in braces.
     pub(crate) subject: Option<usize>,
     /// The rules that conclude it.
     pub rules: Vec<RuleId>,
@@ -291,7 +292,7 @@ impl RuleSet {
         let mut next = 0;
         while let Some(&judgment) = found.get(next) {
             let premises = self.rules_of(judgment).flat_map(|rule| &rule.premises);
-            for used in premises.filter_map(|premise| self.grammar.judgment(premise.form)) {
+            for used in premises.filter_map(|premise| self.grammar.judgment_asked(premise)) {
                 if !std::mem::replace(&mut is_found[used], true) {
                     found.push(used);
                 }
@@ -309,6 +310,14 @@ impl Grammar {
         match self.role(form) {
             Role::Judgment(index) => Some(*index),
             _ => None,
+        }
+    }
+
+    /// The number of the judgment that a premise asks, or by which it is tested.
+    pub(crate) fn judgment_asked(&self, premise: &Claim) -> Option<usize> {
+        match self.condition(premise.form) {
+            Some(Condition::Tested(refuted)) => self.judgment(refuted),
+            _ => self.judgment(premise.form),
         }
     }
 

@@ -110,7 +110,7 @@ impl<'s, 'a> Descent<'s, 'a> {
     /// Frees all that it remembers. No [`Redex`] may be kept.
     pub fn forget(&mut self) {
         (self.known, self.paths, self.stepless) = Default::default();
-        (self.solver.rivals, self.solver.tested) = Default::default();
+        (self.solver.rivals, self.solver.obligations.tested) = Default::default();
         self.solver.terms = Interner::new(self.solver.rules);
     }
 

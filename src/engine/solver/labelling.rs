@@ -161,6 +161,10 @@ impl<'a> Solver<'_, 'a> {
             .flat_map(|domain| variables.domains.members(grammar, domain))
             .collect();
         let mut candidates = self.phrases_of_obligations(&heads);
+        if !candidates.is_empty() {
+            self.cut_short.get_or_insert(Limit::Unknowns);
+            return candidates;
+        }
         for head in heads {
             let known = leaves.iter().copied().filter(|leaf| leaf.head == head);
             let production = grammar.production(head);
@@ -225,18 +229,22 @@ impl<'a> Solver<'_, 'a> {
         matches!(self.grammar().condition(goal.head()), Some(Condition::Tested(_)))
     }
 
-    /// The known phrases that obligations wait with. `Q ⇒ Q` is the likeliest entailment of `Q`.
+    /// The known phrases that obligations wait with. Others would hardly meet them, and each test
+    /// is dear.
     fn phrases_of_obligations(&self, heads: &[Constructor]) -> Vec<(Term<'a>, u32)> {
         let operands = self
             .suspended
             .iter()
             .filter(|goal| self.is_obligation(goal))
             .map(|goal| self.solved(&goal.child(0)));
-        let phrases = operands.flat_map(|tuple| Vec::from_iter(tuple.children()));
+        let mut phrases = Vec::new();
+        for phrase in operands.flat_map(|tuple| Vec::from_iter(tuple.children())) {
+            let is_new = phrases.iter().all(|(known, _)| *known != phrase);
+            if is_new && phrase.is_ground() && heads.contains(&phrase.head()) {
+                phrases.push((phrase, 0));
+            }
+        }
         phrases
-            .filter(|own| own.is_ground() && heads.contains(&own.head()))
-            .map(|own| (own, 0))
-            .collect()
     }
 
     /// The names and numerals in what is put off.

@@ -23,7 +23,6 @@ mod tables;
 
 pub(crate) use builtins::Meeting;
 pub(crate) use descent::{Applied, Descent, Wanted};
-pub(crate) use obligations::Counterexample;
 pub(crate) use query::Found;
 pub(crate) use replay::{RuleUse, Underived};
 pub(crate) use rivals::Rivalry;
@@ -65,10 +64,7 @@ pub(crate) struct Solver<'s, 'a> {
     bytes_at_start: usize,
     terms: interner::Interner<'a>,
     rivals: rivals::Known,
-    tested: obligations::Tested<'a>,
-    /// The values that refute the last obligation to have been refuted.
-    pub counterexample: Option<Counterexample<'a>>,
-    trace: obligations::Trace,
+    pub obligations: obligations::Obligations<'a>,
 }
 
 /// A clause that is being run.
@@ -180,9 +176,7 @@ impl<'s, 'a> Solver<'s, 'a> {
             bytes_at_start: bytes_in_use(),
             terms: interner::Interner::new(rules),
             rivals: rivals::Known::default(),
-            tested: obligations::Tested::default(),
-            counterexample: None,
-            trace: obligations::Trace::default(),
+            obligations: obligations::Obligations::default(),
         }
     }
 
@@ -192,7 +186,7 @@ impl<'s, 'a> Solver<'s, 'a> {
 
     #[inline]
     pub fn count(&mut self, rule: RuleId) {
-        self.trace.steps += 1;
+        self.obligations.trace.steps += 1;
         self.uses.get_mut(rule.0 as usize).into_iter().for_each(|uses| *uses += 1);
     }
 

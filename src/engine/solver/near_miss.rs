@@ -153,7 +153,10 @@ impl<'a> Explanation<'a> {
             false => Vec::new(),
         };
         solver.position = start;
-        let (mut next, mut seen) = (levels.is_empty().then_some(goal), FxHashSet::default());
+        if !levels.is_empty() {
+            return Self(levels);
+        }
+        let (mut next, mut seen) = (Some(goal), FxHashSet::default());
         while let Some(mut level) =
             next.and_then(|goal| Level::new((solver, tables), &goal, only.take(), &mut seen))
         {
@@ -328,8 +331,11 @@ impl<'a> Follower<'_, '_, 'a> {
                     .collect();
             let is_tested =
                 |step: &Step| matches!(step.action, Action::Decide(Condition::Tested(_)));
-            let refuted =
-                solver.counterexample.clone().filter(|_| frame.current().is_some_and(is_tested));
+            let refuted = solver
+                .obligations
+                .counterexample
+                .clone()
+                .filter(|_| frame.current().is_some_and(is_tested));
             let (rule, counterexample) = (self.rule, refuted.unwrap_or_default());
             let near_miss =
                 NearMiss { rule, obstacle, bindings, is_circular: false, assumed, counterexample };

@@ -124,7 +124,7 @@ impl Elaborator<'_, '_> {
         match grammar.connective(premise) {
             None => (premise.head().and_then(|form| grammar.judgment(form)))
                 .is_some_and(|own| self.definitions.judgments[own].kind == Kind::Declared),
-            Some(Connective::Not) => false,
+            Some(Connective::Not | Connective::Extension) => false,
             Some(Connective::Implies | Connective::All) => {
                 parts(grammar, premise).last().is_some_and(|last| self.has_proofs(last))
             }

@@ -2,12 +2,13 @@
 //! tells two rules apart.
 
 use std::cmp::Ordering;
+use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
 use super::Definitions;
-use crate::core::builtin::Connective;
-use crate::core::grammar::{Derived, Pattern};
+use crate::core::builtin::{Condition, Connective, Test};
+use crate::core::grammar::{Derived, Pattern, Role, Shape};
 use crate::core::rules::{Bindings, Claim, Rule, RuleId};
 use crate::core::term::Term;
 use crate::load::recursion::compare;
@@ -77,8 +78,8 @@ impl Definitions<'_> {
         let (negated, own) = (start.negated?, start.rule.judgment);
         let (mut reached_by, mut pending) = (FxHashMap::default(), vec![start]);
         while let Some(dependency) = pending.pop().filter(|_| !reached_by.contains_key(&own)) {
-            if !reached_by.contains_key(&dependency.callee) {
-                reached_by.insert(dependency.callee, dependency);
+            if let Entry::Vacant(entry) = reached_by.entry(dependency.callee) {
+                entry.insert(dependency);
                 pending.extend(all.iter().filter(|next| next.rule.judgment == dependency.callee));
             }
         }
@@ -102,25 +103,39 @@ impl Definitions<'_> {
     /// try them in turn.
     pub(super) fn order_complements(&mut self) {
         for later in 0..self.rules.len() {
-            let rule = &self.rules[later];
-            let rivals = self.rules.iter().zip((0..).map(RuleId));
-            let is_not =
-                |own: &Claim| self.grammar.connective_of(own.form) == Some(Connective::Not);
-            if rule.premises.iter().any(is_not) && !self.judgments[rule.judgment].is_relation {
-                let negates = |other: &Rule, index: usize| {
-                    let (own, plain) = (&rule.premises[index], other.premises.get(index));
-                    is_not(own)
-                        && plain.is_some_and(|plain| {
-                            self.beginning(rule, index, own.slots[0].clone())
-                                == self.beginning(other, index, plain.pattern())
-                        })
+            let (rule, mut earlier) = (&self.rules[later], Vec::new());
+            let premises =
+                rule.premises.iter().filter(|_| !self.judgments[rule.judgment].is_relation);
+            for (index, negated) in premises.enumerate() {
+                let Some(negated) = self.negated(negated) else { continue };
+                let own = self.beginning(rule, index, negated);
+                let affirms = |other| {
+                    let other: &Rule = other;
+                    let premise =
+                        other.premises.get(index).filter(|_| other.judgment == rule.judgment);
+                    premise.is_some_and(|premise| {
+                        own == self.beginning(other, index, premise.pattern())
+                    })
                 };
-                let earlier = rivals.filter(|(other, _)| {
-                    other.judgment == rule.judgment
-                        && (0..rule.premises.len()).any(|index| negates(other, index))
-                });
-                self.rules[later].refined_by = earlier.map(|(_, id)| id).collect();
+                let others = (0..).map(RuleId).zip(self.rules.iter());
+                earlier.extend(others.filter(|&(_, other)| affirms(other)).map(|(id, _)| id));
             }
+            self.rules[later].refined_by = earlier;
+        }
+    }
+
+    /// The `P` of `not P`, or the `f(a) = b` of `f(a) ≠ b`. Plain tests are told apart without this.
+    fn negated(&self, premise: &Claim) -> Option<Pattern> {
+        match (self.grammar.role(premise.form), &premise.slots[..]) {
+            (Role::Derived(Derived::Connective(Connective::Not)), [negated]) => {
+                Some(negated.clone())
+            }
+            (Role::Condition(Condition::Test(Test::Unequal)), [call, value]) => {
+                let Some(Derived::Call(function)) = self.grammar.derived(call) else { return None };
+                let slots = call.children().iter().chain([value]).cloned().collect();
+                Some(Shape::Node(self.judgments[function].form, slots).into())
+            }
+            _ => None,
         }
     }
 

@@ -4,22 +4,23 @@ use super::Elaborator;
 use super::connectives::numeral;
 use super::scopes::{Scope, Variables, bound, parts, quantified};
 use crate::core::builtin::{Condition, Connective, Listing, Operation, Test};
-use crate::core::grammar::{Grammar, Pattern, Role, SortId, SortKind};
+use crate::core::grammar::{Grammar, Pattern, Role, SortId, SortKind, Variable};
 use crate::core::rules::Shown;
 use crate::core::term::Constructor;
 use crate::load::rules::CODE;
 use crate::text::Diagnostic;
 
 impl Elaborator<'_, '_> {
-    /// A claim about all values is proved for each key of a context, or else has no counterexample.
+    /// A claim about all values is proved for each member of a set, or else has no counterexample.
     /// If no search could try all values, it is an obligation.
     pub(super) fn universal(&mut self, premise: &Pattern) -> Result<(), Diagnostic> {
         if let Some(bound) = bound(self.grammar(), premise)
             && self.grammar().connective(premise) == Some(Connective::All)
             && self.is_domain(bound)
             && self.has_proofs(premise)
+            && let Some(parts) = self.collection_and_member(bound)
         {
-            return self.for_each_key(premise, bound);
+            return self.for_each_member(premise, bound, parts);
         }
         let (mut binders, mut refutation) = (Vec::new(), Vec::new());
         self.refute(premise, &mut binders, &mut refutation);
@@ -60,12 +61,8 @@ impl Elaborator<'_, '_> {
     ) -> Result<Vec<Pattern>, Diagnostic> {
         let (mut given, mut needed) = (self.known.clone(), Variables::default());
         for premise in refutation {
-            let condition = premise.head().and_then(|form| self.grammar().condition(form));
-            let key = condition.filter(|own| own.wants_key()).and_then(Condition::context_and_key);
-            given.extend(key.and_then(|(_, key)| premise.children()[key].variable()));
-            if condition == Some(Condition::Test(Test::Member(true))) {
-                given.extend(premise.children()[0].variables());
-            }
+            let member = self.collection_and_member(premise).map(|[_, member]| member);
+            given.extend(member.into_iter().flat_map(Pattern::variables));
             self.follow(premise, &mut given, &mut needed)?;
             needed.extend(premise.variables().filter(|own| !given.contains(own)));
         }
@@ -83,6 +80,15 @@ impl Elaborator<'_, '_> {
         let Scope { mut inputs, outputs, .. } = self.scope(std::slice::from_ref(premise))?;
         inputs.extend(outputs);
         let written = self.with_own_names(premise, &inputs);
+        // The relation is asked from outside its rules, so nothing else would pass it this.
+        if let Some(implicit) = self.definitions.implicit {
+            let own = self.definitions.implicit_among(&self.metavariables).map(Pattern::from);
+            let own = own.unwrap_or_else(|| {
+                self.metavariables.push(implicit);
+                Variable(self.metavariables.len() as u32 - 1).into()
+            });
+            inputs.extend((!inputs.contains(&own)).then_some(own));
+        }
         let slots = [inputs.clone(), binders].concat();
         let refuted = self.judgment(&slots, &[], true)?;
         let role = Role::Condition(Condition::Tested(refuted));
@@ -94,7 +100,16 @@ impl Elaborator<'_, '_> {
         Ok(())
     }
 
-    /// Whether a premise holds for each key of its context, as `x ∈ dom(Γ)` and `Γ(x) = τ` do.
+    /// The set or the context of a premise that holds only of what is in it, and that member.
+    fn collection_and_member<'p>(&self, premise: &'p Pattern) -> Option<[&'p Pattern; 2]> {
+        let (collection, member) = match self.grammar().condition(premise.head()?)? {
+            Condition::Test(Test::Member(true)) => (1, 0),
+            condition => condition.context_and_key().filter(|_| condition.wants_key())?,
+        };
+        Some([collection, member].map(|slot| &premise.children()[slot]))
+    }
+
+    /// Whether a premise holds for each member of its set, as `x ∈ FV(t)` and `Γ(x) = τ` do.
     fn is_domain(&self, premise: &Pattern) -> bool {
         let form = premise.head().unwrap_or(Constructor::ERROR);
         let is_any = |slot: usize| {
@@ -104,20 +119,22 @@ impl Elaborator<'_, '_> {
         };
         match self.grammar().condition(form) {
             Some(Condition::Lookup) => is_any(1) && is_any(2),
-            Some(Condition::Test(Test::InDomain(true))) => is_any(0),
+            Some(Condition::Test(Test::InDomain(true) | Test::Member(true))) => is_any(0),
             _ => false,
         }
     }
 
-    /// An auxiliary judgment goes through the list of keys.
-    fn for_each_key(&mut self, premise: &Pattern, bound: &Pattern) -> Result<(), Diagnostic> {
-        let condition = bound.head().and_then(|form| self.grammar().condition(form));
-        let (context, key) = condition.and_then(Condition::context_and_key).unwrap_or_default();
-        let [context, key] = [context, key].map(|slot| bound.children()[slot].clone());
+    /// An auxiliary judgment goes through the list of members.
+    fn for_each_member(
+        &mut self,
+        premise: &Pattern,
+        bound: &Pattern,
+        [collection, member]: [&Pattern; 2],
+    ) -> Result<(), Diagnostic> {
         let Scope { mut inputs, outputs, .. } = self.scope(std::slice::from_ref(premise))?;
         inputs.extend(outputs);
         let written = self.with_own_names(premise, &inputs);
-        let (keys, [list, rest]) = self.list(Listing::Keys, context, key);
+        let (keys, [list, rest]) = self.list(Listing::Members, collection.clone(), member.clone());
         let slots = [inputs.clone(), vec![rest.clone()]].concat();
         let form = self.judgment(&slots, &[], self.is_relation)?;
         let [all, none, first, others] = [keys, numeral(0), list, rest].map(|keys| {

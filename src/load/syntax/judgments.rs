@@ -179,7 +179,12 @@ pub(super) fn declare(
         .filter_map(Symbol::slot)
         .count();
     let phrases = || inputs.iter().copied().filter(|&slot| !grammar.is_map(production.slots[slot]));
-    let subject = phrases().find(|&slot| slot >= before).or(phrases().next());
+    // `{P} S {Q}` is about `S`.
+    let (symbols, brace) = (Vec::from_iter(production.symbols()), grammar.find_token("{"));
+    let parts = Vec::from_iter((0..symbols.len()).filter(|&part| symbols[part].slot().is_some()));
+    let is_braced =
+        |slot: usize| symbols[..parts[slot]].last().copied() == brace.map(Symbol::Token);
+    let subject = phrases().min_by_key(|&slot| (slot < before, brace.is_some() && is_braced(slot)));
     let slots = written.iter().map(|name| names.get_or_intern(name)).collect();
     judgments.push(Judgment {
         form: grammar.add(production),

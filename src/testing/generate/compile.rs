@@ -199,19 +199,14 @@ impl RuleCompiler<'_> {
             self.provide(premises[next].slots.iter());
             order.push(next);
         }
-        // Any term is fresh, and any can be read or written. An obligation is left to the checker.
+        // Any term is fresh, and any can be read or written.
         let constrains = |step: &&Step| {
             premises.get(step.premise).is_none_or(|premise| {
                 let condition = self.rules.grammar.condition(premise.form);
                 premise.consequence() != Consequence::Warn
                     && !matches!(
                         condition,
-                        Some(
-                            Condition::Fresh
-                                | Condition::Read
-                                | Condition::Write
-                                | Condition::Tested(_)
-                        )
+                        Some(Condition::Fresh | Condition::Read | Condition::Write)
                     )
             })
         };

@@ -34,6 +34,7 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             Action::Decide(Condition::Test(test)) => self.test(frame, test, &operands, state),
             // The phrase is yet to be made, and will mention only the type variables that are bound.
             Action::Apply(Operation::TypeVariables) => self.proceed(frame.next(), state),
+            Action::Decide(Condition::Tested(_)) => self.oblige(frame, &operands[0], state),
             Action::Apply(operation) => self.operate(frame, operation, &operands, state),
             Action::Decide(_) | Action::Derive(_) => self.meet(frame, state),
         }
@@ -86,6 +87,15 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         self.forks += 1;
         self.solver.unify(unknown, &part);
         Some(())
+    }
+
+    /// An obligation is left to the checker. Mostly its two phrases are made one, as in `P ⇒ P`.
+    fn oblige(&mut self, frame: Frame<'s>, phrases: &Term<'a>, state: State<'s>) -> bool {
+        let mark = self.solver.mark();
+        if phrases.arity() == 2 && self.random.percent(70) {
+            _ = self.solver.unify(&phrases.child(0), &phrases.child(1)) || self.solver.undo(&mark);
+        }
+        self.proceed(frame.next(), state)
     }
 
     fn look_up(

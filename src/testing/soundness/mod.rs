@@ -271,7 +271,7 @@ pub fn tested_rules(rules: &RuleSet) -> [Vec<RuleId>; 2] {
     let claims = rules.properties.iter().flat_map(|property| {
         property.premises.iter().chain(property.alternatives.iter().flatten())
     });
-    let roots = claims.filter_map(|claim| rules.grammar.judgment(claim.form));
+    let roots = claims.filter_map(|claim| rules.grammar.judgment_asked(claim));
     let roots = roots.chain(rules.check.as_ref().and(rules.tested_run()));
     let typing = rules.checked();
     let others: Vec<usize> = roots

@@ -10,6 +10,7 @@ use crate::core::variables::Rewriter;
 use crate::engine::machine::Code;
 use crate::engine::solver::{Found, Frame, Solver, Strategy};
 use crate::engine::{Budget, Ending, Engine, Mode, Node, Primitives};
+use crate::explain;
 use crate::session::Session;
 use crate::testing::generate::trial::Script;
 
@@ -81,6 +82,7 @@ pub(super) fn test<'a>(
         .zip(values)
         .for_each(|(&variable, value)| case.solver.set(frame, variable, value.clone()));
     case.proceed(frame, Part::Premises);
+    let counterexample = case.solver.obligations.counterexample.take();
     let Some(bindings) = case.refutation else {
         return if case.has_held { Finding::Holds } else { Finding::Void };
     };
@@ -88,7 +90,10 @@ pub(super) fn test<'a>(
     let text = |claim: &Claim| printer.text(&bindings.quote_claim(claim));
     let (_, premises, alternatives) = property.as_written();
     let joined = |claims: &Vec<Claim>| claims.iter().map(text).collect::<Vec<_>>().join("  and  ");
-    Finding::Fails(premises.iter().map(text).collect(), alternatives.iter().map(joined).collect())
+    let mut alternatives: Vec<String> = alternatives.iter().map(joined).collect();
+    let values = explain::counterexample(&printer, &counterexample.unwrap_or_default());
+    alternatives.last_mut().into_iter().for_each(|last| *last += &values);
+    Finding::Fails(premises.iter().map(text).collect(), alternatives)
 }
 
 impl<'s, 'a: 's> Case<'s, 'a> {
@@ -203,7 +208,8 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Case<'s, 'a> {
         }
         let (bindings, mark) =
             (self.solver.bindings(frame, &self.property.metavariables), self.solver.mark());
-        (self.is_undecided, self.solver.cut_short) = (false, None);
+        (self.is_undecided, self.solver.cut_short, self.solver.obligations.counterexample) =
+            (false, None, None);
         let holds = self.property.conclusions.iter().any(|alternative| {
             let own = self.solver.enter(alternative);
             values

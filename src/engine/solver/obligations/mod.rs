@@ -21,10 +21,22 @@ use crate::limits;
 use crate::stack::deep;
 
 /// Equations that give each quantified metavariable its value.
-pub(crate) type Counterexample<'a> = Vec<Term<'a>>;
+type Counterexample<'a> = Vec<Term<'a>>;
 
-/// What came of each obligation that has been tested.
-pub(super) type Tested<'a> = FxHashMap<TermId, Result<Option<Counterexample<'a>>, Limit>>;
+/// What a solver knows of obligations.
+#[derive(Default)]
+pub(crate) struct Obligations<'a> {
+    /// What came of each that has been tested.
+    pub(super) tested: FxHashMap<TermId, Result<Option<Counterexample<'a>>, Limit>>,
+    /// The values that refute the last one to have been refuted.
+    pub counterexample: Option<Counterexample<'a>>,
+    /// How many it is testing, one inside the other.
+    nesting: u32,
+    pub(super) trace: Trace,
+}
+
+/// What it counts for to find that an obligation or a case has been tested already.
+const LOOKUP_WORK: u64 = 10;
 
 /// What a search has met, which says where to look for a counterexample.
 #[derive(Clone, Copy, Default)]
@@ -47,8 +59,6 @@ struct Tester<'t, 's, 'a> {
     tried: FxHashMap<TermId, Trace>,
     /// Whether the obligation has held in some case.
     has_held: bool,
-    /// The fuel at which to stop.
-    reserve: u64,
 }
 
 /// Testing stops with the values of a counterexample, or with none at a limit.
@@ -61,6 +71,7 @@ impl<'a> Solver<'_, 'a> {
         refuted: Constructor,
         known: &Term<'a>,
     ) -> Result<Value<'a>, TooLarge> {
+        self.spend(LOOKUP_WORK);
         if let Some(unknown) = self.variables().first_unknown(known)? {
             return Ok(Value::Waits(unknown));
         }
@@ -69,18 +80,25 @@ impl<'a> Solver<'_, 'a> {
             return Ok(Value::Is(Term::ERROR));
         }
         let key = self.terms.intern(&known);
-        if !self.tested.contains_key(&key) {
-            let (Primitives { evaluator, variables }, fuel) = (&mut self.primitives, self.fuel);
+        if !self.obligations.tested.contains_key(&key) {
+            // Each is tested in full however little fuel is left, unless it is inside another.
+            let (nesting, Primitives { evaluator, variables }) =
+                (self.obligations.nesting + 1, &mut self.primitives);
+            let fuel = if nesting == 1 { limits::OBLIGATION_WORK } else { self.fuel / 32 };
             let primitives = Primitives::new(evaluator.grammar, evaluator.names, variables, false);
             let mut solver = Solver::new(self.rules, primitives, None, fuel).counting(self.uses);
+            solver.obligations.nesting = nesting;
             let found = deep(|| Tester::new(&mut solver, refuted, &known).counterexample());
-            self.fuel = solver.fuel;
-            self.tested.insert(key, found);
+            // A search should be able to afford many that hold.
+            let work = fuel - solver.fuel;
+            self.spend(if nesting == 1 && matches!(found, Ok(None)) { work / 16 } else { work });
+            self.obligations.tested.insert(key, found);
         }
-        let found = self.tested[&key].clone();
+        let found = self.obligations.tested[&key].clone();
         self.cut_short = self.cut_short.or(found.as_ref().err().copied());
         let holds = matches!(found, Ok(None));
-        self.counterexample = found.ok().flatten().or(self.counterexample.take());
+        self.obligations.counterexample =
+            found.ok().flatten().or(self.obligations.counterexample.take());
         Ok(if holds { Value::Is(Term::ERROR) } else { Value::Fails })
     }
 
@@ -88,7 +106,7 @@ impl<'a> Solver<'_, 'a> {
     pub(super) fn note_comparison(&mut self, left: &Term<'a>, right: &Term<'a>) {
         let numeral = |term| self.primitives.variables.resolve(term).atom()?.as_integer();
         if let Some((left, right)) = numeral(left).zip(numeral(right)) {
-            self.trace.gap = left.checked_sub(right);
+            self.obligations.trace.gap = left.checked_sub(right);
         }
     }
 }
@@ -99,9 +117,15 @@ impl<'t, 's, 'a> Tester<'t, 's, 'a> {
         let sorts = &grammar.production(refuted).slots[known.arity()..];
         let any_name = Atom::interned(Constructor::NAME, names.get_or_intern("x"));
         let sampler = Sampler::new(grammar, known, sorts, any_name);
-        let (tried, reserve) =
-            (FxHashMap::default(), solver.fuel.saturating_sub(limits::OBLIGATION_WORK));
-        Self { solver, sampler, refuted, known, sorts, tried, has_held: false, reserve }
+        Self {
+            solver,
+            sampler,
+            refuted,
+            known,
+            sorts,
+            tried: FxHashMap::default(),
+            has_held: false,
+        }
     }
 
     fn counterexample(mut self) -> Result<Option<Counterexample<'a>>, Limit> {
@@ -112,11 +136,7 @@ impl<'t, 's, 'a> Tester<'t, 's, 'a> {
             if self.tried.len() <= 4 * turn + 100 { self.approach(case) } else { Continue(()) }
         });
         let Break(Some(values)) = ending else {
-            return if self.has_held && self.solver.fuel > 0 {
-                Ok(None)
-            } else {
-                Err(Limit::Untested)
-            };
+            return if self.has_held { Ok(None) } else { Err(Limit::Untested) };
         };
         let names = self.solver.rules.judgment(self.refuted).into_iter().flat_map(|own| &own.slots);
         let equation = |(&name, value)| {
@@ -166,24 +186,29 @@ impl<'t, 's, 'a> Tester<'t, 's, 'a> {
         let goal = Term::build(self.refuted, self.known.children().chain(values.iter().cloned()));
         let key = solver.terms.intern(&goal);
         if let Some(&trace) = self.tried.get(&key) {
-            return Continue(trace);
+            // With nothing to vary, there is one case.
+            return if case.is_empty() || !solver.spend(LOOKUP_WORK) {
+                Break(None)
+            } else {
+                Continue(trace)
+            };
         }
-        if solver.fuel <= self.reserve || self.tried.len() >= limits::OBLIGATION_CASES {
+        if solver.fuel == 0 || self.tried.len() >= limits::OBLIGATION_CASES {
             return Break(None);
         }
         solver.rivals.clear();
-        (solver.cut_short, solver.trace) = (None, Trace::default());
+        (solver.cut_short, solver.obligations.trace) = (None, Trace::default());
         let (mark, mut query) = (solver.mark(), solver.query(&goal));
         let reserve = solver.fuel.saturating_sub(limits::OBLIGATION_WORK / 16);
         match solver.find_within(&mut query, reserve, &mut |_| true) {
             // The rules speak of numbers, whose range is only the engine's.
-            _ if solver.trace.has_overflowed => {}
+            _ if solver.obligations.trace.has_overflowed => {}
             Found::Answer(_) => return Break(Some(values)),
-            Found::Exhausted => self.has_held = true,
+            Found::Exhausted => self.has_held |= solver.fuel > 0,
             Found::Stopped(_) => {}
         }
         solver.undo(&mark);
-        self.tried.insert(key, solver.trace);
-        Continue(solver.trace)
+        self.tried.insert(key, solver.obligations.trace);
+        Continue(solver.obligations.trace)
     }
 }
