@@ -49,7 +49,11 @@ impl<'a> Models<'a> {
         let goal =
             if is_searched { with_variables(session, goal, SortId::ANY) } else { goal.clone() };
         let mode = Mode { recover: true, record: true, ..Mode::default() };
-        let budget = Budget::for_checking(source.text().len());
+        let mut budget = Budget::for_checking(source.text().len());
+        // No search invents an invariant or refutes a triple, so a long one would gain nothing.
+        if rules.judgment(goal.head()).is_some_and(|judgment| judgment.is_tested) {
+            budget.search = crate::limits::OBLIGATION_WORK;
+        }
         let outcome = session.engine().derive(&goal, mode, budget, &mut Silent);
         let mut model = Model { ending: outcome.ending, root: None, failure: None };
         let proof = outcome
