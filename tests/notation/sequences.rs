@@ -379,3 +379,24 @@ fn a_slip_says_what_to_write() {
         = help: write the first item and the last alike, as in `{l₁=t₁, …, lₙ=tₙ}`
     "#]].assert_eq(&slips.map(slip).join("\n"));
 }
+
+#[test]
+fn binders_in_a_sequence_may_be_recursive() {
+    let rules = Rules::new(
+        "syntax
+  name x ::= NAME
+  pattern p ::= x | ⟨p, p⟩
+  term t ::= x | unit | letrec x₁=t₁ and … and xₙ=tₙ in t   binds xᵢ in t
+           | match p = t₁ in t₂   binds p in t₂
+           | (t) @group
+precedence
+  prefix letrec match
+
+relation t ⟶ t′   gives t′
+
+─── Unfold
+letrec x̄=t̄ in t ⟶ [x̄ ↦ letrec x̄=t̄ in t̄]t",
+    );
+    let answer = rules.output("derive --all", "letrec a=b and b=unit in a ⟶ ?");
+    assert!(answer.ends_with("⟶ letrec a=b and b=unit in b\n"), "{answer}");
+}

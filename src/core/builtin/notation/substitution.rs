@@ -18,10 +18,14 @@ impl Grammar {
         }
         let item = self.add_implicit_sort("replacement", "x ↦ v");
         for &name in &names {
+            // A variable may be a pattern too, and is then meant as a variable.
+            let is_narrower =
+                |&own: &SortId| self.is_subsort(own, name) && !self.is_subsort(name, own);
+            let detour = if names.iter().any(is_narrower) { sorts.len() } else { 0 };
             for (rank, value) in self.replacing(name, &sorts).into_iter().enumerate() {
                 for (form, slots) in [("$ ↦ $", [name, value]), ("$/$", [value, name])] {
                     let head = self.add_builtin(item, form, &slots, Role::Node);
-                    self.penalise(head, rank);
+                    self.penalise(head, rank + detour);
                 }
             }
         }

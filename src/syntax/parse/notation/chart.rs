@@ -386,6 +386,12 @@ impl<'c> Chart<'c> {
                     production.slots[0] == SortId::ANY && *connective != Connective::Extension;
                 (own, WORD as i32 * (4 + i32::from(is_unbounded)))
             }
+            // Any sort of names takes any name, so in `x ↦ v` the metavariable says which is meant.
+            Role::Node if grammar.sort(production.sort).kind == SortKind::Notation => {
+                let slot = grammar.replacement_slots(constructor)[0];
+                let is_other = |item: &Item| matches!(item.class, Class::Sort(own) if own != production.slots[slot]);
+                (own, child(slot).is_some_and(is_other).into())
+            }
             _ => (own, if production.removed { WORD as i32 } else { 0 }),
         };
         let Some((class, bracketed)) = kind else { return };
