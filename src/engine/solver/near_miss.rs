@@ -7,6 +7,7 @@ use output::Effect;
 use rustc_hash::FxHashSet;
 
 use super::interner::TermId;
+use super::query::Query;
 use super::search::{Pause, Search};
 use super::tables::Tables;
 use super::{Frame, Meeting, Solver, Strategy};
@@ -135,6 +136,20 @@ fn path_to_fault<'a>(
         }
     }
     path
+}
+
+impl<'a> Query<'a> {
+    /// Why the goal of an exhausted search has no derivation.
+    pub fn explain(&mut self, solver: &mut Solver<'_, 'a>) -> Explanation<'a> {
+        Explanation::new(solver, &mut self.tables, &self.goal, self.only)
+    }
+
+    /// Whether that is for a premise marked `else fault`.
+    pub fn ends_in_fault(&mut self, solver: &mut Solver<'_, 'a>) -> bool {
+        let mut premises = solver.rules.rules.iter().flat_map(|rule| &rule.premises);
+        premises.any(|premise| premise.consequence() == Consequence::Fault)
+            && self.explain(solver).is_fault(solver.rules)
+    }
 }
 
 impl<'a> Explanation<'a> {

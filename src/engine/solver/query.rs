@@ -2,11 +2,10 @@
 
 use super::Solver;
 use super::abstraction::Abstraction;
-use super::near_miss::Explanation;
 use super::search::{Pause, Search};
 use super::tables::{AnswerId, Measure, TableId, Tables};
 use crate::core::grammar::SortId;
-use crate::core::rules::{Consequence, RuleId};
+use crate::core::rules::RuleId;
 use crate::core::term::Term;
 use crate::engine::Limit;
 
@@ -21,9 +20,9 @@ pub(crate) enum Found<T> {
 /// A search for the answers to one goal, which can be taken up again.
 pub(crate) struct Query<'a> {
     pub(super) tables: Tables<'a>,
-    goal: Term<'a>,
+    pub(super) goal: Term<'a>,
     /// The one rule that may derive it, if not all may.
-    only: Option<RuleId>,
+    pub(super) only: Option<RuleId>,
     pub(super) root: TableId,
     /// How many answers have been looked at.
     seen: usize,
@@ -178,19 +177,5 @@ impl<'s, 'a> Solver<'s, 'a> {
         };
         self.cut_short = earlier;
         answer
-    }
-}
-
-impl<'a> Query<'a> {
-    /// Why the goal of an exhausted search has no derivation.
-    pub fn explain(&mut self, solver: &mut Solver<'_, 'a>) -> Explanation<'a> {
-        Explanation::new(solver, &mut self.tables, &self.goal, self.only)
-    }
-
-    /// Whether that is for a premise marked `else fault`.
-    pub fn ends_in_fault(&mut self, solver: &mut Solver<'_, 'a>) -> bool {
-        let mut premises = solver.rules.rules.iter().flat_map(|rule| &rule.premises);
-        premises.any(|premise| premise.consequence() == Consequence::Fault)
-            && self.explain(solver).is_fault(solver.rules)
     }
 }

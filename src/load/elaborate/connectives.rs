@@ -1,12 +1,12 @@
 //! `not`, `and`, `or`, `implies` and `fault`.
 
+use super::CODE;
 use super::Elaborator;
 use super::scopes::{Scope, parts};
 use crate::core::builtin::{Condition, Connective, Test};
 use crate::core::grammar::{Pattern, Role, Shape, SortId, Variable};
 use crate::core::rules::{Claim, Consequence, Fragment, Kind, Message, RuleId, Shown};
 use crate::core::term::{Atom, Constructor};
-use crate::load::rules::CODE;
 use crate::load::words;
 use crate::text::Diagnostic;
 

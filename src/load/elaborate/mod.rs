@@ -31,6 +31,8 @@ use crate::core::rules::{
 use crate::core::term::Names;
 use crate::text::Diagnostic;
 
+const CODE: &str = "rule";
+
 /// What elaboration adds to.
 pub(super) struct Definitions<'d> {
     pub grammar: &'d mut Grammar,

@@ -1,5 +1,6 @@
 //! `∀`, and the `∃` that extends a context.
 
+use super::CODE;
 use super::Elaborator;
 use super::connectives::numeral;
 use super::scopes::{Scope, Variables, bound, parts, quantified};
@@ -7,7 +8,6 @@ use crate::core::builtin::{Condition, Connective, Listing, Operation, Test};
 use crate::core::grammar::{Grammar, Pattern, Role, SortId, SortKind, Variable};
 use crate::core::rules::Shown;
 use crate::core::term::Constructor;
-use crate::load::rules::CODE;
 use crate::text::Diagnostic;
 
 impl Elaborator<'_, '_> {

@@ -4,13 +4,13 @@
 
 use rustc_hash::FxHashSet;
 
+use super::CODE;
 use super::Elaborator;
 use crate::core::builtin::Connective;
 use crate::core::grammar::{Grammar, Pattern, Place, Shape, Variable};
 use crate::core::rules::Claim;
 use crate::core::term::{Atom, Constructor};
 use crate::load::modes;
-use crate::load::rules::CODE;
 use crate::text::Diagnostic;
 use crate::text::wording::quoted;
 

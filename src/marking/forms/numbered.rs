@@ -1,11 +1,10 @@
 //! Arranges steps that are listed one under the other: by the numbers that they cite, or else by
 //! how many premises their rules have.
 
-use std::ops::RangeInclusive;
-
 use rustc_hash::FxHashMap;
 
 use super::Reader;
+use super::reasons::{cited, number};
 use super::rows::Listed;
 use crate::core::rules::RuleId;
 use crate::marking::written::{Reason, Text};
@@ -40,22 +39,6 @@ pub(super) fn split_number(row: Text<'_>) -> (Option<Text<'_>>, Text<'_>) {
         true => (Some(row.part(name)), row.part(rest)),
         false => (None, row),
     }
-}
-
-fn number(word: &str) -> Option<u32> {
-    match word.chars().next()? {
-        circled @ '①'..='⑳' if word.len() == circled.len_utf8() => {
-            Some(circled as u32 - '①' as u32 + 1)
-        }
-        '0'..='9' => word.parse().ok(),
-        _ => None,
-    }
-}
-
-/// The numbers that a word of a reason cites: `3`, or `3-5`.
-pub(super) fn cited(word: &str) -> Option<RangeInclusive<u32>> {
-    let (first, last) = word.split_once(['-', '–']).unwrap_or((word, word));
-    Some(number(first)?..=number(last)?)
 }
 
 impl Reader<'_, '_> {

@@ -1,5 +1,7 @@
 //! Takes apart what follows a judgment: its rule, the steps that it cites, `✗` and a comment.
 
+use std::ops::RangeInclusive;
+
 use super::clues::{self, Clues};
 use crate::marking::written::{Line, Reason, Text};
 use crate::text::symbols::{self, first_word, is_blank, trim};
@@ -87,7 +89,7 @@ impl Clues<'_> {
                 && self.rule_names.whole(word).is_some();
             let is_among =
                 |words: &[&str]| !is_name && words.iter().any(|own| own.eq_ignore_ascii_case(word));
-            if super::numbered::cited(word).is_some() {
+            if cited(word).is_some() {
                 cited.insert(0, row.part(word));
             } else if !is_among(&OPENERS) && !is_among(&FILLERS) && rule.replace(word).is_some()
                 || word.contains('"')
@@ -209,4 +211,20 @@ pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
 /// Looks at every byte without a branch, which is the quickest way through a row that has none.
 fn has_byte(text: &str, is_sought: impl Fn(u8) -> bool) -> bool {
     text.bytes().fold(false, |any, byte| any | is_sought(byte))
+}
+
+pub(super) fn number(word: &str) -> Option<u32> {
+    match word.chars().next()? {
+        circled @ '①'..='⑳' if word.len() == circled.len_utf8() => {
+            Some(circled as u32 - '①' as u32 + 1)
+        }
+        '0'..='9' => word.parse().ok(),
+        _ => None,
+    }
+}
+
+/// The numbers that a word of a reason cites: `3`, or `3-5`.
+pub(super) fn cited(word: &str) -> Option<RangeInclusive<u32>> {
+    let (first, last) = word.split_once(['-', '–']).unwrap_or((word, word));
+    Some(number(first)?..=number(last)?)
 }
