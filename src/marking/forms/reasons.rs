@@ -89,7 +89,7 @@ impl Clues<'_> {
                 && self.rule_names.whole(word).is_some();
             let is_among =
                 |words: &[&str]| !is_name && words.iter().any(|own| own.eq_ignore_ascii_case(word));
-            if cited(word).is_some() {
+            if self::cited(word).is_some() {
                 cited.insert(0, row.part(word));
             } else if !is_among(&OPENERS) && !is_among(&FILLERS) && rule.replace(word).is_some()
                 || word.contains('"')
