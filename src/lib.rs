@@ -66,7 +66,7 @@ pub use language::{Language, Shipped};
 pub use load::{LoadError, Resolver};
 pub use render::views::analysis::Analysis;
 pub use render::{Error as RenderError, Format, Renderer, write_title};
-pub use render::{json, proof, typeset, views};
+pub use render::{exercises, json, proof, typeset, views};
 pub use session::{
     Answer, Arena, End, Graph, Keep, Lints, Relation, Report, Run, RunOptions, Session, Trace,
     Verdict,

@@ -76,7 +76,11 @@ impl Page {
                         .map(|example| self.command(example))
                         .collect()
                 }
-                [_, name] => fs::write(self.folder.path().join(name), &block).unwrap(),
+                [_, name] => {
+                    let path = self.folder.path().join(name);
+                    fs::create_dir_all(path.parent().unwrap()).unwrap();
+                    fs::write(path, &block).unwrap();
+                }
                 ["rules"] => {
                     let seen =
                         twhile_in(self.folder.path(), &["rules", "-q", "-"], block.as_bytes());

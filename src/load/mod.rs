@@ -33,6 +33,7 @@ pub(crate) use coverage::gaps;
 pub(crate) use dead::dead_rules;
 pub(crate) use file::name_and_extension;
 pub(crate) use misreading::misreading;
+pub(crate) use syntax::removed_by;
 
 use self::file::RuleFile;
 use crate::core::builtin::Dialect;

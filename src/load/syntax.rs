@@ -121,7 +121,7 @@ fn remove(grammar: &mut Grammar, removal: &str) {
 }
 
 /// The productions and judgments that a `remove` line names.
-pub(super) fn removed_by(grammar: &Grammar, removal: &str) -> Vec<Constructor> {
+pub(crate) fn removed_by(grammar: &Grammar, removal: &str) -> Vec<Constructor> {
     let (is_judgment, text) = match symbols::first_word(removal) {
         ("judgment" | "relation", form) => (true, words::split(form, "gives")[0]),
         _ => (false, removal),

@@ -5,7 +5,7 @@
 use super::marker::Marker;
 use super::pairing::{Content, Premise, Stated};
 use super::steps::{Attempt, claim_of};
-use crate::core::rules::{Claim, RuleId, Shown, Step};
+use crate::core::rules::{Claim, Rule, RuleId, Shown, Step};
 use crate::core::term::Term;
 use crate::stack::deep;
 
@@ -22,7 +22,7 @@ impl<'a> Marker<'_, '_, 'a> {
         let is_flat = claim.bookkeeping == Shown::Premises;
         match self.line_for(attempt, claim, is_own_step, written) {
             None if is_flat => deep(|| self.splice(attempt, judgment, written)),
-            None => self.fill_in(attempt),
+            None => self.work_out(attempt, judgment),
             Some(index) => {
                 let outer = self.in_bookkeeping;
                 self.in_bookkeeping |= !is_flat;
@@ -31,6 +31,31 @@ impl<'a> Marker<'_, '_, 'a> {
                 has_outputs
             }
         }
+    }
+
+    /// Derives the judgment at hand with no lines. A search would copy its contexts into tables, each
+    /// time in full, so where side conditions settle the rule, that is applied at once.
+    pub fn work_out(&mut self, attempt: Attempt<'a>, judgment: usize) -> bool {
+        let (rules, goal) = (self.rules, self.solver.goal(attempt.frame));
+        let has_context =
+            goal.children().any(|slot| self.solver.resolve(&slot).context().is_some());
+        let fitting: Vec<&Rule> = (rules.rules_of(judgment))
+            .filter(|rule| self.solver.conclusion_matches(rule, &goal) != Some(false))
+            .collect();
+        let is_plain =
+            |rule: &&Rule| rule.premises.iter().all(|own| rules.judgment(own.form).is_none());
+        let is_settled = fitting.len() == 1 || fitting.iter().all(is_plain);
+        if !has_context
+            || !is_settled
+            || rules.judgments[judgment].needs_search
+            || self.is_exhausted()
+        {
+            return self.fill_in(attempt);
+        }
+        let outer = std::mem::replace(&mut self.in_bookkeeping, true);
+        let has_outputs = deep(|| self.splice(attempt, judgment, &mut Vec::new()));
+        self.in_bookkeeping = outer;
+        has_outputs
     }
 
     /// The line that states the judgment at hand. Where lines of its form may be meant for other

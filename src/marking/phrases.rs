@@ -119,6 +119,8 @@ impl<'p, 'a> Phrases<'p, 'a> {
     fn declare(&mut self, index: usize, sort: SortId) {
         let name = &self.definitions[index].name;
         if let Some((first, _)) = self.names.insert(key(name.words), (Variable(index as u32), sort))
+            // Slides repeat their definitions.
+            && self.definitions[first.index()].meaning.words != self.definitions[index].meaning.words
         {
             let message = format!("{} is defined twice", quoted(name.words));
             let error = Diagnostic::error(CODE, self.source, name.span, message);

@@ -177,12 +177,12 @@ impl<'a> Marker<'_, '_, 'a> {
                 (Action::Derive(judgment), Shown::Whole) if claim.bookkeeping != Shown::Whole => {
                     self.bookkeeping(attempt, (step, judgment), stated.is_some(), written)
                 }
-                (Action::Derive(_), Shown::Whole) => {
+                (Action::Derive(judgment), Shown::Whole) => {
                     let line = paired[step.premise]
                         .take()
                         .or_else(|| self.take_line(frame, claim, written));
                     match line {
-                        None if self.in_bookkeeping => self.fill_in(attempt),
+                        None if self.in_bookkeeping => self.work_out(attempt, judgment),
                         line => self.premise(attempt, step, line),
                     }
                 }

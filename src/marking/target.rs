@@ -8,8 +8,7 @@ use crate::engine::solver::Solver;
 use crate::language::Letters;
 use crate::limits;
 use crate::session::Session;
-use crate::text::symbols::NOTATION;
-use crate::text::{Diagnostic, Source};
+use crate::text::{Diagnostic, Source, symbols};
 
 /// A judgment in which `?` stands for anything.
 #[derive(Clone, Debug)]
@@ -30,10 +29,7 @@ impl<'a> Target<'a> {
         let program = match session.parse(source) {
             Ok(program) => program,
             Err(faults) => {
-                let has = |text: &str| source.text().contains(text);
-                let is_notation =
-                    NOTATION.iter().any(|(symbol, _)| has(symbol)) || has("|-") || has("==>");
-                if is_notation {
+                if symbols::has_notation(source.text()) {
                     return Self::judgment(session, source);
                 }
                 // A judgment need not have a symbol, but it is short.

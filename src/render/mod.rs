@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod exercises;
 pub mod json;
 pub mod proof;
 mod trace;
@@ -21,7 +22,7 @@ use std::io::{self, Write};
 
 use crate::render::proof::sheet::Sheet;
 use crate::render::proof::{NothingThere, Options, Proof};
-use crate::render::typeset::{Document, Layout, Markup};
+use crate::render::typeset::{Document, Layout, Markup, Paper};
 use crate::text::{Refusal, Span, escape, wording};
 use crate::{Diagnostic, Language, Report, Session, Source, limits};
 
@@ -38,6 +39,8 @@ pub enum Format {
     Latex,
     /// A LaTeX document, with bussproofs
     Bussproofs,
+    /// Beamer slides that reveal a proof step by step
+    Beamer,
     /// A Typst document
     Typst,
     /// One page to explore in a browser
@@ -92,10 +95,26 @@ impl Format {
         Ok(renderer.finish(out)?)
     }
 
-    fn markup(self) -> Option<Markup> {
+    /// Refuses a layout for paper in a format that has none.
+    pub fn takes(self, layout: Layout) -> Result<(), Refusal> {
+        let has_paper = self.markup().is_some_and(|markup| markup != Markup::Html);
+        let is_slide = layout.paper.is_none_or(|paper| paper == Paper::Slide);
+        let option = match () {
+            _ if layout.fragment && !has_paper => "--fragment",
+            _ if layout.paper.is_some() && !has_paper || self == Format::Beamer && !is_slide => {
+                "--page"
+            }
+            _ => return Ok(()),
+        };
+        Err(format!("`{option}` needs `--format latex`, `bussproofs` or `typst`").into())
+    }
+
+    /// The language of its documents, if it is typeset.
+    pub fn markup(self) -> Option<Markup> {
         match self {
             Format::Latex => Some(Markup::Ebproof),
             Format::Bussproofs => Some(Markup::Bussproofs),
+            Format::Beamer => Some(Markup::Beamer),
             Format::Typst => Some(Markup::Typst),
             Format::Html => Some(Markup::Html),
             Format::Tree | Format::Outline | Format::Json => None,
@@ -106,13 +125,7 @@ impl Format {
 impl Renderer {
     /// Starts an output. A layout for paper is refused in a format that has none.
     pub fn new(format: Format, options: Options, layout: Layout) -> Result<Self, Refusal> {
-        let has_paper = format.markup().is_some_and(|markup| markup != Markup::Html);
-        if !has_paper && (layout.fragment || layout.paper.is_some()) {
-            let option = if layout.fragment { "--fragment" } else { "--page" };
-            return Err(
-                format!("`{option}` needs `--format latex`, `bussproofs` or `typst`").into()
-            );
-        }
+        format.takes(layout)?;
         let document = format.markup().map(|markup| Document::new(markup, layout));
         Ok(Self { format, options, document, titled: false })
     }
@@ -156,14 +169,32 @@ impl Renderer {
 
     /// Adds a language's grammar and rules.
     pub fn add_sheet(&mut self, language: &Language, out: &mut dyn Write) -> Result<(), Error> {
+        self.add_parts(language, &[], out)
+    }
+
+    /// The same, but only the `parts` that [`Sheet::only`] takes, if any are given.
+    pub fn add_parts(
+        &mut self,
+        language: &Language,
+        parts: &[String],
+        out: &mut dyn Write,
+    ) -> Result<(), Error> {
+        let ascii = self.options.ascii && self.document.is_none();
+        let sheet = match parts {
+            [] => Sheet::new(language, ascii),
+            _ => Sheet::only(language, parts, ascii)?,
+        };
         match &mut self.document {
-            Some(document) => document.add_sheet(language),
+            Some(document) => {
+                document.start_part(language.name());
+                document.add_handout(&sheet);
+            }
             None if self.format == Format::Json => {
                 let reason =
                     "a rule sheet has no JSON form; `--source` prints the rule file itself";
                 return Err(Error::Refused(reason.to_owned().into()));
             }
-            None => Sheet::new(language, self.options.ascii).write_text(&self.options, out)?,
+            None => sheet.write_text(&self.options, out)?,
         }
         Ok(())
     }

@@ -34,6 +34,11 @@ impl<'a> Report<'a> {
         Self { verdict: Verdict::Accepted, program, ..Self::refused(Vec::new()) }
     }
 
+    /// Every step of its derivation, if it has one.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = crate::engine::Step<'_, 'a>> {
+        self.derivation.iter().flat_map(|own| own.root().descendants())
+    }
+
     /// The syntax tree, if the program is accepted.
     pub(crate) fn accepted_program(&self) -> Option<&'a Phrase<'a>> {
         self.program.filter(|_| self.verdict == Verdict::Accepted)

@@ -202,3 +202,12 @@ pub(crate) fn starts_word(character: char) -> bool {
 pub(crate) fn continues_word(character: char) -> bool {
     unicode_ident::is_xid_continue(character)
 }
+
+/// Whether a text has a symbol that judgments have and programs lack, such as `⊢`.
+pub(crate) fn has_notation(text: &str) -> bool {
+    NOTATION
+        .iter()
+        .map(|(symbol, _)| symbol)
+        .chain(&["|-", "==>"])
+        .any(|symbol| text.contains(symbol))
+}

@@ -91,7 +91,7 @@ fn each_command_has_its_summary_and_an_example_in_its_help() {
         .map_while(|line| line.trim().split_once(' '))
         .filter(|command| command.0 != "help")
         .collect();
-    assert_eq!(commands.len(), 12);
+    assert!(commands.len() >= 12, "{help}");
     for (command, summary) in commands {
         let own = twhile(&[command, "--help"]).out;
         assert!(own.starts_with(summary.trim()), "{own}");

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod exercises;
 
 use common::{twhile, twhile_with};
 use expect_test::{Expect, expect};
@@ -35,21 +36,25 @@ fn a_proof_is_set_with_ebproof() {
         "latex",
         &["check", "-e", "int x; x := 1"],
         expect![[r#"
-        \begin{twPiece}{}
-        \begin{prooftree}[twhile]
-            \hypo{\twCode{x} \notin \textnormal{scope}(\emptyset)}
-              \hypo{\Gamma_{1}(\twCode{x}) = \twKey{int}}
-              \infer0[{\twRule{T-Int}}]{\Gamma_{1} \vdash 1 : \twKey{int}}
-              \hypo{\twKey{int} = \twKey{int}}
-            \infer3[{\twRule{T-Assign}}]{\Gamma_{1} \vdash \twCode{x} := 1}
-          \infer2[{\twRule{T-Decl}}]{\emptyset \vdash \twKey{int}\;\twCode{x};\,\twCode{x} := 1}
-        \end{prooftree}
-        \end{twPiece}
+            \begin{twLines}{1em}{10000}
+            \twLine{}{\twCode{int\ x;\ x\ :=\ 1}}
+            \end{twLines}
 
-        \begin{twFlow}{3.2em}{1em}{\textnormal{where}}{}
-          \mbox{$\Gamma_{1} = \emptyset[\twCode{x} \mapsto \twKey{int}]$}
-        \end{twFlow}
-    "#]],
+            \begin{twPiece}{}
+            \begin{prooftree}[twhile]
+                \hypo{\twCode{x} \notin \textnormal{scope}(\emptyset)}
+                  \hypo{\Gamma_{1}(\twCode{x}) = \twKey{int}}
+                  \infer0[{\twRule{T-Int}}]{\Gamma_{1} \vdash 1 : \twKey{int}}
+                  \hypo{\twKey{int} = \twKey{int}}
+                \infer3[{\twRule{T-Assign}}]{\Gamma_{1} \vdash \twCode{x} := 1}
+              \infer2[{\twRule{T-Decl}}]{\emptyset \vdash \twKey{int}\;\twCode{x};\,\twCode{x} := 1}
+            \end{prooftree}
+            \end{twPiece}
+
+            \begin{twFlow}{3.2em}{1em}{\textnormal{where}}{}
+              \mbox{$\Gamma_{1} = \emptyset[\twCode{x} \mapsto \twKey{int}]$}
+            \end{twFlow}
+        "#]],
     );
 }
 
@@ -81,21 +86,25 @@ fn a_proof_is_set_in_typst() {
         "typst",
         &["check", "-e", "int x; x := 1"],
         expect![[r##"
-        #tw-piece(none,
-          tw-infer($#tw-rule("T-Decl")$, $\∅ ⊢ #tw-key("int") thick #tw-code("x")\; thick #tw-code("x") ≔ 1$, (
-            $#tw-code("x") ∉ #tw-text("scope")\(\∅\)$,
-            tw-infer($#tw-rule("T-Assign")$, $Γ_(1) ⊢ #tw-code("x") ≔ 1$, (
-              $Γ_(1)\(#tw-code("x")\) = #tw-key("int")$,
-              tw-infer($#tw-rule("T-Int")$, $Γ_(1) ⊢ 1 : #tw-key("int")$),
-              $#tw-key("int") = #tw-key("int")$,
-            )),
-          )),
-        )
+            #tw-lines(1em, true,
+              (none, $#tw-code("int x; x := 1")$),
+            )
 
-        #tw-flow(3.2em, 1em, $#tw-text("where")$, none,
-          $Γ_(1) = \∅\[#tw-code("x") ↦ #tw-key("int")\]$,
-        )
-    "##]],
+            #tw-piece(none,
+              tw-infer($#tw-rule("T-Decl")$, $\∅ ⊢ #tw-key("int") thick #tw-code("x")\; thick #tw-code("x") ≔ 1$, (
+                $#tw-code("x") ∉ #tw-text("scope")\(\∅\)$,
+                tw-infer($#tw-rule("T-Assign")$, $Γ_(1) ⊢ #tw-code("x") ≔ 1$, (
+                  $Γ_(1)\(#tw-code("x")\) = #tw-key("int")$,
+                  tw-infer($#tw-rule("T-Int")$, $Γ_(1) ⊢ 1 : #tw-key("int")$),
+                  $#tw-key("int") = #tw-key("int")$,
+                )),
+              )),
+            )
+
+            #tw-flow(3.2em, 1em, $#tw-text("where")$, none,
+              $Γ_(1) = \∅\[#tw-code("x") ↦ #tw-key("int")\]$,
+            )
+        "##]],
     );
 }
 
@@ -150,24 +159,32 @@ fn markup_in_a_program_stays_text() {
         "latex",
         &program,
         expect![[r#"
-        \begin{twPiece}{}
-        \begin{prooftree}[twhile]
-            \hypo{\vdots}
-          \infer1[{\twRule{T\&Braces\textasciicircum{}\textasciitilde{}}}]{\emptyset \vdash \{\;\twCode{a\_b}\;\backslash\;\twCode{\textquotedbl{}\%\$\#\{\}\&\textasciicircum{}\textasciitilde{}-\kern0pt-\textbackslash{}n\textquotedbl{}}\;\} : \$\;\twKey{a\_type}}
-        \end{prooftree}
-        \end{twPiece}
-    "#]],
+            \begin{twLines}{1em}{10000}
+            \twLine{}{\twCode{\{\ a\_b\ \textbackslash{}\ \textquotedbl{}\%\$\#\{\}\&\textasciicircum{}\textasciitilde{}-\kern0pt-\textbackslash{}n\textquotedbl{}\ \}}}
+            \end{twLines}
+
+            \begin{twPiece}{}
+            \begin{prooftree}[twhile]
+                \hypo{\vdots}
+              \infer1[{\twRule{T\&Braces\textasciicircum{}\textasciitilde{}}}]{\emptyset \vdash \{\;\twCode{a\_b}\;\backslash\;\twCode{\textquotedbl{}\%\$\#\{\}\&\textasciicircum{}\textasciitilde{}-\kern0pt-\textbackslash{}n\textquotedbl{}}\;\} : \$\;\twKey{a\_type}}
+            \end{prooftree}
+            \end{twPiece}
+        "#]],
     );
     check_sets(
         "typst",
         &program,
         expect![[r##"
-        #tw-piece(none,
-          tw-infer($#tw-rule("T&Braces^~")$, $\∅ ⊢ \{ thick #tw-code("a_b") thick #tw-sign($\\$) thick #tw-code("\"%$#{}&^~--\\n\"") thick \} : #tw-sign($\$$) thick #tw-key("a_type")$, (
-            $#tw-sign($⋮$)$,
-          )),
-        )
-    "##]],
+            #tw-lines(1em, true,
+              (none, $#tw-code("{ a_b \\ \"%$#{}&^~--\\n\" }")$),
+            )
+
+            #tw-piece(none,
+              tw-infer($#tw-rule("T&Braces^~")$, $\∅ ⊢ \{ thick #tw-code("a_b") thick #tw-sign($\\$) thick #tw-code("\"%$#{}&^~--\\n\"") thick \} : #tw-sign($\$$) thick #tw-key("a_type")$, (
+                $#tw-sign($⋮$)$,
+              )),
+            )
+        "##]],
     );
 }
 

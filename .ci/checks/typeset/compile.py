@@ -5,15 +5,17 @@ Give a folder as the argument to keep the PDFs.
 """
 
 import os
+import re
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import fragments
-from documents import compile_faults, preamble, unsaid
+from documents import compile_faults, poppler, preamble, unsaid
 from programs import AWKWARD, attempt, examples, long_program, rule_files, twhile
 
 FORMATS = ["latex", "bussproofs", "typst"]
@@ -90,6 +92,35 @@ def sheet_cases() -> list[Case]:
     ]
 
 
+def exercise_cases() -> list[Case]:
+    """A sheet and its key in each language, from a seed and from goals."""
+    drawn = ["--seed=1", "--count=4", "--mixed"]
+    questions = {name: [f"--rules={name}", *drawn] for name in ["twhile", "twhile-plus", "minic", "ml"]}
+    questions |= {
+        "stlc": ["--rules=examples/textbook/stlc.rules", "--seed=1", "--count=2", "--evaluation"],
+        "goals": ["--rules=examples/relations/less.rules", "--goal=? < S(Z)", "--goal=S(Z) < Z"],
+        "files": ["examples/minic/sort.mc", "examples/minic/scopes.mc", "--page=letter"],
+    }
+    return [
+        Case(f"{part}-{name}", ["sheet", *arguments, *options], says, ["latex", "typst"])
+        for name, arguments in questions.items()
+        for part, options, says in [("sheet", [], ["Exercise 2", "Rules"]), ("key", ["--key"], ["Exercise 2"])]
+    ]
+
+
+def slide_cases() -> list[Case]:
+    decks = {
+        "twhile": ["check", "examples/gcd.tw", "examples/ill-typed/sum.tw"],
+        "plus": ["check", "examples/twhile-plus/widths.twp"],
+        "minic": ["check", "examples/minic/scopes.mc"],
+        "ml": ["check", "examples/ml/map.ml"],
+        "run": ["run", "--derivation", "--depth=6", "examples/gcd.tw"],
+        "rules": ["rules", "--only=typing"],
+        "fragment": ["check", "examples/gcd.tw", "--fragment"],
+    }
+    return [Case(f"slides-{name}", arguments, formats=["beamer"]) for name, arguments in decks.items()]
+
+
 def faults(case: Case, format_name: str, folder: Path) -> list[str]:
     text = twhile(*case.arguments, f"--format={format_name}")
     if format_name == "typst":
@@ -99,7 +130,8 @@ def faults(case: Case, format_name: str, folder: Path) -> list[str]:
         if text.startswith(NEEDS_XELATEX) != (engine != "pdflatex"):
             return ["the document names the wrong engine"]
     if "--fragment" in case.arguments:
-        article = f"\\documentclass{{article}}\n{preamble(text)}\n\\begin{{document}}\n{text}\\end{{document}}\n"
+        kind = "[aspectratio=169]{beamer}" if format_name == "beamer" else "{article}"
+        article = f"\\documentclass{kind}\n{preamble(text)}\n\\begin{{document}}\n{text}\\end{{document}}\n"
         text = f"{preamble(text)}\n{text}" if format_name == "typst" else article
     return compile_faults(path, text, engine) or unsaid(path, case.says)
 
@@ -110,10 +142,23 @@ def oldest_typst_faults(folder: Path) -> list[str]:
     return compile_faults(path, text, os.environ["OLDEST_TYPST"]) or unsaid(path, ["T-While", "where"])
 
 
+def moved_words(folder: Path) -> list[str]:
+    """Each slide of a frame must have all the words of the one before, in the same places, and more."""
+    path = folder / "still.tex"
+    deck = twhile("derive", "x:int |- x + 1 <= 2 * x : ?", "--format=beamer")
+    if found := compile_faults(path, deck, "pdflatex"):
+        return found
+    pages = poppler("pdftotext", path, "-bbox").decode().split("<page ")[1:]
+    slides = [set(re.findall(r'xMin="[^"]*" yMin="[^"]*"', page)) for page in pages]
+    moved = [f"slide {number} moves" for number, (one, two) in enumerate(pairwise(slides), 2) if not one < two]
+    return moved or ([] if len(slides) == 8 else [f"it has {len(slides)} slides for 7 steps"])
+
+
 def main(folder: Path) -> int:
     jobs = fragments.jobs(folder)
+    jobs["slides stand still"] = partial(moved_words, folder)
     jobs["oldest Typst"] = partial(oldest_typst_faults, folder)
-    for case in example_cases() + other_cases(folder) + sheet_cases():
+    for case in example_cases() + other_cases(folder) + sheet_cases() + exercise_cases() + slide_cases():
         jobs |= {f"{case.name} as {name}": partial(faults, case, name, folder) for name in case.formats}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda job: job(), jobs.values()))

@@ -134,6 +134,13 @@ pub fn name(path: &Path) -> String {
     if path == Path::new("-") { "<stdin>".into() } else { escape::path(path) }
 }
 
+/// The extension to give a language's files. It comes from a rule file, and must not lead out of a folder.
+pub fn extension(language: &Language) -> &str {
+    let is_odd = |character| escape::is_control(character) || "/\\:".contains(character);
+    let extension = language.rules().extension.as_deref();
+    extension.filter(|extension| !extension.contains(is_odd)).unwrap_or("txt")
+}
+
 /// A file's text, or why it cannot be read. `-` is standard input.
 pub fn read(path: &Path) -> Result<Source, String> {
     let name = name(path);

@@ -1,6 +1,7 @@
 //! A language's grammar and rules, as on a handout.
 
 mod brackets;
+mod parts;
 mod text;
 
 pub(crate) use text::pack_rows;
@@ -42,6 +43,8 @@ pub(crate) struct SortEntry {
 pub(crate) struct Section {
     /// The judgment's form, which says if it is a relation, or a heading.
     pub form: Styled,
+    /// Its place among the judgments, if it is one.
+    judgment: Option<usize>,
     /// Its rules.
     pub rules: Vec<Figure>,
     /// If it is a function, these stand in place of rules.
@@ -123,11 +126,15 @@ impl Sheet {
             if judgment.is_relation {
                 form.push("   (relation)", Face::Plain);
             }
-            sections.push(match judgment.kind {
-                Kind::Function => {
-                    Section { form, rules: Vec::new(), equations: figures.map(equation).collect() }
-                }
-                _ => Section { form, rules: figures.collect(), equations: Vec::new() },
+            let (kind, judgment) = (judgment.kind, rules.grammar.judgment(judgment.form));
+            sections.push(match kind {
+                Kind::Function => Section {
+                    form,
+                    judgment,
+                    rules: Vec::new(),
+                    equations: figures.map(equation).collect(),
+                },
+                _ => Section { form, judgment, rules: figures.collect(), equations: Vec::new() },
             });
         }
         let properties = rules.properties.iter().map(|property| {
@@ -147,6 +154,7 @@ impl Sheet {
         if !rules.properties.is_empty() {
             sections.push(Section {
                 form: Styled::new("Properties", Face::Plain),
+                judgment: None,
                 rules: properties.collect(),
                 equations: Vec::new(),
             });

@@ -18,6 +18,11 @@ pub(super) enum Block {
     Heading { rows: Vec<Formula> },
     /// A proof or a subderivation. The first has an empty caption.
     Piece { caption: Formula, tree: Tree },
+    /// Rows of a program or of prose, each after its number if it has one. If it `stays`, no page
+    /// may end among them or right after them.
+    Lines { margin: u32, stays: bool, rows: Vec<(Formula, Formula)> },
+    /// Room to write.
+    Room { height: u32 },
     /// Rules, as many to a line as fit.
     Rules { trees: Vec<Tree> },
     /// Items that fill lines, with a margin that holds words at its two ends.

@@ -121,6 +121,19 @@ impl Formula {
         Self::of_runs([(text, face)].into_iter().filter(|_| !text.is_empty()), text.len())
     }
 
+    /// A text that is set as it is, with no signs.
+    pub fn of_word(text: &str, font: Font) -> Self {
+        let mut formula = Self::default();
+        formula.word(text, font);
+        formula
+    }
+
+    pub fn joined(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut whole = Self::default();
+        parts.into_iter().flat_map(|part| part.0).for_each(|atom| whole.push(atom));
+        whole
+    }
+
     /// The formula of runs that have so many bytes in all.
     pub fn of_runs<'t>(runs: impl Iterator<Item = (&'t str, Face)>, bytes: usize) -> Self {
         let mut formula = Self(Vec::with_capacity(bytes.min(64)));

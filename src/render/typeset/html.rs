@@ -88,7 +88,7 @@ impl Html {
         };
         let mut part = Part { metadata, blocks: Vec::new() };
         if let Some(mut proof) = proof {
-            pieces::cut(&mut proof, room, |block| part.add(&block));
+            pieces::cut(&mut proof, room, false, |block| part.add(&block));
             part.metadata.steps = Steps::new(&mut proof, &offsets);
             let sheet = Sheet::new(language, false);
             let figures = sheet.sections.iter().flat_map(|section| &section.rules);

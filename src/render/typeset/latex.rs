@@ -3,10 +3,13 @@
 //! Invariant: a user's text reaches the document only through [`Latex::text`]. The preamble adds
 //! names that start with `tw` and changes nothing else, so it is safe in a user's document.
 
+mod slides;
+
 use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthChar;
 
+use self::slides::Slides;
 use super::blocks::{Block, Tree};
 use super::formula::{Atom, Font, Formula};
 use super::layout::{Dimensions, Layout};
@@ -25,6 +28,8 @@ pub(super) struct Latex {
     body: String,
     /// Whether the body has text that pdfLaTeX has no font for.
     needs_unicode: bool,
+    /// Its frames, if it is for Beamer.
+    slides: Option<Slides>,
 }
 
 /// The commands of bussproofs, by their number of premises.
@@ -44,7 +49,7 @@ const PLACEMENT: &str = r"% Paste this as text, not inside \[ \]. A long one nee
 
 impl Latex {
     pub fn new(package: Package) -> Self {
-        Self { package, body: String::new(), needs_unicode: false }
+        Self { package, body: String::new(), needs_unicode: false, slides: None }
     }
 
     pub fn write(&self, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
@@ -57,9 +62,12 @@ impl Latex {
             Package::Bussproofs => include_str!("bussproofs.tex"),
         };
         let (preamble, body) = ([PREAMBLE, trees].concat(), &self.body);
+        if self.slides.is_some() {
+            return self.write_slides(layout, (engine, &preamble), out);
+        }
         if layout.fragment {
-            writeln!(out, "{engine}{PLACEMENT}% The preamble needs these lines:")?;
-            preamble.lines().try_for_each(|line| writeln!(out, "%   {line}"))?;
+            write!(out, "{engine}{PLACEMENT}")?;
+            write_commented(&preamble, out)?;
             return write!(out, "{body}");
         }
         let Dimensions { width, height, margin } = layout.dimensions();
@@ -74,12 +82,30 @@ impl Latex {
     }
 
     pub fn add(&mut self, block: &Block) {
+        if self.slides.is_some() && self.frame(block) {
+            return;
+        }
         self.put("\n");
         match block {
+            Block::Lines { margin, stays, rows } => {
+                let (margin, penalty) =
+                    (f64::from(*margin) / 100.0, if *stays { 10_000 } else { 0 });
+                self.put(&format!("\\begin{{twLines}}{{{margin}em}}{{{penalty}}}\n"));
+                for (number, row) in rows {
+                    self.command(r"\twLine", |latex| latex.formula(number));
+                    self.within("{", "}\n", |latex| latex.formula(row));
+                }
+                self.put("\\end{twLines}");
+            }
+            Block::Room { height } => self.put(&format!("\\twRoom{{{}em}}", height / 100)),
             Block::Title { rows } => self.command(r"\twTitle", |latex| latex.rows(rows)),
             Block::Heading { rows } => self.command(r"\twHeading", |latex| latex.rows(rows)),
             Block::Piece { caption, tree } => {
-                self.command(r"\begin{twPiece}", |latex| latex.formula(caption));
+                // A frame has the caption as its title.
+                let caption = self.slides.is_none().then_some(caption);
+                self.command(r"\begin{twPiece}", |latex| {
+                    caption.into_iter().for_each(|own| latex.formula(own))
+                });
                 self.put("\n");
                 self.proof(tree);
                 self.put("\n\\end{twPiece}");
@@ -117,27 +143,29 @@ impl Latex {
             Package::Ebproof => ("\\begin{prooftree}[twhile]\n", r"\end{prooftree}"),
             Package::Bussproofs => ("\\twStyle\n", r"\DisplayProof"),
         };
-        self.within(open, close, |latex| latex.tree(tree, 1));
+        self.within(open, close, |latex| latex.tree(tree, 1, None));
     }
 
-    /// Both packages take a tree in postfix order.
-    fn tree(&mut self, tree: &Tree, depth: usize) {
-        let Some(label) = &tree.label else {
-            return self.hypothesis(depth, |latex| latex.conclusion(tree));
-        };
+    /// Both packages take a tree in postfix order. In a frame, its conclusion shows from the slide `since`.
+    fn tree(&mut self, tree: &Tree, depth: usize, since: Option<u32>) {
+        let conclusion = |latex: &mut Self| latex.from(since, |latex| latex.conclusion(tree));
+        let Some(label) = &tree.label else { return self.hypothesis(depth, conclusion) };
+        let own = self.slides.as_mut().and_then(Slides::next);
         let count = match &tree.premises[..] {
             [] => 0,
-            [row] => row.iter().map(|premise| self.tree(premise, depth + 1)).count(),
+            [row] => row.iter().map(|premise| self.tree(premise, depth + 1, own)).count(),
             rows => {
-                self.hypothesis(depth + 1, |latex| latex.stack(rows));
+                self.hypothesis(depth + 1, |latex| latex.from(own, |latex| latex.stack(rows)));
                 1
             }
         };
         pad(&mut self.body, 2 * depth);
         if self.package == Package::Ebproof {
-            self.body.extend([r"\infer", itoa::Buffer::new().format(count)]);
-            self.within("[{", "}]", |latex| latex.formula(label));
-            return self.within("{", "}\n", |latex| latex.conclusion(tree));
+            self.put(r"\infer");
+            self.body.extend(own.map(|slide| format!(r"[rule code=\twBar{{{slide}}}]")));
+            self.put(itoa::Buffer::new().format(count));
+            self.within("[{", "}]", |latex| latex.from(own, |latex| latex.formula(label)));
+            return self.within("{", "}\n", conclusion);
         }
         self.put(if count == 0 { r"\AxiomC{}" } else { "" });
         self.put(&r"\twJoin".repeat(count.saturating_sub(INFERENCES.len())));
@@ -297,6 +325,11 @@ impl Writing for Latex {
     fn body(&mut self) -> &mut String {
         &mut self.body
     }
+}
+
+fn write_commented(preamble: &str, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "% The preamble needs these lines:")?;
+    preamble.lines().try_for_each(|line| writeln!(out, "%   {line}"))
 }
 
 /// Whether pdfLaTeX cannot set a character.

@@ -49,6 +49,8 @@ pub(super) const GAP: u32 = 150;
 
 const COLUMN: u32 = 50;
 
+const BEAMER_COLUMNS: usize = 78;
+
 const ARTICLE: Room = Room { width: 3450, height: 5500 };
 
 impl Layout {
@@ -58,6 +60,12 @@ impl Layout {
             Paper::Letter => Dimensions { width: 216, height: 279, margin: 20 },
             Paper::Slide => Dimensions { width: 160, height: 90, margin: 7 },
         }
+    }
+
+    /// The same on a slide, within Beamer's own margins.
+    pub(super) fn for_beamer(self) -> Self {
+        let columns = Some(self.columns.map_or(BEAMER_COLUMNS, |own| own.min(BEAMER_COLUMNS)));
+        Self { paper: Some(Paper::Slide), columns, ..self }
     }
 
     /// Whether pages are numbered.

@@ -24,11 +24,14 @@
 //! ```
 
 mod blocks;
+mod definitions;
+mod exercises;
 mod formula;
 mod handout;
 mod html;
 mod latex;
 mod layout;
+mod lines;
 mod pieces;
 mod signs;
 mod trace;
@@ -52,6 +55,8 @@ pub enum Markup {
     Ebproof,
     /// LaTeX, with the package bussproofs.
     Bussproofs,
+    /// LaTeX's Beamer, with ebproof. Frames reveal a proof step by step.
+    Beamer,
     /// Typst, with no package.
     Typst,
     /// One page to explore in a browser.
@@ -64,6 +69,7 @@ pub struct Document {
     body: Body,
     /// The width of what stands before each configuration of the current trace.
     margin: u32,
+    is_beamer: bool,
 }
 
 enum Body {
@@ -78,10 +84,13 @@ impl Document {
         let body = match markup {
             Markup::Ebproof => Body::Latex(latex::Latex::new(latex::Package::Ebproof)),
             Markup::Bussproofs => Body::Latex(latex::Latex::new(latex::Package::Bussproofs)),
+            Markup::Beamer => Body::Latex(latex::Latex::beamer()),
             Markup::Typst => Body::Typst(typst::Typst::default()),
             Markup::Html => Body::Html(html::Html::default()),
         };
-        Self { layout, body, margin: 0 }
+        let is_beamer = markup == Markup::Beamer;
+        let layout = if is_beamer { layout.for_beamer() } else { layout };
+        Self { layout, body, margin: 0, is_beamer }
     }
 
     /// Adds a report's derivation, under its source's name if `titled`. Of the options, only those
@@ -106,7 +115,13 @@ impl Document {
                 if titled {
                     body.add(Block::title(source.name(), room));
                 }
-                pieces::cut(&mut proof, room, |block| body.add(block));
+                if report.program.is_some() {
+                    if self.is_beamer && !titled {
+                        body.add(Block::title("Program", room));
+                    }
+                    body.add(lines::listing(session.language(), source, room));
+                }
+                pieces::cut(&mut proof, room, self.is_beamer, |block| body.add(block));
             }
             (_, None) => {}
         }
@@ -115,10 +130,18 @@ impl Document {
 
     /// Adds a language's grammar and rules.
     pub fn add_sheet(&mut self, language: &Language) {
+        self.start_part(language.name());
+        self.add_handout(&Sheet::new(language, false));
+    }
+
+    pub(super) fn start_part(&mut self, name: &str) {
         if let Body::Html(html) = &mut self.body {
-            html.start_sheet(language.name());
+            html.start_sheet(name);
         }
-        let blocks = handout::blocks(&Sheet::new(language, false), self.layout.room());
+    }
+
+    pub(super) fn add_handout(&mut self, sheet: &Sheet) {
+        let blocks = handout::blocks(sheet, self.layout.room());
         blocks.into_iter().for_each(|block| self.body.add(block));
     }
 

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::blocks::{self, Block, Tree};
+use super::definitions::{self, Equation};
 use super::formula::{Formula, widest};
 use super::layout::{GAP, LINE, Room};
 use crate::render::proof::cut::{self, Appearance, Cuts, Extent, Page};
@@ -17,9 +18,6 @@ const RESERVED_LINES: u32 = 5;
 
 /// A taller piece is hard to follow, and leaves much of the page before it empty.
 const MOST_LINES: u32 = 26;
-
-/// The margin that holds the word `where`.
-const WHERE: u32 = 320;
 
 struct Pieces<'c, 'a> {
     proof: &'c Proof<'c, 'a>,
@@ -40,7 +38,12 @@ struct Texts {
 }
 
 /// Hands over each piece of a proof, and after it the names that it is the first to need.
-pub(super) fn cut(proof: &mut Proof<'_, '_>, room: Room, mut add: impl FnMut(Block)) {
+pub(super) fn cut(
+    proof: &mut Proof<'_, '_>,
+    room: Room,
+    is_beamer: bool,
+    mut add: impl FnMut(Block),
+) {
     let texts = &Texts::new(proof, room);
     let widths = &mut vec![room.width; proof.lines().len()];
     for line in proof.lines() {
@@ -55,10 +58,22 @@ pub(super) fn cut(proof: &mut Proof<'_, '_>, room: Room, mut add: impl FnMut(Blo
     let cuts = cut::cut(proof, pieces.page(), &extents);
     let definitions = cuts.definitions(proof);
     let pieces = Pieces { proof, room, texts, widths };
+    let mut earlier = Vec::new();
     for (number, (&root, definitions)) in cuts.pieces.iter().zip(definitions).enumerate() {
-        add(Block::Piece { caption: pieces.caption(number, root), tree: pieces.tree(&cuts, root) });
-        if !definitions.is_empty() {
-            add(pieces.definitions(&definitions));
+        let (caption, tree) = (pieces.caption(number, root), pieces.tree(&cuts, root));
+        let mut equations: Vec<Equation> =
+            definitions.iter().map(|own| pieces.equation(own)).collect();
+        let mut rest = Vec::new();
+        if is_beamer {
+            let known = earlier.len();
+            earlier.extend_from_slice(&equations);
+            (equations, rest) = definitions::for_frame(&tree, equations, &earlier[..known], room);
+        }
+        add(Block::Piece { caption, tree });
+        definitions::block(&equations, room).into_iter().for_each(&mut add);
+        if let Some(block) = definitions::block(&rest, room) {
+            add(Block::title("Definitions", room));
+            add(block);
         }
     }
 }
@@ -172,23 +187,12 @@ impl<'a> Pieces<'_, 'a> {
         Tree { line: Some(line), refers: true, failed, ..Tree::leaf(rows) }
     }
 
-    fn definitions(&self, definitions: &[Definition<'a>]) -> Block {
-        let printer = self.proof.printer();
-        let items = definitions.iter().enumerate().flat_map(|(index, definition)| {
-            let mut text = definition.left_side(printer);
-            text.push(" = ", Face::Notation);
-            printer.append(&definition.meaning, &mut text);
-            text.push(if index + 1 < definitions.len() { "," } else { "" }, Face::Notation);
-            Formula::from(&text).wrapped(self.room.width - WHERE)
-        });
-        Block::Flow {
-            underlined: 0..0,
-            margin: WHERE,
-            left: Formula::new("where", Face::Plain),
-            right: Formula::default(),
-            spread: 100,
-            items: items.collect(),
-        }
+    fn equation(&self, definition: &Definition<'a>) -> Equation {
+        let mut text = definition.left_side(self.proof.printer());
+        let name = Formula::from(&text);
+        text.push(" = ", Face::Notation);
+        self.proof.printer().append(&definition.meaning, &mut text);
+        Equation { name, whole: Formula::from(&text) }
     }
 }
 

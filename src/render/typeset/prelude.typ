@@ -76,3 +76,7 @@
 })
 #let tw-title(body) = block(sticky: true, above: 2em, text(size: 1.2em, body))
 #let tw-heading(body) = block(sticky: true, above: 2.2em, stroke: 0.4pt, inset: 0.3em, body)
+#let tw-lines(margin, stays, ..rows) = block(sticky: stays, breakable: not stays, above: 0.8em, below: 0.8em, stack(spacing: 0.1em,
+  ..rows.pos().map(((number, row)) => tw-line(box(width: margin, h(1fr) + number + h(calc.min(margin.em, 1) * 1em)) + row))))
+// An empty block would not end the run of those that stay with it.
+#let tw-room(height) = block(breakable: false, height: height, line(length: 0pt, stroke: white))

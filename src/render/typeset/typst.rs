@@ -38,6 +38,15 @@ impl Typst {
     pub fn add(&mut self, block: &Block) {
         self.put("\n#tw-");
         match block {
+            Block::Lines { margin, stays, rows } => {
+                self.put(&format!("lines({}em, {stays},", f64::from(*margin) / 100.0));
+                for (number, row) in rows {
+                    self.within("\n  (", ", ", |typst| typst.formula(number));
+                    self.within("", "),", |typst| typst.formula(row));
+                }
+                self.put("\n)");
+            }
+            Block::Room { height } => self.put(&format!("room({}em)", height / 100)),
             Block::Title { rows } => self.within("title(", ")", |typst| typst.rows(rows)),
             Block::Heading { rows } => self.within("heading(", ")", |typst| typst.rows(rows)),
             Block::Piece { caption, tree } => {

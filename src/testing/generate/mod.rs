@@ -8,6 +8,7 @@ mod arbitrary;
 mod blame;
 mod compile;
 pub(crate) mod edit;
+mod exercises;
 mod fill;
 mod graph;
 mod guesses;
@@ -24,6 +25,7 @@ pub use arbitrary::{StaticLanguage, WellTyped};
 use compile::Compiled;
 use graph::RuleGraph;
 
+pub use exercises::Selection;
 use random::Random;
 use rustc_hash::FxHashMap;
 pub use samples::{Kind, Sample, Samples};

@@ -69,6 +69,17 @@ const ENDLESS: u32 = 3;
 /// Edits that are tried on one program, and how many faulty ones the rarest fault is chosen from.
 const EDITS: (u32, usize) = (40, 4);
 
+impl Kind {
+    /// The kind, given whether all programs or some are to be ill typed.
+    pub fn of(all: bool, some: bool) -> Self {
+        match (all, some) {
+            (true, _) => Kind::IllTyped,
+            (_, true) => Kind::Either,
+            _ => Kind::WellTyped,
+        }
+    }
+}
+
 impl<'l> Samples<'l> {
     /// Programs of about `size` statements, each on one line. The same seed gives the same programs.
     pub fn new(language: &'l Language, size: u32, seed: u64) -> Self {

@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use twhile::generate::{DEFAULT_SIZE, Kind, MOST_SIZE, Sample, Samples};
-use twhile::text::escape;
 use twhile::{Diagnostic, Language};
 
 use self::folder::Set;
-use crate::input::Rules;
+use crate::input::{self, Rules};
 use crate::interrupt::Interrupt;
 use crate::output::Output;
 
@@ -82,11 +81,7 @@ impl Generate {
 
     /// Each program, or why there is none.
     fn draw(&self, samples: &mut Samples<'_>) -> impl Iterator<Item = Result<Sample, Diagnostic>> {
-        let kind = match (self.ill_typed, self.mixed) {
-            (true, _) => Kind::IllTyped,
-            (_, true) => Kind::Either,
-            _ => Kind::WellTyped,
-        };
+        let kind = Kind::of(self.ill_typed, self.mixed);
         samples.many(kind, self.count).map(|sample| sample.map_err(|reason| *reason))
     }
 
@@ -97,10 +92,7 @@ impl Generate {
         folder: &Path,
         output: &mut Output,
     ) -> io::Result<()> {
-        // The extension comes from a rule file, and must not lead out of the folder.
-        let is_odd = |character| escape::is_control(character) || "/\\:".contains(character);
-        let extension = language.rules().extension.as_deref();
-        let extension = extension.filter(|extension| !extension.contains(is_odd)).unwrap_or("txt");
+        let extension = input::extension(language);
         let set = Set { folder, count: self.count, extension, force: self.force };
         let (interrupt, mut programs) = (Interrupt::defer()?, self.draw(&mut samples));
         let written =

@@ -9,6 +9,7 @@ mod lint;
 mod phase;
 mod rules;
 mod run;
+mod sheet;
 mod soundness;
 mod symbols;
 mod tokens;
@@ -36,6 +37,8 @@ pub enum Command {
     Generate(generate::Generate),
     /// Hunt for a well-typed program that gets stuck, and test the rule file's properties
     Soundness(soundness::Soundness),
+    /// Set a sheet of exercises, with its key
+    Sheet(sheet::Sheet),
     /// Check written derivations, step by step
     Verify(verify::Verify),
     /// Check programs, then warn of likely mistakes
@@ -62,6 +65,7 @@ impl Command {
             Command::Trace(command) => command.run(output),
             Command::Generate(command) => command.run(output),
             Command::Soundness(command) => command.run(output),
+            Command::Sheet(command) => command.run(output),
             Command::Verify(command) => command.run(output),
             Command::Lint(command) => command.run(output),
             Command::Tokens(command) => command.run(output),

@@ -19,6 +19,9 @@ pub struct Rules {
     /// Print the rule file itself, to copy and edit
     #[arg(long)]
     source: bool,
+    /// Print only `syntax`, `typing`, `evaluation`, `lint`, `properties`, a judgment or a rule; it may be repeated
+    #[arg(long, value_name = "PART", conflicts_with = "source", allow_hyphen_values = true)]
+    only: Vec<String>,
     /// Print diagnostics only
     #[arg(short, long, conflicts_with = "source")]
     quiet: bool,
@@ -44,7 +47,9 @@ impl Rules {
                 output.options(),
                 output,
                 |renderer, output| {
-                    output.render(renderer, |renderer, out| renderer.add_sheet(&language, out))
+                    output.render(renderer, |renderer, out| {
+                        renderer.add_parts(&language, &self.only, out)
+                    })
                 },
             ),
         }

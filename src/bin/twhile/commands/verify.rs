@@ -1,15 +1,17 @@
 //! `twhile verify`
 
 mod folders;
+mod questions;
 
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use twhile::verify::{Answer, Assignment, Row};
-use twhile::{Refusal, Shipped, Source};
+use twhile::{Refusal, Shipped};
 
 use self::folders::Feedback;
+use self::questions::Questions;
 use crate::output::{Output, starts_file, unless_closed};
 use crate::{input, spreadsheet};
 
@@ -20,7 +22,7 @@ pub struct Verify {
     /// The derivations, as outlines, trees, numbered steps, LaTeX or JSON, or folders of them; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// What the root must be: a program or a judgment, or a file that holds one
+    /// What the root must be: a program or a judgment, a file that holds one, or a folder from `sheet --out`
     #[arg(long, value_name = "FILE|TEXT", allow_hyphen_values = true)]
     against: Option<String>,
     /// Ask for the program's evaluation, not for its typing
@@ -53,10 +55,10 @@ enum Format {
 
 impl Verify {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
-        let against = self.against.as_deref().map(read_against).transpose();
-        let Some(against) = output.or_refuse(against) else { return Ok(()) };
         let Self { evaluation, strict, .. } = *self;
-        let assignment = Assignment { rules: self.rules.clone(), against, evaluation, strict };
+        let set = |against| Assignment { rules: self.rules.clone(), against, evaluation, strict };
+        let questions = Questions::read(self.against.as_deref(), set);
+        let Some(questions) = output.or_refuse(questions) else { return Ok(()) };
         let others = self.against.iter().chain(&self.rules).map(Path::new);
         let Some(files) = output.or_refuse(folders::answers(&self.files, others)) else {
             return Ok(());
@@ -66,7 +68,11 @@ impl Verify {
         let Some(feedback) = output.or_refuse(feedback) else { return Ok(()) };
         let mut languages = HashMap::new();
         for (index, path) in files.iter().enumerate() {
-            let (source, file) = (input::read(path), input::name(path));
+            let (assignment, source) = match questions.answered_by(path) {
+                Ok(assignment) => (assignment, input::read(path)),
+                Err((any, reason)) => (any, Err(reason)),
+            };
+            let file = input::name(path);
             let read = source.as_ref().map_err(|reason| Refusal::from(reason.clone())).and_then(
                 |source| {
                     let answer = Answer::read(source);
@@ -106,16 +112,5 @@ impl Verify {
             Format::Json => row.write_json(out)?,
         }
         out.flush()
-    }
-}
-
-/// The file that `--against` names, or else its own text.
-fn read_against(argument: &str) -> Result<Source, String> {
-    let path = Path::new(argument);
-    let is_file_name = Shipped::for_file(path).is_some() && !argument.contains(' ');
-    if argument == "-" || path.exists() || is_file_name {
-        input::read(path)
-    } else {
-        Ok(Source::new("<against>", argument))
     }
 }

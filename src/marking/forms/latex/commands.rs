@@ -35,7 +35,7 @@ const STYLES: &str = "displaystyle textstyle scriptstyle tiny scriptsize footnot
     large Large left right big Big bigl bigr Bigl Bigr bigg middle tt bf rm sf it sc em ttfamily \
     bfseries itshape scshape normalfont centering noindent nonumber notag limits strut mathstrut relax \
     par medskip bigskip smallskip hfill noLine singleLine doubleLine dashedLine alwaysNoLine fCenter \
-    twStyle mathtt mathit mathrm mathsf mathbf mathrel mathbin allowbreak checkmark ! / - ( ) [ ]";
+    twStyle twSlide mathtt mathit mathrm mathsf mathbf mathrel mathbin allowbreak checkmark ! / - ( ) [ ]";
 
 /// The effect of a command. One that is not known prints as its name, unless braces follow it.
 pub(super) fn effect(name: &str, has_argument: bool) -> Effect<'_> {
@@ -46,8 +46,9 @@ pub(super) fn effect(name: &str, has_argument: bool) -> Effect<'_> {
         " " | "," | ";" | ":" | ">" | "\n" | "thinspace" | "enspace" => Effect::Space,
         "quad" | "qquad" | "and" | "tag" => Effect::Gap,
         "label" | "color" | "textcolor" | "vspace" | "phantom" | "vphantom" | "hphantom"
-        | "scalebox" | "raisebox" | "colorbox" | "usepackage" | "documentclass" => Effect::Skip(1),
-        "resizebox" | "setlength" => Effect::Skip(2),
+        | "scalebox" | "raisebox" | "colorbox" | "usepackage" | "documentclass" | "twFrom"
+        | "twRoom" => Effect::Skip(1),
+        "resizebox" | "setlength" | "twLine" => Effect::Skip(2),
         _ => match Sign::named(name) {
             Some(sign) if name != "checkmark" => Effect::Character(sign),
             _ if has_argument || STYLES.split(' ').any(|style| style == name) => Effect::Skip(0),

@@ -165,7 +165,7 @@ impl<'s> Writer<'s> {
             }
             let sizes = match name.as_str() {
                 "array" | "tabular" | "minipage" | "adjustbox" => 1,
-                "twFlow" => 2,
+                "twFlow" | "twLines" => 2,
                 _ => 0,
             };
             (0..sizes).for_each(|_| _ = rest.argument());

@@ -113,6 +113,7 @@ function drawTree(tree, canvas, folded = new Set()) {
 }
 
 /** @typedef {{kind: "title" | "heading", rows: Formula[]} | {kind: "rules", trees: Tree[]}
+ *    | {kind: "lines", margin: number, rows: [Formula, Formula][]} | {kind: "room", height: number}
  *    | {kind: "flow", margin: number, spread: number, left: Formula, right: Formula, items: Formula[]}} Block */
 
 /**
@@ -123,6 +124,11 @@ function drawBlock(block, parent) {
   const node = parent.appendChild(box(block.kind));
   if (block.kind === "rules") {
     block.trees.forEach((tree) => drawTree(tree, node.appendChild(box("tree"))));
+  } else if (block.kind === "lines") {
+    node.style.gridTemplateColumns = `${block.margin / 100}em auto`;
+    node.append(...block.rows.flat().map(formula));
+  } else if (block.kind === "room") {
+    node.style.height = `${block.height / 100}em`;
   } else if (block.kind === "flow") {
     const [margin, items] = [box("", formula(block.left), formula(block.right)), box("")];
     block.items.forEach((item) => items.append(formula(item)));
