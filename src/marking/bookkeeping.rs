@@ -9,6 +9,9 @@ use crate::core::rules::{Claim, Rule, RuleId, Shown, Step};
 use crate::core::term::Term;
 use crate::stack::deep;
 
+/// The parts, or the bytes, of a list that nobody writes out by hand.
+const LONG: usize = 1_000;
+
 impl<'a> Marker<'_, '_, 'a> {
     /// Meets a judgment by its line if there is one, and says whether that gave its outputs.
     pub fn bookkeeping(
@@ -71,6 +74,17 @@ impl<'a> Marker<'_, '_, 'a> {
         let alike: Vec<(usize, &Stated<'a>)> =
             lines.filter_map(|(index, line)| Some((index, line.stated(claim.form)?))).collect();
         let (first, goal) = (alike.first()?.0, self.solver.goal(frame));
+        // Every rest of a long list would be compared with the line, so that must come in its turn.
+        let is_long = |term: Term<'a>| {
+            let term = self.solver.resolve(&term);
+            let length = term.span().map_or(term.size() as usize, |span| span.range().len());
+            term.context().is_none() && length > LONG
+        };
+        let is_step = |line: &Premise<'a>| matches!(line.content, Content::Judgment(_));
+        let is_flat = claim.bookkeeping == Shown::Premises;
+        if is_flat && written[..first].iter().any(is_step) && goal.children().any(is_long) {
+            return None;
+        }
         let mut agreeing = |counts: &dyn Fn(&Term<'a>) -> bool| {
             let found = alike.iter().find(|(_, stated)| {
                 let mark = self.solver.mark();
@@ -91,9 +105,7 @@ impl<'a> Marker<'_, '_, 'a> {
         // A line with a slip is still this premise's, if it can be no other's.
         let others = || rule.premises.iter().filter(|other| !std::ptr::eq(*other, claim));
         let has_rival = others().any(|other| other.form == claim.form);
-        let has_items = claim.bookkeeping == Shown::Premises
-            && written.iter().filter(|line| matches!(line.content, Content::Judgment(_))).count()
-                > 1;
+        let has_items = is_flat && written.iter().filter(|line| is_step(line)).count() > 1;
         let is_sole = !has_rival && !has_items && alike.len() == 1;
         agreeing(&|asked| asked.context().is_none()).or(is_sole.then_some(first))
     }
