@@ -64,3 +64,18 @@ pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     found.sort();
     found
 }
+
+/// Exercises in intuitionistic propositional logic.
+pub const THEOREMS: [&str; 11] = [
+    "p ∧ q → q ∧ p",
+    "(p → q) → (q → r) → p → r",
+    "p ∨ q → q ∨ p",
+    "(p → q → r) → (p → q) → p → r",
+    "(p ∧ q → r) → p → q → r",
+    "(p → q) → (q → ⊥) → p → ⊥",
+    "p ∧ (q ∨ r) → p ∧ q ∨ p ∧ r",
+    "(p ∨ (p → ⊥) → ⊥) → ⊥",
+    "(p → r) ∧ (q → r) → p ∨ q → r",
+    "(p ∨ q) ∧ (p ∨ r) → p ∨ q ∧ r",
+    "p ∧ q ∨ p ∧ r → p ∧ (q ∨ r)",
+];

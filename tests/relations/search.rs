@@ -42,21 +42,8 @@ fn subtyping_goes_through_pairs_and_branches() {
 
 #[test]
 fn natural_deduction_proves_its_exercises() {
-    let theorems = [
-        "p ∧ q → q ∧ p",
-        "(p → q) → (q → r) → p → r",
-        "p ∨ q → q ∨ p",
-        "(p → q → r) → (p → q) → p → r",
-        "(p ∧ q → r) → p → q → r",
-        "(p → q) → (q → ⊥) → p → ⊥",
-        "p ∧ (q ∨ r) → p ∧ q ∨ p ∧ r",
-        "(p ∨ (p → ⊥) → ⊥) → ⊥",
-        "(p → r) ∧ (q → r) → p ∨ q → r",
-        "(p ∨ q) ∧ (p ∨ r) → p ∨ q ∧ r",
-        "p ∧ q ∨ p ∧ r → p ∧ (q ∨ r)",
-    ];
     let rules = example("deduction");
-    for theorem in theorems {
+    for theorem in crate::common::THEOREMS {
         let proof = rules.output("derive --format outline", &format!("⊢ {theorem}"));
         rules.output("verify --strict", &proof);
     }

@@ -4,20 +4,7 @@ use crate::{is_sound, system};
 
 #[test]
 fn the_theorems_are_derivable() {
-    let theorems = [
-        "p ∧ q → q ∧ p",
-        "(p → q) → (q → r) → p → r",
-        "p ∨ q → q ∨ p",
-        "(p → q → r) → (p → q) → p → r",
-        "(p ∧ q → r) → p → q → r",
-        "(p → q) → (q → ⊥) → p → ⊥",
-        "p ∧ (q ∨ r) → p ∧ q ∨ p ∧ r",
-        "(p ∨ (p → ⊥) → ⊥) → ⊥",
-        "(p → r) ∧ (q → r) → p ∨ q → r",
-        "(p ∨ q) ∧ (p ∨ r) → p ∨ q ∧ r",
-        "p ∧ q ∨ p ∧ r → p ∧ (q ∨ r)",
-    ];
-    for theorem in theorems {
+    for theorem in crate::common::THEOREMS {
         system("deduction").proves("derive", &[&format!("⊢ {theorem}")]);
     }
 }

@@ -84,7 +84,8 @@ impl Grammar {
     pub(super) fn add_subset(&mut self, sort: SortId) {
         let role = Role::Condition(Condition::Test(Test::Subset));
         let subset = self.add_builtin(SortId::PREMISE, "$ ⊆ $", &[sort, sort], role);
-        self.add_variant(subset, "$ ⊇ $", &[sort, sort], vec![slot(1), slot(0)]);
+        let superset = self.add_variant(subset, "$ ⊇ $", &[sort, sort], vec![slot(1), slot(0)]);
+        self.penalise(superset, 1);
         self.penalise(subset, 1);
     }
 }

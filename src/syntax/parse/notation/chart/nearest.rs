@@ -74,6 +74,7 @@ impl Chart<'_> {
     }
 
     /// Any two phrases fill the slots of `a = b`, so such a form is near only if its token is there.
+    /// The same goes for one that gives way to others.
     fn is_candidate(&self, form: &Production) -> bool {
         let is_written = |token| {
             (0..self.lattice.end())
@@ -82,7 +83,7 @@ impl Chart<'_> {
         !form.removed
             && !form.parts.is_empty()
             && !matches!(form.role, Role::Derived(Derived::Connective(_)))
-            && (!form.slots.contains(&SortId::ANY)
+            && (!form.slots.contains(&SortId::ANY) && form.penalty == 0
                 || form.symbols().filter_map(Symbol::token).any(is_written))
     }
 
