@@ -132,12 +132,13 @@ impl<'e, 'a> Explainer<'e, 'a> {
                 &printer,
                 &self.without_contexts(rule, &failure.bindings).quote_claim(&rule.conclusion),
             );
-            return error(&rule.name, format!("the result of {} is undefined", rule.name))
-                .with_note(format!(
-                    "it concludes {} ({})",
-                    quoted(&conclusion),
-                    rule.conclusion.place
-                ));
+            let headline = (self.missing_key(&printer, &rule.conclusion, &failure.bindings))
+                .unwrap_or_else(|| format!("the result of {} is undefined", rule.name));
+            return error(&rule.name, headline).with_note(format!(
+                "it concludes {} ({})",
+                quoted(&conclusion),
+                rule.conclusion.place
+            ));
         };
 
         let mut known = failure.bindings.clone();
@@ -233,6 +234,9 @@ impl<'e, 'a> Explainer<'e, 'a> {
         let Case { rule, premise, failure, printer, known, .. } = case;
         if let Some(message) = case.message() {
             return case.fill(&message.text);
+        }
+        if let Some(headline) = self.missing_key(printer, premise, known) {
+            return headline;
         }
         if let Some(headline) = self.derived_failure(printer, (rule, premise), &failure.bindings)
             && (!matches!(failure.cause, Cause::Mismatch { .. })

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{Case, Explainer, show};
-use crate::core::builtin::{Condition, Test};
-use crate::core::grammar::Pattern;
-use crate::core::rules::Claim;
+use crate::core::builtin::{Condition, Operation, Test};
+use crate::core::grammar::{Pattern, Role};
+use crate::core::rules::{Bindings, Claim};
 use crate::core::term::{Atom, Constructor, Context, Term};
 use crate::engine::Cause;
+use crate::syntax::print::Printer;
 use crate::text::wording;
 use crate::text::{Diagnostic, Span};
 
@@ -18,6 +19,24 @@ pub(super) type Declarations = FxHashMap<Atom, Vec<Span>>;
 pub(super) const COMPARISONS: usize = 1_000_000;
 
 impl<'a> Explainer<'_, 'a> {
+    /// The headline for a claim in which some `Γ(x)` has no value.
+    pub(super) fn missing_key(
+        &self,
+        printer: &Printer<'_, 'a>,
+        claim: &Claim,
+        known: &Bindings<'a>,
+    ) -> Option<String> {
+        let mut parts = claim.slots.iter().flat_map(Pattern::descendants);
+        parts.find_map(|part| {
+            let role = self.rules.grammar.role(part.head()?);
+            let lookup =
+                (*role == Role::Operation(Operation::Lookup)).then(|| known.quote(part))?;
+            let key = lookup.child(1).atom().filter(|key| key.head != Constructor::METAVARIABLE)?;
+            let is_missing = lookup.child(0).context()?.get(key).is_none();
+            is_missing.then(|| format!("`{}` is not bound", show(printer, &key.into())))
+        })
+    }
+
     /// The context and the name, if the premise failed since the one does not bind the other.
     pub(super) fn unbound(&self, case: &Case<'_, 'a>) -> Option<(Context<'a>, Term<'a>)> {
         // After `x ∉ dom(Γ)`, a table of predefined names is the only other place to look.

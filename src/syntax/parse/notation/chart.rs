@@ -281,7 +281,7 @@ impl<'c> Chart<'c> {
         });
         let blamed = [dotted.misplaced, item.misplaced, wrong];
         let is_tolerated = |Misplaced { found, expected, .. }| {
-            self.lenient && found.min(expected) > SortId::PREMISE
+            self.lenient && found.min(expected) > SortId::PREMISE && !self.is_unnamed_set(expected)
         };
         if item.superseded
             || wrong.is_some_and(|misplaced| !is_tolerated(misplaced))

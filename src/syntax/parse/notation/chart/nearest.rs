@@ -82,6 +82,7 @@ impl Chart<'_> {
         };
         !form.removed
             && !form.parts.is_empty()
+            && !form.slots.iter().any(|&sort| self.is_unnamed_set(sort))
             && !matches!(form.role, Role::Derived(Derived::Connective(_)))
             && (!form.slots.contains(&SortId::ANY) && form.penalty == 0
                 || form.symbols().filter_map(Symbol::token).any(is_written))

@@ -78,6 +78,11 @@ impl Chart<'_> {
             if !(kinds(own).is_empty() || kinds(slot).is_empty() || kinds(own).meets(kinds(slot))))
     }
 
+    /// A message cannot say what to write for a set that has no metavariables.
+    pub(super) fn is_unnamed_set(&self, sort: SortId) -> bool {
+        self.grammar.is_set(sort) && !self.grammar.is_named(sort)
+    }
+
     /// Whether two items can be the same term, as the sides of a comparison must.
     pub(super) fn overlap(&self, left: &Item, right: &Item) -> bool {
         let members = |sort| &self.grammar.sort(sort).members;
