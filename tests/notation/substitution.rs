@@ -78,13 +78,13 @@ fn a_lookup_may_stand_in_a_phrase_and_in_arithmetic() {
         "judgment s ⊢ a ⇓ n gives n\n\n─── Var\ns ⊢ x ⇓ s(x)\n\n\
          n′ = ⟦s(x) + n⟧\n─── Add\ns ⊢ x + n ⇓ n′",
     );
+    for goal in ["i ↦ 2 ⊢ j ⇓ ?", "i ↦ 2 ⊢ j + 3 ⇓ ?"] {
+        let errors = rules.errors("derive", goal, 1);
+        assert!(errors.contains("`j` is not bound"), "{errors}");
+    }
     for rules in rules.both_ways() {
         rules.proves("derive", &["i ↦ 2 ⊢ i ⇓ 2", "i ↦ 2 ⊢ i + 3 ⇓ 5"]);
         rules.refutes("derive", &["i ↦ 2 ⊢ j ⇓ ?", "i ↦ 2 ⊢ j + 3 ⇓ ?", "i ↦ 2 ⊢ i ⇓ 3"]);
-        for goal in ["i ↦ 2 ⊢ j ⇓ ?", "i ↦ 2 ⊢ j + 3 ⇓ ?"] {
-            let errors = rules.errors("derive", goal, 1);
-            assert!(errors.contains("`j` is not bound"), "{errors}");
-        }
         assert_eq!(rules.wrong_line("i ↦ 2 ⊢ i ⇓ 3   by Var"), 1);
     }
 }

@@ -281,7 +281,11 @@ impl<'c> Chart<'c> {
         });
         let blamed = [dotted.misplaced, item.misplaced, wrong];
         let is_tolerated = |Misplaced { found, expected, .. }| {
-            self.lenient && found.min(expected) > SortId::PREMISE && !self.is_unnamed_set(expected)
+            self.lenient
+                && found.min(expected) > SortId::PREMISE
+                && ![expected, self.grammar.production(dotted.constructor).sort]
+                    .into_iter()
+                    .any(|sort| self.is_unnamed_set(sort))
         };
         if item.superseded
             || wrong.is_some_and(|misplaced| !is_tolerated(misplaced))
