@@ -38,16 +38,35 @@ pub(super) fn mark(grammar: &mut Grammar) {
 
 /// The root that each slot of a production is written with.
 fn roots(grammar: &Grammar, production: &Production) -> Vec<String> {
-    let place = production.place.iter().filter(|_| production.is_object());
-    let words =
-        place.flat_map(|place| sequences::grouped(grammar, &words::of_production(place.text())));
-    let root = |piece| match piece {
-        Piece::Word(word) if word.quoted || grammar.sort_of(word.text).is_none() => None,
-        Piece::Word(word) => Some(match grammar.indexed(word.text) {
-            Some(indexed) => indexed.root,
-            None => word.text.trim_end_matches(symbols::is_suffix).to_owned(),
-        }),
-        Piece::Sequence(_) => Some(String::new()),
+    let root = |word: &str| match grammar.indexed(word) {
+        Some(indexed) => indexed.root,
+        None => word.trim_end_matches(symbols::is_suffix).to_owned(),
     };
-    words.filter_map(root).take(production.slots.len()).collect()
+    written_slots(grammar, production)
+        .into_iter()
+        .map(|word| root(word.unwrap_or_default()))
+        .collect()
+}
+
+/// The metavariable that each slot of a production is written as. A sequence has none.
+pub(crate) fn written_slots<'p>(
+    grammar: &Grammar,
+    production: &'p Production,
+) -> Vec<Option<&'p str>> {
+    let place = production.place.iter().filter(|_| production.is_object());
+    let pieces =
+        place.flat_map(|place| sequences::grouped(grammar, &words::of_production(place.text())));
+    let slot = |piece| match piece {
+        Piece::Word::<'p>(word) => {
+            (!word.quoted && grammar.sort_of(word.text).is_some()).then_some(Some(word.text))
+        }
+        Piece::Sequence(_) => Some(None),
+    };
+    let slots: Vec<_> = pieces.filter_map(slot).take(production.slots.len()).collect();
+    // A phrase that stands in a slot, or a letter before a binder, puts the words out of step.
+    let is_in_step = slots
+        .iter()
+        .zip(&production.slots)
+        .all(|(word, &sort)| word.is_none_or(|word| grammar.sort_of(word) == Some(sort)));
+    if is_in_step { slots } else { Vec::new() }
 }

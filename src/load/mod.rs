@@ -32,6 +32,7 @@ use std::fmt;
 pub(crate) use coverage::gaps;
 pub(crate) use dead::dead_rules;
 pub(crate) use file::name_and_extension;
+pub(crate) use labels::written_slots;
 pub(crate) use misreading::misreading;
 pub(crate) use syntax::removed_by;
 

@@ -65,6 +65,12 @@ pub(super) fn assign(grammar: &mut Grammar, files: &[RuleFile<'_>]) -> Result<()
                 by_token(middle, false).map(|loosest| Precedence { associativity, ..loosest })
             }
             [Symbol::Slot(first), second, ..] if is_operand(first) => by_token(second, false),
+            // `x!v. P` is a prefix, though it starts with a name.
+            [first @ Symbol::Slot(_), second @ Symbol::Token(_), .., Symbol::Slot(last)]
+                if is_operand(last) =>
+            {
+                by_token(first, true).or(by_token(second, true))
+            }
             [first, .., Symbol::Slot(_)] => by_token(first, true),
             // An operator as a phrase of its own.
             [only @ Symbol::Token(_)] => by_token(only, false),

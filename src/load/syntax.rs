@@ -2,6 +2,7 @@
 
 mod judgments;
 mod marks;
+mod nesting;
 pub(super) mod sequences;
 mod sorts;
 
@@ -57,6 +58,7 @@ pub(super) fn read(
     }
     if dialect >= Dialect::Textbook {
         super::holes::respell(&mut grammar, files);
+        nesting::name_phrases(&mut grammar)?;
     }
     narrowing::share(&mut grammar, narrowed)?;
     grammar.add_builtins(dialect);
@@ -203,7 +205,12 @@ fn add_alternative(
     place: &Place,
     siblings: &[&str],
 ) -> Result<Option<Constructor>, Diagnostic> {
-    let words = sequences::declare(grammar, &words::of_production(text), place, false)?;
+    let words = sequences::declare(
+        grammar,
+        &marks.split_binders(words::of_production(text)),
+        place,
+        false,
+    )?;
     let texts: Vec<&str> =
         words.iter().map(|word| if word.quoted { "" } else { word.text }).collect();
     let sort_at = |index: usize| slot(grammar, &words[index]).and_then(Symbol::slot);

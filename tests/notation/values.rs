@@ -285,3 +285,59 @@ fn a_lookalike_that_the_rules_keep_apart_stays_apart() {
     );
     rules.prints("run", &[("{0, {0, 0}}", "{0,{0,0}}")]);
 }
+
+#[test]
+fn a_slot_of_a_value_may_hold_a_phrase() {
+    let rules = Rules::new(
+        "syntax
+  name x ::= NAME
+  type A, B ::= Int | ★ | A → B | (A) @group
+  ground G ::= Int | ★ → ★
+  term M, N ::= x | λx. M | M N @App | M : A ⇒ B | fix M | (M) @group
+  value V ::= λx. M | V : G ⇒ ★ | V : A → B ⇒ A → B | fix (λx. M)
+precedence
+  prefix λ
+  left :
+  right →
+  left @App
+  prefix fix
+
+relation M value
+
+─── Value
+V value",
+    );
+    rules.proves(
+        "derive",
+        &["(λx. x) : ★ → ★ ⇒ ★ value", "(λx. x) : Int → ★ ⇒ ★ → Int value", "fix (λx. y) value"],
+    );
+    rules.refutes(
+        "derive",
+        &[
+            "(λx. x) : Int → ★ ⇒ ★ value",
+            "(λx. x) : Int ⇒ Int value",
+            "y : Int ⇒ ★ value",
+            "fix y value",
+        ],
+    );
+}
+
+#[test]
+fn a_process_calculus_has_its_prefixes_and_its_restriction() {
+    let rules = Rules::new(
+        "syntax
+  name x, y ::= NAME
+  process P, Q ::= 0 | x!y.P | P ∥ Q | (νx) P  binds x in P | (P) @group
+precedence
+  left ∥
+  prefix ! (
+
+check P ≡ 0
+relation P ≡ Q
+
+─── Same
+P ≡ P",
+    );
+    rules.proves("derive", &["(νa) a!b.0 ∥ 0 ≡ ((νc) (c!b.0)) ∥ 0"]);
+    assert!(rules.output("rules", "").contains("x!y.P | P ∥ Q"));
+}

@@ -54,6 +54,27 @@ impl<'p> Marks<'p> {
         Ok((text, Self { place, marks, bindings }))
     }
 
+    /// The words of the production, with a letter such as the `ν` of `νx` apart from the name that it binds.
+    pub fn split_binders<'w>(&self, words: Vec<Word<'w>>) -> Vec<Word<'w>> {
+        let split = |word: Word<'w>| {
+            let at = word
+                .text
+                .chars()
+                .next()
+                .filter(|first| !first.is_ascii())
+                .map_or(0, char::len_utf8);
+            let (letter, name) = word.text.split_at(at);
+            match at > 0 && self.bindings.iter().any(|own| symbols::first_word(own).0 == name) {
+                true => [
+                    Some(Word { text: letter, quoted: true, ..word }),
+                    Some(Word { text: name, spaced: false, ..word }),
+                ],
+                false => [Some(word), None],
+            }
+        };
+        words.into_iter().flat_map(split).flatten().collect()
+    }
+
     fn has(&self, flag: &str) -> bool {
         self.marks.contains(&flag)
     }

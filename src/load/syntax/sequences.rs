@@ -117,7 +117,7 @@ fn item_sort(
     add_production(grammar, production, &place).map(|_| sort)
 }
 
-fn anonymous(grammar: &mut Grammar, name: &str, place: &Place) -> SortId {
+pub(super) fn anonymous(grammar: &mut Grammar, name: &str, place: &Place) -> SortId {
     let sort = grammar.add_sort(name, vec!["…".to_owned()], SortKind::Phrases);
     grammar.sorts[sort.index()].written_as =
         Some(place.text().replace('"', "").replace("...", "…"));
@@ -147,10 +147,10 @@ pub(super) fn bind_in_item(grammar: &mut Grammar, list: SortId, binder: (usize, 
 
 /// Adds what rules may write about sequences, once every list and context is known.
 pub(super) fn add_notation(grammar: &mut Grammar) {
+    name_anonymous_sorts(grammar);
     if !grammar.has_sequences {
         return;
     }
-    name_anonymous_sorts(grammar);
     let dots = Part { symbol: Symbol::Token(grammar.add_token("…")), spaced: true };
     let on = |premise| Role::Derived(Derived::OnSequences(premise));
     for head in grammar.constructors() {

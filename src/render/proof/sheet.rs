@@ -13,6 +13,7 @@ use crate::core::rules::{Claim, Judgment, Kind, Metavariable, RuleSet};
 use crate::core::term::{Atom, Constructor, Term};
 use crate::core::variables::Variables;
 use crate::language::Language;
+use crate::load::written_slots;
 use crate::syntax::print::Printer;
 use crate::text::{Face, Styled, symbols};
 
@@ -189,10 +190,14 @@ fn sort_entry(rules: &RuleSet, printer: &Printer<'_, '_>, id: SortId, ascii: boo
     let production = |head: Constructor| {
         let own = grammar.production(head);
         let mut text = Styled::default();
+        let mut written = written_slots(grammar, grammar.printed(head)).into_iter();
         for part in &grammar.printed(head).parts {
             text.push(if part.spaced && text.width() > 0 { " " } else { "" }, Face::Plain);
             match part.symbol {
-                Symbol::Slot(sort) => text.append(&root(sort)),
+                Symbol::Slot(sort) => {
+                    let name = written.next().flatten().and_then(|word| grammar.metavariable(word));
+                    text.append(&name.map_or_else(|| root(sort), |(_, name)| metavariable(&name)))
+                }
                 Symbol::Token(token) => {
                     let word = &grammar.token(token).printed[usize::from(ascii)];
                     text.push(word, Face::of_token(word));

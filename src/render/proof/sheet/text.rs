@@ -73,7 +73,11 @@ impl Figure {
             *row = joined(&[Styled::default(), row.clone()], &indent);
         }
         let mut bar = Styled::new(&if ascii { "-" } else { "─" }.repeat(length), Face::Plain);
-        bar.append(&label);
+        // A name that does not fit beside the bar goes above the rule.
+        match length > room {
+            true => rows.insert(0, label),
+            false => bar.append(&label),
+        }
         rows.insert(rows.len() - 1, bar);
         rows
     }
