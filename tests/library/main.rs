@@ -137,7 +137,7 @@ fn the_target_chooses_the_language_of_an_answer() {
     let language = shipped(against("a.tw").language_for(&Answer::read(&source)).unwrap());
     let row = against("a.tw").mark(&language, Answer::read(&source)).unwrap();
     assert_eq!(row.to_string(), "kim.txt: correct, 1 of 1 step right");
-    assert_eq!(row.cells(), ["correct", "1", "1", "0", "0", ""]);
+    assert_eq!(row.cells()[..7], ["correct", "1", "1", "0", "0", "", "100"]);
 }
 
 #[test]
