@@ -145,6 +145,13 @@ fn a_loop_whose_goal_comes_round_again_is_reported_at_the_loop() {
 }
 
 #[test]
+fn a_loop_whose_goal_only_grows_runs_out_of_fuel() {
+    let program = "let rec grow list = grow (1 :: list);; grow []";
+    let seen = twhile(&["run", "--fuel=3000000", "--rules", "ml", "-e", program]);
+    assert!(seen.err.contains("out of fuel"), "{}", seen.err);
+}
+
+#[test]
 fn a_goal_that_comes_again_after_it_was_answered_is_no_loop() {
     let program = "let rec f n = if n = 0 then 1 else f (n - 1) + f (n - 1);; f 18";
     assert_eq!(twhile(&["run", "--rules", "ml", "-e", program]).out, "262144\n");

@@ -177,6 +177,11 @@ impl Hasher for PageHasher {
     #[inline]
     fn finish(&self) -> u64 {
         match self.0 >> 32 {
+            // `im` reads a hash from its low end, and has filled three levels of nodes by now. Each
+            // further page would get a node of its own, unless neighbours are sent to the same one.
+            0 if (1 << 15..1 << 20).contains(&self.0) => {
+                1 << 31 | (self.0 % 32) << 15 | self.0 >> 5
+            }
             0 => self.0,
             high => self.0 ^ scramble(high),
         }

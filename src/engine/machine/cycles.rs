@@ -38,8 +38,8 @@ struct Watched<'a> {
 
 /// Compares contexts by all that a rule can find out, with `size` and `close` too.
 struct WithScopes {
-    /// Two contexts with more bindings than this are taken to differ, until a longer watch.
-    most_bindings: u64,
+    /// Terms with more parts than this are taken to differ, until a longer watch.
+    most_parts: u64,
 }
 
 impl Default for Watch<'_> {
@@ -72,7 +72,7 @@ impl<'a> Machine<'_, 'a> {
                 let mut equality = Equality::new(&self.rules.grammar);
                 let is_same = |(own, other): (&Term<'a>, _)| {
                     own.is_ground()
-                        && WithScopes { most_bindings: length }.agree(&mut equality, own, other)
+                        && WithScopes { most_parts: length }.agree(&mut equality, own, other)
                 };
                 self.watch.has_found_cycle =
                     goal.judgment == judgment && goal.inputs.iter().zip(inputs).all(is_same);
@@ -90,6 +90,9 @@ impl<'a> Machine<'_, 'a> {
 
 impl<'a> Parts<'a> for WithScopes {
     fn agree(&mut self, equality: &mut Equality<'a>, left: &Term<'a>, right: &Term<'a>) -> bool {
+        if equality.steps > self.most_parts || left.size() != right.size() {
+            return false;
+        }
         let Some((own, other)) = left.context().zip(right.context()).filter(|_| !left.is(right))
         else {
             return equality.compare(left, right, self);
@@ -99,7 +102,7 @@ impl<'a> Parts<'a> for WithScopes {
             std::iter::successors(context.get(key).cloned(), hidden).collect()
         };
         (own.size(), own.level()) == (other.size(), other.level())
-            && u64::from(own.size()) <= self.most_bindings
+            && u64::from(own.size()) <= self.most_parts
             && equality.compare(left, right, self)
             && own.keys_that_may_differ(other).into_iter().all(|key| {
                 let [own, other] = [own, other].map(|context| declared(context, key));

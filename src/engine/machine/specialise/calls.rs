@@ -54,7 +54,7 @@ impl<'a> Tracer<'_, '_, 'a> {
         let terms: Vec<Term<'a>> = inputs.iter().map(|input| self.peek(input)).collect();
         let goal = Goal::new(call.judgment, &terms);
         drop(terms);
-        let is_inlined = self.should_inline(goal, &inputs);
+        let is_inlined = self.should_inline(goal, &inputs, is_tail);
         self.state.tally.steps += 1;
         self.state.tally.last_call = Some(instruction.site);
         let replaced = is_tail.then(|| self.state.activations.pop()).flatten();
@@ -82,7 +82,7 @@ impl<'a> Tracer<'_, '_, 'a> {
     }
 
     /// Whether to trace a premise's rules here, instead of calling a routine for it.
-    fn should_inline(&mut self, goal: Goal, inputs: &[Value<'a>]) -> bool {
+    fn should_inline(&mut self, goal: Goal, inputs: &[Value<'a>], is_tail: bool) -> bool {
         let traced = self.specialiser.points[self.routine].instructions;
         if self.state.tally.steps >= TRACE_FUEL / 2 || traced > 2 * ROUTINE_INSTRUCTIONS {
             return false;
@@ -90,11 +90,15 @@ impl<'a> Tracer<'_, '_, 'a> {
         if !self.specialiser.is_recursive[goal.judgment] {
             return true;
         }
-        if self.specialiser.loops.contains(&goal) {
-            return false;
-        }
         let goals = self.state.activations.iter().flat_map(|activation| &activation.goals);
         let cycle: Vec<Goal> = goals.copied().skip_while(|&earlier| earlier != goal).collect();
+        if self.specialiser.loops.contains(&goal) {
+            // A routine that waits for itself is unrolled once, so half its calls make no contexts.
+            let waits = self.state.activations.len() > usize::from(is_tail);
+            let is_own = self.state.activations[0].goals.first() == Some(&goal);
+            let is_first = cycle.iter().filter(|&&earlier| earlier == goal).count() == 1;
+            return waits && is_own && is_first && traced <= ROUTINE_INSTRUCTIONS / 2;
+        }
         if !cycle.is_empty() {
             // A cycle is best cut where a closure is applied, since no environment is made yet.
             let cut = cycle.into_iter().find(|goal| goal.is_closure).unwrap_or(goal);

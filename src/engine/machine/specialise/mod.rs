@@ -24,7 +24,7 @@ use super::code::{Address, Routines};
 use super::{Machine, Next, TRACED_CALLS};
 use crate::core::rules::RuleSet;
 use crate::core::term::{Term, bytes_in_use};
-use crate::engine::{Ending, Limit};
+use crate::engine::{Ending, Limit, Specialising};
 
 /// Steps after which the machine takes over, to check the limits.
 const SLICE: u64 = 1 << 15;
@@ -49,6 +49,8 @@ pub(super) struct Specialiser<'a> {
     points: Vec<Point<'a>>,
     /// The first point of each goal's routine.
     routines: FxHashMap<Goal, Label>,
+    /// The goals that the machine has come to.
+    offered: FxHashSet<Goal>,
     /// The goals at which cycles are cut, which are always called.
     loops: FxHashSet<Goal>,
     /// A routine's slots start after those that its caller still needs.
@@ -149,6 +151,7 @@ impl<'a> Specialiser<'a> {
             is_recursive: (0..rules.judgments.len()).map(is_recursive).collect(),
             points: Vec::new(),
             routines: FxHashMap::default(),
+            offered: FxHashSet::default(),
             loops: FxHashSet::default(),
             slots: Vec::new(),
             width: 0,
@@ -176,7 +179,7 @@ impl<'a> Specialiser<'a> {
         if fuel >= floor
             && !machine.failed
             && inputs.iter().all(|input| input.is_ground() && !input.has_error())
-            && (self.routines.contains_key(&goal) || self.may_trace(machine))
+            && (self.routines.contains_key(&goal) || self.is_hot(goal, machine))
         {
             let label = self.routine(routines, goal, inputs.len());
             self.widen(0, inputs.len());
@@ -248,6 +251,12 @@ impl<'a> Specialiser<'a> {
             }
         }
         Ok(Some((label, base)))
+    }
+
+    /// Tracing a phrase that runs only once would be a waste.
+    fn is_hot(&mut self, goal: Goal, machine: &Machine<'_, 'a>) -> bool {
+        self.may_trace(machine)
+            && (machine.mode.specialising == Specialising::Always || !self.offered.insert(goal))
     }
 
     fn may_trace(&self, machine: &Machine<'_, 'a>) -> bool {

@@ -186,6 +186,16 @@ impl<'a> Tracer<'_, '_, 'a> {
                 self.ask(Question::HasOpenScope, [context.clone(), key.clone()]).then_some(())?;
             }
             Operation::Lookup => return self.lookup(&context, &key),
+            Operation::Size => {
+                let mut counted = context;
+                while let Some(Deferred::Change(Operation::Open | Operation::Update, [inner, ..])) =
+                    self.state.deferred(&counted)
+                {
+                    counted = inner.clone();
+                }
+                return self
+                    .result(Action::Apply(head, operation, vec![counted.clone()]), &[counted]);
+            }
             Operation::Infer(_) => return None,
             _ => return self.result(Action::Apply(head, operation, operands.clone()), &operands),
         }
