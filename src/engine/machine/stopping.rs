@@ -75,7 +75,7 @@ impl Machine<'_, '_> {
             Limit::Depth(self.depth)
         } else if recorded.is_some_and(|steps| steps > self.budget.nodes) {
             Limit::Nodes(self.budget.nodes)
-        } else if values > limits::VALUE_BYTES {
+        } else if values > limits::VALUE_BYTES + self.leeway(judgment) {
             Limit::Values
         } else if recorded
             .is_some_and(|steps| limits::proof_bytes(steps, values) > limits::PROOF_BYTES)
@@ -94,6 +94,12 @@ impl Machine<'_, '_> {
             return Ok(());
         };
         Err(self.stopped(routines, limit, judgment, site))
+    }
+
+    /// Bytes by which a run may pass the limit on values, so as to stop at a phrase of the program.
+    fn leeway(&self, judgment: usize) -> usize {
+        let subject = || self.subject_among(judgment, &self.registers[self.base..]);
+        if self.mode.is_run && subject().and_then(Term::span).is_none() { 1 << 16 } else { 0 }
     }
 
     /// Whether a site tells which rule is in use. A premise that rules share is asked before the

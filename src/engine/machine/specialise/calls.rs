@@ -91,14 +91,15 @@ impl<'a> Tracer<'_, '_, 'a> {
             return true;
         }
         let goals = self.state.activations.iter().flat_map(|activation| &activation.goals);
-        let cycle: Vec<Goal> = goals.copied().skip_while(|&earlier| earlier != goal).collect();
+        let goals: Vec<Goal> = goals.copied().collect();
+        // Where the routine's own goal was last taken in.
+        let turn = goals.iter().rposition(|&earlier| earlier == goals[0]).unwrap_or(0);
         if self.specialiser.loops.contains(&goal) {
             // A routine that waits for itself is unrolled once, so half its calls make no contexts.
             let waits = self.state.activations.len() > usize::from(is_tail);
-            let is_own = self.state.activations[0].goals.first() == Some(&goal);
-            let is_first = cycle.iter().filter(|&&earlier| earlier == goal).count() == 1;
-            return waits && is_own && is_first && traced <= ROUTINE_INSTRUCTIONS / 2;
+            return waits && goal == goals[0] && turn == 0 && traced <= ROUTINE_INSTRUCTIONS / 2;
         }
+        let cycle = Vec::from_iter(goals.into_iter().skip(turn).skip_while(|&own| own != goal));
         if !cycle.is_empty() {
             // A cycle is best cut where a closure is applied, since no environment is made yet.
             let cut = cycle.into_iter().find(|goal| goal.is_closure).unwrap_or(goal);
