@@ -1,56 +1,96 @@
 #lang racket/base
-;; A PLT Redex model of the lambda calculus with evaluation contexts, as in lambda.rules.
-;; `racket lambda.rkt trace FILE` follows call by value, and `graph FILE` takes every step.
-;; Each prints a count and the CPU seconds that it took, without starting or reading.
+;; Two PLT Redex models of the lambda calculus with evaluation contexts, as in lambda.rules.
+;; `racket lambda.rkt usual|tuned trace|graph FILE` follows call by value, or takes every step. It
+;; prints how many steps or terms it has done within ten seconds, and the CPU seconds that they took.
 
 (require redex/reduction-semantics racket/match)
 
-;; Subterms are matched with `any`: a nonterminal there would parse each of them again at each step.
-(define-language Lambda
+;; ---------------------------------------------------------------- As Redex's manual writes it
+;; Like twhile, it avoids capture, and merges terms that differ in bound names.
+
+(define-language Usual
+  (t ::= x (λ x t) (t t))
+  (v ::= (λ x t))
+  (x ::= variable-not-otherwise-mentioned)
+  (E ::= hole (E t) (v E))
+  (C ::= hole (C t) (t C) (λ x C))
+  #:binding-forms (λ x t #:refers-to x))
+
+(define-metafunction Usual
+  [(replace t_body x t) (substitute t_body x t)])
+
+(define usual-by-value
+  (reduction-relation Usual (--> (in-hole E ((λ x t) v)) (in-hole E (replace t x v)))))
+
+(define usual-anywhere
+  (reduction-relation Usual (--> (in-hole C ((λ x t) t_1)) (in-hole C (replace t x t_1)))))
+
+;; ---------------------------------------------------------------- Tuned for these inputs
+;; It does neither, since they substitute only closed terms. It matches subterms with `any`: a
+;; nonterminal there would parse each of them again at each step.
+
+(define-language Tuned
   (v ::= (λ variable any))
   (E ::= hole (E any) (v E))
   (C ::= hole (C any) (any C) (λ variable C)))
 
-;; Redex's own `substitute` and `#:binding-forms` rename every binder that is matched, which is far
-;; slower. These inputs substitute only closed terms, so no name can be captured.
 (define (subst name value body)
   (match body
     [(list 'λ own inner) (if (eq? own name) body (list 'λ own (subst name value inner)))]
     [(list left right) (list (subst name value left) (subst name value right))]
     [_ (if (eq? body name) value body)]))
 
-(define by-value
-  (reduction-relation Lambda
+(define tuned-by-value
+  (reduction-relation Tuned
     (--> (in-hole E ((λ variable any) v))
          (in-hole E ,(subst (term variable) (term v) (term any))))))
 
-(define anywhere
-  (reduction-relation Lambda
+(define tuned-anywhere
+  (reduction-relation Tuned
     (--> (in-hole C ((λ variable any) any_1))
          (in-hole C ,(subst (term variable) (term any_1) (term any))))))
 
-(define (seconds-since start) (/ (- (current-process-milliseconds) start) 1000.0))
+;; ---------------------------------------------------------------- Measuring
 
-;; The steps that are taken in ten seconds at most.
-(define (trace term start)
+(define (trace step term)
   (let loop ([term term] [steps 0])
-    (match (if (< (seconds-since start) 10) (apply-reduction-relation by-value term) '())
+    (match (step term)
       ['() steps]
       [(cons next _) (loop next (add1 steps))])))
 
-;; Terms are kept by their text, since Racket's hash looks at only the first parts of a list.
-(define (graph term start)
+;; The text of a term with each bound name as the distance to its binder. Racket's hash would look
+;; at only the first parts of a list.
+(define (nameless term)
+  (format "~s" (let walk ([term term] [bound '()])
+                 (match term
+                   [(list 'λ name body) (list (walk body (cons name bound)))]
+                   [(list left right) (list (walk left bound) (walk right bound))]
+                   [name (or (for/first ([own bound] [index (in-naturals)] #:when (eq? own name)) index)
+                             name)]))))
+
+(define (graph step term key)
   (define seen (make-hash))
   (let visit ([term term])
-    (define text (format "~s" term))
-    (unless (hash-ref seen text #f)
-      (hash-set! seen text #t)
-      (for-each visit (apply-reduction-relation anywhere term))))
+    (define own (key term))
+    (unless (or (hash-ref seen own #f) (out-of-time?))
+      (hash-set! seen own #t)
+      (for-each visit (step term))))
   (hash-count seen))
 
+(define start (make-parameter 0))
+(define (seconds) (/ (- (current-process-milliseconds) (start)) 1000.0))
+(define (out-of-time?) (>= (seconds) 10))
+
 (module+ main
-  (match-define (vector command file) (current-command-line-arguments))
+  (match-define (vector model command file) (current-command-line-arguments))
   (define term (call-with-input-file file read))
-  (define start (current-process-milliseconds))
-  (define count ((if (equal? command "graph") graph trace) term start))
-  (printf "~a ~a\n" count (seconds-since start)))
+  (define tuned? (equal? model "tuned"))
+  (define ((stepping relation) term) (if (out-of-time?) '() (apply-reduction-relation relation term)))
+  (start (current-process-milliseconds))
+  (define count
+    (if (equal? command "graph")
+        (graph (stepping (if tuned? tuned-anywhere usual-anywhere))
+               term
+               (if tuned? (λ (term) (format "~s" term)) nameless))
+        (trace (stepping (if tuned? tuned-by-value usual-by-value)) term)))
+  (printf "~a ~a\n" count (seconds)))

@@ -193,28 +193,32 @@ fn search() {
     }
 }
 
-/// twhile is timed as a whole process that prints every line, and Redex only while it takes steps.
+/// twhile is timed as a whole process, and Redex only while it takes steps. Redex prints no term, so
+/// the rates are those of `trace -q`.
 fn trace() {
-    header(&["work", "count", "twhile", "a second", "Redex, a second", "times as fast"]);
-    for (work, options, input, redex) in [
+    let peers = ["Redex, a second", "times as fast", "tuned, a second", "times as fast"];
+    header(&[&["work", "count", "printed", "quiet", "a second"][..], &peers].concat());
+    for (work, options, input, command) in [
         ("steps, 1,000 deep, by contexts", "ByValue", "under-10000", Some("trace")),
         ("steps, 1,000 deep, by congruence rules", "Beta", "under-10000", None),
         ("steps, up to 40 deep, by contexts", "ByValue", "shallow-10000", Some("trace")),
         ("terms of a reduction graph", "Anywhere --all", "choices-10000", Some("graph")),
     ] {
         let line = format!("twhile trace --rules lambda.rules --relation {options} {input}.lam");
-        let ours = cost(prepared(&line), 0).expect("twhile is built");
+        let [whole, quiet] = [line.clone(), format!("{line} -q")]
+            .map(|line| cost(prepared(&line), 0).expect("twhile is built"));
         let summary = printed(&line).unwrap().lines().last().unwrap().replace(',', "");
         let count: f64 = summary.split(' ').find_map(|word| word.parse().ok()).unwrap();
-        let theirs = redex.and_then(|command| {
-            let report = printed(prepared(&format!("racket lambda.rkt {command} {input}.redex")))?;
+        let ours = count / quiet.seconds;
+        let rate = |model: &str| {
+            let line = format!("racket lambda.rkt {model} {} {input}.redex", command?);
+            let report = printed(prepared(&line))?;
             let (count, seconds) = report.trim().split_once(' ')?;
-            Some(count.parse::<f64>().ok()? / seconds.parse::<f64>().ok()?)
-        });
-        let rate = count / ours.seconds;
-        let peer =
-            theirs.map_or(" | ".to_owned(), |theirs| format!("{theirs:.0} | {:.0}", rate / theirs));
-        println!("| {work} | {count} | {ours} | {rate:.0} | {peer} |");
+            let theirs = count.parse::<f64>().ok()? / seconds.parse::<f64>().ok()?;
+            Some(format!("{theirs:.1} | {:.0}", ours / theirs))
+        };
+        let [usual, tuned] = ["usual", "tuned"].map(|model| rate(model).unwrap_or("|".to_owned()));
+        println!("| {work} | {count} | {whole} | {quiet} | {ours:.0} | {usual} | {tuned} |");
     }
 }
 

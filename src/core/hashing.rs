@@ -15,7 +15,7 @@ pub(crate) struct Distinct<'a> {
     grammar: &'a Grammar,
     pub terms: Vec<Term<'a>>,
     by_hash: FxHashMap<u64, Vec<usize>>,
-    /// The hashes of large parts that no binder stands around, by their addresses. The parts are
+    /// The hashes of those, and of large parts that no binder stands around, by their addresses. The parts are
     /// kept, so that the addresses are not used again.
     known: FxHashMap<usize, (u64, Term<'a>)>,
     binders: Vec<(Atom, Namespace)>,
@@ -46,6 +46,7 @@ impl<'a> Distinct<'a> {
             return (number, false);
         }
         alike.push(self.terms.len());
+        self.known.extend(term.address().map(|address| (address, (hash, term.clone()))));
         self.terms.push(term);
         (self.terms.len() - 1, true)
     }

@@ -103,7 +103,7 @@ impl<'a> Session<'a> {
         if checked.verdict != Verdict::Accepted {
             return Run { report: checked, ending: None };
         }
-        let start = match self.read_start(&relation.strategy.reduction, source) {
+        let start = match self.read_start(&relation.traversal.reduction, source) {
             Ok(start) => start,
             Err(errors) => return Run { report: Report::refused(errors), ending: None },
         };

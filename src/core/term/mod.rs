@@ -136,7 +136,8 @@ impl<'a> Term<'a> {
         if self.child(slot).is(&child) {
             return self.clone();
         }
-        let own = |index| if index == slot { child.clone() } else { self.child(index) };
+        let mut child = Some(child);
+        let own = |index| child.take_if(|_| index == slot).unwrap_or_else(|| self.child(index));
         Term::build(self.head(), (0..self.arity()).map(own))
     }
 

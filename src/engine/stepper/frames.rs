@@ -18,8 +18,6 @@ pub(crate) struct Frame<'a> {
     pub(super) is_blocked: bool,
     /// Whether that is so here or further out.
     pub(super) is_unstable: bool,
-    /// Whether an earlier move has found a step.
-    pub(super) is_active: bool,
     depth: usize,
     outer: Frames<'a>,
 }
@@ -30,27 +28,18 @@ impl<'a> Frames<'a> {
         (parent, slot): (Term<'a>, usize),
         choice: (usize, usize),
         is_blocked: bool,
-        is_active: bool,
     ) {
         let is_unstable = is_blocked || self.innermost().is_some_and(|frame| frame.is_unstable);
         let (depth, outer) = (self.depth() + 1, std::mem::take(self));
-        self.0 = Some(Rc::new(Frame {
-            parent,
-            slot,
-            choice,
-            is_blocked,
-            is_unstable,
-            is_active,
-            depth,
-            outer,
-        }));
+        self.0 =
+            Some(Rc::new(Frame { parent, slot, choice, is_blocked, is_unstable, depth, outer }));
     }
 
     /// These frames and those on a path into the part, with the term that the path ends at.
     pub fn extended(mut self, mut term: Term<'a>, path: &[usize]) -> (Self, Term<'a>) {
         for &slot in path {
             let child = term.child(slot);
-            self.push((std::mem::replace(&mut term, child), slot), (0, 0), false, false);
+            self.push((std::mem::replace(&mut term, child), slot), (0, 0), false);
         }
         (self, term)
     }

@@ -25,7 +25,7 @@ use crate::core::term::{Constructor, Term, bytes_in_use};
 use crate::limits;
 
 /// A reduction, and what its rules say about finding a redex.
-pub(crate) struct Strategy {
+pub(crate) struct Traversal {
     pub reduction: Reduction,
     reductions: Vec<Option<Reduction>>,
     moves: Moves,
@@ -33,7 +33,7 @@ pub(crate) struct Strategy {
 
 pub(crate) struct Stepper<'s, 'a> {
     pub descent: Descent<'s, 'a>,
-    strategy: &'s Strategy,
+    traversal: &'s Traversal,
     /// The terms in which a list of moves finds no step, whatever the store, by their addresses.
     /// They are kept, so that the addresses are not used again.
     inert: FxHashMap<(usize, usize), Term<'a>>,
@@ -76,14 +76,12 @@ struct Cursor<'a> {
     choice: (usize, usize),
     /// Whether a move has failed there for more than the shape of the part.
     is_blocked: bool,
-    /// Whether the part has had a step.
-    is_active: bool,
 }
 
-/// The work after which all that is remembered is freed, so that a long run needs no more memory.
+/// The work after which all that is remembered is freed.
 const REMEMBERED_WORK: u64 = 500_000;
 
-impl Strategy {
+impl Traversal {
     pub fn new(rules: &RuleSet, reduction: Reduction) -> Self {
         let (mut reductions, moves) = (Reduction::one_step(rules), Moves::new(rules, &reduction));
         reductions[reduction.judgment] = Some(reduction.clone());
@@ -117,15 +115,15 @@ impl<'a> Engine<'_, 'a> {
     /// A stepper that may do so much work.
     pub fn stepper<'s>(
         &'s mut self,
-        strategy: &'s Strategy,
+        traversal: &'s Traversal,
         streams: Option<&'s mut dyn Streams>,
         work: u64,
     ) -> Stepper<'s, 'a> {
         let primitives = Primitives::new(&self.rules.grammar, self.names, self.variables, false);
         let solver = Solver::new(self.rules, primitives, streams, work).counting(self.uses);
         Stepper {
-            descent: Descent::new(solver, &strategy.reductions),
-            strategy,
+            descent: Descent::new(solver, &traversal.reductions),
+            traversal,
             inert: FxHashMap::default(),
             remembers_since: work,
             most_bytes: bytes_in_use() + limits::VALUE_BYTES,
@@ -168,15 +166,13 @@ impl<'s, 'a> Stepper<'s, 'a> {
         fuel: u64,
         visit: &mut dyn FnMut(&mut Self, &Transition<'a>) -> Result<(), Limit>,
     ) -> (Term<'a>, Halt) {
-        let (rules, reduction) = (self.descent.solver.rules, &self.strategy.reduction);
+        let (rules, reduction) = (self.descent.solver.rules, &self.traversal.reduction);
         let (mut cursor, mut landmark) = (Cursor::at(start), None);
         for count in 0_u64.. {
-            let mut found = None;
-            let searched = self.search(&mut cursor, Wanted::First, &mut |step| found = Some(step));
-            let step = match (searched, found) {
-                (Ok(()), Some(step)) => step,
-                (Ok(()), None) => return (cursor.goal, Halt::NoStep),
-                (Err(limit), _) => return self.stop(cursor, limit.unwrap_or(Limit::Steps(count))),
+            let step = match self.search(&mut cursor) {
+                Ok(Some(step)) => step,
+                Ok(None) => return (cursor.goal, Halt::NoStep),
+                Err(limit) => return self.stop(cursor, limit.unwrap_or(Limit::Steps(count))),
             };
             if count == fuel {
                 break;
@@ -201,93 +197,88 @@ impl<'s, 'a> Stepper<'s, 'a> {
     }
 
     fn whole(&self, Cursor { frames, goal, .. }: Cursor<'a>) -> Term<'a> {
-        let subject = self.strategy.reduction.subject;
+        let subject = self.traversal.reduction.subject;
         goal.with_child(subject, frames.plug(goal.child(subject)))
     }
 
     /// Writes what the derivation of a step does.
     pub fn write(&mut self, step: &Transition<'a>) -> Result<(), Limit> {
         self.descent.seek(step.positions[0]);
-        self.descent.solver.write(&step.whole(&self.strategy.reduction))
+        self.descent.solver.write(&step.whole(&self.traversal.reduction))
     }
 
-    /// Hands the first step from a cursor to `visit`, or every step. If there is none, the cursor
-    /// ends at the root. The error has no limit if the work has run out.
-    fn search(
-        &mut self,
-        cursor: &mut Cursor<'a>,
-        wanted: Wanted,
-        visit: &mut dyn FnMut(Transition<'a>),
-    ) -> Result<(), Option<Limit>> {
-        let Strategy { reduction, moves, .. } = self.strategy;
-        if self.remembers_since - self.descent.solver.fuel > REMEMBERED_WORK {
-            self.descent.forget();
-            (self.inert, self.remembers_since) = (FxHashMap::default(), self.descent.solver.fuel);
-        }
-        if bytes_in_use() > self.most_bytes {
-            return Err(Some(Limit::Values));
-        }
+    /// The first step from a cursor. If there is none, the cursor ends at the root. The error has no
+    /// limit if the work has run out.
+    fn search(&mut self, cursor: &mut Cursor<'a>) -> Result<Option<Transition<'a>>, Option<Limit>> {
+        let Traversal { reduction, moves, .. } = self.traversal;
+        self.free_memory()?;
         while cursor.goal.head() == reduction.form {
             let ((list, first), part) = (cursor.choice, cursor.goal.child(reduction.subject));
             let mut untried = moves.lists[list].iter().enumerate().skip(first);
-            let Some((index, next)) =
-                untried.find(|(_, own)| own.head.is_none_or(|head| head == part.head()))
-            else {
+            let Some((index, next)) = untried.find(|(_, own)| own.is_for(&part)) else {
                 if self.leave(cursor, part) {
                     continue;
                 }
                 break;
             };
             cursor.choice.1 = index + 1;
-            let before = self.descent.solver.position();
-            let applied = self.attempt(next, &cursor.goal, wanted);
-            if self.descent.solver.fuel == 0 {
-                return Err(None);
-            }
-            if let limit @ Some(_) = self.descent.solver.doubt() {
-                return Err(limit);
-            }
-            match applied {
+            match self.attempt(next, &cursor.goal, Wanted::First)? {
                 Applied::Mismatch => cursor.is_blocked |= !next.is_shallow,
                 Applied::Passes => self.enter(cursor, part, (index, next)),
-                Applied::Answers(answers) if answers.is_empty() => cursor.is_blocked = true,
-                Applied::Answers(answers) => {
-                    cursor.is_active = true;
+                Applied::Answers(mut answers) => {
+                    let Some(answer) = answers.pop() else {
+                        cursor.is_blocked = true;
+                        continue;
+                    };
                     next.serves.into_iter().for_each(|rule| self.descent.solver.count(rule));
-                    answers.into_iter().for_each(|answer| {
-                        visit(Transition {
-                            frames: cursor.frames.clone(),
-                            judgment: answer.judgment,
-                            rule: answer.redex.rule,
-                            path: self.descent.path(answer.redex),
-                            positions: [before, answer.position],
-                            list,
-                        });
-                    });
-                    if wanted == Wanted::First {
-                        break;
-                    }
+                    return Ok(Some(Transition {
+                        frames: cursor.frames.clone(),
+                        judgment: answer.judgment,
+                        rule: answer.redex.rule,
+                        path: self.descent.path(answer.redex),
+                        positions: [self.descent.solver.position(), answer.position],
+                        list,
+                    }));
                 }
             }
         }
-        Ok(())
+        Ok(None)
     }
 
-    fn attempt(&mut self, next: &'s Move, goal: &Term<'a>, wanted: Wanted) -> Applied<'a> {
-        match &next.test {
+    /// Forgets from time to time, so that a long run needs no more memory than its terms do.
+    fn free_memory(&mut self) -> Result<(), Option<Limit>> {
+        if self.remembers_since - self.descent.solver.fuel > REMEMBERED_WORK {
+            self.descent.forget();
+            (self.inert, self.remembers_since) = (FxHashMap::default(), self.descent.solver.fuel);
+        }
+        if bytes_in_use() > self.most_bytes { Err(Some(Limit::Values)) } else { Ok(()) }
+    }
+
+    fn attempt(
+        &mut self,
+        next: &'s Move,
+        goal: &Term<'a>,
+        wanted: Wanted,
+    ) -> Result<Applied<'a>, Option<Limit>> {
+        let applied = match &next.test {
             Test::Rule(rule, clause) => {
                 let wanted = if next.inwards.is_some() { Wanted::Guards } else { wanted };
                 self.descent.apply((*rule, clause), goal, wanted)
             }
             Test::Sorts(sorts) => {
                 let (solver, part) =
-                    (&mut self.descent.solver, goal.child(self.strategy.reduction.subject));
+                    (&mut self.descent.solver, goal.child(self.traversal.reduction.subject));
                 let passes = solver.spend(1)
                     && sorts.iter().all(|&(slot, sort)| {
                         solver.variables().admit(&part.child(slot), sort.into())
                     });
                 if passes { Applied::Passes } else { Applied::Mismatch }
             }
+        };
+        match self.descent.solver.doubt() {
+            _ if self.descent.solver.fuel == 0 => Err(None),
+            None => Ok(applied),
+            limit => Err(limit),
         }
     }
 
@@ -298,7 +289,7 @@ impl<'s, 'a> Stepper<'s, 'a> {
         mut goal: Term<'a>,
         is_result: &mut dyn FnMut(&mut Self, &Term<'a>) -> bool,
     ) -> Term<'a> {
-        let Strategy { reduction, moves, .. } = self.strategy;
+        let Traversal { reduction, moves, .. } = self.traversal;
         let (grammar, mut list, mut culprit) = (self.descent.solver.grammar(), 0, goal.clone());
         loop {
             let part = goal.child(reduction.subject);
@@ -307,7 +298,7 @@ impl<'s, 'a> Stepper<'s, 'a> {
                 let (slot, list) = next.inwards?;
                 let inner = goal.with_child(reduction.subject, part.child(slot));
                 let is_phrase = grammar.has(reduction.sort(grammar), part.child(slot).head());
-                (matches!(self.attempt(next, &goal, Wanted::Guards), Applied::Passes)
+                (matches!(self.attempt(next, &goal, Wanted::Guards), Ok(Applied::Passes))
                     && !(is_phrase && is_result(self, &inner)))
                 .then_some((inner, list, is_phrase))
             });
@@ -330,36 +321,30 @@ impl<'s, 'a> Stepper<'s, 'a> {
         if child.address().is_some_and(|address| self.inert.contains_key(&(address, list))) {
             return;
         }
-        let goal = cursor.goal.with_child(self.strategy.reduction.subject, child);
+        let goal = cursor.goal.with_child(self.traversal.reduction.subject, child);
         let mut frames = std::mem::take(&mut cursor.frames);
-        frames.push(
-            (part, slot),
-            (cursor.choice.0, index),
-            cursor.is_blocked || next.is_contested,
-            cursor.is_active,
-        );
+        frames.push((part, slot), (cursor.choice.0, index), cursor.is_blocked || next.is_contested);
         *cursor = Cursor { frames, choice: (list, 0), ..Cursor::at(goal) };
     }
 
     /// Goes out of a part that has no further step, unless it is the whole.
     fn leave(&mut self, cursor: &mut Cursor<'a>, part: Term<'a>) -> bool {
-        let reduction = &self.strategy.reduction;
+        let reduction = &self.traversal.reduction;
         let Some(frame) = cursor.frames.pop() else { return false };
         let may_wake = cursor.is_blocked && reduction.given.len() > 1;
-        if !may_wake && !cursor.is_active && part.arity() > 0 {
+        if !may_wake && part.arity() > 0 {
             self.inert.extend(part.address().map(|own| ((own, cursor.choice.0), part.clone())));
         }
         cursor.goal = cursor.goal.with_child(reduction.subject, frame.plug(part));
         cursor.choice = (frame.choice.0, frame.choice.1 + 1);
         cursor.is_blocked = frame.is_blocked || may_wake;
-        cursor.is_active |= frame.is_active;
         true
     }
 
     /// Where to look for the step after this one: outside every node whose earlier moves may now
     /// match. Those see new constructors within their reach, or new sorts.
     fn resume(&mut self, step: &Transition<'a>) -> Cursor<'a> {
-        let Strategy { reduction, moves, .. } = self.strategy;
+        let Traversal { reduction, moves, .. } = self.traversal;
         let (goal, mut frames) = (reduction.target(&step.judgment), step.frames.clone());
         let mut new = goal.child(reduction.subject);
         let (mut list, mut reach, mut sorts_differ) = (step.list, moves.reach, true);
@@ -369,10 +354,9 @@ impl<'s, 'a> Stepper<'s, 'a> {
                 break;
             };
             (new, list) = (frame.plug(new), frame.choice.0);
-            moves.lists[list][frame.choice.1]
-                .serves
-                .into_iter()
-                .for_each(|rule| solver.count(rule));
+            if let Some(rule) = moves.lists[list][frame.choice.1].serves {
+                solver.count(rule);
+            }
             sorts_differ = sorts_differ
                 && solver.grammar().narrow_sorts.iter().any(|&sort| {
                     let mut admits = |term| solver.variables().admit(term, sort.into());
@@ -386,12 +370,6 @@ impl<'s, 'a> Stepper<'s, 'a> {
 
 impl<'a> Cursor<'a> {
     fn at(goal: Term<'a>) -> Self {
-        Self {
-            frames: Frames::default(),
-            goal,
-            choice: (0, 0),
-            is_blocked: false,
-            is_active: false,
-        }
+        Self { frames: Frames::default(), goal, choice: (0, 0), is_blocked: false }
     }
 }

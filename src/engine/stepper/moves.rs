@@ -10,7 +10,7 @@ use std::rc::Rc;
 use super::clauses::{congruence, in_context, is_identity, is_shallow, unfolded};
 use crate::core::grammar::{Frame, Pattern, SortId};
 use crate::core::rules::{Clause, Reduction, RuleId, RuleSet};
-use crate::core::term::Constructor;
+use crate::core::term::{Constructor, Term};
 
 /// One thing to try at a node.
 #[derive(Clone)]
@@ -193,6 +193,10 @@ impl<'b> Builder<'b> {
 }
 
 impl Move {
+    pub fn is_for(&self, part: &Term<'_>) -> bool {
+        self.head.is_none_or(|head| head == part.head())
+    }
+
     fn of(rules: &RuleSet, reduction: &Reduction, (id, clause): (RuleId, Clause)) -> Self {
         let (rule, clause_of) = (rules.rule(id), |rival: RuleId| &rules.rule(rival).clause);
         let earlier = rules.judgments[rule.judgment].rules.iter().take_while(|&&own| own != id);

@@ -4,7 +4,7 @@ use super::Relation;
 use crate::core::grammar::SortId;
 use crate::core::rules::{Claim, Kind, Property, RuleSet};
 use crate::core::term::{Constructor, Term};
-use crate::engine::stepper::{Stepper, Strategy};
+use crate::engine::stepper::{Stepper, Traversal};
 use crate::engine::{Budget, Cause, Ending, Failure, Mode, Outcome, Replayable, Silent};
 use crate::session::Session;
 
@@ -45,15 +45,15 @@ impl End {
 }
 
 impl<'a> Results<'a> {
-    pub fn new(rules: &'a RuleSet, strategy: &Strategy) -> Self {
-        let (grammar, reduction) = (&rules.grammar, &strategy.reduction);
+    pub fn new(rules: &'a RuleSet, traversal: &Traversal) -> Self {
+        let (grammar, reduction) = (&rules.grammar, &traversal.reduction);
         let phrases = reduction.sort(grammar);
         let is_values = |&sort: &SortId| {
             grammar.is_subsort(sort, phrases)
                 && !grammar.is_subsort(phrases, sort)
                 && grammar.members(sort).any(|head| head != Constructor::NAME)
                 && (grammar.narrow_sorts.contains(&sort)
-                    || grammar.members(sort).all(|head| !strategy.has_rule_for(rules, head)))
+                    || grammar.members(sort).all(|head| !traversal.has_rule_for(rules, head)))
         };
         let roots = rules.run.iter().map(|run| run.judgment).chain([reduction.judgment]);
         let used = roots.flat_map(|root| rules.reachable(root)).map(|own| &rules.judgments[own]);
@@ -84,13 +84,13 @@ impl<'a> Results<'a> {
     pub fn end<'s>(
         &self,
         stepper: &mut Stepper<'s, 'a>,
-        strategy: &Strategy,
+        traversal: &Traversal,
         last: &Term<'a>,
     ) -> Option<End>
     where
         'a: 's,
     {
-        let (descent, reduction) = (&mut stepper.descent, &strategy.reduction);
+        let (descent, reduction) = (&mut stepper.descent, &traversal.reduction);
         let (rules, phrase) = (descent.solver.rules, reduction.phrase(last));
         let (grammar, head) = (&rules.grammar, phrase.head());
         if last.head() != reduction.form || !grammar.has(reduction.sort(grammar), head) {
@@ -126,7 +126,7 @@ impl<'a> Results<'a> {
         let is_idle = !reduction.is_packed()
             && head != Constructor::NAME
             && (phrase.arity() == 0 || has_only_leaves && self.are_declared())
-            && !strategy.has_rule_for(rules, head);
+            && !traversal.has_rule_for(rules, head);
         (is_idle || self.progress.iter().any(is_allowed)).then_some(End::Final)
     }
 }
@@ -139,16 +139,16 @@ impl<'a> Session<'a> {
     /// How a configuration ends that has no step and is not plainly a result, and why it has none.
     pub(super) fn diagnose(
         &mut self,
-        Relation { strategy, results }: &Relation<'a>,
+        Relation { traversal, results }: &Relation<'a>,
         last: &Term<'a>,
     ) -> (End, Outcome<'a>) {
         let (rules, budget) = (self.language.rules(), Budget::for_running(None));
-        let (reduction, mut engine) = (&strategy.reduction, self.engine());
+        let (reduction, mut engine) = (&traversal.reduction, self.engine());
         let mut is_result = |stepper: &mut Stepper<'_, 'a>, goal: &Term<'a>| {
-            !results.are_declared() || results.end(stepper, strategy, goal).is_some()
+            !results.are_declared() || results.end(stepper, traversal, goal).is_some()
         };
         let culprit =
-            engine.stepper(strategy, None, budget.search).culprit(last.clone(), &mut is_result);
+            engine.stepper(traversal, None, budget.search).culprit(last.clone(), &mut is_result);
         let mut outcome =
             engine.search(&culprit, Mode::default(), budget, &mut Replayable::new(&mut Silent));
         let is_refused = |failure: &Failure<'a>| {
@@ -156,7 +156,7 @@ impl<'a> Session<'a> {
             let mut failed = misses.filter_map(|miss| miss.premise()).chain(failure.premise);
             failed.any(|(rule, index)| {
                 let premise = rules.rule(rule).premises.get(index);
-                premise.is_none_or(|premise| !is_step(rules, strategy, premise))
+                premise.is_none_or(|premise| !is_step(rules, traversal, premise))
             })
         };
         if outcome.ending == Ending::Fault {
@@ -168,12 +168,12 @@ impl<'a> Session<'a> {
         {
             return (End::Normal, Outcome::of(Ending::Derived));
         }
-        let mut stepper = engine.stepper(strategy, None, budget.search);
+        let mut stepper = engine.stepper(traversal, None, budget.search);
         for failure in outcome.failures.iter_mut().filter(|own| !own.near_misses.is_empty()) {
             // A result has no step either, but the fault lies with what stands around it.
             let (innermost, _) = &failure.near_misses[0];
             if innermost.head() == reduction.form
-                && results.end(&mut stepper, strategy, innermost).is_some()
+                && results.end(&mut stepper, traversal, innermost).is_some()
             {
                 failure.near_misses.reverse();
             }
@@ -198,7 +198,7 @@ impl<'a> Session<'a> {
 }
 
 /// Whether a premise only looks for a step, so that its failure refuses nothing.
-fn is_step(rules: &RuleSet, strategy: &Strategy, premise: &Claim) -> bool {
+fn is_step(rules: &RuleSet, traversal: &Traversal, premise: &Claim) -> bool {
     rules.splits(premise.form)
-        || rules.grammar.judgment(premise.form).is_some_and(|judgment| strategy.is_step(judgment))
+        || rules.grammar.judgment(premise.form).is_some_and(|judgment| traversal.is_step(judgment))
 }

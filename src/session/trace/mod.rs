@@ -9,7 +9,7 @@ use ends::Results;
 use super::{Keep, Report, Session, Verdict};
 use crate::core::rules::{Reduction, RuleId};
 use crate::core::term::Term;
-use crate::engine::stepper::{self, Halt, Strategy, Transition};
+use crate::engine::stepper::{self, Halt, Transition, Traversal};
 use crate::engine::{Budget, Console, Ending, Limit, Mode, Outcome, Replayable, Silent, Streams};
 use crate::language::Language;
 use crate::limits;
@@ -18,7 +18,7 @@ use crate::text::{Diagnostic, Source, symbols};
 
 /// A relation from a term to a term, ready to be followed.
 pub struct Relation<'a> {
-    pub(crate) strategy: Strategy,
+    pub(crate) traversal: Traversal,
     results: Results<'a>,
 }
 
@@ -54,8 +54,8 @@ impl Language {
 
 impl<'a> Relation<'a> {
     pub(crate) fn new(language: &'a Language, reduction: Reduction) -> Self {
-        let strategy = Strategy::new(language.rules(), reduction);
-        Self { results: Results::new(language.rules(), &strategy), strategy }
+        let traversal = Traversal::new(language.rules(), reduction);
+        Self { results: Results::new(language.rules(), &traversal), traversal }
     }
 }
 
@@ -90,7 +90,7 @@ impl<'a> Session<'a> {
         fuel: u64,
         console: &mut dyn Console,
     ) -> Result<Trace<'r, 'a>, Vec<Diagnostic>> {
-        let (reduction, mut steps) = (&relation.strategy.reduction, Vec::new());
+        let (reduction, mut steps) = (&relation.traversal.reduction, Vec::new());
         let start = self.read_start(reduction, source)?;
         let (last, halt, end) = self.follow(relation, start, fuel, console, Some(&mut steps));
         let report = Report::accepted(None);
@@ -115,15 +115,15 @@ impl<'a> Session<'a> {
         source: &Source,
         fuel: u64,
     ) -> Result<Graph<'r, 'a>, Vec<Diagnostic>> {
-        let Relation { strategy, results } = relation;
-        let start = self.read_start(&strategy.reduction, source)?;
+        let Relation { traversal, results } = relation;
+        let start = self.read_start(&traversal.reduction, source)?;
         let mut engine = self.engine();
-        let mut stepper = engine.stepper(strategy, None, work(fuel));
+        let mut stepper = engine.stepper(traversal, None, work(fuel));
         let graph = stepper.explore(start, fuel);
         stepper.descent.solver.fuel = limits::SEARCH_WORK;
         let last = (0..graph.edges.len()).filter(|&node| graph.edges[node].is_empty());
         let plain: Vec<_> = last
-            .map(|node| (node, results.end(&mut stepper, strategy, &graph.nodes[node])))
+            .map(|node| (node, results.end(&mut stepper, traversal, &graph.nodes[node])))
             .collect();
         drop(stepper);
         let (mut ends, mut failed) = (Vec::new(), None);
@@ -140,7 +140,7 @@ impl<'a> Session<'a> {
             report.verdict = report.verdict.max(own.verdict);
             report.diagnostics.extend(own.diagnostics);
         }
-        Ok(Graph { reduction: &strategy.reduction, graph, ends, report })
+        Ok(Graph { reduction: &traversal.reduction, graph, ends, report })
     }
 
     /// Derives one of a trace's steps anew, as any other goal is.
@@ -163,7 +163,7 @@ impl<'a> Session<'a> {
     ) -> (End, Outcome<'a>) {
         let (last, halt, end) = self.follow(relation, start, fuel, console, None);
         let (end, mut outcome) = self.outcome(relation, (&last, halt, end));
-        let reduction = &relation.strategy.reduction;
+        let reduction = &relation.traversal.reduction;
         let unwrap = |term: Term<'a>| match reduction.wrapper {
             Some((head, _)) if term.head() == head => term.children().collect(),
             _ => vec![term],
@@ -185,7 +185,7 @@ impl<'a> Session<'a> {
     /// write nothing.
     fn follow(
         &mut self,
-        Relation { strategy, results }: &Relation<'a>,
+        Relation { traversal, results }: &Relation<'a>,
         start: Term<'a>,
         fuel: u64,
         console: &mut dyn Console,
@@ -193,13 +193,13 @@ impl<'a> Session<'a> {
     ) -> (Term<'a>, Halt, Option<End>) {
         let (writes, mut engine) = (self.language.rules().writes, self.engine());
         let streams: &mut dyn Streams = &mut Replayable::new(console);
-        let mut stepper = engine.stepper(strategy, Some(streams), work(fuel));
+        let mut stepper = engine.stepper(traversal, Some(streams), work(fuel));
         let (last, halt) = stepper.follow(start, fuel, &mut |stepper, step| match &mut kept {
             Some(kept) => Ok(kept.push(step.clone())),
             None if writes => stepper.write(step),
             None => Ok(()),
         });
-        let end = (halt == Halt::NoStep).then(|| results.end(&mut stepper, strategy, &last));
+        let end = (halt == Halt::NoStep).then(|| results.end(&mut stepper, traversal, &last));
         (last, halt, end.flatten())
     }
 
