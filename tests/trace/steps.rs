@@ -81,6 +81,16 @@ fn a_configuration_may_be_written_whole_or_as_its_program() {
 }
 
 #[test]
+fn a_new_location_is_one_choice_and_not_many() {
+    let (rules, start) = (textbook("references"), "(λr:Ref Unit. !r) (ref unit) | ∅");
+    assert_eq!(summary(&rules, "trace", start), ("A value after 3 steps.".into(), 0));
+    assert_eq!(
+        summary(&rules, "trace --all", start),
+        ("4 terms and 3 steps, with 1 value.".into(), 0)
+    );
+}
+
+#[test]
 fn a_state_is_final_beside_a_configuration() {
     let start = "⟨x := x + 1; y := x, ∅[x ↦ 1]⟩";
     expect![[r#"

@@ -195,7 +195,10 @@ impl<'a> Session<'a> {
         let streams: &mut dyn Streams = &mut Replayable::new(console);
         let mut stepper = engine.stepper(traversal, Some(streams), work(fuel));
         let (last, halt) = stepper.follow(start, fuel, &mut |stepper, step| match &mut kept {
-            Some(kept) => Ok(kept.push(step.clone())),
+            Some(kept) => {
+                kept.push(step.clone());
+                Ok(())
+            }
             None if writes => stepper.write(step),
             None => Ok(()),
         });

@@ -3,7 +3,7 @@
 use std::io;
 
 use clap::ValueEnum;
-use twhile::{Arena, Format, Language, Renderer, Report, Session, Source, limits};
+use twhile::{Arena, Format, Relation, Renderer, Report, Session, Source, limits};
 
 use super::run::console::Streams;
 use crate::format::Page;
@@ -77,42 +77,49 @@ impl Trace {
         self.page.render(format, output.options(), output, |renderer, output| {
             renderer.titled = self.programs.are_several();
             self.programs.each_or_as_written(output, |language, source, output| {
-                self.one(language, source, renderer, output)
+                let arena = Arena::new();
+                let relation = output.or_refuse(language.relation(self.relation.as_deref()));
+                relation.map_or(Ok(()), |relation| {
+                    self.follow(
+                        &mut Session::new(language, &arena),
+                        &relation,
+                        source,
+                        renderer,
+                        output,
+                    )
+                })
             })
         })
     }
 
-    fn one(
+    fn follow<'a>(
         &self,
-        language: &Language,
+        session: &mut Session<'a>,
+        relation: &Relation<'a>,
         source: &Source,
         renderer: &mut Renderer,
         output: &mut Output,
     ) -> io::Result<()> {
-        let relation = language.relation(self.relation.as_deref());
-        let Some(relation) = output.or_refuse(relation) else { return Ok(()) };
-        let arena = Arena::new();
-        let mut session = Session::new(language, &arena);
         let mut printed = Ok(());
         let report = if self.all || self.format == Form::Dot {
-            session.explore(&relation, source, self.fuel).map(|graph| {
+            session.explore(relation, source, self.fuel).map(|graph| {
                 printed = match self.format {
                     _ if self.quiet => Ok(()),
                     Form::Dot => {
                         let options = self.page.options(output.options());
-                        graph.write_dot(&session, &options, &mut output.out)
+                        graph.write_dot(session, &options, &mut output.out)
                     }
                     _ => output.render(renderer, |renderer, out| {
-                        renderer.add_graph(&session, &graph, source, out)
+                        renderer.add_graph(session, &graph, source, out)
                     }),
                 };
                 graph.report
             })
         } else {
-            session.trace(&relation, source, self.fuel, &mut Streams::new(false)).map(|trace| {
+            session.trace(relation, source, self.fuel, &mut Streams::new(false)).map(|trace| {
                 if !self.quiet {
                     printed = output.render(renderer, |renderer, out| {
-                        renderer.add_trace(&mut session, (&trace, self.derivation), source, out)
+                        renderer.add_trace(session, (&trace, self.derivation), source, out)
                     });
                 }
                 trace.report
@@ -124,7 +131,7 @@ impl Trace {
                 let report = Report::refused(errors);
                 if !self.quiet {
                     printed = output.render(renderer, |renderer, out| {
-                        renderer.add_report(&session, &report, source, out)
+                        renderer.add_report(session, &report, source, out)
                     });
                 }
                 report
