@@ -52,11 +52,13 @@
 
 ;; ---------------------------------------------------------------- Measuring
 
-(define (trace step term)
-  (let loop ([term term] [steps 0])
-    (match (step term)
-      ['() steps]
-      [(cons next _) (loop next (add1 steps))])))
+(define count 0)
+(define (count!) (set! count (add1 count)))
+
+(define (trace relation term)
+  (match (apply-reduction-relation relation term)
+    ['() (void)]
+    [(cons next _) (count!) (trace relation next)]))
 
 ;; The text of a term with each bound name as the distance to its binder. Racket's hash would look
 ;; at only the first parts of a list.
@@ -68,29 +70,29 @@
                    [name (or (for/first ([own bound] [index (in-naturals)] #:when (eq? own name)) index)
                              name)]))))
 
-(define (graph step term key)
+(define (graph relation term key)
   (define seen (make-hash))
   (let visit ([term term])
     (define own (key term))
-    (unless (or (hash-ref seen own #f) (out-of-time?))
+    (unless (hash-ref seen own #f)
       (hash-set! seen own #t)
-      (for-each visit (step term))))
-  (hash-count seen))
-
-(define start (make-parameter 0))
-(define (seconds) (/ (- (current-process-milliseconds) (start)) 1000.0))
-(define (out-of-time?) (>= (seconds) 10))
+      (count!)
+      (for-each visit (apply-reduction-relation relation term)))))
 
 (module+ main
   (match-define (vector model command file) (current-command-line-arguments))
   (define term (call-with-input-file file read))
-  (define tuned? (equal? model "tuned"))
-  (define ((stepping relation) term) (if (out-of-time?) '() (apply-reduction-relation relation term)))
-  (start (current-process-milliseconds))
-  (define count
-    (if (equal? command "graph")
-        (graph (stepping (if tuned? tuned-anywhere usual-anywhere))
-               term
-               (if tuned? (λ (term) (format "~s" term)) nameless))
-        (trace (stepping (if tuned? tuned-by-value usual-by-value)) term)))
+  (define start (current-process-milliseconds))
+  (define (seconds) (/ (- (current-process-milliseconds) start) 1000.0))
+  ;; One step alone may take minutes, so the work is given up from outside.
+  (define worker
+    (thread (λ ()
+              (match (list model command)
+                ['("usual" "trace") (trace usual-by-value term)]
+                ['("tuned" "trace") (trace tuned-by-value term)]
+                ['("usual" "graph") (graph usual-anywhere term nameless)]
+                ['("tuned" "graph") (graph tuned-anywhere term (λ (term) (format "~s" term)))]))))
+  (let wait ()
+    (unless (or (sync/timeout 0.1 worker) (>= (seconds) 10))
+      (wait)))
   (printf "~a ~a\n" count (seconds)))

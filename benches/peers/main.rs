@@ -214,7 +214,8 @@ fn trace() {
             let line = format!("racket lambda.rkt {model} {} {input}.redex", command?);
             let report = printed(prepared(&line))?;
             let (count, seconds) = report.trim().split_once(' ')?;
-            let theirs = count.parse::<f64>().ok()? / seconds.parse::<f64>().ok()?;
+            // One step is counted even if it has not ended.
+            let theirs = count.parse::<f64>().ok()?.max(1.0) / seconds.parse::<f64>().ok()?;
             Some(format!("{theirs:.1} | {:.0}", ours / theirs))
         };
         let [usual, tuned] = ["usual", "tuned"].map(|model| rate(model).unwrap_or("|".to_owned()));
