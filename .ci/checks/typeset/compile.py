@@ -4,6 +4,7 @@ A document passes if it compiles with no overfull box, no missing character and 
 Give a folder as the argument to keep the PDFs.
 """
 
+import math
 import os
 import re
 import sys
@@ -149,8 +150,12 @@ def moved_words(folder: Path) -> list[str]:
     if found := compile_faults(path, deck, "pdflatex"):
         return found
     pages = poppler("pdftotext", path, "-bbox").decode().split("<page ")[1:]
-    slides = [set(re.findall(r'xMin="[^"]*" yMin="[^"]*"', page)) for page in pages]
-    moved = [f"slide {number} moves" for number, (one, two) in enumerate(pairwise(slides), 2) if not one < two]
+    slides = [[(float(x), float(y)) for x, y in re.findall(r'xMin="(.*?)" yMin="(.*?)"', page)] for page in pages]
+    moved = [
+        f"slide {number} moves, or adds nothing"
+        for number, (one, two) in enumerate(pairwise(slides), 2)
+        if len(one) >= len(two) or any(min(math.dist(old, new) for new in two) > 0.05 for old in one)
+    ]
     return moved or ([] if len(slides) == 8 else [f"it has {len(slides)} slides for 7 steps"])
 
 

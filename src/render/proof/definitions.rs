@@ -39,7 +39,9 @@ impl Cuts {
         }
         let mut definitions = vec![Vec::new(); self.pieces.len()];
         for (definition, piece) in all.into_iter().zip(first) {
-            definitions.get_mut(piece as usize).map(|own| own.push(definition));
+            if let Some(own) = definitions.get_mut(piece as usize) {
+                own.push(definition);
+            }
         }
         definitions
     }
