@@ -52,7 +52,7 @@ const SIZES: [u32; 10] = [1, 2, 3, 4, 5, 7, 10, 15, 22, 33];
 /// How many programs are drawn in each size, and how many more for each exercise.
 const DRAWS: (usize, usize) = (500, 20);
 
-/// About how many times as long a program takes to draw if its typing is a search.
+/// About how many times as long a program takes to draw if its derivation is a search.
 const SEARCH_COST: usize = 10;
 
 /// A larger numeral only makes work.
@@ -100,7 +100,10 @@ impl Selection {
 
     fn candidates(&self, language: &Language) -> Result<Vec<Candidate>, Box<Diagnostic>> {
         let (mut seen, mut pool) = (FxHashSet::default(), Vec::new());
-        let is_searched = language.rules().judgments[language.check_entry()?.judgment].needs_search;
+        let run = language.rules().run.iter().filter(|_| self.evaluation);
+        let mut entries = run.chain([language.check_entry()?]);
+        let is_searched =
+            entries.any(|entry| language.rules().judgments[entry.judgment].needs_search);
         let each = (DRAWS.0 + DRAWS.1 * self.count) / if is_searched { SEARCH_COST } else { 1 };
         for size in SIZES {
             let (seed, first) = (self.seed.wrapping_mul(100).wrapping_add(size.into()), pool.len());
@@ -113,7 +116,7 @@ impl Selection {
                 }
             }
             let long = pool[first..].iter().filter(|own| own.steps > self.steps).count();
-            if long > each / 2 && pool.len() >= self.count {
+            if (long > each / 2 || size as usize >= self.steps) && pool.len() >= self.count {
                 break;
             }
         }
