@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every table; `cargo bench -- peers run search trace soundness growth library` picks among them.
 
+mod homework;
 mod inputs;
 mod lambda;
 mod measure;
@@ -129,6 +130,18 @@ fn peers() {
             &[("Prolog", &prolog("print", "mixed-100000"))],
         );
     }
+    save(prepared("twhile check --format outline mixed-100000.tw"), "outline100000");
+    compare(
+        "`verify`, the outline of mixed-100000",
+        "twhile verify outline100000",
+        &[("printing it", "twhile check --format outline mixed-100000.tw")],
+    );
+    homework::hand_in("answers", 1_000);
+    let marking = "twhile verify answers --against question.tw --format csv --feedback feedback";
+    println!(
+        "| `verify --feedback`, 1,000 answers of 30 steps | {} | | | |",
+        cost(marking, 1).unwrap()
+    );
     compare(
         "tree, mixed-10",
         "twhile check mixed-10.tw",

@@ -8,7 +8,6 @@ use super::written::Reason;
 use crate::core::grammar::{Pattern, Symbol};
 use crate::core::rules::{Kind, Shown};
 use crate::core::term::Term;
-use crate::text::Span;
 
 impl<'a> Marker<'_, '_, 'a> {
     pub fn read(&mut self, line: usize) -> Premise<'a> {
@@ -22,6 +21,22 @@ impl<'a> Marker<'_, '_, 'a> {
 
     pub fn content(&mut self, index: usize) -> Option<Content<'a>> {
         let (grammar, line) = (&self.rules.grammar, &self.written.lines[index]);
+        let rule = if let Reason::Rule(name) = line.reason {
+            self.rule_names.whole(name.words)
+        } else {
+            None
+        };
+        let form = rule.map(|rule| self.rules.rule(rule).conclusion.form);
+        if let Some(form) = form
+            && let Some((slots, spans)) = self.phrases.recall(&line.claim, form)
+        {
+            return Some(Content::Judgment(vec![self.with_implicit(Stated {
+                line: index,
+                form,
+                slots,
+                spans,
+            })]));
+        }
         let readings = match line.fails && line.is_bare() {
             true => self.phrases.failed_line(&mut self.solver, &line.claim),
             false => self.phrases.line(&mut self.solver, &line.claim)?,
@@ -41,12 +56,7 @@ impl<'a> Marker<'_, '_, 'a> {
             self.blame(index, Fault::DerivedCondition);
             return None;
         }
-        if judgments.len() > 1
-            && let Reason::Rule(name) = &line.reason
-            && let Some(form) =
-                self.rule_names.whole(name.words).map(|rule| self.rules.rule(rule).conclusion.form)
-            && let Some(own) = judgments.iter().find(|reading| reading.head() == Some(form))
-        {
+        if let Some(own) = judgments.iter().find(|reading| reading.head() == form) {
             judgments = vec![own];
         }
         let stated = judgments.into_iter().map(|reading| self.stated(index, reading));
@@ -104,6 +114,11 @@ impl<'a> Marker<'_, '_, 'a> {
                 let shown = slot.quote(&|name| self.phrases.meaning(name).unwrap_or(Term::ERROR));
                 self.agreement.allow_shortening(&term, shown.clone());
                 self.trial.allow_shortening(&term, shown);
+            } else if !is_shortened {
+                // A slot that is left out has the span of the whole line.
+                if slot.span != reading.span {
+                    self.phrases.remember(claim.words, slot, &term);
+                }
             }
             // A language may give brackets a meaning, as where `(S)` is a way to write a block.
             let words = claim.words.get(slot.span.range()).unwrap_or_default();
@@ -119,13 +134,17 @@ impl<'a> Marker<'_, '_, 'a> {
             }
             slots.push(term);
         }
-        let mut spans: Vec<Span> =
-            reading.children().iter().map(|slot| claim.place(slot.span)).collect();
-        if let Some(implicit) = self.phrases.implicit(reading.head()?) {
+        let spans = reading.children().iter().map(|slot| claim.place(slot.span)).collect();
+        Some(self.with_implicit(Stated { line, form: reading.head()?, slots, spans }))
+    }
+
+    fn with_implicit(&self, mut stated: Stated<'a>) -> Stated<'a> {
+        if let Some(implicit) = self.phrases.implicit(stated.form) {
             // The step below gives a premise its implicit input.
-            slots.push(if self.written.roots.contains(&line) { implicit } else { Term::ERROR });
-            spans.push(claim.span);
+            let is_root = self.written.roots.contains(&stated.line);
+            stated.slots.push(if is_root { implicit } else { Term::ERROR });
+            stated.spans.push(self.written.lines[stated.line].claim.span);
         }
-        Some(Stated { line, form: reading.head()?, slots, spans })
+        stated
     }
 }

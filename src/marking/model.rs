@@ -1,6 +1,7 @@
 //! The engine's own derivation of a question, against which an answer's steps are counted.
 
 use crate::core::grammar::SortId;
+use crate::core::rules::Shown;
 use crate::core::term::Term;
 use crate::engine::{Budget, Ending, Mode, Silent};
 use crate::render::proof::{Options, Proof};
@@ -26,6 +27,10 @@ pub(super) struct Needed<'a> {
     pub premises: Vec<usize>,
     /// How many steps it and its premises come to, up to the first failure.
     pub size: usize,
+    /// Whether it is bookkeeping, which an answer may leave out and which earns nothing.
+    pub is_optional: bool,
+    /// Whether its premises are such too.
+    is_hidden: bool,
     /// Whether it is not what the step below needed.
     pub is_unfit: bool,
     /// Whether one of its premises is not what it needed.
@@ -56,10 +61,14 @@ impl<'a> Models<'a> {
         }
         let outcome = session.engine().derive(&goal, mode, budget, &mut Silent);
         let mut model = Model { ending: outcome.ending, root: None, failure: None };
-        let proof = outcome
-            .derivation
-            .as_ref()
-            .map(|derivation| Proof::new(session, derivation, source, &Options::default()));
+        let proof = outcome.derivation.as_ref().map(|derivation| {
+            Proof::new(
+                session,
+                derivation,
+                source,
+                &Options { all_steps: true, ..Options::default() },
+            )
+        });
         let Some(Ok(proof)) = proof else { return model };
 
         let failed = proof.lines().find(|&line| proof.step(line).failed());
@@ -74,8 +83,13 @@ impl<'a> Models<'a> {
             }
             let Some(step) = proof.lines().contains(&line).then(|| proof.step(line)) else { break };
             let below = open.last().map(|&(below, _)| below);
-            if let Some(below) = below {
-                self.steps[below].has_unfit_premise |= step.failed();
+            // A failure in bookkeeping shows at the step that it serves.
+            for &(below, _) in open.iter().rev().take_while(|_| step.failed()) {
+                if std::mem::replace(&mut self.steps[below].has_unfit_premise, true)
+                    || !self.steps[below].is_optional
+                {
+                    break;
+                }
             }
             let is_step = line == 0
                 || proof.rule_name(line).is_some()
@@ -89,11 +103,17 @@ impl<'a> Models<'a> {
             if is_step {
                 let index = self.steps.len();
                 below.into_iter().for_each(|below| self.steps[below].premises.push(index));
-                let (premises, size) = (Vec::new(), usize::from(line < end));
+                let is_aside = matches!(step.bookkeeping(), Shown::Line | Shown::Nothing)
+                    && !step.has_failure();
+                let is_hidden = below.is_some_and(|below| is_aside || self.steps[below].is_hidden);
+                let is_optional = is_hidden || line > 0 && step.bookkeeping() == Shown::Premises;
+                let (premises, size) = (Vec::new(), usize::from(line < end && !is_optional));
                 self.steps.push(Needed {
                     judgment: step.term(),
                     premises,
                     size,
+                    is_optional,
+                    is_hidden,
                     is_unfit: step.failed(),
                     has_unfit_premise: false,
                 });

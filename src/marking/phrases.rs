@@ -3,6 +3,7 @@
 //! Invariant: each definition is read once, and all its uses share one term.
 
 mod general;
+mod known;
 
 use std::rc::Rc;
 
@@ -36,6 +37,8 @@ pub(super) struct Phrases<'p, 'a> {
     /// For each definition, and then for each general context.
     meanings: Vec<Meaning<'a>>,
     recent: FxHashMap<&'p str, Rc<[Pattern]>>,
+    /// The term that each phrase so far has been read as.
+    known: FxHashMap<&'p str, Term<'a>>,
     expansions: Expansions,
     /// Whether a line has passed a limit.
     is_stopped: bool,
@@ -85,6 +88,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
             names: Abbreviations::default(),
             meanings: vec![Meaning::Unread; definitions.len()],
             recent: FxHashMap::default(),
+            known: FxHashMap::default(),
             expansions: Expansions::default(),
             is_stopped: false,
             most_bytes: bytes_in_use() + limits::VALUE_BYTES,
@@ -259,6 +263,9 @@ impl<'p, 'a> Phrases<'p, 'a> {
             return None;
         }
         self.context_names.extend(term.context().map(|context| (context.address(), name.words)));
+        if term.is_ground() {
+            self.remember(meaning.words, reading, &term);
+        }
         Some(Meaning::Read(term, self.flaw(solver, meaning, reading)))
     }
 

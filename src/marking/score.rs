@@ -214,11 +214,34 @@ impl<'a> Scorer<'_, 'a> {
 
     /// Whether some lines state every premise of a step, so that only its own line is amiss.
     fn bridges(&self, lines: &[usize], needed: usize) -> bool {
-        let premises = &self.models.steps[needed].premises;
+        let premises = self.premises(needed, lines);
         !premises.is_empty()
             && premises
                 .iter()
                 .all(|&premise| lines.iter().any(|&line| self.says(line, premise, COMPARED)))
+    }
+
+    /// The premises of a step of a model. Bookkeeping that none of some lines states gives way to its own.
+    fn premises(&self, needed: usize, lines: &[usize]) -> Vec<usize> {
+        let steps = &self.models.steps;
+        let (mut pending, mut premises) =
+            (Vec::from_iter(steps[needed].premises.iter().rev()), Vec::new());
+        while let Some(&premise) = pending.pop() {
+            let is_written = |&line: &usize| {
+                let is_garbled = self.checked[&line].readings.is_empty();
+                let says_one = |&above: &usize| {
+                    steps[premise].premises.iter().any(|&own| self.says(above, own, COMPARED))
+                };
+                self.says(line, premise, COMPARED)
+                    || is_garbled && self.written.lines[line].premises.iter().any(says_one)
+            };
+            if !steps[premise].is_optional || lines.iter().take(COMPARED).any(is_written) {
+                premises.push(premise);
+            } else if steps[premise].size > 0 {
+                pending.extend(steps[premise].premises.iter().rev());
+            }
+        }
+        premises
     }
 
     /// How many steps are lost above a line that stands for a step of a model.
@@ -229,9 +252,8 @@ impl<'a> Scorer<'_, 'a> {
         let loss = if let (Reason::Subderivation(_), &[piece]) = (reason, &above[..]) {
             usize::from(own.is_charged) + deep(|| self.loss(piece, needed))
         } else {
-            let count = above.len();
-            let (loss, unplaced, missing) =
-                self.place(above, self.models.steps[needed].premises.clone());
+            let (count, premises) = (above.len(), self.premises(needed, &above));
+            let (loss, unplaced, missing) = self.place(above, premises);
             let is_readable = |line: &usize| !self.checked[line].readings.is_empty();
             let other_way = (own.is_right && unplaced.iter().all(is_readable))
                 .then(|| self.other_way(&unplaced, &missing));
@@ -295,10 +317,12 @@ impl<'a> Scorer<'_, 'a> {
     fn gaps(&mut self, mut lines: Vec<usize>, premises: Vec<usize>) -> usize {
         let mut loss = 0;
         for needed in premises {
-            let Self { models, strays, .. } = &*self;
-            let (size, own) = (models.steps[needed].size, models.steps[needed].premises.clone());
-            let stray =
-                strays.iter().take(COMPARED).position(|&stray| self.says(stray, needed, COMPARED));
+            let (size, own) = (self.models.steps[needed].size, self.premises(needed, &lines));
+            let stray = self
+                .strays
+                .iter()
+                .take(COMPARED)
+                .position(|&stray| self.says(stray, needed, COMPARED));
             let lost = if let Some(index) =
                 lines.iter().position(|&line| self.bridges(&self.steps_above(line), needed))
             {
