@@ -28,7 +28,7 @@ impl<'a> Marker<'_, '_, 'a> {
         };
         let form = rule.map(|rule| self.rules.rule(rule).conclusion.form);
         if let Some(form) = form
-            && let Some((slots, spans)) = self.phrases.recall(&line.claim, form)
+            && let Some((slots, spans)) = self.phrases.known.recall(&line.claim, form)
         {
             return Some(Content::Judgment(vec![self.with_implicit(Stated {
                 line: index,
@@ -117,7 +117,7 @@ impl<'a> Marker<'_, '_, 'a> {
             } else if !is_shortened {
                 // A slot that is left out has the span of the whole line.
                 if slot.span != reading.span {
-                    self.phrases.remember(claim.words, slot, &term);
+                    self.phrases.known.remember(claim.words, slot, &term);
                 }
             }
             // A language may give brackets a meaning, as where `(S)` is a way to write a block.

@@ -25,6 +25,8 @@ pub(super) struct Models<'a> {
 pub(super) struct Needed<'a> {
     pub judgment: Term<'a>,
     pub premises: Vec<usize>,
+    /// The step that has it as a premise.
+    pub below: Option<usize>,
     /// How many steps it and its premises come to, up to the first failure.
     pub size: usize,
     /// Whether it is bookkeeping, which an answer may leave out and which earns nothing.
@@ -54,11 +56,9 @@ impl<'a> Models<'a> {
         let goal =
             if is_searched { with_variables(session, goal, SortId::ANY) } else { goal.clone() };
         let mode = Mode { recover: true, record: true, ..Mode::default() };
-        let mut budget = Budget::for_checking(source.text().len());
-        // No search invents an invariant or refutes a triple, so a long one would gain nothing.
-        if rules.judgment(goal.head()).is_some_and(|judgment| judgment.is_tested) {
-            budget.search = crate::limits::OBLIGATION_WORK;
-        }
+        // This is done for every wrong answer, and a question is far smaller than a program may be.
+        let Budget { steps, nodes, search } = Budget::for_checking(source.text().len());
+        let budget = Budget { steps: steps / 10, nodes, search: search / 10 };
         let outcome = session.engine().derive(&goal, mode, budget, &mut Silent);
         let mut model = Model { ending: outcome.ending, root: None, failure: None };
         let proof = outcome.derivation.as_ref().map(|derivation| {
@@ -111,6 +111,7 @@ impl<'a> Models<'a> {
                 self.steps.push(Needed {
                     judgment: step.term(),
                     premises,
+                    below,
                     size,
                     is_optional,
                     is_hidden,

@@ -11,6 +11,7 @@ use compact_str::CompactString;
 pub(super) use general::General;
 use rustc_hash::FxHashMap;
 
+use self::known::Known;
 use super::expansion::{Expansions, Flaw};
 use super::written::{Definition, Text};
 use crate::core::grammar::{Grammar, Pattern, Place, Shape, SortId, Variable};
@@ -37,8 +38,7 @@ pub(super) struct Phrases<'p, 'a> {
     /// For each definition, and then for each general context.
     meanings: Vec<Meaning<'a>>,
     recent: FxHashMap<&'p str, Rc<[Pattern]>>,
-    /// The term that each phrase so far has been read as.
-    known: FxHashMap<&'p str, Term<'a>>,
+    pub known: Known<'p, 'a>,
     expansions: Expansions,
     /// Whether a line has passed a limit.
     is_stopped: bool,
@@ -65,7 +65,11 @@ enum Meaning<'a> {
 
 /// What the ways to write one name share: `Gamma1` is `Γ₁`. A program's `e_1` is never `e₁`.
 fn key(word: &str) -> CompactString {
-    if word.bytes().any(|byte| byte == b'_') {
+    // A printed name is typeset already.
+    let is_typeset = word.ends_with(|last| ('₀'..='₉').contains(&last))
+        && !word.bytes().skip(1).any(|byte| byte.is_ascii())
+        && !word.contains(['’', '″']);
+    if is_typeset || word.bytes().any(|byte| byte == b'_') {
         return word.into();
     }
     let (root, suffix) = symbols::typeset_metavariable(word);
@@ -88,7 +92,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
             names: Abbreviations::default(),
             meanings: vec![Meaning::Unread; definitions.len()],
             recent: FxHashMap::default(),
-            known: FxHashMap::default(),
+            known: Known::new(language.grammar()),
             expansions: Expansions::default(),
             is_stopped: false,
             most_bytes: bytes_in_use() + limits::VALUE_BYTES,
@@ -263,9 +267,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
             return None;
         }
         self.context_names.extend(term.context().map(|context| (context.address(), name.words)));
-        if term.is_ground() {
-            self.remember(meaning.words, reading, &term);
-        }
+        self.known.define(meaning.words, reading, &term);
         Some(Meaning::Read(term, self.flaw(solver, meaning, reading)))
     }
 

@@ -2,12 +2,15 @@
 
 use std::cell::OnceCell;
 
+use rustc_hash::FxHashMap;
+
 use crate::core::rules::{RuleId, RuleSet};
 use crate::text::symbols;
 
 /// Finds the rules of one language by name.
 pub(super) struct RuleNames<'a> {
     rules: &'a RuleSet,
+    exact: FxHashMap<&'a str, RuleId>,
     folded: OnceCell<Vec<Folded>>,
 }
 
@@ -21,7 +24,8 @@ struct Folded {
 
 impl<'a> RuleNames<'a> {
     pub fn new(rules: &'a RuleSet) -> Self {
-        Self { rules, folded: OnceCell::new() }
+        let exact = rules.written_rules().map(|(id, rule)| (rule.name.as_str(), id)).collect();
+        Self { rules, exact, folded: OnceCell::new() }
     }
 
     fn folded(&self) -> &[Folded] {
@@ -37,8 +41,7 @@ impl<'a> RuleNames<'a> {
 
     /// The rule whose whole name this is, as `t_add` is that of T-Add.
     pub fn whole(&self, name: &str) -> Option<RuleId> {
-        let exact = self.rules.written_rules().find(|(_, rule)| rule.name == name);
-        exact.map(|(id, _)| id).or_else(|| {
+        self.exact.get(name).copied().or_else(|| {
             let name = fold(name);
             self.folded().iter().find(|known| known.whole == name).map(|known| known.rule)
         })

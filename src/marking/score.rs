@@ -140,19 +140,11 @@ impl<'a> Scorer<'_, 'a> {
     fn real_failure(&self, model: &Model, root: usize) -> Diagnostic {
         let (mut line, mut message) = (root, "the question has no derivation".to_owned());
         if let Some((failed, words)) = &model.failure {
-            let rests_on_it = |needed: usize| {
-                let last = |step: &usize| self.models.steps[*step].premises.last().copied();
-                needed <= *failed
-                    && std::iter::successors(Some(needed), last).any(|step| step >= *failed)
-            };
-            let nearest = self.places.iter().filter(|&(_, &needed)| needed == *failed).chain(
-                self.places
-                    .iter()
-                    .filter(|&(_, &needed)| self.places.len() < 1_000 && rests_on_it(needed)),
-            );
-            line = nearest
-                .max_by_key(|&(&line, &needed)| (needed, line))
-                .map_or(root, |(&line, _)| line);
+            let lines: FxHashMap<usize, usize> =
+                self.places.iter().map(|(&line, &needed)| (needed, line)).collect();
+            let mut path =
+                std::iter::successors(Some(*failed), |&step| self.models.steps[step].below);
+            line = path.find_map(|step| lines.get(&step).copied()).unwrap_or(root);
             let number = self.written.source.line_number(self.written.lines[line].claim.span.start);
             message = match self.places.get(&line) == Some(failed) {
                 true => format!("the question fails at line {number}: {words}"),

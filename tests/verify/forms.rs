@@ -10,7 +10,7 @@ const QUESTION: &str = "int x; x := x + 1";
 /// Right answers to [`QUESTION`], with `=====` and a title between them.
 const RIGHT: &str = include_str!("right.txt");
 
-fn right_answers() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub fn right_answers() -> impl Iterator<Item = (&'static str, &'static str)> {
     RIGHT.split("\n===== ").skip(1).map(|answer| answer.split_once('\n').unwrap())
 }
 

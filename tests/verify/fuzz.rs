@@ -7,6 +7,7 @@ use twhile::proof::Options;
 use twhile::verify::Grade;
 
 use crate::corpus::CORPORA;
+use crate::forms::right_answers;
 use crate::properties::pieces;
 use crate::{document, is_caught, marks, outline};
 
@@ -60,6 +61,7 @@ fn damaged_derivations_get_a_reasoned_answer() {
             );
         }
     }
+    seeds.extend(right_answers().map(|(_, text)| (&CORPORA[0].language, text.to_owned())));
     let cases = std::env::var("FUZZ_CASES").map_or(1_500, |it| it.parse().unwrap());
     let (mut random, mut caught) = (Gen::from_size_and_seed(10, cases), 0);
     for case in 0..cases {

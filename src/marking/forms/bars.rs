@@ -88,7 +88,9 @@ impl<'s> Reader<'_, 's> {
             let (before, mark) = split_mark(text);
             match claims.last_mut() {
                 Some(last) if bar.is_none() && mark.is_some() && before.words.is_empty() => {
-                    last.text = self.join([last.text, text]);
+                    if split_mark(last.text).1.is_none() {
+                        last.text = self.join([last.text, text]);
+                    }
                 }
                 _ if bar.is_none()
                     && text.words.trim_matches([',', '.', ';']).is_empty()

@@ -2,7 +2,7 @@
 
 use super::clues::{self, Clues};
 use super::reasons::{after_by, without_comment};
-use super::{Reader, rows};
+use super::{LONGEST_JOINED, Reader, rows};
 use crate::marking::written::Text;
 use crate::text::Diagnostic;
 use crate::text::symbols::trim;
@@ -59,7 +59,8 @@ impl<'s> Reader<'_, 's> {
         let mut rows: Vec<Text<'s>> = Vec::new();
         for row in source.text().lines().map(|row| Text::of(source, without_comment(row))) {
             // A step may break before its rule or its brace.
-            match rows.pop_if(|_| row.words.starts_with("by ") || row.words == "{") {
+            let goes_on = row.words.starts_with("by ") || row.words == "{";
+            match rows.pop_if(|last| goes_on && last.words.len() < LONGEST_JOINED) {
                 Some(last) => rows.push(self.join([last, row])),
                 None => rows.push(row),
             }
@@ -130,7 +131,7 @@ impl<'s> Reader<'_, 's> {
             && line.is_bare()
             && !line.fails
             && clues::is_unfinished(line.claim.words)
-            && claim.words.len() < 10 * LOOKAHEAD
+            && claim.words.len() < LONGEST_JOINED
         {
             return Ok(Some(claim));
         }

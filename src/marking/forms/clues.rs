@@ -55,12 +55,13 @@ impl<'c> Clues<'c> {
             });
             let spellings =
                 own.flat_map(|token| [Some(token.text.as_str()), token.spelt]).flatten();
-            spellings.filter(is_sign).chain(["⊢", "|-"]).collect()
+            let others = spellings.filter(|sign| is_sign(sign) && !["⊢", "|-"].contains(sign));
+            ["⊢", "|-"].into_iter().chain(others).collect()
         });
-        let parts = text.split('"').step_by(2);
-        parts
-            .flat_map(|part| part.split("|->"))
-            .any(|part| signs.iter().any(|sign| part.contains(sign)))
+        let has_sign = |part: &str| signs.iter().any(|sign| part.contains(sign));
+        has_sign(text)
+            && (!text.contains(['"', '>'])
+                || text.split('"').step_by(2).flat_map(|part| part.split("|->")).any(has_sign))
     }
 
     /// Whether a text has the symbol of a judgment or of a side condition.
@@ -228,5 +229,9 @@ pub(super) fn outside_strings(text: &str) -> impl Iterator<Item = (usize, char)>
 
 /// How a character changes the depth of brackets.
 pub(super) fn nesting(character: char) -> i32 {
-    i32::from("([{⟨⟦".contains(character)) - i32::from(")]}⟩⟧".contains(character))
+    match character {
+        '(' | '[' | '{' | '⟨' | '⟦' => 1,
+        ')' | ']' | '}' | '⟩' | '⟧' => -1,
+        _ => 0,
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::clues::{self, is_name};
 use super::reasons::{after_by, unpunctuated};
-use super::{Reader, numbered};
+use super::{LONGEST_JOINED, Reader, numbered};
 use crate::marking::written::{Definition, Text};
 use crate::text::Diagnostic;
 use crate::text::symbols::{first_word, is_blank, is_suffix, trim};
@@ -40,7 +40,7 @@ impl<'s> Reader<'_, 's> {
         let is_opener = OPENERS.iter().any(|opener| opener.eq_ignore_ascii_case(first));
         let is_announced = is_where || is_opener && !is_continued && !rest.starts_with('=');
         let last = self.transcript.definitions.last().filter(|_| began.is_some() && !follows_blank);
-        let last = last.map(|last| last.meaning);
+        let last = last.map(|last| last.meaning).filter(|last| last.words.len() < LONGEST_JOINED);
         let is_open = last.is_some_and(|last| clues::is_unfinished(last.words));
         let words = if is_announced { rest } else { row.words };
         let definition = self.definition(row.part(words), is_announced || began.is_some());

@@ -208,9 +208,10 @@ impl<'s> Reader<'_, 's> {
                 places[root] = Place::Nothing;
             }
         }
-        let inside = roots
-            .iter()
-            .flat_map(|&root| self.leaves(root).into_iter().map(move |leaf| (root, leaf)));
+        let mut seen = FxHashSet::default();
+        let inside = roots.iter().flat_map(|&root| {
+            self.leaves(root, &mut seen).into_iter().map(move |leaf| (root, leaf))
+        });
         let cites =
             inside.filter(|&(_, leaf)| lines[leaf].is_bare() && places[leaf] == Place::Itself);
         let cites = cites.filter_map(|(root, leaf)| {
@@ -225,9 +226,8 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// The lines above a piece that have no premises. Citations by number may lead to one twice.
-    fn leaves(&self, piece: usize) -> Vec<usize> {
-        let (mut pending, mut seen) = (vec![piece], FxHashSet::default());
-        let mut leaves = Vec::new();
+    fn leaves(&self, piece: usize, seen: &mut FxHashSet<usize>) -> Vec<usize> {
+        let (mut pending, mut leaves) = (vec![piece], Vec::new());
         while let Some(line) = pending.pop() {
             let premises = &self.transcript.lines[line].premises;
             leaves.extend(premises.is_empty().then_some(line));

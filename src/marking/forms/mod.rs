@@ -34,6 +34,9 @@ use crate::text::{Diagnostic, Source, Span, symbols, wording};
 /// The form of a text shows in this many of its first bytes.
 const OPENING: usize = 1 << 18;
 
+/// A claim or a definition goes on in the next row only while it has fewer bytes than this.
+const LONGEST_JOINED: usize = 10_000;
+
 /// A text that is handed in as a derivation, in any form.
 #[derive(Debug)]
 pub struct Written<'s> {

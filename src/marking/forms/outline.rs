@@ -28,6 +28,9 @@ impl Indentation {
     }
 
     fn columns(self, indent: &str) -> usize {
+        if indent.bytes().fold(true, |all, byte| all & (byte == b' ')) {
+            return indent.len();
+        }
         indent.chars().fold(0, |columns, blank| match blank {
             '\t' => (columns / self.tab + 1) * self.tab,
             '\u{FEFF}' | '\u{200B}' => columns,

@@ -42,7 +42,8 @@ impl Clues<'_> {
 
     fn split_reason<'s>(&self, row: Text<'s>, is_numbered: bool) -> Cited<'s> {
         let line = |claim, reason| Line { reason, ..Line::bare(row.part(claim)) };
-        let unelided = last_word(row.words).filter(|(_, word)| ["…", "..."].contains(word));
+        let unelided = row.words.ends_with(['…', '.']).then(|| last_word(row.words)).flatten();
+        let unelided = unelided.filter(|(_, word)| ["…", "..."].contains(word));
         if let Some((claim, rule)) = after_by(unelided.map_or(row.words, |(rest, _)| rest))
             && !(is_numbered
                 && claim.ends_with(|last: char| last.is_numeric() || ",)".contains(last)))
@@ -152,7 +153,7 @@ fn last_word(text: &str) -> Option<(&str, &str)> {
 
 /// The claim, and the word after a last `by`.
 pub(super) fn after_by(content: &str) -> Option<(&str, &str)> {
-    let (rest, rule) = last_word(content)?;
+    let (rest, rule) = last_word(content).filter(|(rest, _)| rest.ends_with(['y', 'Y']))?;
     let (claim, by) = last_word(rest)?;
     let is_quoted =
         || rule.contains('"') || claim.contains('"') && claim.matches('"').count() % 2 == 1;

@@ -61,8 +61,10 @@ pub(super) fn language(source: &Source) -> Result<Option<String>, Diagnostic> {
 
 /// A row's indentation, with the bullet or the lines of a nested list, and the rest.
 pub(super) fn split_indent(row: &str) -> (&str, &str) {
-    let mut rest = row.trim_start_matches(' ');
-    if !rest.starts_with(char::is_alphanumeric) {
+    let mut rest = &row[row.bytes().take_while(|&byte| byte == b' ').count()..];
+    if rest.starts_with(|first: char| {
+        is_blank(first) || matches!(first, '│' | '├' | '└' | '-' | '*' | '+' | '•')
+    }) {
         rest = rest.trim_start_matches(|own| is_blank(own) || own == '│');
         let branch = ["├─", "└─"].iter().find_map(|branch| rest.strip_prefix(branch));
         let bullet = rest

@@ -261,7 +261,10 @@ impl<'s> Reader<'_, 's> {
                     .is_some_and(|before| self.may_continue(before, cell.text.words));
                 let may_continue = if gathered.is_empty() { is_beside } else { cell.bar.is_none() };
                 gathered.push(Fragment { text: cell.text, bar: cell.bar, may_continue });
-                below.map_or(&mut loose, |below| &mut next[below].above).append(&mut gathered);
+                match below.map_or(&mut loose, |below| &mut next[below].above) {
+                    taken if taken.is_empty() => *taken = gathered,
+                    taken => taken.append(&mut gathered),
+                }
             }
             for claim in self.claims(loose) {
                 if claim.bar.is_some() {

@@ -117,8 +117,11 @@ impl Sign {
 
     /// The character that a command prints, given without its backslash.
     pub fn named(command: &str) -> Option<char> {
-        let mut signs = OPERATORS.iter().chain(OTHERS);
-        signs.find(|(_, latex, _)| latex.strip_prefix('\\') == Some(command)).map(|sign| sign.0)
+        static NAMED: LazyLock<FxHashMap<&str, char>> = LazyLock::new(|| {
+            let named = |sign: &Sign| Some((sign.latex.strip_prefix('\\')?, sign.character));
+            SIGNS.values().filter_map(named).collect()
+        });
+        NAMED.get(command).copied()
     }
 
     pub fn is_punctuation(&self) -> bool {

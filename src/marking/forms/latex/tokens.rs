@@ -8,6 +8,9 @@ use crate::text::Span;
 /// Expansion may make this many tokens, and so many more for each that is written.
 const EXPANSION: (usize, usize) = (1_000_000, 4);
 
+/// An optional argument has no more tokens than this.
+const LONGEST_OPTION: usize = 500;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind<'s> {
     /// Without its backslash.
@@ -164,7 +167,13 @@ impl<'t, 's> Tokens<'t, 's> {
 
     /// Takes what is between two characters, such as `[` and `]`, if the first comes next.
     pub fn between(&mut self, open: char, close: char) -> Option<Self> {
-        self.eat(open).then(|| self.until(Kind::Character(close)))
+        let mut rest = *self;
+        let is_closed = rest.eat(open)
+            && rest.take(LONGEST_OPTION).any(|token| token.kind == Kind::Character(close));
+        is_closed.then(|| {
+            *self = rest;
+            self.until(Kind::Character(close))
+        })
     }
 
     /// Takes all up to a token outside braces, and that token.
