@@ -57,8 +57,10 @@ impl<'a> Models<'a> {
             if is_searched { with_variables(session, goal, SortId::ANY) } else { goal.clone() };
         let mode = Mode { recover: true, record: true, ..Mode::default() };
         // This is done for every wrong answer, and a question is far smaller than a program may be.
+        // A premise that is false can take all that its search is given.
+        let share = if self.steps.is_empty() { 10 } else { 400 };
         let Budget { steps, nodes, search } = Budget::for_checking(source.text().len());
-        let budget = Budget { steps: steps / 10, nodes, search: search / 10 };
+        let budget = Budget { steps: steps / 10, nodes, search: search / share };
         let outcome = session.engine().derive(&goal, mode, budget, &mut Silent);
         let mut model = Model { ending: outcome.ending, root: None, failure: None };
         let proof = outcome.derivation.as_ref().map(|derivation| {

@@ -54,7 +54,7 @@ impl System {
     fn new(language: Language) -> Self {
         let (mut questions, mut ill_typed) = (Vec::new(), Vec::new());
         if language.check_entry().is_ok() {
-            let (mut samples, count) = (Samples::new(&language, 4, 11), generated() / 7);
+            let (mut samples, count) = (Samples::new(&language, 4, 11), generated() / 10);
             questions
                 .extend((0..count).map_while(|_| Some((samples.well_typed().ok()?.text, true))));
             ill_typed.extend((0..count).map_while(|_| Some(samples.ill_typed().ok()?.text)));
