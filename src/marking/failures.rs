@@ -19,6 +19,8 @@ pub(super) struct Failures {
     paths: FxHashSet<usize>,
     /// Each mark that is borne out, with the step whose rule fails.
     pub confirmed: FxHashMap<usize, usize>,
+    /// Those of them that only say that a judgment has no derivation. The engine must say no more.
+    pub unshown: FxHashSet<usize>,
 }
 
 impl Failures {
@@ -70,6 +72,12 @@ impl<'a> Marker<'_, '_, 'a> {
                 return is_past
                     || paths.contains(&line)
                     || earlier.any(|other| paths.contains(other));
+            }
+            Fault::Missing(..)
+                if lines[line].fails && lines[line].is_bare() && !confirmed.contains_key(&line) =>
+            {
+                self.failures.unshown.insert(line);
+                vec![line]
             }
             Fault::Hole(_) | Fault::Missing(..) if is_past => Vec::new(),
             Fault::Extra(_, other)

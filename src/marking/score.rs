@@ -65,8 +65,8 @@ pub(super) fn score<'a>(
         .filter(|&needed| scorer.is_on_topic(root, needed))
         .map(|needed| scorer.loss(root, needed));
     let is_underivable = matches!(model.ending, Ending::Underivable | Ending::Fault);
-    let is_located = is_underivable
-        && failures.iter().any(|&failure| model.root.is_none() || scorer.is_real(failure));
+    let is_located =
+        is_underivable && failures.iter().any(|&failure| scorer.is_real(failure, &model));
     if marks.grade == Grade::Refuted {
         if is_located {
             marks.score = 100;
@@ -110,12 +110,11 @@ impl<'a> Scorer<'_, 'a> {
     fn deny(&self, line: usize, marks: &mut Marks) {
         if marks.grade == Grade::Refuted {
             let (source, span) = (self.written.source, self.written.lines[line].claim.span);
-            let fault = Diagnostic::error(
-                "fails",
-                source,
-                span,
-                "this step is marked to fail, but the question does not fail here",
-            );
+            let message = match self.is_unshown(line) {
+                true => "this step is marked to fail, but has no premises to show where",
+                false => "this step is marked to fail, but the question does not fail here",
+            };
+            let fault = Diagnostic::error("fails", source, span, message);
             (marks.grade, marks.reason) = (Grade::Wrong, super::marker::cite(&fault));
             (marks.right, marks.wrong) =
                 (marks.right.saturating_sub(1), vec![source.line_number(span.start)]);
@@ -126,14 +125,22 @@ impl<'a> Scorer<'_, 'a> {
 
     /// Whether the engine fails at a step too. Where types are inferred, it may find the clash at
     /// another use of the same phrase.
-    fn is_real(&self, (line, below): (usize, Option<usize>)) -> bool {
+    fn is_real(&self, (line, below): (usize, Option<usize>), model: &Model) -> bool {
         let place = |line: usize| Some(&self.models.steps[*self.places.get(&line)?]);
         let is_unfit = |needed: &usize| self.models.steps[*needed].is_unfit;
-        place(line).is_some_and(|needed| needed.is_unfit || needed.has_unfit_premise)
+        if self.is_unshown(line) {
+            return place(line).is_some_and(|needed| needed.is_unfit && needed.premises.is_empty());
+        }
+        model.root.is_none()
+            || place(line).is_some_and(|needed| needed.is_unfit || needed.has_unfit_premise)
             || below.and_then(place).is_some_and(|needed| needed.has_unfit_premise)
             || (0..self.models.steps.len())
                 .filter(is_unfit)
                 .any(|needed| self.says(line, needed, COMPARED))
+    }
+
+    fn is_unshown(&self, line: usize) -> bool {
+        self.checked.get(&line).is_some_and(|own| own.is_unshown)
     }
 
     /// Says where the question fails, at the line that comes nearest to it.

@@ -34,6 +34,8 @@ pub(super) struct Checked<'a> {
     /// Whether it is an instance of its rule, with a line for each premise.
     pub is_right: bool,
     pub is_charged: bool,
+    /// Whether it is marked to fail, and has no premises to show why.
+    pub is_unshown: bool,
     /// Whether its only fault is that some premise is missing or wrong.
     pub wants_premise: bool,
     pub is_inconsistent: bool,
@@ -80,9 +82,11 @@ impl<'a> Marker<'_, '_, 'a> {
                     && (premises.iter().any(misleads)
                         || !causes.may_be_misled && causes.disputed.iter().all(is_charged))
             });
+            let is_unshown = self.failures.unshown.contains(&line);
             let own = Checked {
                 is_right: mark == Some(Mark::Right),
-                is_charged: mark >= Some(Mark::Hole) && !is_excused,
+                is_charged: mark >= Some(Mark::Hole) && !is_excused || is_unshown,
+                is_unshown,
                 wants_premise: causes.is_some_and(|causes| {
                     !(causes.is_own
                         || causes.may_be_misled

@@ -118,6 +118,12 @@ impl<'c> Clues<'c> {
         grammar.context_sort_of(word).is_some() && !self.is_token(word)
     }
 
+    /// Whether a word can only be the name of a context or a phrase, and is no program's.
+    pub fn is_abbreviation(&self, word: &str) -> bool {
+        self.names_context(word)
+            || !word.is_ascii() && self.language.grammar().sort_of(word).is_some()
+    }
+
     pub fn is_token(&self, word: &str) -> bool {
         self.language.grammar().find_token(word).is_some() || self.language.is_keyword(word)
     }

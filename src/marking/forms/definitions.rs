@@ -27,7 +27,7 @@ impl<'s> Reader<'_, 's> {
         }
         let (first, rest) = first_word(row.words);
         // These may be premises or a heading. If no other row defines the name, `link` takes them.
-        let is_indented = indent > 0 && self.clues.names_context(first) && !self.rows.has_bars;
+        let is_indented = indent > 0 && self.clues.is_abbreviation(first) && !self.rows.has_bars;
         if began.is_none()
             && (is_indented || rest == "=" || numbered::split_number(row).0.is_some())
         {
@@ -41,19 +41,19 @@ impl<'s> Reader<'_, 's> {
         let is_announced = is_where || is_opener && !is_continued && !rest.starts_with('=');
         let last = self.transcript.definitions.last().filter(|_| began.is_some() && !follows_blank);
         let last = last.map(|last| last.meaning).filter(|last| last.words.len() < LONGEST_JOINED);
-        let is_open = last.is_some_and(|last| clues::is_unfinished(last.words));
+        let is_open = last.is_some_and(|last| clues::is_unfinished(unpunctuated(last.words)));
         let words = if is_announced { rest } else { row.words };
         let definition = self.definition(row.part(words), is_announced || began.is_some());
         // A context may be written with the arrow of a judgment.
         let has_judgment = self.clues.has_sign(row.words)
-            && definition
-                .as_ref()
-                .is_none_or(|own| !is_continued && !self.clues.is_context(own.meaning.words));
+            && definition.as_ref().is_none_or(|own| {
+                !is_continued && !self.clues.is_context(unpunctuated(own.meaning.words))
+            });
         match (definition, last) {
             _ if (has_reason || has_judgment) && !is_where => return Ok(false),
             (Some(definition), _) if !(is_open && is_continued) => self.define(definition)?,
             (_, Some(last)) if is_continued || is_open => {
-                let meaning = self.join([last, row.part(unpunctuated(row.words))]);
+                let meaning = self.join([last, row]);
                 self.transcript
                     .definitions
                     .last_mut()
@@ -70,7 +70,7 @@ impl<'s> Reader<'_, 's> {
     /// The two sides of `NAME = PHRASE`. A sentence may lead up to that of a context.
     pub fn definition(&self, row: Text<'s>, is_announced: bool) -> Option<Definition<'s>> {
         let (left, meaning) = row.words.split_once('=')?;
-        let (name, meaning) = (trim(left), row.part(unpunctuated(trim(meaning))));
+        let (name, meaning) = (trim(left), row.part(meaning));
         let definition = |name| Some(Definition { name: row.part(name), meaning });
         if is_name(name) && !self.clues.language.is_keyword(name) {
             // Under a tree, `x = 4` is the store that `run` ends with.
@@ -96,7 +96,8 @@ impl<'s> Reader<'_, 's> {
         loop {
             let next = self.next_definition(name.words, rest);
             let mut meaning = next.as_ref().map_or(rest, |(meaning, _)| *meaning);
-            if meaning.words.ends_with(char::is_alphabetic) && self.clues.names_context(name.words)
+            if unpunctuated(meaning.words).ends_with(char::is_alphabetic)
+                && self.clues.names_context(name.words)
             {
                 meaning = self.context_in(meaning).unwrap_or(meaning);
             }
@@ -133,7 +134,7 @@ impl<'s> Reader<'_, 's> {
             let (before, last) = words.rsplit_once(is_blank)?;
             last.chars().all(char::is_alphabetic).then(|| unpunctuated(trim(before)))
         };
-        let mut starts = std::iter::successors(Some(text.words), shorter).take(TAIL);
+        let mut starts = std::iter::successors(Some(unpunctuated(text.words)), shorter).take(TAIL);
         starts.find(|start| self.clues.is_context(start)).map(|start| text.part(start))
     }
 }

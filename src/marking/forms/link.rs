@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reader;
 use super::clues::{is_name, is_reference};
-use crate::marking::written::{Reason, Text, Transcript};
+use super::reasons::unpunctuated;
+use crate::marking::written::{Definition, Reason, Text, Transcript};
 use crate::text::wording::quoted;
 use crate::text::{Diagnostic, Span, symbols};
 
@@ -47,6 +48,9 @@ impl<'s> Reader<'_, 's> {
         let mut places = vec![Place::Itself; self.transcript.lines.len()];
         self.cite_by_name(&mut places)?;
         self.take_definitions(&mut places);
+        for Definition { meaning, .. } in &mut self.transcript.definitions {
+            *meaning = meaning.part(unpunctuated(meaning.words));
+        }
         let mut roots = self.uncited(&places);
         if roots.len() > 1 {
             self.cite_by_judgment(&roots, &mut places);
@@ -168,7 +172,7 @@ impl<'s> Reader<'_, 's> {
             else {
                 continue;
             };
-            if self.clues.names_context(name) && !self.clues.has_sign(line.claim.words) {
+            if self.clues.is_abbreviation(name) && !self.clues.has_sign(line.claim.words) {
                 let names = self.transcript.definitions.iter().map(|known| key(known.name.words));
                 let defined: &mut FxHashSet<Key> = defined.get_or_insert_with(|| names.collect());
                 if defined.insert(key(name))

@@ -237,8 +237,13 @@ impl<'s> Reader<'_, 's> {
             };
             let mut loose = Vec::new();
             take_side_conditions(&mut row, next);
+            // Premises that are stacked need not overlap.
+            let stacked = (row.len() == 1 && next.len() == 1 && has_lower_bar).then_some(0);
             for mut cell in row {
-                let (below, mut gathered) = (support(&cell, next), std::mem::take(&mut cell.above));
+                let (below, mut gathered) = (
+                    support(&cell, next).or(stacked.filter(|_| cell.labels.is_none())),
+                    std::mem::take(&mut cell.above),
+                );
                 below.into_iter().for_each(|below| next[below].resting += 1);
                 if let Some(labels) = cell.labels.take() {
                     let Some(below) = below else { return Err(self.unconcluded(cell.text)) };
@@ -284,7 +289,7 @@ impl<'s> Reader<'_, 's> {
         let rule = labels.first().and_then(|label| self.clues.rule_names.whole(label.words));
         rule.is_some_and(|rule| {
             rules.rule(rule).premises.iter().all(|claim| {
-                claim.origin.shown == Shown::Nothing
+                claim.shown() == Shown::Nothing
                     || rules.grammar.condition(claim.form) == Some(Condition::Fresh)
             })
         })
