@@ -15,7 +15,7 @@ impl<'a> Marker<'_, '_, 'a> {
     /// Has the solver derive the judgment at hand, and says whether that gave its outputs.
     pub fn fill_in(&mut self, attempt: Attempt<'a>) -> bool {
         let goal = self.solver.goal(attempt.frame);
-        if goal.has_error() {
+        if goal.has_error() || self.is_sketch && !goal.is_ground() {
             return self.take_on_trust(attempt, goal, None);
         }
         let uses = match self.solver.rule_uses(&goal) {

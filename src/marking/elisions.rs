@@ -7,6 +7,10 @@ use crate::core::grammar::{Grammar, Pattern, Role, Shape, Symbol};
 use crate::stack::deep;
 use crate::syntax::parse::notation::ELISION;
 
+pub(super) fn is_shortened(text: &str) -> bool {
+    text.contains('…') || text.contains("...")
+}
+
 /// A phrase with `…` for all else that its own may cover, if it has any.
 pub(super) fn widened(grammar: &Grammar, phrase: &Pattern) -> Option<Pattern> {
     phrase.descendants().find(|part| is_elided(part))?;

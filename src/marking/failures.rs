@@ -57,7 +57,8 @@ impl<'a> Marker<'_, '_, 'a> {
         if !self.failures.are_claimed() {
             return false;
         }
-        let (lines, Failures { paths, confirmed, .. }) = (&self.written.lines, &self.failures);
+        let (lines, paths, confirmed) =
+            (&self.written.lines, &self.failures.paths, &self.failures.confirmed);
         let premises = || lines[line].premises.iter().copied();
         let is_step = |premise: &usize| self.marks[*premise].is_some();
         let is_past = !confirmed.is_empty()

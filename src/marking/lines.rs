@@ -95,7 +95,7 @@ impl<'a> Marker<'_, '_, 'a> {
     fn stated(&mut self, line: usize, reading: &Pattern) -> Option<Stated<'a>> {
         let (grammar, claim) = (&self.rules.grammar, &self.written.lines[line].claim);
         let mut slots = Vec::with_capacity(reading.children().len());
-        let is_shortened = claim.words.contains('…') || claim.words.contains("...");
+        let is_shortened = elisions::is_shortened(claim.words);
         for (slot, &sort) in
             reading.children().iter().zip(&grammar.production(reading.head()?).slots)
         {

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::agreement::Agreement;
-use super::binders;
 use super::failures::Failures;
 use super::faults::{Fault, Wording};
 use super::inferences::Inferences;
@@ -14,10 +13,13 @@ use super::score::{self, Findings};
 use super::slips::Causes;
 use super::written::Transcript;
 use super::{Demands, Grade, Marks};
+use super::{binders, elisions};
 use crate::core::grammar::Variable;
 use crate::core::rules::RuleSet;
 use crate::core::term::{Context, bytes_in_use};
+use crate::engine::Engine;
 use crate::engine::solver::Solver;
+use crate::language::Language;
 use crate::limits;
 use crate::session::{Session, Verdict};
 use crate::text::{Diagnostic, Severity, wording};
@@ -43,6 +45,8 @@ pub(super) struct Marker<'m, 's, 'a> {
     pub depth: usize,
     /// Whether the step at hand is bookkeeping or part of it, so that it need not be written in full.
     pub in_bookkeeping: bool,
+    /// Whether the walk only finds what the root's `…` stands for, and its marks do not count.
+    pub is_sketch: bool,
     pub failures: Failures,
     /// The kinds of fault that each faulty step has.
     pub causes: FxHashMap<usize, Causes>,
@@ -67,38 +71,16 @@ pub(super) fn mark<'a>(
     session: &mut Session<'a>,
     demands: &Demands<'a>,
 ) -> Marks {
-    let (language, rules) = (session.language(), session.language().rules());
-    let mut engine = session.engine();
-    let work = limits::VERIFY_WORK + limits::STEPS_PER_BYTE * written.source.text().len() as u64;
-    let mut solver = Solver::new(rules, engine.primitives(true), None, work);
-    let letters = demands.target.iter().flat_map(|target| target.letters.clone()).collect();
-    let mut marker = Marker {
-        written,
-        rules,
-        rule_names: RuleNames::new(rules),
-        strict: demands.strict,
-        phrases: Phrases::new(
-            language,
-            &mut solver,
-            (written.source, &written.definitions),
-            letters,
-        ),
-        solver,
-        agreement: Agreement::new(&rules.grammar),
-        trial: Agreement::new(&rules.grammar),
-        binders: rules.rules.iter().map(|rule| binders::of(&rules.grammar, rule)).collect(),
-        inferences: Inferences::new(rules),
-        loose: FxHashMap::default(),
-        marks: vec![None; written.lines.len()],
-        depth: 0,
-        in_bookkeeping: false,
-        failures: Failures::new(written),
-        causes: FxHashMap::default(),
-        strays: Vec::new(),
-        diagnostics: Vec::new(),
-        most_bytes: bytes_in_use() + limits::VALUE_BYTES,
-    };
-    let root = match marker.roots(demands.target.as_ref()) {
+    let (language, mut engine) = (session.language(), session.engine());
+    // What the rules work out of a phrase cannot wait for its `…`, so a first walk finds it whole.
+    let is_shortened = elisions::is_shortened(written.lines[written.roots[0]].claim.words);
+    let whole = (is_shortened && demands.target.is_none()).then(|| {
+        let mut sketch =
+            Marker { is_sketch: true, ..Marker::new(written, language, &mut engine, demands) };
+        sketch.roots(None, None).ok()?.question
+    });
+    let mut marker = Marker::new(written, language, &mut engine, demands);
+    let root = match marker.roots(demands.target.as_ref(), whole.flatten()) {
         Ok(root) => root,
         Err(reason) => return Marks::refused(reason),
     };
@@ -116,7 +98,47 @@ pub(super) fn cite(fault: &Diagnostic) -> String {
     format!("line {}: {}", fault.source.line_number(fault.span().start), fault.message)
 }
 
-impl<'a> Marker<'_, '_, 'a> {
+impl<'m, 's, 'a> Marker<'m, 's, 'a> {
+    fn new(
+        written: &'m Transcript<'m>,
+        language: &'a Language,
+        engine: &'s mut Engine<'_, 'a>,
+        demands: &Demands<'a>,
+    ) -> Self {
+        let rules = language.rules();
+        let work =
+            limits::VERIFY_WORK + limits::STEPS_PER_BYTE * written.source.text().len() as u64;
+        let mut solver = Solver::new(rules, engine.primitives(true), None, work);
+        let letters = demands.target.iter().flat_map(|target| target.letters.clone()).collect();
+        Self {
+            written,
+            rules,
+            rule_names: RuleNames::new(rules),
+            strict: demands.strict,
+            phrases: Phrases::new(
+                language,
+                &mut solver,
+                (written.source, &written.definitions),
+                letters,
+            ),
+            solver,
+            agreement: Agreement::new(&rules.grammar),
+            trial: Agreement::new(&rules.grammar),
+            binders: rules.rules.iter().map(|rule| binders::of(&rules.grammar, rule)).collect(),
+            inferences: Inferences::new(rules),
+            loose: FxHashMap::default(),
+            marks: vec![None; written.lines.len()],
+            depth: 0,
+            in_bookkeeping: false,
+            is_sketch: false,
+            failures: Failures::new(written),
+            causes: FxHashMap::default(),
+            strays: Vec::new(),
+            diagnostics: Vec::new(),
+            most_bytes: bytes_in_use() + limits::VALUE_BYTES,
+        }
+    }
+
     /// Gives a step a mark unless it has a worse one, and says whether that changed anything.
     pub fn mark(&mut self, line: usize, mark: Mark) -> bool {
         let is_news = self.marks[line] < Some(mark);

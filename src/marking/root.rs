@@ -19,7 +19,12 @@ pub(super) struct Root<'a> {
 
 impl<'m, 'a> Marker<'m, '_, 'a> {
     /// Checks every root. The error is that two of them answer the question.
-    pub fn roots(&mut self, target: Option<&'m Target<'a>>) -> Result<Root<'a>, Diagnostic> {
+    /// Without a target, `whole` is what a root with `…` has been found to say.
+    pub fn roots(
+        &mut self,
+        target: Option<&'m Target<'a>>,
+        whole: Option<Term<'a>>,
+    ) -> Result<Root<'a>, Diagnostic> {
         self.name_initial_contexts();
         let (written, mut roots) = (self.written, Vec::new());
         for &line in &written.roots {
@@ -62,7 +67,7 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
             .or_else(|| roots.iter().position(is_step));
         let (root, asked, _) = roots.remove(main.unwrap_or(0));
         let line = root.line;
-        let question = self.root(root, target, asked);
+        let question = self.root(root, target, asked.or(whole));
         let earned = inferences::check_all(self);
         for (stray, ..) in roots {
             let warning =
@@ -117,6 +122,20 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
             let claim = &self.written.lines[line].claim;
             if let Some(flaw) = self.phrases.flaw_of_line(&mut self.solver, claim, stated.form) {
                 self.blame(line, Fault::Root(flaw));
+            }
+            if let Some(whole) = asked {
+                let inputs = self.rules.judgment(whole.head()).map_or(&[][..], |own| &own.inputs);
+                let known = |(index, slot): (usize, Term<'a>)| {
+                    if inputs.contains(&index) && slot.is_ground() && slot.context().is_none() {
+                        slot
+                    } else {
+                        Term::ERROR
+                    }
+                };
+                self.restates(
+                    &mut stated,
+                    &Term::build(whole.head(), whole.children().enumerate().map(known)),
+                );
             }
             return Some(Term::build(stated.form, self.step(stated)));
         };

@@ -181,3 +181,16 @@ fn a_short_text_that_stands_for_a_vast_one_stops_at_a_limit() {
         assert_eq!(marks(&shipped("twhile"), &text, None, false).grade, Grade::Unchecked);
     }
 }
+
+#[test]
+fn a_printed_tree_needs_no_question_to_say_what_it_leaves_out() {
+    for (language, file) in [("ml", "ml/map.ml"), ("minic", "minic/newton.mc")] {
+        let tree = crate::common::twhile(&["check", &format!("examples/{file}")]).out;
+        let marks = marks(&shipped(language), &tree, None, false);
+        assert!(
+            tree.contains('…') && marks.grade == Grade::Correct,
+            "{file}: {}",
+            messages(&marks)
+        );
+    }
+}
