@@ -166,8 +166,8 @@ fn an_answer_that_misses_the_failure_is_told_where_it_is() {
         wrong 71: line 6: wrong type in line 7: T-Add needs `G ⊢ x : int`; the question fails above line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
         wrong 86: line 6: missing premise: T-Add needs `G ⊢ x : int`
         wrong 86: line 7: wrong rule: T-Int concludes `Γ ⊢ n : int`
-        wrong 57: line 6: missing premise: T-Add needs `G ⊢ x : int`; the question fails above line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
-        wrong 0: line 1: missing premise: T-Decl needs `∅[x ↦ int] ⊢ bool y; x := x + y; skip`; the question fails above line 1: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 57: line 6: this step is marked to fail, but has no premises to show where; the question fails above line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 0: line 1: this step is marked to fail, but has no premises to show where; the question fails above line 1: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
     "#]].assert_eq(&marked(
         "twhile",
         "int x; bool y; x := x + y; skip",
