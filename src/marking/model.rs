@@ -60,7 +60,11 @@ impl<'a> Models<'a> {
         // A premise that is false can take all that its search is given.
         let share = if self.steps.is_empty() { 10 } else { 400 };
         let Budget { steps, nodes, search } = Budget::for_checking(source.text().len());
-        let budget = Budget { steps: steps / 10, nodes, search: search / share };
+        let mut budget = Budget { steps: steps / 10, nodes, search: search / share };
+        // No search invents an invariant or refutes a triple, so a long one would gain nothing.
+        if rules.judgment(goal.head()).is_some_and(|judgment| judgment.is_tested) {
+            budget.search = budget.search.min(crate::limits::OBLIGATION_WORK);
+        }
         let outcome = session.engine().derive(&goal, mode, budget, &mut Silent);
         let mut model = Model { ending: outcome.ending, root: None, failure: None };
         let proof = outcome.derivation.as_ref().map(|derivation| {

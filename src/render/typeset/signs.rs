@@ -118,8 +118,9 @@ impl Sign {
     /// The character that a command prints, given without its backslash.
     pub fn named(command: &str) -> Option<char> {
         static NAMED: LazyLock<FxHashMap<&str, char>> = LazyLock::new(|| {
-            let named = |sign: &Sign| Some((sign.latex.strip_prefix('\\')?, sign.character));
-            SIGNS.values().filter_map(named).collect()
+            // Of two characters with one command, the first is the usual one.
+            let signs = OPERATORS.iter().chain(OTHERS).rev();
+            signs.filter_map(|sign| Some((sign.1.strip_prefix('\\')?, sign.0))).collect()
         });
         NAMED.get(command).copied()
     }
