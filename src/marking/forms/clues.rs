@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use crate::core::grammar::{Pattern, SortId, Symbol, Variable};
-use crate::core::term::Names;
+use crate::core::term::{Constructor, Names};
 use crate::language::Language;
 use crate::marking::rule_names::RuleNames;
 use crate::syntax::parse::notation::Vocabulary;
@@ -93,6 +93,11 @@ impl<'c> Clues<'c> {
     /// Whether a text can be read as a judgment or a side condition.
     pub fn is_claim(&self, text: &str) -> bool {
         !self.readings(text, SortId::PREMISE).is_empty()
+    }
+
+    /// Whether it can be read as this one.
+    pub fn reads_as(&self, text: &str, form: Constructor) -> bool {
+        self.readings(text, SortId::PREMISE).iter().any(|reading| reading.head() == Some(form))
     }
 
     /// Whether it can be read as a side condition, and as no judgment.

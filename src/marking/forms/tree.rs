@@ -252,7 +252,7 @@ impl<'s> Reader<'_, 's> {
                             .iter()
                             .flat_map(|own| &own.bar)
                             .all(|bar| bar.premises.is_empty());
-                    if has_lower_bar && is_stack && self.names_axiom(&labels) {
+                    if has_lower_bar && is_stack && self.takes_none(&labels, &gathered) {
                         // Premises that do not fit side by side are stacked, an axiom among them.
                         next[below].above.append(&mut gathered);
                     }
@@ -283,13 +283,16 @@ impl<'s> Reader<'_, 's> {
         Ok(())
     }
 
-    /// Whether a bar's rule has no premise that a proof shows.
-    fn names_axiom(&self, labels: &[Text<'s>]) -> bool {
+    /// Whether a bar's rule has no premise that a proof shows, and no hidden one stands above it.
+    fn takes_none(&self, labels: &[Text<'s>], above: &[Fragment<'s>]) -> bool {
         let rules = self.clues.language.rules();
         let rule = labels.first().and_then(|label| self.clues.rule_names.whole(label.words));
         rule.is_some_and(|rule| {
             rules.rule(rule).premises.iter().all(|claim| {
                 claim.shown() == Shown::Nothing
+                    && !above
+                        .iter()
+                        .any(|own| self.clues.reads_as(own.text.words, claim.written().0))
                     || rules.grammar.condition(claim.form) == Some(Condition::Fresh)
             })
         })
