@@ -9,12 +9,13 @@ use rustc_hash::FxHashSet;
 
 use super::proof::sheet::Sheet;
 use super::proof::{Options, Proof};
+use super::solved::Solved;
 use super::typeset::{Document, Layout, Markup};
 use super::{Error, fits_document};
 use crate::core::grammar::Variable;
-use crate::core::term::{Constructor, Term};
+use crate::core::term::Term;
 use crate::engine::Silent;
-use crate::text::{Refusal, Styled, symbols};
+use crate::text::{Refusal, symbols};
 use crate::{Arena, Keep, Language, Report, RunOptions, Session, Source, Verdict};
 
 /// Numbered questions in one language.
@@ -27,18 +28,6 @@ pub struct Exercises<'l> {
     pub questions: Vec<Source>,
     /// Whether a program's evaluation is asked for, and not its typing.
     pub evaluation: bool,
-}
-
-/// One exercise, with its answer.
-pub(crate) struct Solved<'a> {
-    pub session: Session<'a>,
-    pub report: Report<'a>,
-    /// The question, named by its number.
-    pub source: Source,
-    pub goal: Styled,
-    /// The metavariable that stands for the program in the goal, if the question is one.
-    pub program: Option<Styled>,
-    form: Constructor,
 }
 
 /// The steps that an answer is given room for, where the key has none.
@@ -147,19 +136,6 @@ impl Exercises<'_> {
         let (goal, program) =
             (printer.styled(&entry.claim.pattern().quote(&slot)), Some(printer.styled(&name)));
         Ok(Solved { session, report, source, goal, program, form: entry.claim.form })
-    }
-}
-
-impl Solved<'_> {
-    /// The judgment that has no derivation, if no rule is to blame for that.
-    fn unproved(&self) -> Option<usize> {
-        let grammar = self.session.language().grammar();
-        match self.report.derivation {
-            None => grammar.judgment(self.form),
-            _ => self.report.steps().find_map(|step| {
-                grammar.judgment(step.form()).filter(|_| step.failed() && step.rule().is_none())
-            }),
-        }
     }
 }
 

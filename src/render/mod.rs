@@ -13,6 +13,7 @@
 pub mod exercises;
 pub mod json;
 pub mod proof;
+mod solved;
 mod trace;
 pub mod typeset;
 pub mod views;

@@ -3,8 +3,8 @@
 use super::blocks::Block;
 use super::formula::{Font, Formula};
 use super::{Body, Document, lines};
-use crate::render::exercises::Solved;
 use crate::render::proof::{NothingThere, Options};
+use crate::render::solved::Solved;
 use crate::text::{Face, Severity, Styled, wording};
 
 /// The room to write that every exercise gets, and what each step of its key adds.
