@@ -85,10 +85,13 @@ impl<'a> Explainer<'_, 'a> {
                 format!("{} asks for the same judgment again", rule.premises[index].origin.position)
             }
             Obstacle::Premise(index) => match rule.premises.get(index) {
-                None => format!(
-                    "it concludes {}, which does not fit",
-                    quoted(&show(printer, &general.quote_claim(&rule.conclusion)))
-                ),
+                None => {
+                    let conclusion = quoted(&show(printer, &general.quote_claim(&rule.conclusion)));
+                    match self.missing_key(printer, &rule.conclusion, &miss.bindings) {
+                        Some(reason) => format!("it concludes {conclusion}, and {reason}"),
+                        None => format!("it concludes {conclusion}, which does not fit"),
+                    }
+                }
                 Some(premise) => {
                     if let Some(reason) =
                         self.derived_failure(printer, (rule, premise), &miss.bindings)

@@ -44,7 +44,38 @@ impl RuleSet {
         found.pop().filter(|_| found.is_empty())
     }
 
-    /// The same for `soundness`, which holds a file that states properties to those alone.
+    /// Which output of `check` is the program as a reduction takes it, as the `M` of
+    /// `∅ ⊢ e ⇝ M : A`. A type may be of that sort too, and is never it.
+    pub(crate) fn elaboration(&self, reduction: &Reduction) -> Option<usize> {
+        let (grammar, check) = (&self.grammar, self.check.as_ref()?);
+        if self
+            .run
+            .as_ref()
+            .is_some_and(|run| !self.reachable(run.judgment).contains(&check.judgment))
+        {
+            return None;
+        }
+        let (form, target) = (grammar.production(check.claim.form), reduction.sort(grammar));
+        let outputs = &self.judgments[check.judgment].outputs;
+        let follows = |output: usize, signs: &[&str]| {
+            let mut places =
+                (0..form.parts.len()).filter(|&at| form.parts[at].symbol.slot().is_some());
+            let before = places.nth(outputs[output]).and_then(|place| place.checked_sub(1));
+            let token = before.and_then(|place| form.parts[place].symbol.token());
+            token.is_some_and(|token| signs.contains(&&*grammar.token(token).text))
+        };
+        let mut found = Vec::from_iter(0..outputs.len());
+        found.retain(|&output| {
+            let sort = form.slots[outputs[output]];
+            match follows(output, &["⇝", "↝", "⤳", "~>"]) {
+                true => grammar.is_subsort(sort, target),
+                false => sort == target && check.sort() != target && !follows(output, &[":"]),
+            }
+        });
+        found.pop().filter(|_| found.is_empty())
+    }
+
+    /// What `soundness` follows. It holds a file that states properties to those alone.
     pub(crate) fn followed_in_tests(&self) -> Option<Reduction> {
         self.properties.is_empty().then(|| self.followed())?
     }
@@ -79,7 +110,9 @@ fn outermost(rules: &RuleSet) -> Vec<Reduction> {
     let mut found = Vec::from_iter(Reduction::one_step(rules).into_iter().flatten());
     found.retain(|own| !checks(own));
     if let Some(program) = rules.program_sort() {
-        found.retain(|own| own.takes(&rules.grammar, program));
+        let takes = |own: &Reduction| own.takes(&rules.grammar, program);
+        found.retain(|own| takes(own) || rules.elaboration(own).is_some());
+        prefer(&mut found, takes);
         // Steps of a whole program would repeat its class table on every line.
         prefer(&mut found, |own| own.parts_of(&rules.grammar, program).is_some());
     }

@@ -6,6 +6,7 @@ mod ends;
 mod formats;
 mod graphs;
 mod relations;
+mod results;
 mod steps;
 mod strategies;
 

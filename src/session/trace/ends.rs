@@ -1,8 +1,8 @@
 //! Tells a result from a stuck term, by what the rule file says of values.
 
-use super::Relation;
-use crate::core::grammar::SortId;
-use crate::core::rules::{Claim, Kind, Property, RuleSet};
+use super::{Relation, machines};
+use crate::core::grammar::{Grammar, Pattern, SortId};
+use crate::core::rules::{Claim, Kind, Property, Reduction, RuleSet};
 use crate::core::term::{Constructor, Term};
 use crate::engine::stepper::{Stepper, Traversal};
 use crate::engine::{Budget, Cause, Ending, Failure, Mode, Outcome, Replayable, Silent};
@@ -31,11 +31,16 @@ pub enum End {
 pub(crate) struct Results<'a> {
     /// The proper subsorts of its phrases that no rule steps, but for names.
     sorts: Vec<SortId>,
+    /// The sorts of whole configurations that are results. If there is one, nothing else is.
+    finals: Vec<SortId>,
     /// The forms of the judgments on one phrase that its rules or the `run` line use.
     predicates: Vec<Constructor>,
     /// Each property with an alternative that is just a step, and that alternative's place.
     progress: Vec<(&'a Property, usize)>,
 }
+
+/// The words by which a sort's name says that its terms are results.
+const RESULTS: [&str; 7] = ["value", "val", "result", "answer", "outcome", "normal", "final"];
 
 impl End {
     /// Whether evaluation has come to a result.
@@ -48,12 +53,33 @@ impl<'a> Results<'a> {
     pub fn new(rules: &'a RuleSet, traversal: &Traversal) -> Self {
         let (grammar, reduction) = (&rules.grammar, &traversal.reduction);
         let phrases = reduction.sort(grammar);
+        let is_called = |sort: SortId, words: &[&str]| {
+            let name = grammar.sort(sort).name.to_lowercase();
+            name.split([' ', '_']).any(|word| words.contains(&word.trim_end_matches('s')))
+        };
+        let redexes = redexes(rules, traversal);
+        let may_step = |sort: SortId| {
+            let is_open = |form: Constructor| {
+                traversal.has_rule_for(rules, grammar.widened(form))
+                    && grammar.production(form).slots.contains(&phrases)
+            };
+            grammar.forms(sort).any(is_open)
+                || redexes.iter().any(|&(redex, sorts)| may_be_of(grammar, (redex, sorts), sort))
+        };
         let is_values = |&sort: &SortId| {
+            let is_called = is_called(sort, &RESULTS);
             grammar.is_subsort(sort, phrases)
                 && !grammar.is_subsort(phrases, sort)
                 && grammar.members(sort).any(|head| head != Constructor::NAME)
-                && (grammar.narrow_sorts.contains(&sort)
+                && (is_called || rules.program_sort() != Some(sort))
+                && (grammar.narrow_sorts.contains(&sort) && (is_called || !may_step(sort))
                     || grammar.members(sort).all(|head| !traversal.has_rule_for(rules, head)))
+        };
+        let whole = grammar.production(reduction.form).slots[reduction.subject];
+        let is_finals = |&sort: &SortId| {
+            !grammar.is_subsort(sort, phrases)
+                && (is_called(sort, &["final"])
+                    || is_called(sort, &RESULTS) && grammar.is_subsort(sort, whole))
         };
         let roots = rules.run.iter().map(|run| run.judgment).chain([reduction.judgment]);
         let used = roots.flat_map(|root| rules.reachable(root)).map(|own| &rules.judgments[own]);
@@ -70,6 +96,7 @@ impl<'a> Results<'a> {
         });
         Self {
             sorts: grammar.declared_sorts().filter(is_values).collect(),
+            finals: grammar.declared_sorts().filter(is_finals).collect(),
             predicates: predicates.map(|judgment| judgment.form).collect(),
             progress: progress.collect(),
         }
@@ -93,6 +120,22 @@ impl<'a> Results<'a> {
         let (descent, reduction) = (&mut stepper.descent, &traversal.reduction);
         let (rules, phrase) = (descent.solver.rules, reduction.phrase(last));
         let (grammar, head) = (&rules.grammar, phrase.head());
+        if !self.finals.is_empty() {
+            let mut is_of =
+                |term: &Term<'a>, sort: SortId| descent.solver.variables().admit(term, sort.into());
+            let is_whole = last.head() != reduction.form;
+            let subject = if is_whole { last.clone() } else { last.child(reduction.subject) };
+            let is_final = |&sort: &SortId| {
+                is_of(&subject, sort)
+                    || grammar.forms(sort).filter(|&form| !is_leaf(form)).any(|form| {
+                        machines::is_written_as((grammar, reduction), last, form, &mut is_of)
+                    })
+            };
+            return self.finals.iter().any(is_final).then_some(End::Final);
+        }
+        if machines::has_work_left(rules, traversal, last) {
+            return None;
+        }
         if last.head() != reduction.form || !grammar.has(reduction.sort(grammar), head) {
             return Some(End::Final);
         }
@@ -131,7 +174,38 @@ impl<'a> Results<'a> {
     }
 }
 
-fn is_leaf(head: Constructor) -> bool {
+/// What the rules that ask for no other step contract, each with the sorts of its metavariables.
+fn redexes<'r>(rules: &'r RuleSet, traversal: &Traversal) -> Vec<(&'r Pattern, &'r [SortId])> {
+    let used = rules.reachable(traversal.reduction.judgment).into_iter();
+    let steps = used.filter(|&own| traversal.is_step(own));
+    let mut redexes = Vec::new();
+    for reduction in steps.filter_map(|own| Reduction::of(rules, own)) {
+        for rule in rules.rules_of(reduction.judgment) {
+            let (splits, others): (Vec<_>, Vec<_>) =
+                rule.premises.iter().partition(|premise| rules.splits(premise.form));
+            if !others.iter().any(|premise| is_step(rules, traversal, premise)) {
+                let whole = reduction.phrase_pattern(&rule.conclusion.slots);
+                let redex = splits.last().map_or(whole, |split| &split.slots[2]);
+                redexes.extend(redex.head().map(|_| (redex, &rule.clause.sorts[..])));
+            }
+        }
+    }
+    redexes
+}
+
+/// Whether a term of a sort may match a pattern.
+fn may_be_of(grammar: &Grammar, (pattern, sorts): (&Pattern, &[SortId]), sort: SortId) -> bool {
+    match (pattern.variable(), pattern.head()) {
+        (Some(own), _) => grammar.members(sorts[own.index()]).any(|head| grammar.has(sort, head)),
+        (_, head) => head.is_some_and(|head| {
+            grammar.admits(sort, grammar.widened(head), |slot, inner| {
+                may_be_of(grammar, (&pattern.children()[slot], sorts), inner)
+            })
+        }),
+    }
+}
+
+pub(super) fn is_leaf(head: Constructor) -> bool {
     head.index() < Constructor::LEAVES
 }
 
@@ -164,6 +238,8 @@ impl<'a> Session<'a> {
         }
         if !(results.are_declared()
             || reduction.is_packed()
+            || !results.finals.is_empty()
+            || machines::has_work_left(rules, traversal, last)
             || outcome.failures.iter().any(is_refused))
         {
             return (End::Normal, Outcome::of(Ending::Derived));

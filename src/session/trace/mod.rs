@@ -1,6 +1,7 @@
 //! Follows a relation from a term to a term: along one path, or along all.
 
 mod ends;
+mod machines;
 mod start;
 
 pub use ends::End;

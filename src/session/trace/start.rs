@@ -3,8 +3,10 @@
 use crate::core::grammar::{Role, SortId, Symbol};
 use crate::core::rules::Reduction;
 use crate::core::term::{Constructor, Context, Term};
-use crate::session::Session;
+use crate::core::variables::Rewriter;
+use crate::engine::{Budget, Ending, Mode, Silent};
 use crate::session::goal::WrittenGoal;
+use crate::session::{Keep, Session};
 use crate::syntax::parse::Parser;
 use crate::text::{Diagnostic, Source, Span, symbols, wording};
 
@@ -17,12 +19,18 @@ impl<'a> Session<'a> {
     ) -> Result<Term<'a>, Vec<Diagnostic>> {
         let program = self.read_program(reduction, source);
         let parsed = program.as_ref().and_then(|parsed| parsed.as_ref().ok());
-        if let Some(start) = parsed.and_then(|program| self.start(reduction, program.clone())) {
+        let size = source.text().len();
+        if let Some(start) = parsed.and_then(|program| self.start(reduction, program.clone(), size))
+        {
             return Ok(start);
         }
         let form = self.language.grammar().shape(reduction.form);
         self.read_configuration(reduction, source).map_err(|error| match program {
             Some(Err(errors)) if !self.looks_whole(reduction, source) => errors,
+            Some(Ok(_)) if self.language.rules().elaboration(reduction).is_some() => {
+                let errors = self.check(source, Keep::Verdict).diagnostics;
+                if errors.is_empty() { vec![error] } else { errors }
+            }
             _ if error.span() != source.span_of(source.text().trim()) || error.code != "syntax" => {
                 vec![error]
             }
@@ -45,7 +53,11 @@ impl<'a> Session<'a> {
         let (rules, grammar) = (self.language.rules(), self.language.grammar());
         let (sort, place) = (reduction.sort(grammar), &grammar.production(reduction.form).place);
         let parsed = match rules.program_sort() {
-            Some(own) if reduction.takes(grammar, own) => self.parse(source),
+            Some(own)
+                if reduction.takes(grammar, own) || rules.elaboration(reduction).is_some() =>
+            {
+                self.parse(source)
+            }
             _ => {
                 let parser = Parser::new(grammar, &mut self.names, sort, place.as_ref()?).ok()?;
                 parser.parse(grammar, &mut self.names, &self.arena.phrases, source)
@@ -54,9 +66,35 @@ impl<'a> Session<'a> {
         Some(parsed.map(Term::Phrase))
     }
 
+    /// What `check` makes of a program of so many bytes for a reduction, or else the program
+    /// itself, if the reduction takes that.
+    fn elaborate(
+        &mut self,
+        reduction: &Reduction,
+        program: Term<'a>,
+        size: usize,
+    ) -> Option<Term<'a>> {
+        let rules = self.language.rules();
+        let Some((check, output)) = rules.check.as_ref().zip(rules.elaboration(reduction)) else {
+            return Some(program);
+        };
+        let budget = Budget::for_checking(size);
+        let outcome = self.solve(check, program.clone(), Mode::default(), budget, &mut Silent);
+        match outcome.outputs.get(output).filter(|_| outcome.ending == Ending::Derived) {
+            Some(term) => Some(Rewriter::default().shown(&self.variables, term)),
+            None => reduction.takes(&rules.grammar, check.sort()).then_some(program),
+        }
+    }
+
     /// The configuration of a program: as the `run` line has it, or with all else empty.
-    pub(crate) fn start(&mut self, reduction: &Reduction, program: Term<'a>) -> Option<Term<'a>> {
+    pub(crate) fn start(
+        &mut self,
+        reduction: &Reduction,
+        program: Term<'a>,
+        size: usize,
+    ) -> Option<Term<'a>> {
         let (rules, grammar) = (self.language.rules(), self.language.grammar());
+        let program = self.elaborate(reduction, program, size)?;
         let sorts = |form: Constructor, slots: &[usize]| {
             Vec::from_iter(slots.iter().map(|&slot| grammar.production(form).slots[slot]))
         };

@@ -4,6 +4,7 @@ use super::graph::is_block;
 use crate::core::grammar::{Grammar, Role, SortId};
 use crate::core::term::{Constructor, Phrase, Term};
 use crate::engine::{Budget, Console, Ending, Mode, Silent};
+use crate::limits;
 use crate::session::{Keep, Relation, Session, Verdict};
 use crate::stack::deep;
 use crate::text::Source;
@@ -79,7 +80,7 @@ pub(crate) fn run<'a>(session: &mut Session<'a>, program: &Term<'a>, fuel: u64) 
     let language = session.language();
     let (budget, mut script) = (Budget::for_running(Some(fuel)), Script::new(language.grammar()));
     if let Some(reduction) = language.rules().followed_in_tests() {
-        let start = session.start(&reduction, program.clone())?;
+        let start = session.start(&reduction, program.clone(), limits::SOURCE_BYTES)?;
         let relation = Relation::new(language, reduction);
         return Some(session.evaluate(&relation, start, fuel, &mut script).1.ending);
     }
