@@ -15,6 +15,7 @@ mod linear;
 mod records;
 mod references;
 mod security;
+mod sessions;
 mod stlc;
 mod subtyping;
 mod system_f;

@@ -54,6 +54,8 @@ pub struct Grammar {
     pub(crate) narrow_sorts: Vec<SortId>,
     /// Whether the rule files may write sequences with `…` or overbars.
     pub(crate) has_sequences: bool,
+    /// The solver's note that a part of a split lies within a context, if any rule has a split.
+    pub(crate) bound: Option<Constructor>,
     /// Whether some rule has a connective, so that a proof may have a line with one.
     pub(crate) has_connectives: bool,
     token_ids: FxHashMap<String, TokenId>,
@@ -138,6 +140,7 @@ impl Grammar {
             has_connectives: false,
             narrow_sorts: Vec::new(),
             has_sequences: false,
+            bound: None,
             token_ids: FxHashMap::default(),
             roots: FxHashMap::default(),
             truth: [None; 2],

@@ -1,7 +1,7 @@
 //! Meets side conditions and operations whose operands may be unknown.
 
 use super::{Frame, Solver};
-use crate::core::builtin::{Arithmetic, Condition, Inference, Needs, Operation, Test};
+use crate::core::builtin::{Arithmetic, Condition, Inference, Listing, Needs, Operation, Test};
 use crate::core::grammar::{Derived, Pattern, Role};
 use crate::core::rules::Action;
 use crate::core::term::{Constructor, Context, Term};
@@ -35,7 +35,13 @@ impl<'a> Solver<'_, 'a> {
         let Some(step) = frame.current() else { return Meeting::Fails };
         let operands = self.operands(frame);
         let gives = |solver: &mut Self, value: &Term<'a>| {
-            step.result.as_ref().is_none_or(|result| solver.matches(frame, result, value))
+            step.result.as_ref().is_none_or(|result| {
+                let is_split = !solver.suspended.is_empty() && solver.grammar().bound.is_some();
+                let whole = result.variable().filter(|_| is_split);
+                let whole = whole.and_then(|whole| solver.value(frame, whole).cloned());
+                whole.is_none_or(|whole| solver.bound_parts(value, &whole))
+                    && solver.matches(frame, result, value)
+            })
         };
         let holds = match (step.action, &step.result) {
             (Action::Decide(Condition::Fresh), _) => true,
@@ -66,14 +72,15 @@ impl<'a> Solver<'_, 'a> {
         })
     }
 
-    /// Suspends the built-in at the frame's step. It gives `true`, since the rule can go on.
+    /// Suspends the built-in at the frame's step. It says whether the rule can go on.
     pub fn put_off(&mut self, frame: Frame<'_>) -> bool {
         if let Some(step) = frame.current() {
             let goal = Term::build(
                 step.head,
                 step.operands.iter().chain(&step.result).map(|part| self.build(frame, part)),
             );
-            self.suspended.push(goal);
+            self.suspended.push(goal.clone());
+            return step.action != Action::Decide(Condition::Lookup) || self.may_bind(&goal);
         }
         true
     }
@@ -98,6 +105,9 @@ impl<'a> Solver<'_, 'a> {
         if let Some(test) = action.test_on_members() {
             return self.choices(test, operands);
         }
+        if lists_members(action) {
+            return self.parts(&self.bound(&operands[0])?);
+        }
         let Action::Decide(condition) = action else { return None };
         let (context, key) = condition.context_and_key().filter(|_| condition.wants_key())?;
         self.primitives.variables.domain(&operands[key])?;
@@ -108,14 +118,14 @@ impl<'a> Solver<'_, 'a> {
     /// The number by which the choice of a key is recorded. A set's member may hold variables, and
     /// so goes by its place among the choices.
     pub(super) fn number_of(&mut self, frame: Frame<'_>, (index, key): (usize, &Term<'a>)) -> u32 {
-        let is_member = frame.current().and_then(|step| step.action.test_on_members()).is_some();
+        let is_member = frame.current().is_some_and(|step| chooses_first(step.action));
         if is_member { index as u32 } else { self.terms.intern(key) }
     }
 
     /// Makes `key` the key that the frame's step asks for.
     pub fn choose_key(&mut self, frame: Frame<'_>, key: &Term<'a>) -> bool {
         let slot = frame.current().and_then(|step| match step.action {
-            action if action.test_on_members().is_some() => Some(&step.operands[0]),
+            action if chooses_first(action) => Some(&step.operands[0]),
             Action::Decide(condition) => Some(&step.operands[condition.context_and_key()?.1]),
             Action::Derive(_) | Action::Apply(_) => None,
         });
@@ -358,6 +368,14 @@ impl<'a> Solver<'_, 'a> {
     }
 
     pub(super) fn retry(&mut self, goal: &Term<'a>) -> Value<'a> {
+        if self.is_bound(goal) {
+            let part = self.resolve(&goal.child(0));
+            return match self.variables().domain(&part) {
+                Some(_) => Value::Waits(part),
+                None if self.is_within(&part, &goal.child(1)) => Value::Is(part),
+                None => Value::Fails,
+            };
+        }
         let Some(action) = Action::of(self.grammar(), goal.head()) else { return Value::Fails };
         let count = goal.arity() - usize::from(self.result_of(goal).is_some());
         let operands =
@@ -407,4 +425,13 @@ impl<'a> Solver<'_, 'a> {
         self.suspended.push(Term::build(goal.head(), slots.collect::<Vec<_>>()));
         true
     }
+}
+
+fn lists_members(action: Action) -> bool {
+    matches!(action, Action::Apply(Operation::List(Listing::Members, _)))
+}
+
+/// Whether what a step may choose is its first operand: a member, or a part of a context.
+fn chooses_first(action: Action) -> bool {
+    action.test_on_members().is_some() || lists_members(action)
 }

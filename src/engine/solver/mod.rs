@@ -7,6 +7,7 @@
 //! Invariant: a built-in whose operands are not yet known is put off, never guessed or dropped.
 
 mod abstraction;
+mod bounds;
 mod builtins;
 mod descent;
 mod interner;

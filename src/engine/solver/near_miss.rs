@@ -33,6 +33,8 @@ struct Miss<'a> {
     near_miss: NearMiss<'a>,
     /// The judgment that its premise asked, if that has no answer at all.
     subgoal: Option<Term<'a>>,
+    /// Those of the subgoal's unknown contexts.
+    bounds: Vec<Term<'a>>,
     /// How many words of input had been read by then.
     position: usize,
     /// What the earlier steps did, in a language that writes.
@@ -69,7 +71,7 @@ impl<'a> Level<'a> {
     /// not all are to be.
     fn new(
         (solver, tables): (&mut Solver<'_, 'a>, &mut Tables<'a>),
-        exported: &Term<'a>,
+        (exported, bounds): (&Term<'a>, &[Term<'a>]),
         only: Option<RuleId>,
         seen: &mut FxHashSet<TermId>,
     ) -> Option<Self> {
@@ -78,10 +80,14 @@ impl<'a> Level<'a> {
         if !seen.insert(id) {
             return None;
         }
-        let goal = Rewriter::default().import(solver.primitives.variables, exported);
+        let (mut rewriter, outer) = (Rewriter::default(), solver.suspended.len());
+        let mut import = |term| rewriter.import(solver.primitives.variables, term);
+        let goal = import(exported);
+        solver.suspended.extend(bounds.iter().map(import));
         let tried = judgment.rules.iter().filter(|&&rule| only.is_none_or(|only| only == rule));
         let mut misses: Vec<Miss<'a>> =
             tried.filter_map(|&rule| follow(solver, tables, rule, &goal)).collect();
+        solver.suspended.truncate(outer);
         for Miss { near_miss, subgoal, .. } in &mut misses {
             near_miss.is_circular =
                 subgoal.as_ref().is_some_and(|own| solver.terms.intern(own) == id);
@@ -91,12 +97,12 @@ impl<'a> Level<'a> {
     }
 
     /// Picks the rule that got furthest. It gives its premise, if all that got so far fail there.
-    fn blame(&mut self, rules: &RuleSet) -> Option<Term<'a>> {
+    fn blame(&mut self, rules: &RuleSet) -> Option<(Term<'a>, Vec<Term<'a>>)> {
         let progress = |miss: &Miss<'a>| miss.progress(rules);
         let best = self.misses.iter().filter_map(progress).max()?;
         let is_leader = |miss: &Miss<'a>| progress(miss) == Some(best);
         self.furthest = self.misses.iter().position(is_leader);
-        let Miss { near_miss, subgoal, .. } = &self.misses[self.furthest?];
+        let Miss { near_miss, subgoal, bounds, .. } = &self.misses[self.furthest?];
         // What a proof would not show is explained at the premise that asks for it.
         let premise = rules.rule(near_miss.rule).premises.get(best.1);
         let has_proof =
@@ -105,7 +111,8 @@ impl<'a> Level<'a> {
         let agrees = |miss: &Miss<'a>| {
             miss.subgoal.as_ref().is_some_and(|own| have_same_inputs(rules, &subgoal, own))
         };
-        self.misses.iter().filter(|miss| is_leader(miss)).all(agrees).then_some(subgoal)
+        let mut leaders = self.misses.iter().filter(|miss| is_leader(miss));
+        leaders.all(agrees).then(|| (subgoal, bounds.clone()))
     }
 }
 
@@ -117,7 +124,7 @@ fn path_to_fault<'a>(
     only: Option<RuleId>,
 ) -> Vec<Level<'a>> {
     let (rules, mut seen) = (solver.rules, FxHashSet::default());
-    let mut path = Vec::from_iter(Level::new((solver, tables), goal, only, &mut seen));
+    let mut path = Vec::from_iter(Level::new((solver, tables), (goal, &[]), only, &mut seen));
     while let Some(level) = path.last_mut() {
         let tried = level.furthest.and_then(|index| level.misses[index].near_miss.premise());
         let premise = tried.and_then(|(rule, index)| rules.rule(rule).premises.get(index));
@@ -125,12 +132,12 @@ fn path_to_fault<'a>(
             break;
         }
         let index = *level.furthest.insert(level.furthest.map_or(0, |index| index + 1));
-        match level.misses.get(index).map(|miss| (miss.subgoal.clone(), miss.position)) {
-            Some((next, position)) => {
-                solver.position = position;
-                path.extend(
-                    next.and_then(|next| Level::new((solver, tables), &next, None, &mut seen)),
-                )
+        match level.misses.get(index) {
+            Some(Miss { subgoal, bounds, position, .. }) => {
+                solver.position = *position;
+                let enter = |next| Level::new((solver, tables), (next, bounds), None, &mut seen);
+                let next = subgoal.as_ref().and_then(enter);
+                path.extend(next)
             }
             None => drop(path.pop()),
         }
@@ -171,10 +178,10 @@ impl<'a> Explanation<'a> {
         if !levels.is_empty() {
             return Self(levels);
         }
-        let (mut next, mut seen) = (Some(goal), FxHashSet::default());
-        while let Some(mut level) =
-            next.and_then(|goal| Level::new((solver, tables), &goal, only.take(), &mut seen))
-        {
+        let (mut next, mut seen) = (Some((goal, Vec::new())), FxHashSet::default());
+        while let Some(mut level) = next.and_then(|(goal, bounds)| {
+            Level::new((solver, tables), (&goal, &bounds), only.take(), &mut seen)
+        }) {
             next = level.blame(rules);
             solver.position = level.furthest.map_or(start, |index| level.misses[index].position);
             levels.push(level);
@@ -331,8 +338,11 @@ impl<'a> Follower<'_, '_, 'a> {
                 Rewriter::default(),
             );
             let bindings = bindings.map(|value| rewriter.shown(solver.primitives.variables, value));
-            let subgoal =
-                subgoal.map(|goal| Rewriter::default().export(solver.primitives.variables, &goal));
+            let mut exporter = Rewriter::default();
+            let mut export = |term: Term<'a>| exporter.export(solver.primitives.variables, &term);
+            let bounds = solver.bounds_of(subgoal.iter().flat_map(Term::children));
+            let subgoal = subgoal.map(&mut export);
+            let bounds = bounds.into_iter().map(export).collect();
             let asks_context = |goal: &&Term<'a>| {
                 solver
                     .grammar()
@@ -355,7 +365,8 @@ impl<'a> Follower<'_, '_, 'a> {
             let near_miss =
                 NearMiss { rule, obstacle, bindings, is_circular: false, assumed, counterexample };
             let (position, effects) = (solver.position, self.effects.clone());
-            self.furthest = Some((frame.step, Miss { near_miss, subgoal, position, effects }));
+            let miss = Miss { near_miss, subgoal, bounds, position, effects };
+            self.furthest = Some((frame.step, miss));
         }
         false
     }

@@ -52,13 +52,29 @@ impl<'a> Solver<'_, 'a> {
     /// The first parts that `Γ, Δ` can have, if it is a known context.
     pub(super) fn splits(&mut self, goal: &Term<'a>) -> Option<Vec<Term<'a>>> {
         let is_join = *self.grammar().role(goal.head()) == Role::Operation(Operation::Join);
-        let whole = self.resolve(&goal.child(2)).context().filter(|_| is_join)?.clone();
+        let whole = is_join.then(|| self.resolve(&goal.child(2)))?;
+        self.parts(&whole)
+    }
+
+    /// The contexts with some of the bindings of a known one. Equal ones give theirs in the same order.
+    pub(super) fn parts(&mut self, whole: &Term<'a>) -> Option<Vec<Term<'a>>> {
+        let whole = whole.context()?;
+        let mut keys = Vec::from_iter(whole.visible().filter_map(|own| own.declaration.key.atom()));
+        keys.sort_unstable_by_key(|key| std::cmp::Reverse((key.head, key.bits)));
         let part = |bits: u32| {
-            let mut bit = 0..;
-            let is_kept = |_: &Term<'a>| bit.next().is_some_and(|bit| is_chosen(bits, bit));
-            self.primitives.evaluator.restricted(&whole, is_kept)
+            let place = |key: &Term<'a>| keys.iter().position(|&own| key.atom() == Some(own));
+            let is_kept = |key: &Term<'a>| place(key).is_some_and(|bit| is_chosen(bits, bit));
+            self.primitives.evaluator.restricted(whole, is_kept)
         };
-        subsets(&mut self.cut_short, whole.visible().count()).map(part).collect()
+        subsets(&mut self.cut_short, keys.len()).map(part).collect()
+    }
+
+    /// A known context without a key, or without the keys of another.
+    pub(super) fn without(&self, whole: &Term<'a>, taken: &Term<'a>) -> Option<Term<'a>> {
+        self.primitives.evaluator.restricted(whole.context()?, |key| match taken.context() {
+            Some(part) => key.atom().is_none_or(|key| part.get(key).is_none()),
+            None => !taken.is(key),
+        })
     }
 
     /// Solves the one unknown part of `Γ, Δ` or `Γ, x:T` if the whole is known, and says whether it
@@ -82,12 +98,7 @@ impl<'a> Solver<'_, 'a> {
             (Role::Operation(Operation::Join), false, true) => (&second, &first),
             _ => return None,
         };
-        let rest = self.primitives.evaluator.restricted(whole.context()?, |key| {
-            match known.context() {
-                Some(part) => key.atom().is_none_or(|key| part.get(key).is_none()),
-                None => !known.is(key),
-            }
-        })?;
+        let rest = self.without(&whole, known)?;
         Some(self.unify(unknown, &rest))
     }
 

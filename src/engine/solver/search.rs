@@ -144,6 +144,9 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
         self.start_tuple(only.map_or(index as u32, |rule| !rule.0));
         let open =
             slots.iter().enumerate().map(|(slot, term)| u64::from(!self.push(term)) << slot).sum();
+        if open != 0 && self.tables.abstraction.is_none() {
+            self.solver.bounds_of(slots.iter().cloned()).iter().for_each(|own| _ = self.push(own));
+        }
         let (table, is_new) = self.tables.goals.add(&self.tuple);
         if !is_new {
             self.tables.need(table, reach);
@@ -165,6 +168,10 @@ impl<'x, 's, 'a> Search<'x, 's, 'a> {
         let slots = (0..rule.clause.conclusion.len())
             .map(|slot| self.import(self.tables.goals.get(table)[SLOTS + slot]));
         let goal = Term::build(rule.conclusion.form, slots);
+        for place in SLOTS + rule.clause.conclusion.len()..self.tables.goals.get(table).len() {
+            let bound = self.import(self.tables.goals.get(table)[place]);
+            self.solver.suspended.push(bound);
+        }
         let frame = self.solver.enter(&rule.clause);
         if self.solver.concludes(frame, rule, &goal).is_ok()
             && self.solver.gives_way(rule, &goal).is_none()
@@ -325,6 +332,9 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Search<'_, 's, 'a> {
     #[inline]
     fn conclude(&mut self, frame: Frame<'s>, progress: Progress) -> bool {
         self.start_tuple(progress.table);
+        if let Some(bound) = self.solver.grammar().bound {
+            self.solver.suspended.retain(|goal| goal.head() != bound);
+        }
         let mut is_most_general = self.solver.suspended.is_empty()
             && self.tuple[1] == self.tables.goals.get(progress.table)[1];
         for slot in self.tables.table(progress.table).open_slots() {

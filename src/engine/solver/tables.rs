@@ -32,7 +32,7 @@ const BATCH: usize = 256;
 pub(super) struct Tables<'a> {
     pub measure: Measure,
     pub abstraction: Option<Abstraction>,
-    /// Each goal's judgment, the words read before it, and its slots.
+    /// Each goal's judgment, the words read before it, its slots, and their bounds.
     pub goals: Tuples,
     pub tables: Vec<Table>,
     /// Each answer's table, the words read after it, the goal's open slots, and what it has put off.

@@ -3,10 +3,10 @@
 //! A split `Γ, Δ` stays an operation. The solver runs it backwards once a premise has said which
 //! part it uses, where trying each split would take exponential time.
 
-use super::Definitions;
 use super::draft::{Draft, hidden};
+use super::{Definitions, Elaborator};
 use crate::core::builtin::{Condition, Operation, Test};
-use crate::core::grammar::{Grammar, Pattern, Role, Shape, SortKind};
+use crate::core::grammar::{Grammar, Pattern, Role, Shape, SortId, SortKind};
 use crate::core::rules::{Claim, Position, Rule};
 
 /// What a pattern puts together.
@@ -73,6 +73,20 @@ impl Definitions<'_> {
                 }
             }
         }
+        if self.grammar.sorts.iter().any(|sort| sort.is_split) {
+            let bound = self.add_unwritten(SortId::ANY, vec![SortId::ANY; 2], Role::Node);
+            self.grammar.bound = Some(bound);
+        }
+    }
+}
+
+impl Elaborator<'_, '_> {
+    /// Whether the solver runs an operation backwards, so that its operands are matched too.
+    pub(super) fn is_run_backwards(&self, pattern: &Pattern) -> bool {
+        let grammar = self.grammar();
+        self.is_relation
+            && is_assembled(grammar, pattern)
+            && grammar.sort(self.sort_of(pattern)).is_split
     }
 }
 
@@ -131,7 +145,25 @@ impl Draft<'_, '_> {
                 grammar.is_map(sort) && (pieces.rests.len() < 2 || pieces.rests.iter().all(is_idle))
             }
         };
-        can_be && !pattern.variables().all(|own| given.contains(&own) && grammar.is_map(sort))
+        let is_given = pattern.variables().all(|own| given.contains(&own) && grammar.is_map(sort));
+        let has_form = |entry: &Pattern| match entry.children() {
+            [_, key, value] => {
+                key.variables().all(|own| !self.is_indexed(own)) && self.has_form(value)
+            }
+            _ => false,
+        };
+        can_be && (!is_given || pieces.entries.iter().any(has_form))
+    }
+
+    /// Whether a pattern holds a derived form, or a list with overbars.
+    fn has_form(&self, pattern: &Pattern) -> bool {
+        let grammar = self.grammar();
+        pattern.descendants().any(|part| {
+            let is_list =
+                part.head().is_some_and(|head| matches!(grammar.role(head), Role::Cons { .. }));
+            grammar.derived(part).is_some()
+                || is_list && part.variables().any(|own| self.is_indexed(own))
+        })
     }
 
     /// The side conditions that say that `whole` is what a pattern puts together.
@@ -160,8 +192,14 @@ impl Draft<'_, '_> {
         };
         let nothing = Pattern::from(Shape::Node(empty, Vec::new()));
         let mut taken = nothing.clone();
-        for member in pieces.entries.iter().map(|entry| &entry.children()[1]) {
+        for written in pieces.entries.iter().map(|entry| &entry.children()[1]) {
+            // A test would build the form, and an equation matches it.
+            let member =
+                if self.has_form(written) { self.stand_in(written) } else { written.clone() };
             steps.push(self.test(Test::Member(true), [member.clone(), whole.clone()]));
+            steps.extend(
+                (member != *written).then(|| self.equation([member.clone(), written.clone()])),
+            );
             taken = apply(self, Operation::Insert, vec![taken, member.clone()]);
         }
         let last = pieces.rests.pop_if(|_| !is_open).unwrap_or(nothing);

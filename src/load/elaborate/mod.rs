@@ -291,6 +291,7 @@ impl<'e, 'd> Elaborator<'e, 'd> {
         let grammar = self.grammar();
         let is_deferred = grammar.derived(pattern).is_some()
             || modes::is_computed(grammar, pattern)
+                && !self.is_run_backwards(pattern)
                 && pattern.descendants().any(|part| grammar.derived(part).is_some());
         if is_deferred {
             let term = self.stand_in(pattern);

@@ -63,7 +63,7 @@ fn effects_until_stuck<'a>(
 ) -> Vec<Effect<'a>> {
     let (rules, mut seen, mut effects) = (solver.rules, FxHashSet::default(), Vec::new());
     let mut goal = Rewriter::default().export(solver.variables(), goal);
-    while let Some(level) = Level::new((solver, tables), &goal, None, &mut seen)
+    while let Some(level) = Level::new((solver, tables), (&goal, &[]), None, &mut seen)
         && let Some(miss) = level.last_tried(rules)
     {
         effects.extend_from_slice(&miss.effects);

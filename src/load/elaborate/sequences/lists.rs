@@ -141,7 +141,9 @@ impl Elaborator<'_, '_> {
         if !self.grammar().has_sequences {
             return Ok(());
         }
-        if modes::is_computed(self.grammar(), pattern) || self.extensions(pattern)?.is_some() {
+        let is_compared =
+            modes::is_computed(self.grammar(), pattern) && !self.is_run_backwards(pattern);
+        if is_compared || self.extensions(pattern)?.is_some() {
             return self.build_sequences(pattern);
         }
         let Some(mut list) = self.segments(pattern)? else {
