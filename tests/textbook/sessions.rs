@@ -61,10 +61,16 @@ x:end ⊢ close x
 Γ, x:&{l₁:S₁, …, lₙ:Sₙ} ⊢ x ▷ {l₁:P₁, …, lₙ:Pₙ}
 "#;
 
+/// The rules, and the same with a `∀` that has a proof for each binding.
+fn sessions() -> [Rules; 2] {
+    let base = "\njudgment T base\n\n──────── Int\nint base\n\n───────── Bool\nbool base";
+    [Rules::new(SESSIONS), Rules::new(&SESSIONS.replace("T = int or T = bool", "T base")).and(base)]
+}
+
 #[test]
 fn a_sequence_in_a_binding_is_matched() {
     let barred = SESSIONS.replace("x:⊕{l₁:S₁, …, lₙ:Sₙ}", "x:⊕{l̄:S̄}");
-    for rules in [SESSIONS, &barred].map(Rules::new) {
+    for rules in sessions().into_iter().chain([Rules::new(&barred)]) {
         rules.proves(
             "derive",
             &[
@@ -80,17 +86,28 @@ fn a_sequence_in_a_binding_is_matched() {
 
 #[test]
 fn a_wrong_choice_under_a_split_is_rejected() {
-    Rules::new(SESSIONS).refutes(
-        "derive",
-        &[
-            "c:⊕{a:end}, d:end ⊢ c ◁ z. close c | close d",
-            "c:⊕{a:end}, d:end ⊢ c ◁ a. close c | close d | close d",
-            "c:⊕{a:⊕{b:end}}, d:end ⊢ c ◁ a. (c ◁ z. close c | 0) | close d",
-            "c:&{a:end, b:end}, d:end ⊢ c ▷ {a: close c} | close d",
-            "c:&{a:end, b:end}, d:end ⊢ c ▷ {a: close c, b: close c | close d} | 0",
-            "c:end, d:end ⊢ 0 | 0 | close d",
-        ],
-    );
+    for rules in sessions() {
+        rules.refutes(
+            "derive",
+            &[
+                "c:⊕{a:end}, d:end ⊢ c ◁ z. close c | close d",
+                "c:⊕{a:end}, d:end ⊢ c ◁ a. close c | close d | close d",
+                "c:⊕{a:⊕{b:end}}, d:end ⊢ c ◁ a. (c ◁ z. close c | 0) | close d",
+                "c:&{a:end, b:end}, d:end ⊢ c ▷ {a: close c} | close d",
+                "c:&{a:end, b:end}, d:end ⊢ c ▷ {a: close c, b: close c | close d} | 0",
+                "c:end, d:end ⊢ 0 | 0 | close d",
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_split_is_guessed_only_for_the_bindings_that_no_premise_takes() {
+    let context: String = (0..16).map(|number| format!("c{number}:⊕{{a:!int.end}}, ")).collect();
+    let uses: String =
+        (0..16).map(|number| format!(" | c{number} ◁ a. c{number}!one. close c{number}")).collect();
+    Rules::new(SESSIONS).output("derive -q", &format!("{context}n:int ⊢ 0{uses}"));
+    Rules::new(SESSIONS).refutes("derive -q", &[&format!("{context}d:end ⊢ 0{uses}")]);
 }
 
 #[test]

@@ -7,7 +7,7 @@
 use super::Solver;
 use crate::core::builtin::Operation;
 use crate::core::grammar::Role;
-use crate::core::term::{Change, Term};
+use crate::core::term::{Atom, Change, Term};
 
 impl<'a> Solver<'_, 'a> {
     pub(super) fn is_bound(&self, goal: &Term<'a>) -> bool {
@@ -99,6 +99,37 @@ impl<'a> Solver<'_, 'a> {
             (_, None) => Some(bound.clone()),
         };
         rest.is_some_and(|rest| self.confine(&goal.child(0), &rest, index))
+    }
+
+    /// Keys that an unknown part must have, by the goals that wait.
+    pub(super) fn sure_keys(&self, part: Term<'a>) -> Vec<Atom> {
+        let mut goals = self.suspended.clone();
+        goals.retain(|goal| self.assembly(goal).is_some());
+        // Each context has only keys of the part, but for those that were added on the way to it.
+        let (mut keys, mut pending) = (Vec::new(), vec![(part, Vec::new())]);
+        while let Some((context, added)) = pending.pop() {
+            let context = self.resolve(&context);
+            if let Some(known) = context.context() {
+                let own = known.visible().filter_map(|own| own.declaration.key.atom());
+                keys.extend(own.filter(|key| !added.contains(key)));
+                continue;
+            }
+            goals.retain(|goal| {
+                let is_join = self.assembly(goal) == Some(Operation::Join);
+                let key = self.known_key(goal).and_then(|key| key.atom()).filter(|_| !is_join);
+                if self.assembles(goal, &context) {
+                    keys.extend(key.filter(|key| !added.contains(key)));
+                    let parts = goal.children().take(if is_join { 2 } else { 1 });
+                    pending.extend(parts.map(|part| (part, added.clone())));
+                } else if let Some(key) = key.filter(|_| self.is_at(goal, 0, &context)) {
+                    pending.push((goal.child(3), [&added[..], &[key]].concat()));
+                } else {
+                    return true;
+                }
+                false
+            });
+        }
+        keys
     }
 
     /// Whether each binding of a part that has become known is in its bound.

@@ -106,7 +106,7 @@ impl<'a> Solver<'_, 'a> {
             return self.choices(test, operands);
         }
         if lists_members(action) {
-            return self.parts(&self.bound(&operands[0])?);
+            return self.parts(&self.bound(&operands[0])?, [&[], &[]]);
         }
         let Action::Decide(condition) = action else { return None };
         let (context, key) = condition.context_and_key().filter(|_| condition.wants_key())?;

@@ -140,7 +140,7 @@ impl<'a> Solver<'_, 'a> {
     /// The operand of a built-in that its others leave only a few values, and those.
     fn confined(&mut self, goal: &Term<'a>) -> Option<(Term<'a>, Vec<Term<'a>>)> {
         if self.is_bound(goal) {
-            return Some((goal.child(0), self.parts(&goal.child(1))?));
+            return Some((goal.child(0), self.parts(&goal.child(1), [&[], &[]])?));
         }
         let action = Action::of(self.grammar(), goal.head())?;
         let slot = self.grammar().condition(goal.head()).and_then(Condition::context_and_key);

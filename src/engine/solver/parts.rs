@@ -5,7 +5,7 @@ use crate::core::builtin::{Needs, Operation, Test};
 use crate::core::equality::Equality;
 use crate::core::grammar::{Role, SortId};
 use crate::core::sets::{self, Members};
-use crate::core::term::{Context, Term};
+use crate::core::term::{Atom, Context, Term};
 use crate::engine::Limit;
 
 /// Of a larger set or context, only some parts are tried.
@@ -53,18 +53,27 @@ impl<'a> Solver<'_, 'a> {
     pub(super) fn splits(&mut self, goal: &Term<'a>) -> Option<Vec<Term<'a>>> {
         let is_join = *self.grammar().role(goal.head()) == Role::Operation(Operation::Join);
         let whole = is_join.then(|| self.resolve(&goal.child(2)))?;
-        self.parts(&whole)
+        let [first, second] = [0, 1].map(|slot| self.sure_keys(goal.child(slot)));
+        self.parts(&whole, [&first, &second])
     }
 
-    /// The contexts with some of the bindings of a known one. Equal ones give theirs in the same order.
-    pub(super) fn parts(&mut self, whole: &Term<'a>) -> Option<Vec<Term<'a>>> {
+    /// The parts of a known context that have the keys `kept` and none of those `left`. Equal contexts
+    /// give theirs in the same order.
+    pub(super) fn parts(
+        &mut self,
+        whole: &Term<'a>,
+        [kept, left]: [&[Atom]; 2],
+    ) -> Option<Vec<Term<'a>>> {
         let whole = whole.context()?;
         let mut keys = Vec::from_iter(whole.visible().filter_map(|own| own.declaration.key.atom()));
+        keys.retain(|key| !kept.contains(key) && !left.contains(key));
         keys.sort_unstable_by_key(|key| std::cmp::Reverse((key.head, key.bits)));
         let part = |bits: u32| {
-            let place = |key: &Term<'a>| keys.iter().position(|&own| key.atom() == Some(own));
-            let is_kept = |key: &Term<'a>| place(key).is_some_and(|bit| is_chosen(bits, bit));
-            self.primitives.evaluator.restricted(whole, is_kept)
+            let is_kept = |key: Atom| match keys.iter().position(|&own| own == key) {
+                Some(bit) => is_chosen(bits, bit),
+                None => kept.contains(&key),
+            };
+            self.primitives.evaluator.restricted(whole, |key| key.atom().is_some_and(is_kept))
         };
         subsets(&mut self.cut_short, keys.len()).map(part).collect()
     }
