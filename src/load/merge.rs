@@ -78,6 +78,7 @@ impl<'w, 's> RuleSource<'w, 's> {
         {
             match (word, keyword) {
                 ("unless" | "after" | "refines" | "inserts", _) => keyword = Some(word),
+                ("unreachable", None) => options.push((word, word)),
                 ("at", Some("inserts")) => keyword = Some(word),
                 (_, Some(keyword)) => options.push((keyword, word)),
                 (_, None) => {

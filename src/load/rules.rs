@@ -139,6 +139,7 @@ fn rule(
     Ok(Rule {
         inserts_at: written.slot_named(grammar, names, &judgments[judgment])?,
         inserts: inserts.map(|&(_, node)| node.to_owned()),
+        is_unreachable: written.options.iter().any(|&(keyword, _)| keyword == "unreachable"),
         unless: named("unless")?,
         after: named("after")?,
         refines: named("refines")?,

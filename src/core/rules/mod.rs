@@ -108,6 +108,8 @@ pub struct Rule {
     pub(crate) inserts: Option<String>,
     /// In a table: the slot of the conclusion that holds the type of the phrase to put it around.
     pub(crate) inserts_at: Option<usize>,
+    /// Whether it is marked `unreachable`, so that testing need not use it.
+    pub(crate) is_unreachable: bool,
     /// Where its name stands.
     pub(crate) place: Place,
     /// What it means.
@@ -240,6 +242,11 @@ impl RuleSet {
     /// Whether the loader made a rule, which then has the name of the one that it serves.
     pub(crate) fn is_auxiliary(&self, rule: &Rule) -> bool {
         self.judgments[rule.judgment].kind == Kind::Auxiliary
+    }
+
+    /// Whether the loader made a rule for a `not`: it holds where the one before it does not.
+    pub(crate) fn is_negation(&self, rule: &Rule) -> bool {
+        self.is_auxiliary(rule) && rule.premises.is_empty() && rule.after.len() == 1
     }
 
     /// The rules and equations that the files write.
@@ -379,6 +386,7 @@ impl Rule {
             refined_by: Vec::new(),
             inserts: None,
             inserts_at: None,
+            is_unreachable: false,
             place,
             clause: Clause::default(),
             plan: plan::Plan::default(),

@@ -53,6 +53,8 @@ pub(crate) struct Solver<'s, 'a> {
     position: usize,
     /// How often each rule has concluded a goal, or nothing if that is not counted.
     pub uses: &'s mut [u64],
+    /// For each rule, the most of its steps that have been done. Empty unless that is asked for.
+    pub furthest: Vec<Option<usize>>,
     /// Work that may still be done.
     pub fuel: u64,
     /// What has kept some branch from being followed to its end. Failure then proves nothing.
@@ -101,9 +103,19 @@ pub(crate) trait Strategy<'s, 'a: 's>: Sized {
     /// Every step of the clause is done.
     fn conclude(&mut self, frame: Frame<'s>, state: Self::State) -> bool;
 
+    /// The rule whose clause is being run, for [`Solver::furthest`].
+    #[inline]
+    fn rule(_: Self::State) -> Option<RuleId> {
+        None
+    }
+
     /// Does the rest of a clause.
     #[inline]
     fn proceed(&mut self, frame: Frame<'s>, state: Self::State) -> bool {
+        let furthest = &mut self.solver().furthest;
+        if let Some(done) = Self::rule(state).and_then(|rule| furthest.get_mut(rule.0 as usize)) {
+            *done = Some(frame.step).max(*done);
+        }
         match frame.current().map(|step| step.action) {
             None => self.conclude(frame, state),
             Some(Action::Derive(judgment)) => self.derive(frame, judgment, state),
@@ -170,6 +182,7 @@ impl<'s, 'a> Solver<'s, 'a> {
             suspended: Vec::new(),
             position: 0,
             uses: &mut [],
+            furthest: Vec::new(),
             fuel,
             cut_short: None,
             generalises_last: false,

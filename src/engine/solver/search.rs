@@ -292,6 +292,10 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Search<'_, 's, 'a> {
         self.solver
     }
 
+    fn rule(progress: Progress) -> Option<RuleId> {
+        Some(progress.rule)
+    }
+
     fn derive(&mut self, frame: Frame<'s>, judgment: usize, progress: Progress) -> bool {
         if self.use_lemmas(frame, judgment, progress) {
             return false;

@@ -1,14 +1,25 @@
-//! Finds the premise that keeps the generator from giving any program.
+//! Finds the premise that keeps the generator from giving any program, or from using a rule.
 
 use super::random::Random;
 use super::{DEFAULT_SIZE, Generator, attempts};
 use crate::core::grammar::Place;
-use crate::core::rules::{Action, Step};
+use crate::core::rules::{Action, RuleId, RuleSet, Step};
 use crate::session::Session;
 use crate::text::Diagnostic;
 use crate::text::wording::quoted;
 
 impl Generator {
+    /// Has the attempts that follow note how far each rule gets.
+    pub fn watch(&mut self, rules: &RuleSet) {
+        self.furthest = vec![None; rules.rules.len()];
+    }
+
+    /// The premise at which a watched rule has always stopped, if it was tried. That is `None` too
+    /// if the rule has held.
+    pub fn obstacle(&self, rule: RuleId) -> Option<Option<&Step>> {
+        Some(self.rules[rule.0 as usize].clause.steps.get(self.furthest[rule.0 as usize]?))
+    }
+
     /// Says why no attempt gives a program: the premise that no rule ever got past.
     pub fn unsatisfied(
         &mut self,
@@ -22,12 +33,10 @@ impl Generator {
             Err(missing) => return missing,
         };
         let program = (check.program, self.programs);
-        let mut progress = vec![None; rules.rules.len()];
+        self.watch(rules);
         for _ in 0..attempts(DEFAULT_SIZE) {
             self.attempt(session, random, (None, size), |search, compiled| {
-                search.progress = std::mem::take(&mut progress);
                 search.start(compiled, Some(program), size.min(DEFAULT_SIZE));
-                progress = std::mem::take(&mut search.progress);
             });
         }
         // Follow the premises that never held, from the root to the one that the others wait for.
@@ -35,10 +44,10 @@ impl Generator {
         let mut next = Some(check.judgment);
         while let Some(judgment) = next.take().filter(|judgment| !seen.contains(judgment)) {
             seen.push(judgment);
-            let blocked = rules.judgments[judgment].rules.iter().map(|&rule| {
-                let steps = &self.rules[rule.0 as usize].clause.steps;
-                progress[rule.0 as usize].map(|done| Some((rules.rule(rule), steps.get(done)?)))
-            });
+            let blocked = rules.judgments[judgment]
+                .rules
+                .iter()
+                .map(|&rule| self.obstacle(rule).map(|step| Some((rules.rule(rule), step?))));
             let blocked: Option<Vec<_>> = blocked.flatten().collect();
             let is_new = |(_, step): &&(_, &Step)| match step.action {
                 Action::Derive(callee) => !seen.contains(&callee),

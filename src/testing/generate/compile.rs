@@ -4,7 +4,8 @@
 //! Invariant: a step that reads a context comes after the one that makes it. Apart from that,
 //! equations, lookups and tables go first, since they choose the types that phrases must then have.
 
-use super::graph::{Nesting, RuleGraph, is_block};
+use super::graph::{Nesting, RuleGraph};
+use super::weights::Weights;
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Pattern, Role, Shape};
 use crate::core::rules::{Action, Claim, Clause, Consequence, Metavariable, Rule, RuleSet, Step};
@@ -18,23 +19,9 @@ pub(super) struct Compiled {
     pub budgets: Vec<SizeBudget>,
     /// Each slot of the conclusion that is no metavariable, with its constructor.
     pub heads: Vec<(usize, Constructor)>,
+    /// The step whose phrase the rule takes apart, with the constructor of the type that it needs.
+    pub operand: Option<(usize, Constructor)>,
     pub weights: Weights,
-}
-
-/// What decides how often a rule is chosen.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Weights {
-    pub base: u32,
-    /// It uses up one unit of size: it guesses, or writes a construct other than a block.
-    pub takes_size: bool,
-    /// It passes its size on to premises that can take up as much as it can.
-    pub grows: bool,
-    /// It is to be avoided once the size is used up.
-    pub is_costly: bool,
-    pub is_chain: bool,
-    pub declares: bool,
-    /// It is for a name that every program must declare, which is best done last.
-    pub is_demanded: bool,
 }
 
 /// How much of its rule's size a premise gets.
@@ -52,6 +39,8 @@ pub(super) enum SizeBudget {
     Definition,
     /// Some of what is left, which this many later premises share in.
     Share(u32),
+    /// The same for a premise that does not lead back to its rule, such as a method's body.
+    Part(u32),
 }
 
 struct RuleCompiler<'c> {
@@ -83,6 +72,19 @@ impl Compiled {
             })
         };
         let grows = compiled.divide_size(graph, graph.nesting[rule.judgment], &item);
+        for (step, budget) in compiled.clause.steps.iter().zip(&mut compiled.budgets) {
+            if let (Action::Derive(callee), SizeBudget::Share(later)) = (step.action, *budget)
+                && !graph.leads_to(callee, rule.judgment)
+            {
+                *budget = SizeBudget::Part(later);
+            }
+        }
+        let operand = compiled.clause.steps.iter().enumerate().find_map(|(index, step)| {
+            let callee = rules.judgment(step.head).filter(|_| step.head == rule.conclusion.form)?;
+            let (phrase, given) = (callee.subject?, &step.operands[*callee.outputs.first()?]);
+            step.operands[phrase].variable().filter(|_| !given.children().is_empty())?;
+            Some((index, given.head()?))
+        });
         let heads = rule
             .clause
             .conclusion
@@ -91,6 +93,7 @@ impl Compiled {
             .filter_map(|(slot, pattern)| Some((slot, pattern.head()?)));
         Self {
             heads: heads.collect(),
+            operand,
             weights: Weights::new(rules, graph, rule, grows),
             ..compiled
         }
@@ -150,39 +153,6 @@ impl Compiled {
     }
 }
 
-impl Weights {
-    fn new(rules: &RuleSet, graph: &RuleGraph<'_>, rule: &Rule, grows: bool) -> Self {
-        let is_lookup =
-            |premise: &&Claim| rules.grammar.condition(premise.form) == Some(Condition::Lookup);
-        // A rule with more to check has more ways to be wrong, and one with a lookup uses a variable.
-        let interest = rule.premises.len() + rule.premises.iter().filter(is_lookup).count();
-        let holds_statements = graph.nesting[rule.judgment] == Nesting::Statements;
-        let construct = graph.construct(&rule.conclusion);
-        let guesses = rules.judgments[rule.judgment].is_relation
-            && rule.descent.is_none()
-            && construct.is_none();
-        let base = match graph.height(rule) {
-            u32::MAX => 0,
-            _ if graph.is_loop(rule) => 1,
-            _ if guesses => 2,
-            _ if grows => 6,
-            _ => 2 - u32::from(holds_statements) + 2 * interest.min(4) as u32,
-        };
-        let takes_size = guesses
-            || construct.is_some_and(|head| !(holds_statements && is_block(&rules.grammar, head)));
-        let is_lowest = graph.height(rule) == graph.heights[rule.judgment];
-        Self {
-            base,
-            takes_size,
-            grows,
-            is_costly: grows && (takes_size || holds_statements) && !is_lowest,
-            is_chain: holds_statements && graph.is_chain(rule),
-            declares: holds_statements && graph.declares(rule),
-            is_demanded: graph.is_demanded(rule),
-        }
-    }
-}
-
 impl RuleCompiler<'_> {
     fn provide<'p>(&mut self, patterns: impl Iterator<Item = &'p Pattern>) {
         patterns
@@ -238,13 +208,19 @@ impl RuleCompiler<'_> {
     fn is_table(&self, callee: usize) -> bool {
         self.graph.is_plain(callee)
             && (self.graph.nesting[callee] == Nesting::Finite
-                || self.caller.is_some_and(|caller| !self.graph.is_plain(caller)))
+                || self.caller.is_some_and(|caller| {
+                    !self.graph.is_plain(caller) || self.graph.serves_items(caller, callee)
+                }))
     }
 
     fn is_early(&self, premise: &Claim) -> bool {
         let grammar = &self.rules.grammar;
         let chooses = match *grammar.role(premise.form) {
-            Role::Judgment(callee) => self.is_table(callee),
+            // A `not` chooses nothing, and can be judged only once its phrases are there.
+            Role::Judgment(callee) => {
+                self.is_table(callee)
+                    && !self.rules.rules_of(callee).any(|rule| self.rules.is_negation(rule))
+            }
             Role::Condition(condition) => condition == Condition::Lookup,
             _ => false,
         };
@@ -253,7 +229,7 @@ impl RuleCompiler<'_> {
                 !self.ready[variable.index()]
                     && grammar.is_map(self.metavariables[variable.index()].sort)
             }
-            Shape::Node(head, _) => matches!(grammar.role(head), Role::Operation(_)),
+            Shape::Node(head, ref operands) => grammar.is_operation(head) && !operands.is_empty(),
             Shape::Atom(_) => false,
         };
         chooses && !premise.input_patterns().flat_map(Pattern::descendants).any(must_wait)

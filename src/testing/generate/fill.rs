@@ -8,9 +8,6 @@ use crate::core::variables::Domain;
 use crate::stack::deep;
 use crate::text::Span;
 
-/// Of a hundred declarations, how many try to hide a name.
-const HIDING: u32 = 30;
-
 impl<'a> RandomSearch<'_, 'a> {
     /// The leaf that a term is known to be.
     pub fn atom(&self, term: &Term<'a>) -> Option<Atom> {
@@ -53,7 +50,7 @@ impl<'a> RandomSearch<'_, 'a> {
         }
         let size = context.size() as usize;
         self.forks += 1;
-        let hides = may_hide && size > 0 && self.random.percent(HIDING);
+        let hides = may_hide && size > 0 && self.random.percent(self.focus.hiding);
         let nearby = hides.then(|| self.random.low(size.min(NEAREST) as u32) as usize);
         let hidden =
             nearby.and_then(|distance| context.bindings().nth(distance)?.declaration.key.atom());
@@ -62,7 +59,11 @@ impl<'a> RandomSearch<'_, 'a> {
                 name.head == Constructor::NAME && !self.vocabulary.reserved.contains(name)
             })
             .or_else(|| {
-                let first = if size > NEAREST { size } else { 0 };
+                let first = match self.focus.spread {
+                    _ if size > NEAREST => size,
+                    0 => 0,
+                    spread => self.random.below(spread) as usize,
+                };
                 let mut names = (first..).map(|number| {
                     self.vocabulary.name(self.solver.primitives.evaluator.names, number)
                 });
@@ -99,7 +100,11 @@ impl<'a> RandomSearch<'_, 'a> {
             Term::Context(context)
         } else if production.slots.is_empty() {
             self.vocabulary
-                .leaf((head, self.declared), self.solver.primitives.evaluator.names, self.random)?
+                .leaf(
+                    (head, self.declared, self.focus),
+                    self.solver.primitives.evaluator.names,
+                    self.random,
+                )?
                 .into()
         } else {
             Term::build(

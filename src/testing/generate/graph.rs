@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Grammar, Part, Pattern, SortId};
-use crate::core::rules::{Claim, Rule, RuleSet};
+use crate::core::rules::{Claim, Kind, Rule, RuleSet};
 use crate::core::term::Constructor;
 
 /// How much of a program's size the derivations of a judgment can take up.
@@ -138,6 +138,48 @@ impl<'r> RuleGraph<'r> {
                 .any(|&id| extends(self.rules.rule(id)))
     }
 
+    pub fn calls_itself(&self, rule: &Rule) -> bool {
+        self.callees(rule).any(|callee| callee == rule.judgment)
+    }
+
+    /// Whether the loader made a judgment to go along a sequence.
+    fn is_traversal(&self, judgment: usize) -> bool {
+        self.rules.judgments[judgment].kind == Kind::Auxiliary
+            && self.rules.rules_of(judgment).any(|rule| self.calls_itself(rule))
+    }
+
+    /// Whether a rule passes an item at which its traversal could also stop.
+    pub fn picks(&self, rule: &Rule) -> bool {
+        let stops_there = |other: &Rule| {
+            !self.calls_itself(other)
+                && self.construct(&other.conclusion) == self.construct(&rule.conclusion)
+        };
+        self.rules.rules_of(rule.judgment).any(stops_there)
+    }
+
+    /// Whether a rule of `check` asks for a judgment, and no derivation has that rule twice.
+    pub fn is_outermost(&self, judgment: usize) -> bool {
+        let roots = self.rules.check.iter().flat_map(|check| self.rules.rules_of(check.judgment));
+        roots.into_iter().any(|root| {
+            self.callees(root).any(|callee| callee == judgment)
+                && !self.leads_to(judgment, root.judgment)
+        })
+    }
+
+    /// Whether a traversal asks a judgment about each item, which does not lead back to it.
+    pub fn serves_items(&self, caller: usize, callee: usize) -> bool {
+        self.is_traversal(caller) && !self.leads_to(callee, caller)
+    }
+
+    /// Whether a written rule is a leaf if its sequences are empty, as one for records is.
+    pub fn recurs_only_in_sequences(&self, rule: &Rule) -> bool {
+        let mut back =
+            self.callees(rule).filter(|&callee| self.leads_to(callee, rule.judgment)).peekable();
+        !self.rules.is_auxiliary(rule)
+            && back.peek().is_some()
+            && back.all(|callee| self.is_traversal(callee) && self.heights[callee] == 0)
+    }
+
     pub fn height(&self, rule: &Rule) -> u32 {
         self.callees(rule).map(|callee| self.heights[callee].saturating_add(1)).max().unwrap_or(0)
     }
@@ -150,7 +192,7 @@ impl<'r> RuleGraph<'r> {
         let all = || self.rules.rules.iter();
         let comes_back =
             |rule: &&Rule| self.callees(rule).any(|callee| self.leads_to(callee, rule.judgment));
-        let (chains, others): (Vec<&Rule>, Vec<&Rule>) =
+        let (mut chains, mut others): (Vec<&Rule>, Vec<&Rule>) =
             all().filter(comes_back).partition(|rule| self.is_chain(rule));
         // A list of parameters is a chain too, but none of its items holds another.
         let nests = |chain: &&&Rule| {
@@ -161,6 +203,9 @@ impl<'r> RuleGraph<'r> {
                 })
         };
         let nested: Vec<&Rule> = chains.iter().filter(nests).copied().collect();
+        // A traversal takes up only what its items do.
+        chains.retain(|rule| !self.is_traversal(rule.judgment));
+        others.retain(|rule| !self.is_traversal(rule.judgment));
         let nesting = |judgment| {
             let leads =
                 |rules: &[&Rule]| rules.iter().any(|rule| self.leads_to(judgment, rule.judgment));

@@ -3,7 +3,7 @@
 use super::strategy::{RandomSearch, State};
 use crate::core::builtin::{Condition, Needs, Operation, Test};
 use crate::core::rules::Action;
-use crate::core::term::{Atom, Binding, Term};
+use crate::core::term::{Atom, Binding, Constructor, Term};
 use crate::engine::Truth;
 use crate::engine::solver::{Frame, Meeting, Strategy};
 
@@ -31,6 +31,10 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             Action::Decide(Condition::Test(test)) if test.picks_members() => {
                 self.choose_member(frame, test, &operands, state)
             }
+            // A name is best left to its declaration, which may take that of an earlier one.
+            Action::Decide(Condition::Test(Test::Unequal)) if self.is_unnamed(&operands) => {
+                self.meet(frame, state)
+            }
             Action::Decide(Condition::Test(test)) => self.test(frame, test, &operands, state),
             // The phrase is yet to be made, and will mention only the type variables that are bound.
             Action::Apply(Operation::TypeVariables) => self.proceed(frame.next(), state),
@@ -42,6 +46,17 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
 
     fn meet(&mut self, frame: Frame<'s>, state: State<'s>) -> bool {
         matches!(self.solver.meet(frame), Meeting::Holds) && self.proceed(frame.next(), state)
+    }
+
+    /// Whether an unknown name is compared with one that the rule writes.
+    fn is_unnamed(&self, [name, other, _]: &[Term<'a>; 3]) -> bool {
+        let variables = &*self.solver.primitives.variables;
+        let is_name = |own| variables.domains.has(self.solver.grammar(), own, Constructor::NAME);
+        variables.domain(name).is_some_and(is_name)
+            && other.atom().is_some_and(|other| {
+                other.head.index() >= Constructor::LEAVES
+                    || self.vocabulary.mentioned.contains(&other)
+            })
     }
 
     /// Makes `value` the result of the frame's step.
@@ -126,12 +141,15 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             return false;
         }
         let mut candidates: Vec<&Binding<'_>> = context.bindings().take(NEAREST).collect();
-        let mut preferred = if wanted.is_some() { 0 } else { self.prefer(&mut candidates) };
+        let takes_newest = wanted.is_some() || state.size.is_operand;
+        let mut preferred = if takes_newest { 0 } else { self.prefer(&mut candidates) };
         let (mark, fuel) = (self.solver.mark(), self.fuel);
         while !candidates.is_empty() {
             let among = if preferred > 0 { preferred } else { candidates.len() };
-            let binding = candidates.remove(if wanted.is_some() {
+            let binding = candidates.remove(if takes_newest {
                 0
+            } else if self.focus.is_nearsighted {
+                self.random.low(among as u32) as usize
             } else {
                 self.random.below(among as u32) as usize
             });

@@ -10,8 +10,10 @@ mod compile;
 pub(crate) mod edit;
 mod exercises;
 mod fill;
+mod focus;
 mod graph;
 mod guesses;
+mod joint;
 pub(super) mod pool;
 pub(crate) mod random;
 mod samples;
@@ -19,10 +21,12 @@ pub(super) mod shrink;
 mod strategy;
 pub(super) mod trial;
 mod vocabulary;
+mod weights;
 mod writable;
 
 pub use arbitrary::{StaticLanguage, WellTyped};
 use compile::Compiled;
+use focus::{Focus, Themes};
 use graph::RuleGraph;
 
 pub use exercises::Selection;
@@ -34,7 +38,7 @@ use vocabulary::Vocabulary;
 use writable::Heights;
 
 use crate::core::grammar::{Grammar, Pattern, SortId, Variable};
-use crate::core::rules::{Claim, Property};
+use crate::core::rules::{Claim, Property, RuleSet};
 use crate::core::term::{Atom, Constructor, Names, Phrase, Term};
 use crate::core::variables::{Domain, Domains};
 use crate::engine::solver::{Frame, Solver, Strategy};
@@ -70,6 +74,11 @@ pub(crate) struct Generator {
     /// The productions that join statements which nest.
     pub chains: Vec<Constructor>,
     check: Compiled,
+    /// Only testing needs them.
+    themes: Option<Themes>,
+    focus: Focus,
+    /// As [`Solver::furthest`], for the steps in the generator's order.
+    furthest: Vec<Option<usize>>,
     /// For each property, how to make its assumptions true, and the metavariables that it ranges over.
     properties: Vec<(Compiled, Vec<Variable>)>,
 }
@@ -100,8 +109,25 @@ impl Generator {
             candidates: Default::default(),
             chains: graph.chains(),
             check: check.next().unwrap_or_default(),
+            themes: None,
+            focus: Focus::default(),
+            furthest: Vec::new(),
             properties: properties.collect(),
         }
+    }
+
+    /// Draws the leanings of the attempts that follow.
+    pub fn refocus(&mut self, rules: &RuleSet, random: &mut Random) {
+        let themes = self.themes.get_or_insert_with(|| {
+            let assumed = self.properties.iter().flat_map(|(own, _)| &own.clause.steps);
+            let roots = assumed.filter_map(|step| rules.grammar.judgment(step.head));
+            let mut judgments = rules.checked();
+            judgments.extend(roots.flat_map(|root| rules.reachable(root)));
+            judgments.sort_unstable();
+            judgments.dedup();
+            Themes::new(rules, &judgments)
+        });
+        self.focus = themes.focus(random);
     }
 
     /// The members of a domain that have a finite term, the lowest first.
@@ -202,10 +228,12 @@ impl Generator {
             renamed: Vec::new(),
             declared: 0,
             forks: 0,
-            progress: Vec::new(),
+            focus: &self.focus,
         };
+        std::mem::swap(&mut search.solver.furthest, &mut self.furthest);
         let result =
             work(&mut search, property.map_or(&self.check, |index| &self.properties[index].0));
+        std::mem::swap(&mut search.solver.furthest, &mut self.furthest);
         drop(search);
         engine.variables.clear();
         std::mem::swap(&mut engine.variables.domains, &mut self.domains);
@@ -226,7 +254,7 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             let unknown = self.solver.variables().fresh(domain);
             self.solver.set(frame, variable, unknown);
         }
-        let size = Size { left: size, debt: 0, overrun: 0, is_last: false };
+        let size = Size { left: size, ..Size::default() };
         self.proceed(frame, State { compiled, concludes: None, size }).then_some(frame)
     }
 }

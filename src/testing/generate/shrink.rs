@@ -15,12 +15,14 @@ use crate::stack::deep;
 /// Statements, then phrases, then uses of names, then the sizes of numerals.
 pub(crate) type Cost = [u64; 4];
 
-/// Whether a term is still a counterexample.
-pub(crate) type Fails<'f, 'a> = dyn FnMut(&mut Session<'a>, &Term<'a>) -> bool + 'f;
+/// Whether some terms are still a counterexample.
+pub(crate) type Fails<'f, 'a> = dyn FnMut(&mut Session<'a>, &[Term<'a>]) -> bool + 'f;
 
 pub(crate) struct Shrinker<'s, 'a> {
-    session: &'s mut Session<'a>,
-    generator: &'s Generator,
+    pub(super) session: &'s mut Session<'a>,
+    pub(super) generator: &'s Generator,
+    /// What is left of [`WORK`].
+    work: u64,
     counter: &'s StatementCounter,
     /// The names that new phrases use, and those phrases by domain. A pass finds them anew.
     names: Vec<Atom>,
@@ -39,7 +41,8 @@ impl<'s, 'a> Shrinker<'s, 'a> {
         generator: &'s Generator,
         counter: &'s StatementCounter,
     ) -> Self {
-        Self { session, generator, counter, names: Vec::new(), small: FxHashMap::default() }
+        let (names, small) = Default::default();
+        Self { session, generator, work: WORK, counter, names, small }
     }
 
     pub fn cost(&self, term: &Term<'a>) -> Cost {
@@ -53,47 +56,61 @@ impl<'s, 'a> Shrinker<'s, 'a> {
         })
     }
 
-    /// The least term of a domain that edits of `term` lead to.
-    pub fn shrink(
-        &mut self,
-        mut term: Term<'a>,
-        domain: Domain,
-        fails: &mut Fails<'_, 'a>,
-    ) -> Term<'a> {
-        let mut work = WORK;
-        // Cutting is cheap and gains most, so new phrases are tried only once it has stopped.
-        while self.pass(&mut term, (domain, false), &mut work, fails)
-            || self.pass(&mut term, (domain, true), &mut work, fails)
-        {}
-        term
+    pub(super) fn total_cost(&self, terms: &[Term<'a>]) -> Cost {
+        let costs = Vec::from_iter(terms.iter().map(|term| self.cost(term)));
+        std::array::from_fn(|part| costs.iter().fold(0, |sum, own| own[part].saturating_add(sum)))
     }
 
-    /// Tries each spot in turn, and says whether the term got smaller.
-    fn pass(
+    /// The least terms that edits of some lead to, each in its own domain.
+    pub fn shrink(
         &mut self,
-        term: &mut Term<'a>,
-        (domain, invents): (Domain, bool),
-        work: &mut u64,
+        mut terms: Vec<Term<'a>>,
+        domains: &[Domain],
+        fails: &mut Fails<'_, 'a>,
+    ) -> Vec<Term<'a>> {
+        // Cutting is cheap and gains most, so other edits are tried only once it has stopped.
+        while self.pass(&mut terms, (domains, false), fails)
+            || self.pass(&mut terms, (domains, true), fails)
+            || self.edit_jointly(&mut terms, domains, fails)
+        {}
+        terms
+    }
+
+    pub(super) fn spots(&self, term: &Term<'a>, domain: Domain) -> Vec<Spot<'a>> {
+        edit::spots(self.session.language().grammar(), &self.generator.domains, term, domain)
+    }
+
+    /// Counts a candidate of so many phrases, and says whether it may still be tried.
+    pub(super) fn spend(&mut self, phrases: u64) -> bool {
+        self.work = self.work.saturating_sub(phrases);
+        self.work > 0
+    }
+
+    /// Tries each spot in turn, and says whether any term got smaller.
+    pub(super) fn pass(
+        &mut self,
+        terms: &mut [Term<'a>],
+        (domains, invents): (&[Domain], bool),
         fails: &mut Fails<'_, 'a>,
     ) -> bool {
-        let (grammar, domains) = (self.session.language().grammar(), &self.generator.domains);
-        let mut spots = edit::spots(grammar, domains, term, domain);
-        let (mut index, mut has_shrunk) = (0, false);
-        self.names.clear();
-        self.small.clear();
-        while index < spots.len() && *work > 0 {
-            let candidates = self.candidates(&spots, index, invents);
-            let smaller = candidates.into_iter().find_map(|new| {
-                let edited = edit::replace(grammar, domains, &spots, index, new)?;
-                *work = work.checked_sub(spots.len() as u64).unwrap_or_default();
-                (*work > 0 && fails(self.session, &edited)).then_some(edited)
-            });
-            match smaller {
-                Some(smaller) => {
-                    spots = edit::spots(grammar, domains, &smaller, domain);
-                    (*term, has_shrunk) = (smaller, true);
+        let (grammar, mut has_shrunk) = (self.session.language().grammar(), false);
+        for (slot, &domain) in domains.iter().enumerate() {
+            let (mut spots, mut index) = (self.spots(&terms[slot], domain), 0);
+            self.names.clear();
+            self.small.clear();
+            while index < spots.len() && self.work > 0 {
+                let is_smaller = self.candidates(&spots, index, invents).into_iter().any(|new| {
+                    let all = &self.generator.domains;
+                    edit::replace(grammar, all, &spots, index, new).is_some_and(|edited| {
+                        terms[slot] = edited;
+                        self.spend(spots.len() as u64) && fails(self.session, terms)
+                    })
+                });
+                if is_smaller {
+                    (spots, has_shrunk) = (self.spots(&terms[slot], domain), true);
+                } else {
+                    (terms[slot], index) = (spots[0].term.clone(), index + 1);
                 }
-                None => index += 1,
             }
         }
         has_shrunk
@@ -222,7 +239,7 @@ fn names(spots: &[Spot<'_>]) -> Vec<Atom> {
 }
 
 /// What lies inside a spot: its children, then the first of the rest.
-fn parts<'a>(spots: &[Spot<'a>], index: usize) -> Vec<Term<'a>> {
+pub(super) fn parts<'a>(spots: &[Spot<'a>], index: usize) -> Vec<Term<'a>> {
     let inside = &spots[index + 1..index + spots[index].extent];
     let deeper =
         inside.iter().filter(|spot| spot.parent.is_some_and(|(parent, _)| parent != index));

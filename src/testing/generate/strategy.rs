@@ -5,12 +5,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::compile::{Compiled, SizeBudget, Weights};
+use super::compile::{Compiled, SizeBudget};
+use super::focus::Focus;
 use super::random::Random;
 use super::vocabulary::Vocabulary;
+use super::weights::SEQUENCE_OVERRUN;
 use super::writable::Heights;
+use crate::core::grammar::Role;
 use crate::core::rules::{Rule, RuleId};
-use crate::core::term::{Atom, Constructor, Term};
+use crate::core::term::{Atom, Constructor, Context, Term};
 use crate::core::variables::Domain;
 use crate::engine::solver::{Frame, Solver, Strategy};
 use crate::stack::deep;
@@ -38,9 +41,7 @@ pub(super) struct RandomSearch<'s, 'a> {
     pub forks: u64,
     /// How many declarations the last goal's context had.
     pub declared: u32,
-    /// For each rule, how many of its steps have ever been done. Empty unless a failure is to be
-    /// explained.
-    pub progress: Vec<Option<usize>>,
+    pub focus: &'s Focus,
 }
 
 /// The rules that could conclude a goal, by the roots of the goal and its slots.
@@ -59,7 +60,7 @@ enum Root {
 }
 
 /// How large a derivation should be.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Size {
     /// Constructs to write, besides leaves.
     pub left: u32,
@@ -67,6 +68,10 @@ pub(super) struct Size {
     pub debt: u8,
     /// Rules above this goal that led further down with no size left.
     pub overrun: u8,
+    /// Items that come before this goal in a sequence.
+    pub walked: u8,
+    /// Whether this goal is to be the newest variable.
+    pub is_operand: bool,
     /// Whether this goal is within the program's last function.
     pub is_last: bool,
 }
@@ -103,17 +108,26 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             total -= weight;
             let weights = self.rules[rule.0 as usize].weights;
             if weights.grows && fuel - self.fuel >= patience {
-                continue;
+                if !weights.may_end {
+                    continue;
+                }
+                (size.left, size.overrun) = (0, size.overrun.max(SEQUENCE_OVERRUN));
             }
             let borrows = has_failed && size.left == 0 && weights.grows && weights.takes_size;
             let debt = size.debt + u8::from(borrows);
-            let overrun = size.overrun + u8::from(size.left == 0 && weights.grows);
-            if debt > MOST_DEBT || overrun > MOST_OVERRUN || !self.spend() {
+            let overrun = size.overrun + if size.left == 0 { weights.overrun() } else { 0 };
+            let walked = if weights.walks { size.walked.saturating_add(1) } else { 0 };
+            // The loader's own rules are many and do little, so they must not use up a goal's patience.
+            if debt > MOST_DEBT
+                || overrun > MOST_OVERRUN
+                || walked == u8::MAX
+                || !if weights.is_auxiliary { self.solver.spend(1) } else { self.spend() }
+            {
                 continue;
             }
             let (mark, before) = (self.solver.mark(), self.fuel);
             let left = size.left.saturating_sub(weights.takes_size.into());
-            derived = self.apply(rule, goal, Size { left, debt, overrun, ..size });
+            derived = self.apply(rule, goal, Size { left, debt, overrun, walked, ..size });
             if !derived {
                 self.solver.undo(&mark);
                 has_failed = true;
@@ -133,6 +147,7 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         let context =
             judgment.inputs.iter().find_map(|&slot| variables.resolve(&slots[slot]).context());
         self.declared = context.map_or(self.declared, |context| context.size());
+        let newest = self.newest_type(context);
         let Candidates { known, roots } = &mut *self.candidates;
         roots.clear();
         roots.push(Root::Head(judgment.form));
@@ -164,12 +179,25 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         };
         let mut total = 0;
         self.options.extend(candidates.iter().map(|&(rule, is_asked_for)| {
-            let weight = self.rules[rule.0 as usize].weights.at(size, self.declared)
+            let Compiled { weights, operand, .. } = &self.rules[rule.0 as usize];
+            let consumes = operand.is_some_and(|(_, head)| Some(head) == newest);
+            let weight = weights.at(size, self.declared, (self.focus.favour(rule), consumes))
                 << (2 * u32::from(is_asked_for));
             total += weight;
             (rule, weight)
         }));
         total
+    }
+
+    /// The root of the newest variable's type, if that variable is to be taken apart.
+    #[inline]
+    fn newest_type(&self, context: Option<&Context<'a>>) -> Option<Constructor> {
+        let binding = context.filter(|_| self.focus.consumes)?.newest()?;
+        let mut own = self.solver.resolve(&binding.value);
+        while *self.solver.grammar().role(own.head()) == Role::Forall {
+            own = self.solver.resolve(&own.child(1));
+        }
+        Some(own.head())
     }
 
     fn take_option(&mut self, start: usize, total: u64) -> (RuleId, u64) {
@@ -193,6 +221,7 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         let mut slots = compiled.clause.conclusion.iter().zip(&self.slots[goal..]);
         let holds = slots.all(|(pattern, slot)| self.solver.matches(frame, pattern, slot))
             && !self.gives_way(state)
+            && !(compiled.weights.negates && self.is_refuted(rule, goal))
             && self.proceed(frame, state);
         if holds {
             self.solver.leave(frame);
@@ -222,13 +251,22 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         })
     }
 
-    #[inline]
-    fn note_progress(&mut self, frame: Frame<'_>, state: State<'_>) {
-        if let Some(done) =
-            state.concludes.and_then(|(rule, _)| self.progress.get_mut(rule.0 as usize))
-        {
-            *done = Some(frame.step).max(*done);
-        }
+    /// Whether a few tries prove what a `not` denies, of the goal as it stands.
+    #[inline(never)]
+    fn is_refuted(&mut self, rule: RuleId, goal: usize) -> bool {
+        let (rule, own) = (self.solver.rules.rule(rule), self.slots.len());
+        let (mark, variables) = (self.solver.mark(), self.solver.variables().mark());
+        self.slots.extend_from_within(goal..goal + rule.conclusion.slots.len());
+        rule.conclusion.outputs.iter().for_each(|slot| self.slots[own + slot] = Term::ERROR);
+        let is_refuted = (0..3).any(|left| {
+            let size = Size { left, ..Size::default() };
+            let holds = self.apply(rule.after[0], own, size)
+                && !self.solver.variables().has_changed_since(variables);
+            self.solver.undo(&mark);
+            holds
+        });
+        self.slots.truncate(own);
+        is_refuted
     }
 
     /// Repeats a random attempt while it fails cheaply. It gives `None` if trying again is no use.
@@ -256,8 +294,8 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
     /// The size for one premise, and what is left for the others.
     fn divide(&mut self, budget: SizeBudget, size: Size) -> (Size, Size) {
         let taken = match budget {
-            SizeBudget::Share(0) => size.left,
-            SizeBudget::Share(later) => {
+            SizeBudget::Share(0) | SizeBudget::Part(0) => size.left,
+            SizeBudget::Share(later) | SizeBudget::Part(later) => {
                 self.random.below(2 * size.left / (later + 1) + 1).min(size.left)
             }
             SizeBudget::Statement if self.random.percent(ITEMS_THAT_NEST) => {
@@ -276,7 +314,9 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         };
         let extra = match budget {
             SizeBudget::Expression => self.random.low(4),
-            SizeBudget::Table if size.debt == 0 => self.random.below(5) / 2,
+            SizeBudget::Table if size.debt == 0 && size.overrun < 2 * SEQUENCE_OVERRUN => {
+                self.random.below(5) / 2
+            }
             _ => 0,
         };
         let is_last = size.is_last || budget == SizeBudget::Definition && taken == size.left;
@@ -300,21 +340,33 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for RandomSearch<'s, 'a> {
         &mut self.solver
     }
 
+    fn rule(state: State<'s>) -> Option<RuleId> {
+        state.concludes.map(|(rule, _)| rule)
+    }
+
     fn derive(&mut self, frame: Frame<'s>, judgment: usize, state: State<'s>) -> bool {
-        self.note_progress(frame, state);
         let (goal, budget) = (self.slots.len(), state.compiled.budgets[frame.step]);
         self.slots.extend(frame.operands().iter().map(|slot| self.solver.build(frame, slot)));
+        let is_operand = state.compiled.operand.is_some_and(|(step, head)| {
+            let variables = &*self.solver.primitives.variables;
+            let context =
+                self.slots[goal..].iter().find_map(|own| variables.resolve(own).context());
+            step == frame.step && self.newest_type(context) == Some(head)
+        });
         let tries = if matches!(budget, SizeBudget::Bounded | SizeBudget::Table) { 6 } else { 3 };
         let holds = self.retry(tries, |search| {
-            // A statement that fails would take all those after it along, so it gets more chances.
-            let chances = if matches!(budget, SizeBudget::Statement | SizeBudget::Definition) {
-                4
-            } else {
-                1
+            // A statement or a part that fails would take all the others along, so it gets more chances.
+            let chances = match budget {
+                SizeBudget::Statement | SizeBudget::Definition => 4,
+                SizeBudget::Part(_) => 3,
+                _ => 1,
             };
             let forks = search.forks;
             let size = (0..chances).find_map(|_| {
-                let (own, left) = search.divide(budget, state.size);
+                let (own, left) = match is_operand && search.random.percent(80) {
+                    true => (Size { left: 0, is_operand, ..state.size }, state.size),
+                    false => search.divide(budget, Size { is_operand: false, ..state.size }),
+                };
                 deep(|| search.derive_once(judgment, goal, own)).then_some(left)
             })?;
             let had_choice = search.forks != forks;
@@ -327,43 +379,14 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for RandomSearch<'s, 'a> {
     }
 
     fn builtin(&mut self, frame: Frame<'s>, state: State<'s>) -> bool {
-        self.note_progress(frame, state);
         frame.current().is_some_and(|step| self.guess(frame, step.action, state))
     }
 
     #[inline]
-    fn conclude(&mut self, frame: Frame<'s>, state: State<'s>) -> bool {
-        self.note_progress(frame, state);
+    fn conclude(&mut self, _: Frame<'s>, _: State<'s>) -> bool {
         true
     }
 }
 
 /// Of a hundred statements in a sequence, how many get a share of its size.
 const ITEMS_THAT_NEST: u32 = 35;
-
-impl Weights {
-    /// How likely a rule is, for a goal of this size in a context with so many declarations.
-    fn at(self, size: Size, declared: u32) -> u64 {
-        let fit = match size.left {
-            _ if self.is_demanded && size.is_last => 4_096,
-            _ if self.is_demanded => 1,
-            0 if self.is_costly => 1,
-            0 => 64,
-            _ if self.is_chain => {
-                256 * u64::from(size.left).pow(if size.left > 32 { 2 } else { 1 })
-            }
-            // A leaf would throw the whole size away.
-            _ if self.grows => 64 * u64::from(1 + size.left / 16),
-            _ => 2,
-        };
-        // Declarations come first, and then statements use them.
-        let need = match declared {
-            _ if !self.declares => 8,
-            0 => 64,
-            1 => 12,
-            2 => 4,
-            _ => 2,
-        };
-        u64::from(self.base) * fit * need
-    }
-}

@@ -2,6 +2,7 @@
 
 use super::graph::is_block;
 use crate::core::grammar::{Grammar, Role, SortId};
+use crate::core::rules::Kind;
 use crate::core::term::{Constructor, Phrase, Term};
 use crate::engine::{Budget, Console, Ending, Mode, Silent};
 use crate::limits;
@@ -86,6 +87,27 @@ pub(crate) fn run<'a>(session: &mut Session<'a>, program: &Term<'a>, fuel: u64) 
     }
     let run = language.rules().run.as_ref()?;
     Some(session.solve(run, program.clone(), Mode::default(), budget, &mut script).ending)
+}
+
+/// What a phrase becomes by the first judgment that takes it alone and gives another, if any does.
+pub(crate) fn reduct<'a>(session: &mut Session<'a>, phrase: &Term<'a>) -> Option<Term<'a>> {
+    let rules = session.language().rules();
+    rules.judgments.iter().filter(|judgment| judgment.kind == Kind::Declared).find_map(|judgment| {
+        let (&[0], &[1], &[from, to]) = (
+            &judgment.inputs[..],
+            &judgment.outputs[..],
+            &rules.grammar.production(judgment.form).slots[..],
+        ) else {
+            return None;
+        };
+        (rules.grammar.has(from, phrase.head()) && rules.grammar.is_subsort(to, from))
+            .then_some(())?;
+        session.variables.clear();
+        let goal = Term::build(judgment.form, [phrase.clone(), Term::ERROR]);
+        let budget = Budget::for_running(Some(fuel(0)));
+        let mut outcome = session.engine().derive(&goal, Mode::default(), budget, &mut Silent);
+        outcome.outputs.pop().filter(|own| outcome.ending == Ending::Derived && own.is_ground())
+    })
 }
 
 /// A program's text: on one line, or laid out to a width.

@@ -1,5 +1,6 @@
 //! The names, numerals and strings that generated programs are written with.
 
+use super::focus::Focus;
 use super::random::Random;
 use crate::core::grammar::{Pattern, Shape};
 use crate::core::term::{Atom, Constructor, Names};
@@ -23,9 +24,6 @@ const FLOATS: [f64; 6] = [0.0, 0.5, 1.0, 2.0, 2.5, 100.0];
 const STRINGS: [&str; 3] = ["", "a", "hello"];
 
 const TYPE_VARIABLES: [&str; 3] = ["'a", "'b", "'c"];
-
-/// Of a hundred numerals, how many lie at a bound. They are rare, since they overflow.
-const AT_EDGE: u32 = 3;
 
 impl Vocabulary {
     pub fn new(language: &Language) -> Self {
@@ -59,6 +57,8 @@ impl Vocabulary {
         let bounds = atoms.iter().filter_map(|atom| atom.as_integer()).filter(|&value| value > 9);
         let bounds = bounds.chain(widths).chain([*lexicon.integer_range().end()]);
         let edges = bounds.flat_map(|bound: i64| [bound - 1, bound, bound.saturating_add(1)]);
+        // Only the last bound makes arithmetic overflow.
+        let edges = edges.chain([*lexicon.integer_range().end(); 6]);
         let edges = edges.filter(|edge| lexicon.integer_range().contains(edge)).collect();
         Self { mentioned, reserved, plain, edges }
     }
@@ -75,9 +75,9 @@ impl Vocabulary {
 
     /// A random term with `head` at its root, which must have no slots. The more names are
     /// `declared`, the more there are to draw from.
-    pub fn leaf(
+    pub(super) fn leaf(
         &self,
-        (head, declared): (Constructor, u32),
+        (head, declared, focus): (Constructor, u32, &Focus),
         names: &mut Names,
         random: &mut Random,
     ) -> Option<Atom> {
@@ -85,8 +85,8 @@ impl Vocabulary {
             Constructor::NAME if random.percent(10) && !self.mentioned.is_empty() => {
                 *random.pick(&self.mentioned)?
             }
-            Constructor::NAME => self.name(names, random.low(4 + 2 * declared) as usize),
-            Constructor::INTEGER if random.percent(AT_EDGE) => {
+            Constructor::NAME => self.name(names, random.low(focus.names + 2 * declared) as usize),
+            Constructor::INTEGER if random.percent(focus.at_edge) => {
                 Atom::integer(*random.pick(&self.edges)?)
             }
             Constructor::INTEGER => Atom::integer(*random.pick(&NUMERALS)?),

@@ -65,7 +65,7 @@ impl Mutant {
         match tester.counterexample() {
             Some(counterexample) => Fate::Exposed(counterexample.text()),
             None if uses.any(|(rule, uses)| rule.name == self.rule && uses > 0) => {
-                Fate::Survived(tally.tests)
+                Fate::Survived(tester.progress())
             }
             None => Fate::Untested,
         }

@@ -21,6 +21,7 @@ mod mutants;
 mod property;
 mod report;
 mod runner;
+mod unreached;
 
 use std::cell::RefCell;
 use std::num::NonZero;
@@ -47,7 +48,7 @@ pub struct Settings {
     /// Decides every random choice.
     pub seed: u64,
     /// How many programs to test. Each property gets a tenth as many attempts, and 500 at least.
-    /// In a language with no `check` line, each property gets this many.
+    /// In a language with no programs to run, each property gets this many.
     pub tests: u64,
     /// About how many statements the largest programs have.
     pub size: u32,
@@ -134,6 +135,15 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The default for a language: more tests where none of them needs a search.
+    pub fn for_language(language: &Language) -> Self {
+        let (rules, default) = (language.rules(), Self::default());
+        let mut judgments =
+            tested_rules(rules).concat().into_iter().map(|id| rules.rule(id).judgment);
+        let searches = judgments.any(|judgment| rules.judgments[judgment].needs_search);
+        Self { tests: if searches { default.tests } else { 5 * default.tests }, ..default }
+    }
+
     /// The steps that a program may run for.
     pub fn fuel(&self) -> u64 {
         self.fuel.unwrap_or_else(|| trial::fuel(self.size))
@@ -141,10 +151,7 @@ impl Settings {
 
     /// The attempts that each property gets in all.
     fn cases(&self, language: &Language) -> u64 {
-        match language.rules().check {
-            Some(_) => (self.tests / 10).max(LEAST_CASES),
-            None => self.tests,
-        }
+        if has_programs(language.rules()) { (self.tests / 10).max(LEAST_CASES) } else { self.tests }
     }
 }
 
@@ -152,7 +159,7 @@ impl Tally {
     /// How much of [`Settings::tests`] has been done.
     fn progress(&self, language: &Language) -> u64 {
         let attempts = self.properties.iter().map(|cases| cases.attempts);
-        if language.rules().check.is_some() { self.tests } else { attempts.max().unwrap_or(0) }
+        if has_programs(language.rules()) { self.tests } else { attempts.max().unwrap_or(0) }
     }
 }
 
@@ -208,7 +215,7 @@ impl Tester {
         }
         let attempts = || tally.properties.iter().map(|cases| cases.attempts);
         let (due, left) = match settings.tests.saturating_sub(tally.tests) {
-            _ if self.language.rules().check.is_none() => {
+            _ if !has_programs(self.language.rules()) => {
                 (settings.tests.min((attempts().min()? / TURN + 1) * TURN), 0)
             }
             0 => (settings.cases(&self.language), 0),
@@ -237,7 +244,7 @@ impl Tester {
         })
     }
 
-    /// How many programs have been tested, or without a `check` line, cases of each property.
+    /// How many programs have been tested, or without any to run, cases of each property.
     pub fn progress(&self) -> u64 {
         self.state.borrow().tally.progress(&self.language)
     }
@@ -266,6 +273,11 @@ impl Counterexample {
     }
 }
 
+/// Whether programs are tested. One that cannot be run shows nothing.
+fn has_programs(rules: &RuleSet) -> bool {
+    rules.check.is_some() && rules.tested_run().is_some()
+}
+
 /// The rules that `check` can lead to, then the others that `run` and the properties can.
 pub fn tested_rules(rules: &RuleSet) -> [Vec<RuleId>; 2] {
     let claims = rules.properties.iter().flat_map(|property| {
@@ -273,11 +285,10 @@ pub fn tested_rules(rules: &RuleSet) -> [Vec<RuleId>; 2] {
     });
     let roots = claims.filter_map(|claim| rules.grammar.judgment_asked(claim));
     let roots = roots.chain(rules.check.as_ref().and(rules.tested_run()));
-    let typing = rules.checked();
-    let others: Vec<usize> = roots
-        .flat_map(|judgment| rules.reachable(judgment))
-        .filter(|judgment| !typing.contains(judgment))
-        .collect();
+    let mut others = Vec::from_iter(roots.flat_map(|judgment| rules.reachable(judgment)));
+    let mut typing = rules.checked();
+    typing.retain(|own| has_programs(rules) || rules.properties.is_empty() || others.contains(own));
+    others.retain(|judgment| !typing.contains(judgment));
     [typing, others].map(|judgments| {
         let ids = rules.written_rules().map(|(id, _)| id);
         ids.filter(|&id| judgments.contains(&rules.rule(id).judgment)).collect()

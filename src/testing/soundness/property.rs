@@ -3,7 +3,7 @@
 
 use typed_arena::Arena;
 
-use crate::core::grammar::Variable;
+use crate::core::grammar::{Pattern, Variable};
 use crate::core::rules::{Bindings, Claim, Property};
 use crate::core::term::Term;
 use crate::core::variables::Rewriter;
@@ -15,8 +15,9 @@ use crate::session::Session;
 use crate::testing::generate::trial::Script;
 
 /// What came of a case.
-pub(super) enum Finding {
-    Holds,
+pub(super) enum Finding<'a> {
+    /// With the values after the step that a premise takes, if one does.
+    Holds(Option<Vec<Term<'a>>>),
     /// The premises, then each alternative of the conclusion, with the values filled in.
     Fails(Vec<String>, Vec<String>),
     /// The premises do not hold, or a fault or the fuel ended a derivation.
@@ -32,7 +33,8 @@ struct Case<'s, 'a> {
     budget: Budget,
     /// Decides which values stand for what the premises leave open.
     choice: u64,
-    has_held: bool,
+    /// The metavariables' values when it first held.
+    held: Option<Bindings<'a>>,
     /// Whether a part of the conclusion at hand could not be decided.
     is_undecided: bool,
     refutation: Option<Bindings<'a>>,
@@ -60,12 +62,14 @@ pub(super) fn test<'a>(
     property: &'a Property,
     (free, values): (&[Variable], &[Term<'a>]),
     (choice, fuel): (u64, u64),
-) -> Finding {
+    furthest: &mut Vec<Option<usize>>,
+) -> Finding<'a> {
     session.variables.clear();
     let (Engine { rules, code, names, variables, nodes, uses }, budget) =
         (session.engine(), Budget::for_running(Some(fuel)));
     let primitives = Primitives::new(&rules.grammar, names, variables, false);
-    let solver = Solver::new(rules, primitives, None, budget.search / 4).counting(uses);
+    let mut solver = Solver::new(rules, primitives, None, budget.search / 4).counting(uses);
+    std::mem::swap(&mut solver.furthest, furthest);
     let mut case = Case {
         solver,
         code,
@@ -73,7 +77,7 @@ pub(super) fn test<'a>(
         property,
         budget,
         choice,
-        has_held: false,
+        held: None,
         is_undecided: false,
         refutation: None,
     };
@@ -83,8 +87,10 @@ pub(super) fn test<'a>(
         .for_each(|(&variable, value)| case.solver.set(frame, variable, value.clone()));
     case.proceed(frame, Part::Premises);
     let counterexample = case.solver.obligations.counterexample.take();
+    std::mem::swap(&mut case.solver.furthest, furthest);
     let Some(bindings) = case.refutation else {
-        return if case.has_held { Finding::Holds } else { Finding::Void };
+        let next = |held| Finding::Holds(successor(property, free, &held));
+        return case.held.map_or(Finding::Void, next);
     };
     let printer = session.printer();
     let text = |claim: &Claim| printer.text(&bindings.quote_claim(claim));
@@ -94,6 +100,26 @@ pub(super) fn test<'a>(
     let values = explain::counterexample(&printer, &counterexample.unwrap_or_default());
     alternatives.last_mut().into_iter().for_each(|last| *last += &values);
     Finding::Fails(premises.iter().map(text).collect(), alternatives)
+}
+
+/// A case's values with `t′` for `t`, if a premise is such as `t ⟶ t′`.
+fn successor<'a>(
+    property: &Property,
+    free: &[Variable],
+    bindings: &Bindings<'a>,
+) -> Option<Vec<Term<'a>>> {
+    let sort = |variable: Variable| property.metavariables[variable.index()].sort;
+    let next = |&old: &Variable| {
+        let takes = |premise: &&Claim| {
+            premise.input_patterns().flat_map(Pattern::variables).any(|own| own == old)
+        };
+        let outputs = property.premises.iter().filter(takes).flat_map(Claim::output_patterns);
+        outputs.flat_map(Pattern::variables).find(|&new| sort(new) == sort(old)).unwrap_or(old)
+    };
+    let next = Some(Vec::from_iter(free.iter().map(next))).filter(|next| next != free)?;
+    next.into_iter()
+        .map(|own| bindings.get(own).filter(|value| value.is_ground()).cloned())
+        .collect()
 }
 
 impl<'s, 'a: 's> Case<'s, 'a> {
@@ -162,7 +188,7 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Case<'s, 'a> {
 
     fn derive(&mut self, frame: Frame<'s>, judgment: usize, part: Part) -> bool {
         let (judgment, goal) = (&self.solver.rules.judgments[judgment], self.solver.goal(frame));
-        if !judgment.is_relation {
+        if !judgment.is_relation && self.solver.furthest.is_empty() {
             return self.run(frame, &goal, &judgment.outputs, part);
         }
         let (mut query, mark, mut reserve) = (self.solver.query(&goal), self.solver.mark(), 0);
@@ -219,11 +245,12 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Case<'s, 'a> {
             self.solver.undo(&mark);
             holds
         });
-        self.has_held |= holds;
-        if !(holds || self.is_undecided || self.solver.cut_short.is_some() || self.solver.fuel == 0)
-        {
+        let is_undecided =
+            self.is_undecided || self.solver.cut_short.is_some() || self.solver.fuel == 0;
+        let found = if holds { &mut self.held } else { &mut self.refutation };
+        if found.is_none() && (holds || !is_undecided) {
             let mut rewriter = Rewriter::default();
-            self.refutation = Some(
+            *found = Some(
                 bindings.map(|value| rewriter.solved(self.solver.primitives.variables, value)),
             );
         }

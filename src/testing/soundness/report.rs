@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Counterexample, Settings, Tally, Tester, tested_rules};
+use super::{Counterexample, Settings, Tally, Tester, has_programs, tested_rules, unreached};
 use crate::core::rules::RuleId;
 use crate::render::json::Document;
 use crate::render::proof::{Options, Proof};
@@ -21,6 +21,8 @@ pub struct Report<'l> {
     tally: Tally,
     counterexample: Option<Counterexample>,
     unsatisfied: Option<Diagnostic>,
+    /// What blocked each rule that no test used.
+    blocked: Vec<Diagnostic>,
     time: Duration,
 }
 
@@ -46,7 +48,16 @@ impl<'l> Report<'l> {
     ) -> Self {
         let (tally, counterexample, unsatisfied) =
             (tester.tally(), tester.counterexample(), tester.unsatisfied());
-        Self { language, settings, tally, counterexample, unsatisfied, time }
+        let blocked = match (&counterexample, &unsatisfied) {
+            (None, None) => unreached::explain(language, &tester.state.borrow()),
+            _ => Vec::new(),
+        };
+        Self { language, settings, tally, counterexample, unsatisfied, blocked, time }
+    }
+
+    /// Whether the tests ran and all passed, whichever rules they reached.
+    pub fn has_no_failure(&self) -> bool {
+        self.counterexample.is_none() && self.outcome().is_ok()
     }
 
     /// A search that left something untested is no pass.
@@ -59,7 +70,7 @@ impl<'l> Report<'l> {
     }
 
     fn has_programs(&self) -> bool {
-        self.language.rules().check.is_some()
+        has_programs(self.language.rules())
     }
 
     /// How many programs were tested, or in a language without them, cases.
@@ -83,6 +94,12 @@ impl<'l> Report<'l> {
 
     /// Where the counterexample fails, if there is one. The error says what went untested.
     pub fn diagnostics(&self) -> Result<Vec<Diagnostic>, Refusal> {
+        let found = self.outcome()?;
+        if self.blocked.is_empty() { Ok(found) } else { Err(self.blocked.clone().into()) }
+    }
+
+    /// The same, but for the rules that were never reached.
+    fn outcome(&self) -> Result<Vec<Diagnostic>, Refusal> {
         let refuse = |reason: &str| Err(reason.to_owned().into());
         match (&self.counterexample, &self.unsatisfied) {
             (Some(Counterexample::Stuck { text, .. }), _) => Ok(self.stuck(text).0),
@@ -145,7 +162,8 @@ impl<'l> Report<'l> {
 
     /// The options that find the same counterexample again.
     fn replay(&self) -> String {
-        let (Settings { seed, size, fuel, .. }, default) = (self.settings, Settings::default());
+        let (Settings { seed, size, fuel, .. }, default) =
+            (self.settings, Settings::for_language(self.language));
         let is_refuted = matches!(self.counterexample, Some(Counterexample::Refuted { .. }));
         let tests = self.tally.progress(self.language);
         let options = [
@@ -177,15 +195,23 @@ impl<'l> Report<'l> {
         let (tally, rules) = (&self.tally, self.language.rules());
         let ((count, noun), name) = (self.tested(), self.language.name());
         let (tested, seed) = (counted(count, noun), self.settings.seed);
-        writeln!(out, "No counterexample to {name} in {tested} (seed {seed}).\n")?;
+        let unreached = self.unreached();
+        let gap = match unreached.len() as u64 {
+            0 => "something went untested".to_owned(),
+            1 => "1 rule was never reached".to_owned(),
+            count => format!("{} rules were never reached", number(count)),
+        };
+        let found = format!("counterexample to {name} in {tested} (seed {seed})");
+        match self.verdict() {
+            Verdict::Accepted => writeln!(out, "No {found}.\n")?,
+            _ => writeln!(out, "Incomplete: {gap}. There was no {found}.\n")?,
+        }
         if self.has_programs() {
             let mean = |total: u64| total as f64 / tally.tests as f64;
             let statements = (tally.statements > 0)
                 .then(|| format!("{:.1} statements and ", mean(tally.statements)));
             let (statements, phrases) = (statements.unwrap_or_default(), mean(tally.phrases));
             writeln!(out, "size      {statements}{phrases:.1} phrases on average")?;
-        }
-        if self.has_programs() && rules.tested_run().is_some() {
             let [finished, faults, endless] =
                 [tally.finished, tally.faults, tally.out_of_fuel].map(number);
             writeln!(
@@ -197,14 +223,14 @@ impl<'l> Report<'l> {
         for (property, tally) in rules.properties.iter().zip(&tally.properties) {
             writeln!(out, "property  {} held in {}", property.name, counted(tally.cases, "case"))?;
         }
-        let others = if self.has_programs() { "other rules" } else { "rules" };
+        let others = if rules.check.is_some() { "other rules" } else { "rules" };
         for (title, group) in ["typing rules", others].iter().zip(tested_rules(rules)) {
             if !group.is_empty() {
                 writeln!(out, "\nUses of the {title}:")?;
                 self.write_uses(&group, width, out)?;
             }
         }
-        match self.unreached()[..] {
+        match unreached[..] {
             [] => writeln!(out, "\nEvery rule was reached."),
             ref names => writeln!(out, "\nNever reached: {}.", wording::list(names, "and")),
         }
@@ -236,7 +262,8 @@ impl<'l> Report<'l> {
     }
 
     fn unreached(&self) -> Vec<&'l str> {
-        self.coverage().filter(|(_, uses)| *uses == 0).map(|(name, _)| name).collect()
+        let rules = unreached::unreached(self.language.rules(), &self.tally);
+        rules.into_iter().map(|rule| self.uses(rule).0).collect()
     }
 
     /// Writes it as one line of JSON.

@@ -6,15 +6,17 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::{mem, vec};
+use std::{mem, slice, vec};
 
 use quickcheck::{Gen, TestResult, Testable};
 
 use super::property::{self, Finding};
 use super::{Counterexample, Settings, Tally};
 use crate::core::builtin::Evaluator;
+use crate::core::grammar::{SortId, Variable};
 use crate::core::term::{Context, Term};
-use crate::engine::Ending;
+use crate::engine::solver::Solver;
+use crate::engine::{Budget, Ending};
 use crate::language::Language;
 use crate::session::{Arena, Session};
 use crate::testing::generate::Generator;
@@ -63,7 +65,10 @@ pub(super) struct Run {
 }
 
 /// One attempt at a test.
-struct Attempt<'t> {
+pub(super) struct Attempt<'t> {
+    language: &'t Language,
+    /// The property to test, or else a program.
+    property: Option<usize>,
     settings: Settings,
     generator: &'t mut Generator,
     counter: &'t StatementCounter,
@@ -74,6 +79,9 @@ struct Attempt<'t> {
 /// The size grows to the full one over so many attempts, stays there for as many, and starts again.
 /// Most faults show in a small program, and sooner.
 const RAMP: u64 = 100;
+
+/// How many more times a property about one step is tested, on what that step gave.
+const STEPS: u32 = 5;
 
 impl Testable for Test {
     /// A seed must give the same tests on every machine, which `quickcheck`'s generator does not.
@@ -112,8 +120,7 @@ impl TestState {
             // Most faults show so soon that another thread would only delay the report.
             let end = if made < self.pool.share() { all.min(self.pool.share()) } else { all };
             let attempt = |generator: &mut Generator, number| {
-                let random = Random::new(settings.seed, stream as u64, number);
-                Attempt { settings, generator, counter, random, number }.make(language, property)
+                Attempt::new(language, settings, (generator, counter), (property, number)).make()
             };
             let fails = |outcome: &Outcome| matches!(outcome, Outcome::Failed(..));
             self.ahead[stream] = self.pool.round(language, made..end, attempt, fails).into_iter();
@@ -153,16 +160,60 @@ impl Tally {
     }
 }
 
-impl Attempt<'_> {
-    fn make(&mut self, language: &Language, property: Option<usize>) -> Outcome {
+impl<'t> Attempt<'t> {
+    pub fn new(
+        language: &'t Language,
+        settings: Settings,
+        (generator, counter): (&'t mut Generator, &'t StatementCounter),
+        (property, number): (Option<usize>, u64),
+    ) -> Self {
+        let stream = property.map_or(0, |index| index as u64 + 1);
+        let mut random = Random::new(settings.seed, stream, number);
+        generator.refocus(language.rules(), &mut random);
+        Self { language, property, settings, generator, counter, random, number }
+    }
+
+    fn make(&mut self) -> Outcome {
         let arena = Arena::new();
-        let mut session = Session::new(language, &arena);
-        session.uses = vec![0; language.rules().rules.len()];
-        let outcome = match property {
+        let mut session = Session::new(self.language, &arena);
+        session.uses = vec![0; self.language.rules().rules.len()];
+        let outcome = match self.property {
             None => self.program(&mut session),
             Some(index) => self.case(&mut session, index),
         };
         outcome.unwrap_or(Outcome::Discarded)
+    }
+
+    /// Has the solver do the test, to note how far each rule gets: see [`Solver::furthest`].
+    pub fn watch(&mut self, furthest: &mut Vec<Option<usize>>) -> Option<()> {
+        let (arena, rules, size) = (Arena::new(), self.language.rules(), self.size());
+        let session = &mut Session::new(self.language, &arena);
+        if let Some(index) = self.property {
+            let values = self.generator.case(session, &mut self.random, (index, size))?;
+            let (case, search) = ((self.generator.free(index), &values[..]), self.search());
+            property::test(session, &rules.properties[index], case, search, furthest);
+            return Some(());
+        }
+        let phrase = self.generator.program(session, &mut self.random, size)?;
+        let program = Term::Phrase(phrase);
+        trial::accepts(session, &program, self.counter.measure(phrase).1).then_some(())?;
+        let goal = match &rules.run {
+            Some(run) => session.goal(run, program, false),
+            None => return None,
+        };
+        let (mut engine, work) = (session.engine(), Budget::for_running(Some(self.fuel())).search);
+        let goal = engine.variables.without_errors(&goal, SortId::ANY.into());
+        let mut solver = Solver::new(rules, engine.primitives(false), None, work);
+        mem::swap(&mut solver.furthest, furthest);
+        let mut query = solver.query(&goal);
+        solver.find(&mut query, &mut |_| true);
+        mem::swap(&mut solver.furthest, furthest);
+        Some(())
+    }
+
+    /// Which values a case takes for what is left open, and its fuel.
+    fn search(&self) -> (u64, u64) {
+        (self.number, 10 * self.fuel())
     }
 
     fn size(&self) -> u32 {
@@ -198,17 +249,18 @@ impl Attempt<'_> {
         let is_stuck = |session: &mut Session<'a>, program: &Term<'a>| {
             trial::run(session, program, fuel) == Some(Ending::Underivable)
         };
-        let mut fails = |session: &mut Session<'a>, program: &Term<'a>| {
+        let mut fails = |session: &mut Session<'a>, terms: &[Term<'a>]| {
+            let program = &terms[0];
             trial::accepts(session, program, phrases)
                 && is_stuck(session, program)
                 && trial::reparsed(session, program).as_ref() == Some(program)
         };
         let found = trial::reparsed(session, found).filter(|program| is_stuck(session, program))?;
         let mut shrinker = Shrinker::new(session, self.generator, self.counter);
-        let least = shrinker.shrink(found, self.generator.programs, &mut fails);
+        let least = shrinker.shrink(vec![found], &[self.generator.programs], &mut fails).remove(0);
         let (plain, cost) =
             (shrinker.with_plain_names(&least, &mut Vec::new()), shrinker.cost(&least));
-        let least = if fails(session, &plain) { plain } else { least };
+        let least = if fails(session, slice::from_ref(&plain)) { plain } else { least };
         let text = trial::text(session, &least, None);
         Some((cost, Counterexample::Stuck { text, statements: cost[0] }))
     }
@@ -218,26 +270,25 @@ impl Attempt<'_> {
         let property = &session.language().rules().properties[index];
         let size = self.size();
         let mut values = self.generator.case(session, &mut self.random, (index, size))?;
-        let (free, search) = (self.generator.free(index), (self.number, 10 * self.fuel()));
-        match property::test(session, property, (free, &values), search) {
-            Finding::Holds => {
-                return Some(Outcome::Passed(Run::default(), mem::take(&mut session.uses)));
+        let (free, search) = (self.generator.free(index), self.search());
+        let test = |session: &mut Session<'a>, values: &[Term<'a>]| {
+            property::test(session, property, (free, values), search, &mut Vec::new())
+        };
+        for step in 0.. {
+            match test(session, &values) {
+                Finding::Fails(..) => break,
+                Finding::Void if step == 0 => return None,
+                Finding::Holds(Some(next)) if step < STEPS => values = next,
+                _ => return Some(Outcome::Passed(Run::default(), mem::take(&mut session.uses))),
             }
-            Finding::Void => return None,
-            Finding::Fails(..) => {}
         }
-        for (slot, variable) in free.iter().enumerate() {
-            let domain = property.metavariables[variable.index()].sort.into();
-            let mut tried = values.clone();
-            let mut shrinker = Shrinker::new(session, self.generator, self.counter);
-            values[slot] = shrinker.shrink(values[slot].clone(), domain, &mut |session, value| {
-                tried[slot] = value.clone();
-                matches!(
-                    property::test(session, property, (free, &tried), search),
-                    Finding::Fails(..)
-                )
-            });
-        }
+        let sort = |own: &Variable| property.metavariables[own.index()].sort.into();
+        let domains = Vec::from_iter(free.iter().map(sort));
+        let mut fails = |session: &mut Session<'a>, values: &[Term<'a>]| {
+            matches!(test(session, values), Finding::Fails(..))
+        };
+        let mut values = Shrinker::new(session, self.generator, self.counter)
+            .shrink(values, &domains, &mut fails);
         // A store and its typing must lose a key together.
         let bindings = values.iter().filter_map(Term::context).flat_map(Context::bindings);
         for key in Vec::from_iter(bindings.map(|binding| binding.declaration.key.clone())) {
@@ -247,15 +298,11 @@ impl Attempt<'_> {
                 |value: &Term<'a>| evaluator.restricted(value.context()?, |own| !own.is(&key));
             let tried =
                 Vec::from_iter(values.iter().map(|own| without(own).unwrap_or(own.clone())));
-            if let Finding::Fails(..) = property::test(session, property, (free, &tried), search) {
+            if fails(session, &tried) {
                 values = tried;
             }
         }
-        let Finding::Fails(premises, alternatives) =
-            property::test(session, property, (free, &values), search)
-        else {
-            return None;
-        };
+        let Finding::Fails(premises, alternatives) = test(session, &values) else { return None };
         // A program that gets stuck says more, so it wins over any case.
         let cost = [u64::MAX, premises.iter().map(|premise| premise.len() as u64).sum(), 0, 0];
         let counterexample = Counterexample::Refuted { property: index, premises, alternatives };

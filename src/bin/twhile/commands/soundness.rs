@@ -5,9 +5,9 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use twhile::Language;
 use twhile::soundness::{Fates, Report, Settings, Tester, mutants, testable};
 use twhile::text::{escape, wording};
-use twhile::{Language, Verdict};
 
 use super::generate::Draw;
 use crate::format::Listing;
@@ -21,9 +21,10 @@ use crate::output::Output;
 pub struct Soundness {
     #[command(flatten)]
     rules: Rules,
-    /// How many programs to test, or without a `check` line, cases of each property
-    #[arg(long, value_name = "N", default_value_t = Settings::default().tests)]
-    tests: u64,
+    /// How many programs to test, or without any to run, cases of each property [default: 50000,
+    /// or 10000 where the rules need search]
+    #[arg(long, value_name = "N")]
+    tests: Option<u64>,
     /// Test for this long instead
     #[arg(long, value_name = "N", conflicts_with = "tests", value_parser = duration)]
     seconds: Option<Duration>,
@@ -64,7 +65,8 @@ impl Soundness {
         if self.mutants && output.or_refuse(language.check_entry()).is_none() {
             return Ok(());
         }
-        let tests = if self.seconds.is_some() { u64::MAX } else { self.tests };
+        let tests = self.seconds.map(|_| u64::MAX).or(self.tests);
+        let tests = tests.unwrap_or_else(|| Settings::for_language(&language).tests);
         let settings = Settings {
             seed: self.draw.seed(),
             tests,
@@ -73,12 +75,12 @@ impl Soundness {
             findings: 1,
         };
         let (start, mut tester) = (Instant::now(), Tester::new(language.clone(), settings));
-        self.search(&mut tester, progress_bar(PARTS));
+        self.search(&mut tester, tests, progress_bar(PARTS));
         let report = Report::new(&language, settings, &tester, start.elapsed());
         output.record(report.verdict());
         let printed = match self.format {
             // Mutants of rules that are unsound already would all seem to be exposed.
-            _ if self.mutants && report.verdict() == Verdict::Accepted => {
+            _ if self.mutants && report.has_no_failure() => {
                 self.test_mutants(&language, settings, output)
             }
             Listing::Text => {
@@ -93,7 +95,7 @@ impl Soundness {
         printed
     }
 
-    fn search(&self, tester: &mut Tester, progress: ProgressBar) {
+    fn search(&self, tester: &mut Tester, all: u64, progress: ProgressBar) {
         let start = Instant::now();
         loop {
             if self.seconds.is_some_and(|limit| start.elapsed() >= limit) {
@@ -104,7 +106,7 @@ impl Soundness {
             }
             if !progress.is_hidden() {
                 let tests = tester.progress();
-                let by_count = tests as f64 / self.tests as f64;
+                let by_count = tests as f64 / all as f64;
                 let by_time = |limit| start.elapsed().div_duration_f64(limit);
                 let done = (self.seconds.map_or(by_count, by_time) * PARTS as f64) as u64;
                 progress.set_message(wording::counted(tests, "test"));
@@ -121,7 +123,8 @@ impl Soundness {
     ) -> io::Result<()> {
         let mutants = mutants(language.rules());
         let progress = progress_bar(mutants.len() as u64);
-        let search = |tester: &mut Tester| self.search(tester, ProgressBar::hidden());
+        let search =
+            |tester: &mut Tester| self.search(tester, settings.tests, ProgressBar::hidden());
         let fates = Fates::test(language, &mutants, settings, search, |mutant, fate| {
             progress.set_message(escape::line(&mutant.rule).into_owned());
             progress.inc(1);
