@@ -3,6 +3,7 @@
 use expect_test::expect;
 use serde_json::json;
 
+use crate::common::rules::Rules;
 use crate::{common, soundness};
 
 #[test]
@@ -16,18 +17,33 @@ fn a_clean_run_counts_its_programs_and_reaches_every_rule() {
     assert!(report["properties"]["Preservation"].as_u64().unwrap() > 100);
 }
 
+/// TWhile with a statement whose rules are these.
+fn with_never(rules: &str) -> common::Seen {
+    let rules = Rules::new("extends twhile\n\nsyntax\n  statement S ::= … | never").and(rules);
+    rules.ask("soundness --tests 500 --seed 1 --message-format short", "")
+}
+
 #[test]
-fn a_clean_run_names_the_rules_that_it_never_reached() {
-    let rules = "extends twhile\n\nsyntax\n  statement S ::= … | never\n\n\
-                 int = bool\n--- T-Never\nΓ ⊢ never\n\n--- E-Never\n⟨never, σ⟩ ⇓ σ\n";
-    let arguments = ["soundness", "--rules", "my.rules", "--tests", "500", "--seed", "1"];
-    let seen = common::twhile_with(&[("my.rules", rules)], &arguments);
-    assert_eq!(seen.status, 0);
-    assert!(
-        seen.out.starts_with("No counterexample to my in 500 programs (seed 1).\n"),
-        "{seen:?}"
+fn a_run_that_misses_a_rule_is_incomplete_and_names_the_premise() {
+    let seen = with_never("int = bool\n--- T-Never\nΓ ⊢ never\n\n--- E-Never\n⟨never, σ⟩ ⇓ σ");
+    assert_eq!(seen.status, 2);
+    expect![[r#""#]].assert_eq(&format!("{}\n{}", seen.out.lines().next().unwrap(), seen.err));
+}
+
+#[test]
+fn the_premise_that_blocks_an_evaluation_rule_is_named() {
+    let seen = with_never(
+        "--- T-Never\nΓ ⊢ never\n\n⟨0, σ⟩ ⇓ n    n > 0\n--- E-Odd\n⟨never, σ⟩ ⇓ σ\n\n\
+         --- E-Never   after E-Odd\n⟨never, σ⟩ ⇓ σ",
     );
-    assert!(seen.out.ends_with("\nNever reached: T-Never and E-Never.\n"), "{seen:?}");
+    assert_eq!(seen.status, 2);
+    assert!(seen.err.contains("E-Odd was never reached: `n > 0` never held"), "{seen:?}");
+}
+
+#[test]
+fn a_rule_that_is_marked_unreachable_need_not_be_reached() {
+    let seen = with_never("int = bool\n--- T-Never   unreachable\nΓ ⊢ never");
+    assert!(seen.status == 0 && seen.out.starts_with("No counterexample"), "{seen:?}");
 }
 
 #[test]

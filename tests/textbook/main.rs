@@ -10,6 +10,7 @@ mod bidirectional;
 mod deduction;
 mod exceptions;
 mod fj;
+mod fj_soundness;
 mod hoare;
 mod linear;
 mod records;

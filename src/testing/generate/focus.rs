@@ -43,6 +43,8 @@ pub(super) struct Themes {
     themes: Vec<Vec<RuleId>>,
     /// The rules that use a name, and so a value that was made elsewhere.
     uses: Vec<RuleId>,
+    /// The axioms such as `T <: T`, which let a program get by with no conversion.
+    reflexive: Vec<RuleId>,
     rules: usize,
 }
 
@@ -104,7 +106,12 @@ impl Themes {
             common.repeat(4).into_iter().map(|head| such_that(&|own| types[own].contains(head)));
         let is_lookup =
             |premise: &Claim| rules.grammar.condition(premise.form) == Some(Condition::Lookup);
+        let is_reflexive = |&id: &RuleId| {
+            let Rule { premises, conclusion, .. } = rules.rule(id);
+            premises.is_empty() && matches!(&conclusion.slots[..], [one, other, ..] if one == other)
+        };
         Self {
+            reflexive: ids.iter().map(|&&id| id).filter(is_reflexive).collect(),
             themes: of_rules.chain(of_types).map(with_callers).collect(),
             uses: with_callers(such_that(&|own| {
                 rules.rule(*ids[own]).premises.iter().any(is_lookup)
@@ -132,6 +139,9 @@ impl Themes {
         self.uses.iter().for_each(|rule| focus.favours[rule.0 as usize] = uses);
         for rule in (0..themes).filter_map(|_| random.pick(&self.themes)).flatten() {
             focus.favours[rule.0 as usize] = Favour::Favoured;
+        }
+        if random.percent(60) {
+            self.reflexive.iter().for_each(|rule| focus.favours[rule.0 as usize] = Favour::Shunned);
         }
         focus
     }

@@ -14,7 +14,7 @@ use crate::core::variables::Domain;
 enum Edit<'a> {
     /// Of a repeated type to a smaller one, a name to its value, or a redex to its reduct.
     Replace(Term<'a>, Term<'a>),
-    /// Takes the items that are about this name out of their lists.
+    /// Takes the items that end in this name out of their lists.
     Forget(Term<'a>),
 }
 
@@ -75,6 +75,14 @@ impl<'a> Shrinker<'_, 'a> {
                 others.extend(values.map(|own| own[0].term.clone()).take(REPLACEMENTS));
             } else if self.is_cell(term) {
                 drops.push(Edit::Replace(term.clone(), term.child(1)));
+                // The same name may mean something else in another item, such as another class.
+                let item = &spots[index + 1];
+                let names = distinct.iter().map(|&(own, at, _)| &own[at].term);
+                for name in names.filter(|own| own.head() == Constructor::NAME) {
+                    let mut new = item.term.clone();
+                    self.apply(&Edit::Forget(name.clone()), &mut new, item.domain);
+                    drops.extend((new != item.term).then(|| Edit::Replace(item.term.clone(), new)));
+                }
             } else if count > 1 {
                 let mut smaller = parts(spots, index);
                 smaller.extend(self.candidates(spots, index, true));
@@ -111,7 +119,7 @@ impl<'a> Shrinker<'_, 'a> {
             Edit::Replace(old, new) => (own == old).then(|| new.clone()),
             Edit::Forget(name) => {
                 let item = self.is_cell(own).then(|| own.child(0))?;
-                (item == *name || item.children().any(|part| part == *name)).then(|| own.child(1))
+                (item.children().next_back().unwrap_or(item.clone()) == *name).then(|| own.child(1))
             }
         };
         let found =
