@@ -6,12 +6,14 @@
 mod bindings;
 mod clause;
 mod declarations;
+mod message;
 mod origin;
 pub(crate) mod plan;
 mod reduction;
 
 pub(crate) use bindings::Bindings;
 pub(crate) use clause::{Action, Clause, Step};
+pub(crate) use message::{Consequence, Fragment, Message};
 pub(crate) use origin::{Figure, Kind, Origin, Position, Shown};
 pub(crate) use reduction::Reduction;
 
@@ -153,39 +155,6 @@ pub(crate) struct Metavariable {
     pub name: Name,
     /// What it ranges over.
     pub sort: SortId,
-}
-
-/// What a premise says when it fails.
-#[derive(Clone, Debug)]
-pub(crate) struct Message {
-    /// What the failure means.
-    pub consequence: Consequence,
-    /// The headline.
-    pub text: Vec<Fragment>,
-    /// The phrase to point at.
-    pub at: Option<Pattern>,
-    /// Advice.
-    pub help: Option<Vec<Fragment>>,
-}
-
-/// What it means that a premise fails.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Consequence {
-    /// There is no derivation by this rule.
-    Reject,
-    /// `else fault`: evaluation stops in a defined way.
-    Fault,
-    /// `else warn`: it is reported, and the rule goes on.
-    Warn,
-}
-
-/// A piece of a [`Message`].
-#[derive(Clone, Debug)]
-pub(crate) enum Fragment {
-    /// Words, as they are.
-    Text(String),
-    /// `{x}`
-    Value(Pattern),
 }
 
 /// A claim about a language: whenever the premises hold, so does one of the alternatives.

@@ -14,7 +14,7 @@ use crate::core::variables::Domain;
 enum Edit<'a> {
     /// Of a repeated type to a smaller one, a name to its value, or a redex to its reduct.
     Replace(Term<'a>, Term<'a>),
-    /// Takes the items that end in this name out of their lists.
+    /// Takes the items that declare this name out of their lists.
     Forget(Term<'a>),
 }
 
@@ -119,7 +119,9 @@ impl<'a> Shrinker<'_, 'a> {
             Edit::Replace(old, new) => (own == old).then(|| new.clone()),
             Edit::Forget(name) => {
                 let item = self.is_cell(own).then(|| own.child(0))?;
-                (item.children().next_back().unwrap_or(item.clone()) == *name).then(|| own.child(1))
+                let mut parts = item.children().chain([item.clone()]);
+                let last = parts.rfind(|part| part.head() == Constructor::NAME)?;
+                (last == *name).then(|| own.child(1))
             }
         };
         let found =
