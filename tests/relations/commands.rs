@@ -32,7 +32,7 @@ fn generated_programs_are_well_typed_and_sound() {
     let programs = rules.output("generate --seed 1 --count 5 --size 5", "");
     assert_eq!(programs.lines().count(), 5);
     rules.proves("check", &Vec::from_iter(programs.lines()));
-    assert!(rules.output("soundness --seed 1 --tests 5", "").starts_with("No counterexample"));
+    assert!(rules.output("soundness --seed 1 --tests 100", "").starts_with("No counterexample"));
 }
 
 #[test]

@@ -11,6 +11,8 @@ mod properties;
 mod reference;
 mod relations;
 mod report;
+mod subtle;
+mod survivors;
 mod threads;
 
 use serde_json::Value;

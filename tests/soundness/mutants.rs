@@ -21,6 +21,7 @@ fn every_mutant_of_twhile_is_exposed_but_for_those_that_are_sound() {
             others += &format!("{} {}: {}\n", field("rule"), field("change"), field("outcome"));
         }
     }
+    // Both survivors let a name hide one of its own scope, which it does in Γ and in σ alike.
     expect![[r#"
         T-Var without `Γ(x) = τ`: refused
         T-Decl without `x ∉ scope(Γ)`: survived
