@@ -7,7 +7,7 @@ use crate::soundness;
 
 fn test_property(text: &str) -> Seen {
     let rules = format!("extends twhile\n\nproperty\n\n{text}\n");
-    let arguments = ["soundness", "--rules", "my.rules", "--tests", "50", "--seed", "1"];
+    let arguments = ["soundness", "--rules", "my.rules", "--tests", "300", "--seed", "1"];
     common::twhile_with(&[("my.rules", rules)], &arguments)
 }
 

@@ -20,7 +20,7 @@ fn test_extended(base: &str, rules: &str, more: &[&str]) -> Seen {
 
 /// The lines of a report that give its counterexample.
 fn counterexample(base: &str, rules: &str) -> String {
-    let seen = test_extended(base, rules, &["--tests", "50"]);
+    let seen = test_extended(base, rules, &["--tests", "300"]);
     assert_eq!(seen.status, 1, "{seen:?}");
     let lines = seen.out.lines().skip(2).take_while(|line| !line.is_empty());
     lines.map(|line| line.trim().to_owned() + "\n").collect()
@@ -65,8 +65,8 @@ fn covariant_arguments_break_preservation() {
 fn a_bad_step_is_found_though_another_step_is_good() {
     let careless = "⊢ t₁ : T\n--- T-Either\n⊢ t₁ either t₂ : T";
     expect![[r#"
-        holds:  ⊢ false either zero : Bool
-        holds:  false either zero ⟶ zero
+        holds:  ⊢ true either zero : Bool
+        holds:  true either zero ⟶ zero
         fails:  ⊢ zero : Bool
     "#]]
     .assert_eq(&counterexample(CHOICE, careless));
@@ -99,9 +99,9 @@ fn two_steps_of_one_state_are_compared() {
     let premises = "⟨S, a, b⟩ → ⟨S₁, a₁, b₁⟩    ⟨S, a, b⟩ → ⟨S₂, a₂, b₂⟩";
     let property = format!("property\n\n{premises}\n--- Deterministic\nS₁ = S₂");
     expect![[r#"
-        holds:  ⟨y := x + 0 par x := y + y, 0, 0⟩ → ⟨x := y + y, 0, 0⟩
-        holds:  ⟨y := x + 0 par x := y + y, 0, 0⟩ → ⟨y := x + 0, 0, 0⟩
-        fails:  x := y + y = y := x + 0
+        holds:  ⟨x := y + y par y := x + 0, 0, 0⟩ → ⟨y := x + 0, 0, 0⟩
+        holds:  ⟨x := y + y par y := x + 0, 0, 0⟩ → ⟨x := y + y, 0, 0⟩
+        fails:  y := x + 0 = x := y + y
     "#]]
     .assert_eq(&counterexample(RACE, &property));
 }
@@ -117,7 +117,7 @@ fn properties_need_no_check_line() {
         property  Monotone held in 30 cases
 
         Uses of the rules:
-          L-Succ  236    L-Trans 214
+          L-Succ  238    L-Trans 218
 
         Every rule was reached.
     "#]]

@@ -27,7 +27,11 @@ fn with_never(rules: &str) -> common::Seen {
 fn a_run_that_misses_a_rule_is_incomplete_and_names_the_premise() {
     let seen = with_never("int = bool\n--- T-Never\nΓ ⊢ never\n\n--- E-Never\n⟨never, σ⟩ ⇓ σ");
     assert_eq!(seen.status, 2);
-    expect![[r#""#]].assert_eq(&format!("{}\n{}", seen.out.lines().next().unwrap(), seen.err));
+    expect![[r#"
+        Incomplete: 2 rules were never reached. There was no counterexample to my in 500 programs (seed 1).
+        my.rules:6:1: error[unreached]: T-Never was never reached: `int = bool` never held
+        my.rules:11:1: error[unreached]: E-Never was never reached: no test led to its conclusion
+    "#]].assert_eq(&format!("{}\n{}", seen.out.lines().next().unwrap(), seen.err));
 }
 
 #[test]
