@@ -94,7 +94,7 @@ fn a_type_that_has_no_phrase_costs_no_attempt() {
          ⊢ e₁ : nat    ⊢ e₂ : nat\n--- T-Plus\n⊢ plus e₁ e₂ : nat",
     );
     for rules in [endless, branching] {
-        let report = rules.output("soundness --seed 1 --tests 100 --format json", "");
+        let report = rules.ask("soundness --seed 1 --tests 100 --format json", "").out;
         assert!(report.contains("\"discarded\":0,"), "{report}");
     }
 }

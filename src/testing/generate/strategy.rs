@@ -140,6 +140,31 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         derived
     }
 
+    /// Derives a [`SizeBudget::Part`]. A relation's failures often leave only a leaf, which will
+    /// not do if there `is_another` chance.
+    fn derive_part(
+        &mut self,
+        (judgment, goal): (usize, usize),
+        mut size: Size,
+        is_another: bool,
+    ) -> bool {
+        let (own, mark) = (&self.solver.rules.judgments[judgment], self.solver.mark());
+        // Small items leave a table's types open, for the rest of the program to choose.
+        let is_table = |rule: &RuleId| {
+            let weights = self.rules[rule.0 as usize].weights;
+            weights.walks && weights.is_outermost
+        };
+        if own.rules.iter().any(is_table) && self.random.percent(70) {
+            size.left = size.left.min(2);
+        }
+        let phrase =
+            own.subject.filter(|_| is_another && own.is_relation && own.outputs.len() == 1);
+        deep(|| self.derive_once(judgment, goal, size))
+            && (phrase.is_none_or(|slot| {
+                self.solver.solved(&self.slots[goal + slot]).size() >= (2 * size.left).min(7)
+            }) || self.solver.undo(&mark))
+    }
+
     /// Lists the rules that could conclude a goal, and gives their total weight.
     fn offer(&mut self, judgment: usize, goal: usize, size: Size) -> u64 {
         let (rules, variables) = (self.solver.rules, &*self.solver.primitives.variables);
@@ -362,12 +387,16 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for RandomSearch<'s, 'a> {
                 _ => 1,
             };
             let forks = search.forks;
-            let size = (0..chances).find_map(|_| {
+            let size = (0..chances).rev().find_map(|later| {
                 let (own, left) = match is_operand && search.random.percent(80) {
                     true => (Size { left: 0, is_operand, ..state.size }, state.size),
                     false => search.divide(budget, Size { is_operand: false, ..state.size }),
                 };
-                deep(|| search.derive_once(judgment, goal, own)).then_some(left)
+                match budget {
+                    SizeBudget::Part(_) => search.derive_part((judgment, goal), own, later > 0),
+                    _ => deep(|| search.derive_once(judgment, goal, own)),
+                }
+                .then_some(left)
             })?;
             let had_choice = search.forks != forks;
             let holds =
