@@ -54,6 +54,14 @@ impl Rules {
         seen.out
     }
 
+    /// The report of so many tests of soundness, which all pass. They need not reach every rule.
+    #[track_caller]
+    pub fn passes(&self, tests: u32) -> String {
+        let seen = self.ask(&format!("soundness --seed 1 --tests {tests}"), "");
+        assert!(seen.status == 0 || seen.err.starts_with("error[unreached]"), "{seen:?}");
+        seen.out
+    }
+
     /// The diagnostics of a command that ends with `status`.
     #[track_caller]
     pub fn errors(&self, command: &str, subject: &str, status: i32) -> String {

@@ -194,9 +194,7 @@ fn a_judgment_may_fill_a_context_but_not_search_for_one() {
 fn a_property_may_split_a_term() {
     let property = |conclusion| format!("property\n\nt ⟶ t′\n─── Redex\n{conclusion}");
     let rules = calculus(BY_VALUE, CONGRUENCE);
-    rules
-        .and(&property("t = E[v₁ v₂] or t = E[n₁ + n₂]"))
-        .output("soundness --seed 1 --tests 300", "");
+    rules.and(&property("t = E[v₁ v₂] or t = E[n₁ + n₂]")).passes(300);
     let broken = rules.and(&property("t = E[v₁ v₂]")).ask("soundness --seed 1 --tests 300", "");
     assert_eq!(broken.status, 1, "{}{}", broken.out, broken.err);
 }

@@ -233,7 +233,7 @@ fn a_language_keeps_its_own_not_and_or() {
         &["not false holds", "false or not not true holds", "true and true holds"],
     );
     rules.refutes("derive", &["not true holds", "false or false holds", "true and false holds"]);
-    rules.output("soundness --seed 1 --tests 20", "");
+    rules.passes(20);
 }
 
 #[test]
@@ -276,7 +276,9 @@ fn a_slip_is_reported_at_its_place() {
 fn claim(premises: &str, conclusion: &str) -> (i32, String) {
     let rules = Rules::new(BASE).and(&format!("property\n\n{premises}\n─── Claim\n{conclusion}"));
     let seen = rules.ask("soundness --seed 1 --tests 60", "");
-    (seen.status, seen.out + &seen.err)
+    // One claim need not reach every rule.
+    let status = if seen.err.starts_with("error[unreached]") { 0 } else { seen.status };
+    (status, seen.out + &seen.err)
 }
 
 #[test]

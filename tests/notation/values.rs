@@ -261,7 +261,7 @@ fn generated_programs_keep_to_narrow_slots() {
 #[test]
 fn a_property_ranges_over_values() {
     let with = |conclusion: &str| numbers().and(&format!("property\n\n{conclusion}"));
-    with("v is t\n─── Values\nt = true").output("soundness --seed 1 --tests 300", "");
+    with("v is t\n─── Values\nt = true").passes(300);
     let broken =
         with("t is 0\n─── Progress\nt = v or t → t′").ask("soundness --seed 1 --tests 300", "");
     assert_eq!(broken.status, 1, "{}{}", broken.out, broken.err);

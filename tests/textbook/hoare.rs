@@ -38,7 +38,7 @@ fn the_search_finds_proofs_from_the_assertions_at_hand() {
 
 #[test]
 fn what_it_derives_is_valid() {
-    let report = system("hoare").output("soundness --seed 1 --tests 40", "");
+    let report = system("hoare").passes(40);
     // So few cases seldom take a loop round, which the semantics of `while` needs.
     let unreached = report.lines().find(|line| line.starts_with("Never")).unwrap_or_default();
     assert!(

@@ -42,7 +42,7 @@ fn a_written_proof_may_neither_share_nor_hide_a_variable() {
 
 #[test]
 fn it_has_progress_preservation_and_no_unused_variable() {
-    let report = system("linear").output("soundness --seed 1 --tests 30", "");
+    let report = system("linear").passes(30);
     assert!(report.contains("Every rule was reached."), "{report}");
 }
 

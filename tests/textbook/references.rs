@@ -86,7 +86,7 @@ fn invariant_references_are_sound() {
         "extends {}\n\n{SUBTYPING}",
         crate::root().join("examples/textbook/references.rules").display()
     ));
-    rules.output("soundness --seed 1 --tests 100", "");
+    rules.passes(100);
 }
 
 #[test]
