@@ -90,6 +90,9 @@ const MOST_DEBT: u8 = 3;
 /// Where no leaf can end a goal, its rules would recur until the whole attempt's fuel is gone.
 const MOST_OVERRUN: u8 = 64;
 
+/// Where no item can end a sequence, it would grow without end.
+const MOST_ITEMS: u8 = 16;
+
 /// A failure that took less work than this is worth another try.
 const CHEAP: u64 = 24;
 
@@ -117,11 +120,12 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             let debt = size.debt + u8::from(borrows);
             let overrun = size.overrun + if size.left == 0 { weights.overrun() } else { 0 };
             let walked = if weights.walks { size.walked.saturating_add(1) } else { 0 };
-            // The loader's own rules are many and do little, so they must not use up a goal's patience.
+            // The loader's own rules are many and do little, so only one in eight is counted.
+            let is_free = weights.is_auxiliary && self.solver.spend(1) && self.solver.fuel & 7 > 0;
             if debt > MOST_DEBT
                 || overrun > MOST_OVERRUN
-                || walked == u8::MAX
-                || !if weights.is_auxiliary { self.solver.spend(1) } else { self.spend() }
+                || walked > MOST_ITEMS
+                || !(is_free || self.spend())
             {
                 continue;
             }
