@@ -20,6 +20,8 @@ pub(crate) struct Outcome<'a> {
     pub obligations: Vec<Term<'a>>,
     /// How many steps were taken by specialised rules.
     pub specialised_steps: u64,
+    /// Whether some arithmetic of a search has overflowed.
+    pub has_overflowed: bool,
 }
 
 /// How deriving a goal ended.
@@ -164,6 +166,7 @@ impl Outcome<'_> {
             derivation: None,
             obligations: Vec::new(),
             specialised_steps: 0,
+            has_overflowed: false,
         }
     }
 }

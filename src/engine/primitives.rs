@@ -14,6 +14,8 @@ use crate::stack::deep;
 pub(crate) struct Primitives<'p, 'a> {
     pub evaluator: Evaluator<'p, 'a>,
     pub variables: &'p mut Variables<'a>,
+    /// Whether a search has passed the range of numerals, which is the engine's and not the rules'.
+    pub has_overflowed: bool,
 }
 
 /// Why an operation has no result.
@@ -55,7 +57,7 @@ impl<'p, 'a> Primitives<'p, 'a> {
         variables: &'p mut Variables<'a>,
         record: bool,
     ) -> Self {
-        Self { evaluator: Evaluator { grammar, names, record }, variables }
+        Self { evaluator: Evaluator { grammar, names, record }, variables, has_overflowed: false }
     }
 
     /// Applies every operation in a quoted term, innermost first.

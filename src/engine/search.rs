@@ -38,6 +38,7 @@ impl<'a> Engine<'_, 'a> {
             let is_new = derived.is_ok() && !outcome.obligations.contains(&obligation);
             outcome.obligations.extend(is_new.then_some(obligation));
         }
+        outcome.has_overflowed = solver.primitives.has_overflowed;
         match derived {
             Ok((_, output)) | Err(Underived::Failed(_, output))
                 if !output.is_empty() && !streams.write(&output) =>

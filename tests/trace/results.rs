@@ -140,3 +140,20 @@ fn a_type_of_the_sort_of_terms_is_not_what_runs() {
     let rules = file(SOURCE, &[ADD, "check e :M\njudgment e :M  gives M", "Any: e : true"]);
     rules.prints("run", &[("1 + 2", "3")]);
 }
+
+#[test]
+fn an_overflow_is_a_fault_and_refutes_no_theorem() {
+    let typing =
+        ["check M ok\njudgment M ok", "Num: n ok", "Sum: M₁ ok    M₂ ok / M₁ + M₂ ok", ADD];
+    let head =
+        "syntax\n  numeral n ::= INTEGER\n  term M ::= n | M + M | (M) @group\n  value V ::= n
+  context E ::= □ | E + M | V + E\nprecedence\n  left +\nrelation M ⟶ M′   gives M′";
+    let rules = file(head, &typing);
+    let seen = rules.ask("trace", "9223372036854775807 + 1");
+    assert!(seen.status == 1 && seen.err.contains("fault: the arithmetic"), "{seen:?}");
+    let progress = "property\n\nM ok\n─── Progress\nM = V or M ⟶ M′";
+    for rules in [file(head, &typing).and(progress), rules] {
+        let seen = rules.ask("soundness --seed 1 --tests 3000", "");
+        assert_eq!(seen.status, 0, "{seen:?}");
+    }
+}

@@ -160,7 +160,7 @@ impl<'a> Machine<'_, 'a> {
             self.uncertainty.needs_solver = true;
             return Ok(Err(self.stop(routines, Limit::Unknowns, instruction.site)));
         }
-        let Primitives { evaluator, variables } = &mut self.primitives;
+        let Primitives { evaluator, variables, .. } = &mut self.primitives;
         let primitives = Primitives::new(evaluator.grammar, evaluator.names, variables, false);
         let mut solver =
             Solver::new(self.rules, primitives, Some(self.streams), self.budget.search)

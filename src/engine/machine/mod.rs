@@ -238,6 +238,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                 derivation: recorder.and_then(Recorder::finish),
                 obligations: Vec::new(),
                 specialised_steps: self.specialiser.map_or(0, |specialiser| specialiser.steps),
+                has_overflowed: false,
             },
             self.uncertainty,
         )

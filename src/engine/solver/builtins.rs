@@ -225,7 +225,7 @@ impl<'a> Solver<'_, 'a> {
         match self.primitives.apply(head, operation, operands.clone()) {
             Ok(value) => Ok(Value::Is(value)),
             Err(Undefined::Partial) => {
-                self.obligations.trace.has_overflowed |= matches!(operation, Operation::Arithmetic(step)
+                self.primitives.has_overflowed |= matches!(operation, Operation::Arithmetic(step)
                     if !matches!(step, Arithmetic::Divide | Arithmetic::Remainder));
                 Ok(Value::Fails)
             }

@@ -236,6 +236,9 @@ impl<'a> Session<'a> {
         if outcome.ending == Ending::Fault {
             return (End::Fault, outcome);
         }
+        if outcome.has_overflowed {
+            return (End::Fault, Outcome::of(Ending::Fault));
+        }
         if !(results.are_declared()
             || reduction.is_packed()
             || !results.finals.is_empty()

@@ -238,7 +238,7 @@ impl<'a> Session<'a> {
             }
             End::Cycle(_) => ("cycle", "evaluation never ends", ""),
             End::Stuck => ("no-rule", "no rule applies", "stuck: "),
-            End::Fault => ("fault", "no rule applies", "fault: "),
+            End::Fault => ("fault", "the arithmetic of the next step overflows", "fault: "),
         };
         let mut error = (report.diagnostics.pop())
             .unwrap_or_else(|| Diagnostic::error(code, source, whole, unexplained));

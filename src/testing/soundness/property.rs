@@ -236,6 +236,7 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Case<'s, 'a> {
             (self.solver.bindings(frame, &self.property.metavariables), self.solver.mark());
         (self.is_undecided, self.solver.cut_short, self.solver.obligations.counterexample) =
             (false, None, None);
+        self.solver.primitives.has_overflowed = false;
         let holds = self.property.conclusions.iter().any(|alternative| {
             let own = self.solver.enter(alternative);
             values
@@ -245,8 +246,10 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Case<'s, 'a> {
             self.solver.undo(&mark);
             holds
         });
-        let is_undecided =
-            self.is_undecided || self.solver.cut_short.is_some() || self.solver.fuel == 0;
+        let is_undecided = self.is_undecided
+            || self.solver.primitives.has_overflowed
+            || self.solver.cut_short.is_some()
+            || self.solver.fuel == 0;
         let found = if holds { &mut self.held } else { &mut self.refutation };
         if found.is_none() && (holds || !is_undecided) {
             let mut rewriter = Rewriter::default();

@@ -45,8 +45,6 @@ pub(super) struct Trace {
     pub steps: u64,
     /// The difference of the numerals that were last compared.
     gap: Option<i64>,
-    /// Whether some arithmetic has passed the range of numerals.
-    pub has_overflowed: bool,
 }
 
 struct Tester<'t, 's, 'a> {
@@ -82,7 +80,7 @@ impl<'a> Solver<'_, 'a> {
         let key = self.terms.intern(&known);
         if !self.obligations.tested.contains_key(&key) {
             // Each is tested in full however little fuel is left, unless it is inside another.
-            let (nesting, Primitives { evaluator, variables }) =
+            let (nesting, Primitives { evaluator, variables, .. }) =
                 (self.obligations.nesting + 1, &mut self.primitives);
             let fuel = if nesting == 1 { limits::OBLIGATION_WORK } else { self.fuel / 32 };
             let primitives = Primitives::new(evaluator.grammar, evaluator.names, variables, false);
@@ -200,9 +198,11 @@ impl<'t, 's, 'a> Tester<'t, 's, 'a> {
         (solver.cut_short, solver.obligations.trace) = (None, Trace::default());
         let (mark, mut query) = (solver.mark(), solver.query(&goal));
         let reserve = solver.fuel.saturating_sub(limits::OBLIGATION_WORK / 16);
-        match solver.find_within(&mut query, reserve, &mut |_| true) {
-            // The rules speak of numbers, whose range is only the engine's.
-            _ if solver.obligations.trace.has_overflowed => {}
+        let before = std::mem::take(&mut solver.primitives.has_overflowed);
+        let found = solver.find_within(&mut query, reserve, &mut |_| true);
+        let has_overflowed = std::mem::replace(&mut solver.primitives.has_overflowed, before);
+        match found {
+            _ if has_overflowed => {}
             Found::Answer(_) => return Break(Some(values)),
             Found::Exhausted => self.has_held |= solver.fuel > 0,
             Found::Stopped(_) => {}
