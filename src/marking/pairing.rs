@@ -153,6 +153,12 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
         conclusion: Option<&Stated<'a>>,
         lines: &[Premise<'a>],
     ) -> Option<(Vec<usize>, Guesses<'a>)> {
+        // Without this, a missing line has every answer of the premises before it tried.
+        let has_line = |claim: &Claim| lines.iter().any(|line| line.stated(claim.form).is_some());
+        rule.premises
+            .iter()
+            .all(|claim| !claim.needs_line(self.rules) || has_line(claim))
+            .then_some(())?;
         let mark = self.solver.mark();
         let mut trial = Trial {
             solver: &mut self.solver,

@@ -184,7 +184,7 @@ fn a_short_text_that_stands_for_a_vast_one_stops_at_a_limit() {
 
 #[test]
 fn a_printed_tree_needs_no_question_to_say_what_it_leaves_out() {
-    for (language, file) in [("ml", "ml/map.ml"), ("minic", "minic/newton.mc")] {
+    for (language, file) in [("twhile", "factorial.tw"), ("minic", "minic/scopes.mc")] {
         let tree = crate::common::twhile(&["check", &format!("examples/{file}")]).out;
         let marks = marks(&shipped(language), &tree, None, false);
         assert!(

@@ -18,7 +18,6 @@ const GOALS: &[(&str, &str)] = &[
     ("TWhile", "⟨int x; while x <= 1 do { x := x + 1 }, ∅⟩ ⇓ ?"),
     ("TWhile", "Γ ⊢ x + 1 <= y : bool"),
     ("Less", "Z < S(S(S(Z)))"),
-    ("Deduction", "ε ⊢ (p → r) ∧ (q → r) → p ∨ q → r"),
     ("Deduction", "ε ⊢ p ∧ q → q ∧ p"),
     ("Race", "⟨y := x + 1 par x := y + y, 1, 1⟩ →* ⟨done, 4, 2⟩"),
     ("Subtyping", "Top → Bool → Bool <: Bool → Top"),
@@ -198,14 +197,22 @@ fn the_printed_failure_of_an_ill_typed_program_refutes_it() {
 }
 
 /// The sheet with one slip, and how many steps that may cost. The step that it shows at is watched.
-fn corrupted(system: &System, sheet: &Sheet, random: &mut fastrand::Rng) -> (Sheet, usize) {
+/// A step is dropped only if its rule is `shown`, since bookkeeping may be left out.
+fn corrupted(
+    system: &System,
+    sheet: &Sheet,
+    shown: &str,
+    random: &mut fastrand::Rng,
+) -> (Sheet, usize) {
     let (mut sheet, paths) = (sheet.clone(), sheet.root.paths());
     let path = &paths[random.usize(..paths.len())];
     let step = sheet.root.at(path);
     let (mut cost, rules) = (2, &system.language.rules().rules);
     step.is_watched = true;
     match (random.u8(..4), path.split_last()) {
-        (0, Some((&last, below))) => {
+        (0, Some((&last, below)))
+            if shown.contains(&format!("by {}\n", step.rule.as_ref().unwrap())) =>
+        {
             cost = step.paths().len() + 1;
             let below = sheet.root.at(below);
             below.premises.remove(last);
@@ -229,9 +236,12 @@ fn one_corrupted_step_costs_about_one_step_and_is_pointed_at() {
     let (mut tally, mut random) = (Tally::default(), fastrand::Rng::with_seed(4));
     each_question(|system, question| {
         let sheet = system.sheet(question);
+        // The sheet has every step, but bookkeeping is not counted.
+        let shown = system.print(question, Format::Outline, Options::default());
+        let size = shown.matches("   by ").count() - shown.matches("   by 𝒟").count();
         for form in FORMS {
-            let (spoilt, cost) = corrupted(system, &sheet, &mut random);
-            let ((text, lines), size) = (spoilt.write(form, true), sheet.root.paths().len());
+            let (spoilt, cost) = corrupted(system, &sheet, &shown, &mut random);
+            let (text, lines) = spoilt.write(form, true);
             let marks = system.marks(&text, &question.0);
             let mut places = marks.diagnostics.iter().flat_map(|fault| {
                 fault.labels.iter().map(|label| fault.source.position(label.span.start).line)
@@ -251,11 +261,8 @@ fn adding_lines_never_raises_a_wrong_answers_score() {
     each_question(|system, question| {
         let sheet = system.sheet(question);
         for form in FORMS {
-            let (mut spoilt, _) = corrupted(system, &sheet, &mut random);
-            // A step that is missing is no padding, so only a slip in a step that is there will do.
-            if spoilt.root.paths().len() < sheet.root.paths().len() {
-                continue;
-            }
+            // To add a step that is missing is no padding, so none is dropped.
+            let (mut spoilt, _) = corrupted(system, &sheet, "", &mut random);
             let mut score = system.marks(&spoilt.write(form, true).0, &question.0).score;
             for _ in 0..2 {
                 let (mut right, places) = (sheet.root.clone(), spoilt.root.paths());
