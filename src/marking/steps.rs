@@ -106,7 +106,13 @@ impl<'a> Marker<'_, '_, 'a> {
         match premise.content {
             Content::Judgment(mut readings) => {
                 readings[0].slots.iter().for_each(|slot| self.loosen(slot));
+                let judgment = self.rules.judgment(readings[0].form);
+                let is_aside = judgment
+                    .is_some_and(|own| matches!(own.bookkeeping, Shown::Line | Shown::Nothing));
+                let outer = self.in_bookkeeping;
+                self.in_bookkeeping |= is_aside;
                 self.step(readings.swap_remove(0));
+                self.in_bookkeeping = outer;
             }
             Content::Condition(_) => {}
             Content::Unreadable => {

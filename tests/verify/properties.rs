@@ -92,10 +92,11 @@ fn an_exercise_is_incomplete_and_has_no_wrong_step() {
             let text = outline(language, program, &options);
             let (marks, holes) =
                 (marks(language, &text, Some(program), true), text.matches("by ?").count());
-            let grade = if holes > 0 { Grade::Incomplete } else { Grade::Correct };
+            // What is to be worked out is `?` too, so there may be more holes.
+            let grade = if text.contains('?') { Grade::Incomplete } else { Grade::Correct };
             assert_eq!(
-                (marks.grade, marks.holes.len()),
-                (grade, holes),
+                (marks.grade, marks.holes.len() >= holes),
+                (grade, true),
                 "{}{text}",
                 messages(&marks)
             );

@@ -172,7 +172,12 @@ impl<'s> Reader<'_, 's> {
             else {
                 continue;
             };
-            if self.clues.is_abbreviation(name) && !self.clues.has_sign(line.claim.words) {
+            // A program may have a name such as `G` or `Gamma1` too, but binds nothing in an equation about it.
+            if (name.contains(|own| ('₀'..='₉').contains(&own))
+                || line.claim.words.contains(['↦', ':', '>', '→', '{']))
+                && self.clues.is_abbreviation(name)
+                && !self.clues.has_sign(line.claim.words)
+            {
                 let names = self.transcript.definitions.iter().map(|known| key(known.name.words));
                 let defined: &mut FxHashSet<Key> = defined.get_or_insert_with(|| names.collect());
                 if defined.insert(key(name))
