@@ -94,6 +94,16 @@ impl<'a> Marker<'_, '_, 'a> {
             {
                 Vec::new()
             }
+            // A premise that rests on a failure may give anything.
+            Fault::Premise(_, claim, stated, slot, _)
+                if claim.outputs.contains(&slot)
+                    && !confirmed.is_empty()
+                    && lines[stated.line].premises.iter().any(|above| paths.contains(above))
+                    && (!lines[stated.line].fails || confirmed.contains_key(&stated.line))
+                    && !lines[line].fails =>
+            {
+                Vec::new()
+            }
             Fault::Premise(_, claim, stated, slot, _) if claim.outputs.contains(&slot) => {
                 let cited = lines[stated.line]
                     .premises

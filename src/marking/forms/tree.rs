@@ -290,9 +290,9 @@ impl<'s> Reader<'_, 's> {
         rule.is_some_and(|rule| {
             rules.rule(rule).premises.iter().all(|claim| {
                 claim.shown() == Shown::Nothing
-                    && !above
-                        .iter()
-                        .any(|own| self.clues.reads_as(own.text.words, claim.written().0))
+                    && !above.iter().any(|own| {
+                        self.clues.reads_as(split_mark(own.text).0.words, claim.written().0)
+                    })
                     || rules.grammar.condition(claim.form) == Some(Condition::Fresh)
             })
         })

@@ -34,7 +34,13 @@ impl<'p, 'a> Phrases<'p, 'a> {
         let judgment = root.head().and_then(|form| rules.judgment(form));
         let inputs = judgment.into_iter().flat_map(|judgment| &judgment.inputs);
         let mut pending: Vec<(usize, Variable)> = inputs
-            .flat_map(|&slot| root.children()[slot].variables().map(move |name| (slot, name)))
+            .flat_map(|&slot| {
+                root.children()
+                    .get(slot)
+                    .into_iter()
+                    .flat_map(Pattern::variables)
+                    .map(move |name| (slot, name))
+            })
             .collect();
         let (mut seen, mut general) = (FxHashSet::default(), Vec::new());
         while let Some((slot, name)) = pending.pop() {
