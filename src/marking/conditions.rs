@@ -1,6 +1,7 @@
 //! Checks the lines that state side conditions. The conditions themselves hold or fail whether or
 //! not they are written.
 
+use super::elisions;
 use super::faults::{Fault, Use};
 use super::marker::Marker;
 use super::pairing::{Content, Premise};
@@ -108,7 +109,11 @@ impl<'a> Marker<'_, '_, 'a> {
             }
         }
         // In ASCII, `[[1 + 2]]` may have been read as a list of lists.
+        let is_shortened = written.descendants().any(elisions::is_elided);
         let written = written.quote(&|name| self.phrases.meaning(name).unwrap_or(Term::ERROR));
+        if is_shortened {
+            self.agreement.allow_shortening(&written, written.clone());
+        }
         let quoted = self.so_far(attempt).bindings.quote(own);
         self.agreement.holds(&mut self.solver, &written, &quoted)
     }

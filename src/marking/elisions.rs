@@ -24,7 +24,7 @@ pub(super) fn widened(grammar: &Grammar, phrase: &Pattern) -> Option<Pattern> {
     Some(phrase)
 }
 
-fn is_elided(part: &Pattern) -> bool {
+pub(super) fn is_elided(part: &Pattern) -> bool {
     matches!(part.shape, Shape::Atom(ELISION))
 }
 

@@ -63,6 +63,10 @@ impl<'a> Target<'a> {
         let Some(judgment) = phrases.defined_term(solver, &text, reading) else {
             return Err(phrases.faults);
         };
+        let judgment = Term::build(
+            judgment.head(),
+            judgment.children().chain(phrases.implicit(judgment.head())),
+        );
         let contexts = phrases.general_contexts();
         let general =
             (!contexts.is_empty()).then(|| General { reading: reading.clone(), contexts, slots });

@@ -154,6 +154,10 @@ impl<'s, 'a> Solver<'s, 'a> {
         let result = self.variables().fresh(SortId::ANY);
         let goal =
             Term::build(self.rules.judgments[function].form, arguments.chain([result.clone()]));
+        // A call that is written by itself has no implicit input.
+        if goal.arity() < self.grammar().production(goal.head()).slots.len() {
+            return None;
+        }
         let mut query = self.query(&goal);
         matches!(self.find(&mut query, &mut |_| true), Found::Answer(_))
             .then(|| self.solved(&result))
