@@ -58,6 +58,11 @@ impl System {
                 .extend((0..count).map_while(|_| Some((samples.well_typed().ok()?.text, true))));
             ill_typed.extend((0..count).map_while(|_| Some(samples.ill_typed().ok()?.text)));
         }
+        // Only a right root gives FJ its class table, so with more classes a slip there costs more.
+        if language.name() == "FJ" {
+            questions =
+                vec![("class A extends Object { A() {super();}} ((A) new A())".to_owned(), true)];
+        }
         let goals = GOALS.iter().filter(|(name, _)| *name == language.name());
         questions.extend(goals.map(|(_, goal)| (goal.to_string(), false)));
         Self { language, questions, ill_typed }

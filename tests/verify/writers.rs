@@ -156,7 +156,7 @@ impl Step {
                 (format!(r"\inferrule*{}{{", label("[right={", "}]")), format!("}}{{{formula}}}"))
             }
             Form::Ebproof => {
-                (String::new(), format!(r"\infer{count}{}{{{formula}}}", label("[{", "}]")))
+                (String::new(), format!(r"\infer{{{count}}}{}{{{formula}}}", label("[{", "}]")))
             }
             Form::Bussproofs => {
                 let inference =

@@ -29,7 +29,7 @@ pub(super) fn split_number(row: Text<'_>) -> (Option<Text<'_>>, Text<'_>) {
         || gap != " "
         || name.contains('.') && (rest.contains('⊢') || rest.contains("|-"));
     // In `[1] :: x` and `1.5 + 2`, the phrase goes on.
-    let starts_claim = ["|-", "⊢", "(", "[", "{", "<", "⟨", "∅", "!", "`", "$"]
+    let starts_claim = ["|-", "⊢", "(", "[", "{", "<", "⟨", "∅", "!", "`", "$", "'", "\"", "_"]
         .iter()
         .any(|start| rest.starts_with(start))
         && !rest.starts_with("<=")

@@ -8,7 +8,7 @@ use super::clues::{is_dots, is_reference};
 use super::reasons::{after_by, split_mark, unpunctuated, without_comment};
 use super::{Reader, rows};
 use crate::core::builtin::Condition;
-use crate::core::rules::Shown;
+use crate::core::rules::{RuleId, Shown};
 use crate::marking::written::Text;
 use crate::text::symbols::{first_word, is_blank, trim};
 use crate::text::{Diagnostic, columns};
@@ -247,12 +247,16 @@ impl<'s> Reader<'_, 's> {
                 below.into_iter().for_each(|below| next[below].resting += 1);
                 if let Some(labels) = cell.labels.take() {
                     let Some(below) = below else { return Err(self.unconcluded(cell.text)) };
-                    let is_stack = cell.resting == 1
+                    let are_names = gathered.iter().all(|own| is_reference(own.text.words));
+                    let is_stack = (cell.resting == 1 || are_names)
                         && gathered
                             .iter()
                             .flat_map(|own| &own.bar)
                             .all(|bar| bar.premises.is_empty());
-                    if has_lower_bar && is_stack && self.takes_none(&labels, &gathered) {
+                    if has_lower_bar
+                        && is_stack
+                        && self.takes_none(&labels, &gathered, next[below].text.words)
+                    {
                         // Premises that do not fit side by side are stacked, an axiom among them.
                         next[below].above.append(&mut gathered);
                     }
@@ -284,10 +288,14 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// Whether a bar's rule has no premise that a proof shows, and no hidden one stands above it.
-    fn takes_none(&self, labels: &[Text<'s>], above: &[Fragment<'s>]) -> bool {
+    fn takes_none(&self, labels: &[Text<'s>], above: &[Fragment<'s>], below: &str) -> bool {
         let rules = self.clues.language.rules();
         let rule = labels.first().and_then(|label| self.clues.rule_names.whole(label.words));
-        rule.is_some_and(|rule| {
+        let fits = |&rule: &RuleId| {
+            self.clues.reads_as(below, rules.rule(rule).conclusion.form)
+                || !self.clues.is_claim(below)
+        };
+        rule.filter(|rule| !above.is_empty() && fits(rule)).is_some_and(|rule| {
             rules.rule(rule).premises.iter().all(|claim| {
                 claim.shown() == Shown::Nothing
                     && !above.iter().any(|own| {
