@@ -230,7 +230,9 @@ fn corrupted(
         _ => {
             let own = step.rule.as_deref().unwrap();
             let far = rules.iter().position(|rule| rule.name == own).unwrap() + rules.len() / 2;
-            step.rule = Some(rules[far % rules.len()].name.clone());
+            // The rules that a sequence is elaborated into have the name of the one that they serve.
+            let other = rules.iter().cycle().skip(far).find(|rule| rule.name != own);
+            step.rule = other.map(|rule| rule.name.clone());
         }
     }
     (sheet, cost)

@@ -247,7 +247,7 @@ impl<'s> Reader<'_, 's> {
                 below.into_iter().for_each(|below| next[below].resting += 1);
                 if let Some(labels) = cell.labels.take() {
                     let Some(below) = below else { return Err(self.unconcluded(cell.text)) };
-                    let are_names = gathered.iter().all(|own| is_reference(own.text.words));
+                    let are_names = gathered.last().is_some_and(|own| is_reference(own.text.words));
                     let is_stack = (cell.resting == 1 || are_names)
                         && gathered
                             .iter()
