@@ -47,6 +47,14 @@ fn damaged(text: &str, random: &mut Rng) -> String {
     })
 }
 
+/// Loads a rule file that may extend a textbook system.
+fn load(file: Source) -> Result<Language, twhile::LoadError> {
+    Language::load_with(file, &mut |name, _| {
+        let text = std::fs::read_to_string(common::root().join("examples/textbook").join(name));
+        text.map(|text| Source::new(name, text)).map_err(|fault| fault.to_string())
+    })
+}
+
 /// Each rule file with its example programs.
 fn languages() -> Vec<(Source, Language, Vec<Source>)> {
     let read = |path: std::path::PathBuf| {
@@ -57,7 +65,7 @@ fn languages() -> Vec<(Source, Language, Vec<Source>)> {
         .map(|shipped| shipped.source())
         .chain(common::files("examples", "rules").into_iter().map(read));
     let with_examples = |file: Source| {
-        let language = Language::load(file.clone()).unwrap();
+        let language = load(file.clone()).unwrap();
         let examples = common::files("examples", language.rules().extension.as_deref()?);
         Some((file, language, examples.into_iter().map(read).collect::<Vec<_>>()))
             .filter(|language| !language.2.is_empty())
@@ -134,7 +142,7 @@ fn damaged_rule_files_are_refused_or_work() {
     let languages = languages();
     survive(seeds(0..400), |random| {
         let (file, _, examples) = random.choice(&languages).unwrap();
-        let loaded = Language::load(Source::new("damaged.rules", damaged(file.text(), random)));
+        let loaded = load(Source::new("damaged.rules", damaged(file.text(), random)));
         loaded.inspect_err(|faults| assert!(faults.to_string().starts_with("error["))).is_ok_and(
             |language| {
                 Sheet::new(&language, random.bool())

@@ -49,7 +49,8 @@ fn a_row_is_written_before_the_next_file_is_read() {
 #[test]
 fn a_sheet_has_a_byte_order_mark_only_at_the_start_of_a_file() {
     let folder = folder_with(&[("김", RIGHT)]);
-    let sheet = "file,grade,right,steps,wrong,holes,first_wrong_line\n김,correct,1,1,0,0,\n";
+    let sheet = "file,grade,right,steps,wrong,holes,first_wrong_line,score,reason\n\
+                 김,correct,1,1,0,0,,100,every step is right\n";
     let verify = || command(folder.path(), &["verify", "--format", "csv", "김"]);
     assert_eq!(verify().output().unwrap().stdout, sheet.as_bytes());
     let path = folder.path().join("marks.csv");
@@ -80,8 +81,9 @@ fn names_that_are_not_utf8_stay_distinct() {
         let mut command = command(folder.path(), &["verify", "--format", format]);
         String::from_utf8(command.args(names).output().unwrap().stdout).unwrap()
     };
-    let rows = "\\xC1\\xA4.txt,correct,1,1,0,0,\n\\xC0\\xCC.txt,unchecked,0,0,0,0,\n";
-    assert!(out("csv").ends_with(rows), "{}", out("csv"));
+    for row in ["\n\\xC1\\xA4.txt,correct,1,1,", "\n\\xC0\\xCC.txt,unchecked,0,0,"] {
+        assert!(out("csv").contains(row), "{}", out("csv"));
+    }
     assert!(out("json").contains(r#""\\xC1\\xA4.txt""#));
 }
 

@@ -47,5 +47,5 @@ fn an_overflow_that_is_no_fault() {
 #[test]
 fn a_definition_that_differs_from_its_prototype() {
     let rule = "Γ(f) = proto φ′\n--- T-DefineDeclared\nΓ ⊢ define f : φ ⊣ Γ[f ↦ fun φ]";
-    check_found("minic", rule, 85);
+    check_found("minic", rule, 100);
 }

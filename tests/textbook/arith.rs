@@ -41,7 +41,7 @@ fn it_has_determinacy_progress_and_preservation() {
 fn a_successor_of_any_term_breaks_determinacy() {
     let report = broken_by("arith", "─── E-PredSucc\npred (succ t₁) → t₁");
     assert!(
-        report.contains("Determinacy") && report.contains("pred (succ (iszero 0))"),
+        report.contains("Determinacy") && report.contains("holds:  pred (succ (pred 0)) →"),
         "{report}"
     );
 }

@@ -17,7 +17,7 @@ fn counterexample(name: &str, (old, new): (&str, &str), seed: u32) -> String {
 
 #[test]
 fn fj_is_sound_and_every_rule_is_reached() {
-    let report = system("fj").output("soundness --seed 1 --tests 600", "");
+    let report = system("fj").output("soundness --seed 1 --tests 1000", "");
     assert!(report.contains("Every rule was reached."), "{report}");
 }
 

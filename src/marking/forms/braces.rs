@@ -18,9 +18,9 @@ impl Clues<'_> {
     fn opens_premises(&self, claim: Text<'_>, rest: &str) -> bool {
         let inside = &rest[..rest.floor_char_boundary(LOOKAHEAD)];
         let mut depth = 0;
-        let end = inside.find(|character| {
+        let end = clues::outside_strings(inside).find_map(|(offset, character)| {
             depth += clues::nesting(character);
-            depth < 0
+            (depth < 0).then_some(offset)
         });
         let (inside, after) = inside.split_at(end.unwrap_or(inside.len()));
         let ends_step = matches!(trim(after).get(1..).map(trim), None | Some(""))

@@ -41,7 +41,9 @@ impl<'s> Reader<'_, 's> {
         let is_announced = is_where || is_opener && !is_continued && !rest.starts_with('=');
         let last = self.transcript.definitions.last().filter(|_| began.is_some() && !follows_blank);
         let last = last.map(|last| last.meaning).filter(|last| last.words.len() < LONGEST_JOINED);
-        let is_open = last.is_some_and(|last| clues::is_unfinished(unpunctuated(last.words)));
+        // A phrase may end in an operator. The next name then stands right under the last.
+        let is_open = last.is_some_and(|last| clues::is_unfinished(unpunctuated(last.words)))
+            && !(rest.starts_with('=') && self.last_column() == Some(indent));
         let words = if is_announced { rest } else { row.words };
         let definition = self.definition(row.part(words), is_announced || began.is_some());
         // A context may be written with the arrow of a judgment.
@@ -65,6 +67,12 @@ impl<'s> Reader<'_, 's> {
         }
         self.rows.defining = began.filter(|_| !is_where).or(Some(indent));
         Ok(true)
+    }
+
+    /// How many bytes of its row come before the name that was defined last.
+    fn last_column(&self) -> Option<usize> {
+        let start = self.transcript.definitions.last()?.name.span.start as usize;
+        Some(self.transcript.source.text().get(..start)?.rsplit('\n').next()?.len())
     }
 
     /// The two sides of `NAME = PHRASE`. A sentence may lead up to that of a context.

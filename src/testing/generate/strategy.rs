@@ -91,7 +91,10 @@ const MOST_DEBT: u8 = 3;
 const MOST_OVERRUN: u8 = 64;
 
 /// Where no item can end a sequence, it would grow without end.
-const MOST_ITEMS: u8 = 16;
+const MOST_ITEMS: u8 = 5;
+
+/// The work of trying to prove what a `not` denies. Over unknown phrases that search has no end.
+const REFUTATION: u64 = 8;
 
 /// A failure that took less work than this is worth another try.
 const CHEAP: u64 = 24;
@@ -287,6 +290,8 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         let (mark, variables) = (self.solver.mark(), self.solver.variables().mark());
         self.slots.extend_from_within(goal..goal + rule.conclusion.slots.len());
         rule.conclusion.outputs.iter().for_each(|slot| self.slots[own + slot] = Term::ERROR);
+        let spare = self.fuel.saturating_sub(REFUTATION);
+        self.fuel -= spare;
         let is_refuted = (0..3).any(|left| {
             let size = Size { left, ..Size::default() };
             let holds = self.apply(rule.after[0], own, size)
@@ -295,6 +300,7 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             holds
         });
         self.slots.truncate(own);
+        self.fuel += spare;
         is_refuted
     }
 
