@@ -21,15 +21,15 @@ fn a_bad_answer_costs_no_other_row() {
     let arguments = "verify --format csv first absent folder large binary deep later last";
     let seen = twhile_in(folder.path(), &arguments.split(' ').collect::<Vec<_>>(), b"");
     expect![[r#"
-        file,grade,right,steps,wrong,holes,first_wrong_line
-        first,correct,1,1,0,0,
-        absent,unchecked,0,0,0,0,
-        folder,unchecked,0,0,0,0,
-        large,unchecked,0,0,0,0,
-        binary,malformed,0,0,0,0,
-        deep,unchecked,0,0,0,0,
-        later,unchecked,0,0,0,0,
-        last,correct,1,1,0,0,
+        file,grade,right,steps,wrong,holes,first_wrong_line,score,reason
+        first,correct,1,1,0,0,,100,every step is right
+        absent,unchecked,0,0,0,0,,0,cannot read `absent`: there is no such file
+        folder/a,malformed,0,0,0,0,,0,line 1: this file holds no derivation
+        large,unchecked,0,0,0,0,,0,"cannot read `large`: a file may have 134,217,728 bytes at most"
+        binary,malformed,0,0,0,0,,0,line 1: these bytes are not UTF-8 text
+        deep,unchecked,0,0,0,0,,0,line 1: this phrase is too long or too deeply nested to be read as notation
+        later,unchecked,0,0,0,0,,0,"line 1: this is version 99 of the format, but only 1 is known"
+        last,correct,1,1,0,0,,100,every step is right
     "#]]
     .assert_eq(&seen.out);
     assert_eq!(seen.status, 2);

@@ -39,11 +39,11 @@ fn generated_programs_are_well_typed_and_sound() {
 fn a_seed_gives_one_program_on_every_machine() {
     let program = |rules: Rules| rules.output("generate --seed 7 --count 1 --size 6", "");
     expect![[r#"
-        skip; bool x; { { { x := x; x := false; x := 0 <= 1 } } }; bool y; y := x
+        skip; bool x; { { { x := x; x := false; x := x } } }; bool y; y := x
     "#]]
     .assert_eq(&program(Rules::new("extends twhile")));
     expect![[r#"
-        λx:Top. (λy:(Top → Bool) → Top. x) (if false then if false then λx:Top. true else if false then λx:Top. false else λy:Top. if false then false else false else λy:Top. false)
+        λx:Top. (λy:Bool → Top. x) (if false then if false then λx:Top. true else if false then λx:Top. false else λy:Top. true else λy:Top. true)
     "#]].assert_eq(&program(example("subtyping")));
 }
 

@@ -36,7 +36,7 @@ fn a_false_property_gets_a_shrunk_case() {
         ────────────────── E-Value
         ⟨false, ∅⟩ ⇓ false
 
-        Found after 50 programs and shrunk. To replay it, give `--seed 1 --tests 50`.
+        Found after 300 programs and shrunk. To replay it, give `--seed 1 --tests 300`.
 
         error[property]: Optimism does not hold
          --> my.rules:6:5

@@ -54,9 +54,7 @@ fn sound_relations_pass_and_every_rule_is_reached() {
 fn covariant_arguments_break_preservation() {
     let covariant = "S₁ <: T₁    S₂ <: T₂\n--- S-Arrow\nS₁ → S₂ <: T₁ → T₂";
     expect![[r#"
-        holds:  ∅ ⊢ (λx:Bool. x) (λx:Top. true) : Bool
-        holds:  (λx:Bool. x) (λx:Top. true) ⟶ λx:Top. true
-        fails:  ∅ ⊢ λx:Top. true : Bool
+        (λx:Bool → Top. x) false false
     "#]]
     .assert_eq(&counterexample(SUBTYPING, covariant));
 }
