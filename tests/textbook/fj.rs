@@ -22,6 +22,8 @@ fn the_class_table_must_be_sane() {
         format!(
             "{CLASSES} class C extends A {{ C() {{super();}} A id(Object x) {{return this;}} }} new A()"
         ),
+        "class A extends Object { A() {super();} A m(Object this) {return this;} } new A()"
+            .to_owned(),
         format!("{CLASSES} new B()"),
         format!("{CLASSES} new B(new Object())"),
         format!("{CLASSES} new A().a"),

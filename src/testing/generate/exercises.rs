@@ -229,7 +229,7 @@ fn phrases<'a>(program: &Term<'a>) -> Vec<Term<'a>> {
 }
 
 /// How many phrases are huge numerals, or names that stand only once, or have the same part twice as
-/// `x := x` has, or repeat another.
+/// `x := x` has, or repeat another, or are a sequence with a bare word such as `skip` in it.
 fn distractions<'a>(rules: &'a RuleSet, phrases: &[Term<'a>]) -> usize {
     let mut equality = Equality::new(&rules.grammar);
     let is_distraction = |phrase: &&Term<'a>| {
@@ -241,7 +241,11 @@ fn distractions<'a>(rules: &'a RuleSet, phrases: &[Term<'a>]) -> usize {
                 |(own, other): (Term<'a>, Term<'a>)| own.is(inner) || equality.equal(&own, &other);
             inner.head() == phrase.head() && phrase.children().zip(inner.children()).all(same)
         };
-        if parts.iter().any(&mut stutters) {
+        let is_idle = rules.grammar.production(phrase.head()).joins_statements()
+            && parts
+                .iter()
+                .any(|own| own.arity() == 0 && own.head().index() >= Constructor::LEAVES);
+        if is_idle || parts.iter().any(&mut stutters) {
             return true;
         }
         let has_twin =
