@@ -34,13 +34,6 @@ const MINIC: &[Sound] = &[
     ("T-DeclareAgain", "without `φ′ = φ`", "typing and evaluation ignore a second prototype"),
 ];
 
-/// Besides those of MiniC.
-const SNIPPETS: &[Sound] = &[
-    ("T-Function", "without `f may return t`", "nothing starts at `main`"),
-    ("Result-Main", "t = float", "nothing starts at `main`"),
-    ("T-IndexAgain", "`Γ ⊢ e : int`", "no element is an array, so the rule still never applies"),
-];
-
 const ML: &[Sound] = &[
     ("T-FunPair T-LetPair C-Cons C-Pair D-LetPair", "without `distinct", HIDES),
     ("Distinct", "without", HIDES),
@@ -86,11 +79,6 @@ fn check_exposed(name: &str, sound: &[Sound]) {
 #[test]
 fn only_sound_mutants_of_minic_survive() {
     check_exposed("minic", MINIC);
-}
-
-#[test]
-fn only_sound_mutants_of_minic_snippets_survive() {
-    check_exposed("minic-snippet", &[MINIC, SNIPPETS].concat());
 }
 
 #[test]

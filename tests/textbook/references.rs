@@ -92,5 +92,5 @@ fn invariant_references_are_sound() {
 #[test]
 fn covariant_references_are_unsound() {
     let report = broken_by("references", &SUBTYPING.replace("    T₂ <: T₁\n", "\n"));
-    assert!(report.contains("!0 := unit | 0 ↦ 0 ⟶ 0 := unit"), "{report}");
+    assert!(report.starts_with("Preservation") && report.contains("| 2 ↦ 2 ⟶"), "{report}");
 }

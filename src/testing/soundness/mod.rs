@@ -128,6 +128,11 @@ const TURN: u64 = ROUND / 10;
 /// The attempts that each property gets in the end, however few programs there are.
 const LEAST_CASES: u64 = 500;
 
+/// How many times its attempts a property may get, while its premises have seldom held.
+fn persistence(language: &Language) -> u64 {
+    if has_programs(language.rules()) { 10 } else { 1 }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self { seed: 0, tests: 10_000, size: DEFAULT_SIZE, fuel: None, findings: 1 }
@@ -149,7 +154,7 @@ impl Settings {
         self.fuel.unwrap_or_else(|| trial::fuel(self.size))
     }
 
-    /// The attempts that each property gets in all.
+    /// The attempts that each property gets in all, unless its premises seldom hold.
     fn cases(&self, language: &Language) -> u64 {
         if has_programs(language.rules()) { (self.tests / 10).max(LEAST_CASES) } else { self.tests }
     }
@@ -221,8 +226,15 @@ impl Tester {
             0 => (settings.cases(&self.language), 0),
             left => (tally.tests / ROUND * TURN, left),
         };
-        let behind = attempts().enumerate().find(|&(_, made)| made < due);
-        behind.map(|(index, made)| (Some(index), due - made)).or((left > 0).then_some((None, left)))
+        let most = due.saturating_mul(persistence(&self.language));
+        let owed = |(index, own): (usize, &Cases)| match own.attempts {
+            made if made < due => Some((Some(index), due - made)),
+            made if made < most && own.cases < due / 4 => {
+                Some((Some(index), (TURN - made % TURN).min(most - made)))
+            }
+            _ => None,
+        };
+        tally.properties.iter().enumerate().find_map(owed).or((left > 0).then_some((None, left)))
     }
 
     fn has_given_up(&self) -> bool {

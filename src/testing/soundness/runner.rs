@@ -11,7 +11,7 @@ use std::{mem, slice, vec};
 use quickcheck::{Gen, TestResult, Testable};
 
 use super::property::{self, Finding};
-use super::{Counterexample, Settings, Tally};
+use super::{Counterexample, Settings, Tally, persistence};
 use crate::core::builtin::Evaluator;
 use crate::core::grammar::{SortId, Variable};
 use crate::core::term::{Context, Term};
@@ -112,7 +112,10 @@ impl TestState {
         let stream = property.map_or(0, |index| index + 1);
         if self.ahead[stream].len() == 0 {
             let (made, all) = match property {
-                Some(index) => (tally.properties[index].attempts, settings.cases(language)),
+                Some(index) => {
+                    let (made, due) = (tally.properties[index].attempts, settings.cases(language));
+                    (made, if made < due { due } else { due.saturating_mul(persistence(language)) })
+                }
                 None => {
                     (tally.tests + tally.discarded, settings.tests.saturating_add(tally.discarded))
                 }
