@@ -56,12 +56,7 @@ impl<'a> Marker<'_, '_, 'a> {
         self.take_conditions(attempt, written);
         let gives = rule.conclusion.outputs.iter().all(|&slot| {
             let output = self.solver.build(attempt.frame, &rule.clause.conclusion[slot]);
-            let wanted = self.solver.resolve(&goal.child(slot));
-            // Unification would leave an unknown open, and it would then be chosen at will.
-            if output.is_error() && self.solver.variables().domain(&wanted).is_some() {
-                return self.solver.variables().assign(&wanted, output).is_ok();
-            }
-            self.solver.unify(&output, &wanted)
+            self.solver.unify(&output, &goal.child(slot))
         }) && self.solver.wake();
         if !self.rules.is_auxiliary(rule) {
             self.settle(attempt);

@@ -2,7 +2,7 @@
 //!
 //! Nothing here is trusted: a step that is filled in goes to the kernel like a written one.
 
-use super::marker::Marker;
+use super::marker::{Mark, Marker};
 use super::pairing::{Content, Premise, Stated};
 use super::steps::{Attempt, claim_of};
 use crate::core::rules::{Claim, Rule, RuleId, Shown, Step};
@@ -108,6 +108,16 @@ impl<'a> Marker<'_, '_, 'a> {
         let has_items = is_flat && written.iter().filter(|line| is_step(line)).count() > 1;
         let is_sole = !has_rival && !has_items && alike.len() == 1;
         agreeing(&|asked| asked.context().is_none()).or(is_sole.then_some(first))
+    }
+
+    /// Leaves a step to be done, if a hole above it may be why its hidden condition fails.
+    pub fn rests_on_hole(&mut self, line: usize, claim: &Claim) -> bool {
+        let is_hole = |above: usize| self.marks[above] == Some(Mark::Hole);
+        let rests = claim.bookkeeping == Shown::Nothing && self.written.above(line).any(is_hole);
+        if rests {
+            self.mark(line, Mark::Hole);
+        }
+        rests
     }
 
     /// The rule that derives a line of bookkeeping that has no premises to tell it by.

@@ -21,6 +21,8 @@ pub(super) struct Failures {
     pub confirmed: FxHashMap<usize, usize>,
     /// Those of them that only say that a judgment has no derivation. The engine must say no more.
     pub unshown: FxHashSet<usize>,
+    /// The steps whose rules may warn. A mark on one of their premises claims no failure.
+    pub warning: FxHashSet<usize>,
 }
 
 impl Failures {
@@ -131,9 +133,11 @@ impl<'a> Marker<'_, '_, 'a> {
 
     /// Blames each mark that nothing has borne out, unless it only repeats one above it.
     pub fn check_failures(&mut self) {
-        let (lines, Failures { paths, confirmed, .. }) = (&self.written.lines, &self.failures);
+        let (lines, Failures { paths, confirmed, warning, parents, .. }) =
+            (&self.written.lines, &self.failures);
         let is_empty = |line: &usize| {
             !confirmed.contains_key(line)
+                && parents.get(line).is_none_or(|step| !warning.contains(step))
                 && !lines[*line].premises.iter().any(|premise| paths.contains(premise))
         };
         let mut unfounded: Vec<usize> = paths.iter().copied().filter(is_empty).collect();

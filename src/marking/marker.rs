@@ -221,7 +221,7 @@ impl<'m, 's, 'a> Marker<'m, 's, 'a> {
         let worst = diagnostics.iter().rev().max_by_key(|diagnostic| {
             (diagnostic.severity, diagnostic.code == "root" || diagnostic.code == "hole")
         });
-        let is_whole = holes.is_empty() && !self.failures.are_claimed();
+        let is_whole = holes.is_empty() && fails.is_empty();
         let (grade, reason) = match worst.map(|worst| (worst.severity, cite(worst))) {
             Some((Severity::Limit, reason)) => {
                 return Marks { diagnostics, reason, ..Marks::none(Grade::Unchecked) };

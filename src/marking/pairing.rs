@@ -154,7 +154,10 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
         lines: &[Premise<'a>],
     ) -> Option<(Vec<usize>, Guesses<'a>)> {
         // Without this, a missing line has every answer of the premises before it tried.
-        let has_line = |claim: &Claim| lines.iter().any(|line| line.stated(claim.form).is_some());
+        let has_line = |claim: &Claim| {
+            self.rules.rule_of_obligation(claim.form).is_some()
+                || lines.iter().any(|line| line.stated(claim.form).is_some())
+        };
         rule.premises
             .iter()
             .all(|claim| !claim.needs_line(self.rules) || has_line(claim))

@@ -146,6 +146,9 @@ impl<'a> Marker<'_, '_, 'a> {
             return None;
         }
         self.mark(stated.line, Mark::Right);
+        if rule.premises.iter().any(|claim| claim.consequence() == Consequence::Warn) {
+            self.failures.warning.extend(self.failures.are_claimed().then_some(stated.line));
+        }
         self.check_rivals(attempt, &judgment);
         self.meet_premises(attempt, Some(stated), written);
         for &slot in &rule.conclusion.outputs {
@@ -339,6 +342,9 @@ impl<'a> Marker<'_, '_, 'a> {
             return true;
         }
         self.solver.undo(&mark);
+        if self.rests_on_hole(attempt.line, claim_of(attempt.rule, step)) {
+            return false;
+        }
         let bound = || {
             self.solver
                 .resolve(&first)

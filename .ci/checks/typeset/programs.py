@@ -28,12 +28,13 @@ def rule_files() -> list[Path]:
 
 
 def examples() -> list[tuple[list[str], list[str]]]:
-    """Every program under examples/, in groups: the options that pick a language, and its files."""
+    """Every program under examples/ that has a checker, in groups: the options that pick a language, and its files."""
     groups: dict[tuple[str, ...], list[str]] = {}
     extensions = {
         rules: found[1]
         for rules in rule_files()
         if (found := re.search(r"^language\s.*\s(\.\w+)", rules.read_text(), re.MULTILINE))
+        and re.search(r"^(check|extends)\s", rules.read_text(), re.MULTILINE)
     }
     for path in sorted(Path("examples").rglob("*")):
         readers = [rules for rules, extension in extensions.items() if extension == path.suffix]
