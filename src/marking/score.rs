@@ -60,10 +60,7 @@ pub(super) fn score<'a>(
         return scorer.deny(root, marks);
     };
     let model = scorer.model_of(&question, is_set, marks.grade);
-    let loss = model
-        .root
-        .filter(|&needed| scorer.is_on_topic(root, needed))
-        .map(|needed| scorer.loss(root, needed));
+    let loss = model.root.and_then(|needed| scorer.root_loss(root, needed));
     let is_underivable = matches!(model.ending, Ending::Underivable | Ending::Fault);
     let is_located =
         is_underivable && failures.iter().any(|&failure| scorer.is_real(failure, &model));
@@ -168,11 +165,18 @@ impl<'a> Scorer<'_, 'a> {
         .with_help("derive it up to the step that fails, and write `FAILS` or `✗` after that one")
     }
 
-    /// A root that says something else counts only if that is a slip in its own line.
-    fn is_on_topic(&self, root: usize, needed: usize) -> bool {
-        self.says(root, needed, usize::MAX)
-            || self.checked.get(&root).is_some_and(|root| root.is_inconsistent)
-                && self.bridges(&self.steps_above(root), needed)
+    /// A root that says something else counts only if that is a slip in its own line, or if it is
+    /// the question's one premise, so that only the last step is left out.
+    fn root_loss(&mut self, root: usize, needed: usize) -> Option<usize> {
+        let is_slip = self.checked.get(&root)?.is_inconsistent
+            && self.bridges(&self.steps_above(root), needed);
+        if is_slip || self.says(root, needed, usize::MAX) {
+            return Some(self.loss(root, needed));
+        }
+        match self.premises(needed, &[root])[..] {
+            [only] if self.says(root, only, usize::MAX) => Some(self.loss(root, only).max(1)),
+            _ => None,
+        }
     }
 
     fn steps_above(&self, line: usize) -> Vec<usize> {

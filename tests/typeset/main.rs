@@ -348,3 +348,15 @@ fn output_grows_linearly_with_length_and_depth() {
         }
     }
 }
+
+#[test]
+fn ebproof_gets_a_count_of_two_digits_as_one_argument() {
+    let program = format!("int main() {{ {} }}", "putLn(); ".repeat(10));
+    let latex = fragment("latex", &["check", "--rules", "minic", "-e", &program]);
+    assert!(latex.contains(r"\infer{10}["), "{latex}");
+    let seen = twhile_with(
+        &[("a.tex", &latex), ("a.mc", &program)],
+        &["verify", "a.tex", "--against", "a.mc"],
+    );
+    assert_eq!(seen.status, 0, "{seen:?}");
+}

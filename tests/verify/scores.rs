@@ -192,3 +192,31 @@ fn a_failure_that_the_writer_has_caused_is_none() {
         wrong 67: line 2: this step is marked to fail, but the question does not fail here
     "#]].assert_eq(&said);
 }
+
+#[test]
+fn an_answer_that_stops_short_of_the_last_step_loses_that_step() {
+    let answer = "|- fun x -> x + 1 : int -> int\n  x:int |- x + 1 : int\n    x:int |- x : int\n    x:int |- 1 : int";
+    let score = |question| marks(&shipped("ml"), answer, Some(question), false).score;
+    assert_eq!((score("fun x -> x + 1"), score("fun x -> x + 2")), (80, 0));
+}
+
+#[test]
+fn an_unknown_name_in_a_numbered_step_is_one_slip() {
+    let answer = "1. x:int |- 2 : int   T-Int\n2. x:int |- x : int   T-Var\n\
+                  3. x:int |- 2 * x : int   Times 1, 2\n4. x:int |- x := 2 * x   T-Assign 3\n\
+                  5. |- int x; x := 2 * x   T-Decl 4";
+    let marks = marks(&shipped("twhile"), answer, Some("int x; x := 2 * x"), false);
+    assert!(marks.score == 80 && marks.reason.contains("Times"), "{}", marks.reason);
+}
+
+#[test]
+fn a_definition_may_end_in_a_colon_and_a_mark_may_say_here() {
+    for mark in ["fails here", "<-- fails here"] {
+        let answer = format!(
+            "Let G = x:int:\n\n|- int x; x := x + true\n  G |- x := x + true\n    \
+             G |- x + true : int\n      G |- x : int\n      G |- true : int   {mark}"
+        );
+        let marks = marks(&shipped("twhile"), &answer, Some("int x; x := x + true"), false);
+        assert_eq!((marks.grade, marks.score), (Grade::Refuted, 100), "{}", marks.reason);
+    }
+}

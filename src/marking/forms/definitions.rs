@@ -109,6 +109,9 @@ impl<'s> Reader<'_, 's> {
             {
                 meaning = self.context_in(meaning).unwrap_or(meaning);
             }
+            if self.clues.names_context(name.words) {
+                meaning = meaning.part(meaning.words.trim_end_matches(':'));
+            }
             self.transcript.definitions.push(Definition { name, meaning });
             self.transcript.within_limit(self.transcript.lines.len(), name.span)?;
             let Some((_, next)) = next else { return Ok(()) };

@@ -109,6 +109,8 @@ impl Clues<'_> {
                 Some(rule) if rule.starts_with(char::is_lowercase) && !rule.contains('-') => {
                     (is_apart && is_bracketed || is_among(&OPENERS)) && self.rule_names.has(rule)
                 }
+                // Between a gap and the numbers of premises, even an unknown word is meant as a name.
+                Some(rule) if is_numbered && is_apart && rule == word && !cited.is_empty() => true,
                 Some(rule) => {
                     (is_set_off || is_among(&OPENERS) || rule == word && rule.contains('-'))
                         && self.names_rule(rule)
@@ -182,7 +184,7 @@ pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
     let words = row.words;
     // The middle byte of each cross is 0x9C or 0x9D.
     if !has_byte(words, |byte| matches!(byte, b'F' | 0x9C | 0x9D))
-        && !words.trim_end_matches([')', ']']).ends_with("fails")
+        && !words.trim_end_matches([')', ']']).trim_end_matches(" here").ends_with("fails")
     {
         return (row, None);
     }
@@ -191,7 +193,8 @@ pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
         if matches!(character, '✗' | '✘' | '❌') {
             return Some((before, &rest[character.len_utf8()..]));
         }
-        let is_apart = before.is_empty() || before.ends_with("  ") || before.ends_with('\t');
+        let is_apart =
+            before.is_empty() || ["  ", "\t", " <-- "].iter().any(|end| before.ends_with(end));
         let is_bracketed = before.ends_with(" (") || before.ends_with(" [");
         let spellings = match is_apart || is_bracketed {
             true => &["FAILS", "FAIL", "Fails", "fails"][..],

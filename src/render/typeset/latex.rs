@@ -163,7 +163,9 @@ impl Latex {
         if self.package == Package::Ebproof {
             self.put(r"\infer");
             self.body.extend(own.map(|slide| format!(r"[rule code=\twBar{{{slide}}}]")));
-            self.put(itoa::Buffer::new().format(count));
+            // Without braces, TeX would take only the first digit.
+            let (open, close) = if count > 9 { ("{", "}") } else { ("", "") };
+            self.body.extend([open, itoa::Buffer::new().format(count), close]);
             self.within("[{", "}]", |latex| latex.from(own, |latex| latex.formula(label)));
             return self.within("{", "}\n", conclusion);
         }
