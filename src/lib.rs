@@ -28,10 +28,6 @@
 //! [`Language`], [`Session`] and [`Format`] are all that most programs need, and an editor needs only
 //! [`Analysis`]. Nothing here touches a file, a terminal or the clock.
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/library.md")]
-struct LibraryPage;
-
 // Each module imports only those above it in this list.
 pub mod limits;
 

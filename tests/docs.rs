@@ -1,4 +1,4 @@
-//! Runs the examples in the README and the docs, so that they cannot go stale.
+//! Runs the examples in the manual, so that they cannot go stale, and those in `transcripts.md`.
 //!
 //! In a `console` block, each `$ twhile …` must print the lines below it, where `…` stands for any
 //! lines. A block with a file name after its language is saved under that name, and a `rules` block
@@ -6,16 +6,20 @@
 
 mod common;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use common::{files, root, twhile_in};
 
+fn pages() -> Vec<PathBuf> {
+    let places = ["README.md", "CHANGELOG.md", "docs", "examples", "tests/transcripts.md"];
+    places.iter().flat_map(|place| files(place, "md")).collect()
+}
+
 #[test]
 fn every_example_prints_what_the_page_shows() {
-    let pages = [vec![root().join("README.md")], files("docs", "md")].concat();
     let (mut commands, mut stale) = (0, Vec::new());
-    for path in pages {
+    for path in pages() {
         let mut page = Page::new();
         let old = fs::read_to_string(&path).unwrap();
         let new = page.run(&old);
@@ -30,16 +34,28 @@ fn every_example_prints_what_the_page_shows() {
 }
 
 #[test]
-fn every_link_leads_to_a_file() {
-    for path in [vec![root().join("README.md")], files("docs", "md")].concat() {
+fn every_link_leads_to_a_file_and_its_heading() {
+    let mut broken = Vec::new();
+    for path in pages() {
         let text = fs::read_to_string(&path).unwrap();
         let prose = text.split('`').step_by(2).collect::<String>();
-        for link in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            let exists =
-                link.is_empty() || link.contains("://") || path.with_file_name(link).exists();
-            assert!(exists, "{} links to {link}", path.display());
+        let links = prose.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            if !target.exists() || !anchor.is_empty() && !has_heading(&target, anchor) {
+                broken.push(format!("{} links to {link}", path.display()));
+            }
         }
     }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
+}
+
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let is_dropped = |letter: char| !letter.is_alphanumeric() && !" -_".contains(letter);
+    fs::read_to_string(page).unwrap().lines().filter(|line| line.starts_with('#')).any(|heading| {
+        heading.replace(is_dropped, "").trim().replace(' ', "-").to_lowercase() == anchor
+    })
 }
 
 struct Page {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# MiniC programs print the same under twhile and under the gcc command of docs/minic.md.
+# MiniC programs print the same under twhile and under the gcc command that prelude.h gives.
 set -euo pipefail
 
 twhile=${TWHILE:-target/release/twhile}
@@ -7,9 +7,8 @@ command -v gcc >/dev/null || { apt-get update && apt-get install -y gcc; }
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-documented=$(grep -oP '^gcc .*(?= \S+\.mc )' docs/minic.md)
-read -ra compile <<<"$documented"
-grep -qF -- "${documented#*prelude.h}" examples/minic/prelude.h
+documented=$(grep -oP 'gcc .*(?= program\.mc)' examples/minic/prelude.h)
+read -ra compile <<<"$documented -I examples/minic"
 
 # Takes a program, its input if that is not beside it, and more flags for gcc.
 agrees() {

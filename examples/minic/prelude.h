@@ -2,7 +2,11 @@
  *
  *     gcc -x c -include prelude.h -fsingle-precision-constant -ffp-contract=off -fno-builtin program.mc
  *
- * It includes no header but <stdbool.h>, which leaves the C library's other names to programs. */
+ * The flags keep numerals at 32 bits, round a product before it is added, and let a program define
+ * its own `abs` or `putchar`.
+ *
+ * This file includes no header but <stdbool.h>, which leaves the C library's other names to
+ * programs. */
 
 #include <stdbool.h>
 

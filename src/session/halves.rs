@@ -1,4 +1,8 @@
 //! Checks the two halves of a large program side by side, where there are threads.
+//!
+//! Two machines derive the same goal, and each takes on trust the premises that give nothing and
+//! speak of the other's half. If the second half has a failure, one machine does it all again, so
+//! the messages never depend on the split.
 
 use std::thread;
 

@@ -35,6 +35,8 @@ pub struct Style {
 #[derive(clap::Args)]
 pub struct Page {
     /// Columns of the page [default: COLUMNS, else the terminal's, else 100]
+    ///
+    /// In LaTeX and Typst, a column is half an em. A trace shortens a longer term around its redex.
     #[arg(long, value_name = "N")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(LEAST_WIDTH as u64..))]
     width: Option<usize>,
@@ -45,6 +47,8 @@ pub struct Page {
     #[arg(long, value_enum, value_name = "SIZE")]
     page: Option<Paper>,
     /// Print only the LaTeX or Typst to paste, with its preamble in a comment
+    ///
+    /// Without --page, it is cut for the 345 points of LaTeX's `article`.
     #[arg(long)]
     fragment: bool,
 }
@@ -54,7 +58,7 @@ pub struct Page {
 pub struct View {
     #[command(flatten)]
     pub style: Style,
-    /// Show only the proof of the phrase there
+    /// Show only the proof of the line's first statement, or of the smallest phrase at the column
     #[arg(long, value_name = "LINE[:COLUMN]")]
     at: Option<Focus>,
     /// Show only the paths to what failed
@@ -64,6 +68,8 @@ pub struct View {
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     depth: Option<usize>,
     /// Print an exercise: all but the first N levels are left as holes
+    ///
+    /// What is to be worked out is `?`, and no failure is marked.
     #[arg(long, value_name = "N", conflicts_with_all = ["depth", "failures"])]
     blank: Option<usize>,
     /// Show the steps that the rules mark as bookkeeping too

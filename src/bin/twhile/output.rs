@@ -27,7 +27,7 @@ pub struct Messages {
         display_order = 100
     )]
     message_format: MessageFormat,
-    /// When to use colours
+    /// When to use colours; a bare --color means always
     #[arg(long, global = true, value_enum, default_value_t, value_name = "WHEN")]
     #[arg(display_order = 101, num_args = 0..=1, default_missing_value = "always")]
     color: clap::ColorChoice,

@@ -5,6 +5,9 @@
 //! a context that lives on. So those are buffered in `recent`. Names that are declared in a row
 //! have keys in a row, so the map holds pages of neighbours, and a list of them changes few of its
 //! nodes.
+//!
+//! Only `im::HashMap` is used: the ordered collections have an unpatched advisory,
+//! RUSTSEC-2023-0126.
 
 use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
 use std::rc::Rc;

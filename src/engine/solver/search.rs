@@ -2,7 +2,11 @@
 //!
 //! A step is free if its recursive premises only take known parts of its goal apart. Any other is a
 //! guess. So syntax-directed rules run straight through, and the effort goes where the rules are
-//! really open.
+//! really open. A bound on height would make a tall, obvious proof wait behind every short, hopeless
+//! one.
+//!
+//! Tables alone would not do, since transitivity makes ever new goals. They keep each level of
+//! guesses from redoing the last, and let a finite search end with "not derivable".
 
 use super::interner::{NONE, TermId};
 use super::tables::{

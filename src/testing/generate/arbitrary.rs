@@ -24,6 +24,30 @@ pub trait StaticLanguage: 'static {
 /// A program that the checker of `L` accepts, of a size up to that of `quickcheck`'s generator.
 ///
 /// Drawing one panics, with the premise that never held, if the language has no such program.
+///
+/// ```
+/// use std::sync::LazyLock;
+///
+/// use quickcheck::QuickCheck;
+/// use twhile::generate::{StaticLanguage, WellTyped};
+/// use twhile::Language;
+///
+/// struct TWhile;
+///
+/// impl StaticLanguage for TWhile {
+///     fn language() -> &'static Language {
+///         static LANGUAGE: LazyLock<Language> =
+///             LazyLock::new(|| Language::shipped("twhile").unwrap());
+///         &LANGUAGE
+///     }
+/// }
+///
+/// fn braces_balance(program: WellTyped<TWhile>) -> bool {
+///     program.text().matches('{').count() == program.text().matches('}').count()
+/// }
+///
+/// QuickCheck::new().tests(20).quickcheck(braces_balance as fn(WellTyped<TWhile>) -> bool);
+/// ```
 pub struct WellTyped<L> {
     text: String,
     language: PhantomData<fn() -> L>,

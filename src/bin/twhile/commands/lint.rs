@@ -9,7 +9,11 @@ use crate::input::{Programs, rule_files_beside};
 use crate::output::Output;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  twhile lint examples/lint/unassigned.tw")]
+#[command(after_help = "\
+Example:
+  twhile lint examples/lint/unassigned.tw
+
+The exit status is 1 for a warning or an error, and 2 if no lint rule covers a construct.")]
 pub struct Lint {
     #[command(flatten)]
     programs: Programs,

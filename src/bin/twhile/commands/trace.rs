@@ -22,6 +22,8 @@ pub struct Trace {
     #[arg(long, value_name = "ARROW|RULE", allow_hyphen_values = true)]
     relation: Option<String>,
     /// Take every step, and list the terms that have none
+    ///
+    /// The exit status is 1 if one of them is stuck or there is none, and 2 if the fuel ran out.
     #[arg(long)]
     all: bool,
     /// Print each step's proof
