@@ -1,4 +1,8 @@
 //! The files that are measured, each made on demand from its name: `KIND-SIZE.EXTENSION`.
+//!
+//! `mixed` has ordinarily nested statements over 50 variables. In `decls` half of them are
+//! declarations, in `nested` blocks are 200 deep, and in `exprs` each has 100 operators. The other
+//! kinds grow in what they name: `errors`, the bytes of a `line`, the letters of a `name`, and so on.
 
 use std::path::Path;
 use std::process::Command;
