@@ -8,4 +8,6 @@ export default defineConfig(
   typescript.configs.recommendedTypeChecked,
   typescript.configs.stylisticTypeChecked,
   { languageOptions: { parserOptions: { projectService: true } } },
+  // The type checker finds these, and knows the browser's names.
+  { rules: { "no-undef": "off" } },
 );

@@ -193,13 +193,13 @@ fn a_page_has_no_tag_of_the_user() {
     let page = twhile(&["check", "--rules", AWKWARD, "tests/typeset/awkward.odd", "--format=html"]);
     assert_eq!(page.out.matches("</script").count(), 2);
     assert!(!page.out.contains("<!--") && !page.out.contains("://"));
-    assert_eq!(parts(&page.out)[0][0]["source"], include_str!("awkward.odd"));
+    assert_eq!(parts(&page.out)[0]["source"], include_str!("awkward.odd"));
 }
 
 #[test]
 fn a_page_counts_places_as_javascript_does() {
     let page = twhile(&["check", "-e", "/*🙂합*/skip", "--format=html"]).out;
-    assert_eq!(parts(&page)[0][0]["steps"][0]["span"], serde_json::json!([7, 11]));
+    assert_eq!(parts(&page)[0]["steps"][0]["span"], serde_json::json!([7, 11]));
 }
 
 #[test]
@@ -247,7 +247,7 @@ fn several_files_make_one_document() {
     assert!(latex.contains(r"{a\_1.tw}") && latex.contains("{c.tw}") && !latex.contains("b.tw"));
     assert_eq!(document("typst").matches("#set page").count(), 1);
     let verdicts: Vec<Value> =
-        parts(&document("html")).iter().map(|part| part[0]["verdict"].clone()).collect();
+        parts(&document("html")).iter().map(|part| part["verdict"].clone()).collect();
     assert_eq!(verdicts, ["accepted", "rejected", "rejected"]);
 }
 

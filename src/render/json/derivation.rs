@@ -8,7 +8,6 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::{Document, Region, verdict};
-use crate::core::term::Term;
 use crate::render::proof::{Long, Options, Proof};
 use crate::{Report, Session, Source, Verdict};
 
@@ -93,11 +92,10 @@ fn definitions<S: Serializer>(proof: &Shared<'_, '_>, serializer: S) -> Result<S
 fn node<'a>(proof: &mut Proof<'_, 'a>, line: usize) -> JsonStep<'a> {
     let mut judgment = String::with_capacity(128);
     proof.append_judgment(line, Long::Named, &mut judgment);
-    let span = proof.subject(line).and_then(Term::span);
     JsonStep {
         rule: proof.rule_name(line),
         judgment,
-        span: span.map(|span| Region::new(proof.source(), span)),
+        span: proof.span(line).map(|span| Region::new(proof.source(), span)),
         premises: proof.premises(line).collect(),
         failed: proof.failed(line),
         elided: proof.is_elided(line),

@@ -9,17 +9,29 @@ use super::naming::names_in;
 use super::{Definition, Proof};
 use crate::core::term::Atom;
 
-impl Cuts {
-    /// For each piece, the names that it is the first to need. Every line must have been printed.
-    pub fn definitions<'a>(&self, proof: &mut Proof<'_, 'a>) -> Vec<Vec<Definition<'a>>> {
+/// The names that a proof gives, however it is cut.
+pub(crate) struct Definitions<'a> {
+    pub all: Vec<Definition<'a>>,
+    /// The place in `all` of each name.
+    indices: FxHashMap<Atom, usize>,
+}
+
+impl<'a> Definitions<'a> {
+    /// Every line must have been printed.
+    pub fn new(proof: &mut Proof<'_, 'a>) -> Self {
         let all: Vec<Definition<'a>> = (0..).map_while(|index| proof.definition(index)).collect();
         let named = all.iter().enumerate().filter(|(_, definition)| definition.key.is_none());
-        let indices: FxHashMap<Atom, usize> =
-            named.filter_map(|(index, own)| Some((own.name.atom()?, index))).collect();
+        let indices = named.filter_map(|(index, own)| Some((own.name.atom()?, index))).collect();
+        Self { all, indices }
+    }
+
+    /// For each name, the first piece that needs it, or `u32::MAX` if none does.
+    pub fn homes(&self, proof: &Proof<'_, 'a>, cuts: &Cuts) -> Vec<u32> {
+        let Self { all, indices } = self;
         // An assumption belongs to the root.
         let mut first: Vec<u32> =
             all.iter().map(|own| if own.key.is_some() { 0 } else { u32::MAX }).collect();
-        let pieces = self.first_pieces(proof);
+        let pieces = cuts.first_pieces(proof);
         for (line, name) in &proof.naming.uses {
             if let Some(&index) = indices.get(name) {
                 first[index] = first[index].min(pieces[*line as usize]);
@@ -37,13 +49,22 @@ impl Cuts {
                 }
             });
         }
-        let mut definitions = vec![Vec::new(); self.pieces.len()];
-        for (definition, piece) in all.into_iter().zip(first) {
-            if let Some(own) = definitions.get_mut(piece as usize) {
+        first
+    }
+}
+
+impl Cuts {
+    /// For each piece, the names that it is the first to need. Every line must have been printed.
+    pub fn definitions<'a>(&self, proof: &mut Proof<'_, 'a>) -> Vec<Vec<Definition<'a>>> {
+        let (definitions, mut pieces) =
+            (Definitions::new(proof), vec![Vec::new(); self.pieces.len()]);
+        let homes = definitions.homes(proof, self);
+        for (definition, piece) in definitions.all.into_iter().zip(homes) {
+            if let Some(own) = pieces.get_mut(piece as usize) {
                 own.push(definition);
             }
         }
-        definitions
+        pieces
     }
 
     /// For each line, the first piece that shows its judgment.

@@ -14,11 +14,14 @@ mod naming;
 mod outline;
 mod select;
 pub mod sheet;
+mod spans;
 pub(super) mod terminal;
 mod tree;
 
+use std::cell::OnceCell;
 use std::io;
 
+pub(crate) use definitions::Definitions;
 pub(crate) use naming::Definition;
 pub use select::{Focus, NothingThere};
 
@@ -27,7 +30,7 @@ use crate::core::term::{Constructor, Context, Term};
 use crate::engine::{Derivation, Node, Step};
 use crate::session::Session;
 use crate::syntax::print::{Printer, Sink};
-use crate::text::{Face, Source, Styled};
+use crate::text::{Face, Source, Span, Styled};
 
 /// What to show of a derivation, and how.
 #[derive(Clone, Debug)]
@@ -68,6 +71,7 @@ pub struct Proof<'p, 'a> {
     slots: Vec<Term<'a>>,
     /// In an exercise: the slots of each line, with `?` for what is to be worked out.
     blanked: Vec<Vec<Term<'a>>>,
+    spans: OnceCell<Vec<Option<Span>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -134,9 +138,19 @@ impl<'p, 'a> Proof<'p, 'a> {
         let lines = select::lines(rules, root, &options, derivation.size());
         let assumptions = if options.holes { &[] } else { derivation.assumptions() };
         let naming = naming::Naming::new(session, derivation, assumptions, options.width);
-        let (slots, blanked) = Default::default();
-        let mut proof =
-            Self { rules, source, derivation, printer, options, lines, naming, slots, blanked };
+        let (slots, blanked, spans) = Default::default();
+        let mut proof = Self {
+            rules,
+            source,
+            derivation,
+            printer,
+            options,
+            lines,
+            naming,
+            slots,
+            blanked,
+            spans,
+        };
         if proof.options.holes {
             proof.blank();
         }
@@ -159,6 +173,11 @@ impl<'p, 'a> Proof<'p, 'a> {
     /// The text that its phrases were read from.
     pub(crate) fn source(&self) -> &'p Source {
         self.source
+    }
+
+    /// The rules that it is a proof by.
+    pub(crate) fn rules(&self) -> &'a RuleSet {
+        self.rules
     }
 
     /// The printer for its terms.
@@ -227,16 +246,10 @@ impl<'p, 'a> Proof<'p, 'a> {
         }
     }
 
-    /// The phrase that a line's judgment speaks of.
-    pub(crate) fn subject(&self, line: usize) -> Option<&'p Term<'a>> {
-        self.step(line).subject(self.rules)
-    }
-
     /// The line of the source on which a line's phrase starts, if the source has more than one.
     pub(crate) fn source_line(&self, line: usize) -> Option<usize> {
         let second = self.source.line(2)?.range();
-        let span =
-            self.subject(line)?.span().filter(|_| second.start < self.source.text().len())?;
+        let span = self.span(line).filter(|_| second.start < self.source.text().len())?;
         Some(self.source.line_number(span.start))
     }
 

@@ -48,14 +48,11 @@ pub(super) struct Tree {
     /// In rows, from the top. There is one row unless room is short.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub premises: Vec<Vec<Tree>>,
-    /// The line of the proof that it shows.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<usize>,
     /// Whether it only names the piece that proves its line.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip)]
     pub refers: bool,
     /// Whether it is a failed premise, or names a piece that has one.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip)]
     pub failed: bool,
 }
 

@@ -10,8 +10,9 @@ use super::signs::Sign;
 use crate::text::indices::Indexed;
 use crate::text::{Face, Styled, escape, symbols};
 
+/// A [`Styled`] text as mathematics. It serializes as the runs that the viewer draws.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Formula(pub Vec<Atom>);
+pub struct Formula(pub(super) Vec<Atom>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Atom {
@@ -117,25 +118,25 @@ impl From<&Styled> for Formula {
 
 impl Formula {
     /// A text in one face.
-    pub fn new(text: &str, face: Face) -> Self {
+    pub(super) fn new(text: &str, face: Face) -> Self {
         Self::of_runs([(text, face)].into_iter().filter(|_| !text.is_empty()), text.len())
     }
 
     /// A text that is set as it is, with no signs.
-    pub fn of_word(text: &str, font: Font) -> Self {
+    pub(super) fn of_word(text: &str, font: Font) -> Self {
         let mut formula = Self::default();
         formula.word(text, font);
         formula
     }
 
-    pub fn joined(parts: impl IntoIterator<Item = Self>) -> Self {
+    pub(super) fn joined(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut whole = Self::default();
         parts.into_iter().flat_map(|part| part.0).for_each(|atom| whole.push(atom));
         whole
     }
 
     /// The formula of runs that have so many bytes in all.
-    pub fn of_runs<'t>(runs: impl Iterator<Item = (&'t str, Face)>, bytes: usize) -> Self {
+    pub(super) fn of_runs<'t>(runs: impl Iterator<Item = (&'t str, Face)>, bytes: usize) -> Self {
         let mut formula = Self(Vec::with_capacity(bytes.min(64)));
         for (run, face) in runs {
             match face {
@@ -156,7 +157,7 @@ impl Formula {
     }
 
     /// The text of its words and signs.
-    pub fn letters(&self) -> String {
+    pub(super) fn letters(&self) -> String {
         let text = |atom: &Atom| match atom {
             Atom::Word(text, _) => text.to_string(),
             Atom::Sign(sign) => sign.character.to_string(),
@@ -165,12 +166,12 @@ impl Formula {
         self.0.iter().map(text).collect()
     }
 
-    pub fn width(&self) -> u32 {
+    pub(super) fn width(&self) -> u32 {
         self.0.iter().map(Atom::width).fold(0, u32::saturating_add)
     }
 
     /// The formula on rows that fit `room`: broken at spaces, and inside a word that needs it.
-    pub fn wrapped(self, room: u32) -> Vec<Formula> {
+    pub(super) fn wrapped(self, room: u32) -> Vec<Formula> {
         if self.width() <= room {
             return vec![self];
         }
@@ -198,26 +199,26 @@ impl Formula {
     }
 
     /// The formula in pieces that fit `room` and can stand side by side, each with its spaces.
-    pub fn words(&self, room: u32) -> Vec<Formula> {
+    pub(super) fn words(&self, room: u32) -> Vec<Formula> {
         let words = self.0.split_inclusive(|atom| *atom == Atom::Space);
         words.flat_map(|word| Formula(word.to_vec()).wrapped(room)).collect()
     }
 
     /// Whether the atom at `index` is an operator with a space and an operand on each side. TeX
     /// spaces such an operator by itself, so its source can read as a person would write it.
-    pub fn is_infix(&self, index: usize) -> bool {
+    pub(super) fn is_infix(&self, index: usize) -> bool {
         let around = index.checked_sub(2).and_then(|first| self.0.get(first..index + 3));
         matches!(around, Some([left, Atom::Space, operator, Atom::Space, right])
             if operator.is_operator() && !left.is_operator() && !right.is_operator())
     }
 
     /// Whether the atom at `index` is a space that TeX puts beside an operator anyway.
-    pub fn is_implied(&self, index: usize) -> bool {
+    pub(super) fn is_implied(&self, index: usize) -> bool {
         self.is_infix(index + 1) || index > 0 && self.is_infix(index - 1)
     }
 
     /// Whether the atom at `index` is a comma or a semicolon before a space. TeX adds half of that.
-    pub fn is_punctuation(&self, index: usize) -> bool {
+    pub(super) fn is_punctuation(&self, index: usize) -> bool {
         let rest = self.0.get(index..).unwrap_or_default();
         matches!(rest, [Atom::Sign(sign), Atom::Space, ..] if sign.is_punctuation())
     }

@@ -81,9 +81,13 @@ impl Layout {
             None if self.fragment => ARTICLE,
             _ => Room { width: inside(width), height: inside(height) },
         };
-        let columns = self.columns.map(|count| count.max(LEAST_WIDTH));
-        let columns = columns.filter(|&count| count < page.columns());
-        Room { width: columns.map_or(page.width, |count| count as u32 * COLUMN), ..page }
+        Room { width: self.most_width().map_or(page.width, |most| most.min(page.width)), ..page }
+    }
+
+    /// The width that `columns` asks for.
+    pub(super) fn most_width(self) -> Option<u32> {
+        let count = u32::try_from(self.columns?.max(LEAST_WIDTH)).unwrap_or(u32::MAX);
+        Some(count.saturating_mul(COLUMN))
     }
 }
 

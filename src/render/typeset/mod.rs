@@ -41,6 +41,8 @@ mod writing;
 use std::io::{self, Write};
 
 use blocks::Block;
+pub use formula::Formula;
+pub use html::viewer_data;
 pub use layout::{Layout, Paper};
 pub(crate) use signs::Sign;
 
@@ -104,12 +106,10 @@ impl Document {
         titled: bool,
     ) -> Result<(), NothingThere> {
         let room = self.layout.room();
-        let options = Options { width: room.columns(), ascii: false, ..options.clone() };
-        let prepare = |derivation| Proof::new(session, derivation, source, &options);
-        let proof = report.derivation.as_ref().map(prepare).transpose()?;
+        let proof = self.layout.prepare(session, report, source, options)?;
         match (&mut self.body, proof) {
             (Body::Html(html), proof) => {
-                html.add_report(session.language(), report, source, proof, room);
+                html.add_report(session.language(), report, source, proof, self.layout);
             }
             (body, Some(mut proof)) => {
                 if titled {
@@ -155,12 +155,27 @@ impl Document {
     }
 }
 
+impl Layout {
+    /// A report's proof, with its phrases shortened for this page.
+    fn prepare<'p, 'a>(
+        self,
+        session: &'p Session<'a>,
+        report: &'p Report<'a>,
+        source: &'p Source,
+        options: &Options,
+    ) -> Result<Option<Proof<'p, 'a>>, NothingThere> {
+        let options = Options { width: self.room().columns(), ascii: false, ..options.clone() };
+        let prepare = |derivation| Proof::new(session, derivation, source, &options);
+        report.derivation.as_ref().map(prepare).transpose()
+    }
+}
+
 impl Body {
     fn add(&mut self, block: Block) {
         match self {
             Body::Latex(latex) => latex.add(&block),
             Body::Typst(typst) => typst.add(&block),
-            Body::Html(html) => html.add(&block),
+            Body::Html(html) => html.add(block),
         }
     }
 }

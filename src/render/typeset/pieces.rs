@@ -11,7 +11,7 @@ use crate::render::proof::{Definition, Proof};
 use crate::text::{Face, Styled};
 
 /// A bar with the space around it is about half a line, so the cutter counts in half lines.
-const ROWS_PER_LINE: u32 = 2;
+pub(super) const ROWS_PER_LINE: u32 = 2;
 
 /// Lines of a page that a title, a caption and the top of a tree may take.
 const RESERVED_LINES: u32 = 5;
@@ -23,7 +23,6 @@ struct Pieces<'c, 'a> {
     proof: &'c Proof<'c, 'a>,
     room: Room,
     texts: &'c Texts,
-    /// The width that each line's label leaves it, or else that of the line below.
     widths: &'c [u32],
 }
 
@@ -45,24 +44,17 @@ pub(super) fn cut(
     mut add: impl FnMut(Block),
 ) {
     let texts = &Texts::new(proof, room);
-    let widths = &mut vec![room.width; proof.lines().len()];
-    for line in proof.lines() {
-        if let Some((_, overhang)) = texts.label(proof, line) {
-            for above in proof.premises(line).chain([line]) {
-                widths[above] = room.width - overhang;
-            }
-        }
-    }
+    let widths = &judgment_widths(proof, room, |line| Some(texts.label(proof, line)?.1));
     let pieces = Pieces { proof, room, texts, widths };
     let extents: Vec<Extent> = proof.lines().map(|line| pieces.extent(line)).collect();
-    let cuts = cut::cut(proof, pieces.page(), &extents);
+    let cuts = cut::cut(proof, page(proof, room), &extents);
     let definitions = cuts.definitions(proof);
     let pieces = Pieces { proof, room, texts, widths };
     let mut earlier = Vec::new();
     for (number, (&root, definitions)) in cuts.pieces.iter().zip(definitions).enumerate() {
         let (caption, tree) = (pieces.caption(number, root), pieces.tree(&cuts, root));
         let mut equations: Vec<Equation> =
-            definitions.iter().map(|own| pieces.equation(own)).collect();
+            definitions.iter().map(|own| equation(proof, own)).collect();
         let mut rest = Vec::new();
         if is_beamer {
             let known = earlier.len();
@@ -76,6 +68,50 @@ pub(super) fn cut(
             add(block);
         }
     }
+}
+
+/// The width that each line's label leaves its judgment, or else the label of the line below.
+pub(super) fn judgment_widths(
+    proof: &Proof<'_, '_>,
+    room: Room,
+    overhang: impl Fn(usize) -> Option<u32>,
+) -> Vec<u32> {
+    let mut widths = vec![room.width; proof.lines().len()];
+    for line in proof.lines() {
+        if let Some(overhang) = overhang(line) {
+            for above in proof.premises(line).chain([line]) {
+                widths[above] = room.width.saturating_sub(overhang).max(room.width / 4);
+            }
+        }
+    }
+    widths
+}
+
+pub(super) fn page(proof: &Proof<'_, '_>, room: Room) -> Page {
+    Page {
+        width: room.width,
+        height: most_lines(room) * ROWS_PER_LINE,
+        gap: GAP,
+        reference: reference(proof, proof.lines().len()).width(),
+        dots: dots().width(),
+        may_overhang: false,
+    }
+}
+
+pub(super) fn equation<'a>(proof: &Proof<'_, 'a>, definition: &Definition<'a>) -> Equation {
+    let mut text = definition.left_side(proof.printer());
+    let name = Formula::from(&text);
+    text.push(" = ", Face::Notation);
+    proof.printer().append(&definition.meaning, &mut text);
+    Equation { name, whole: Formula::from(&text) }
+}
+
+fn most_lines(room: Room) -> u32 {
+    (room.height / LINE - RESERVED_LINES).min(MOST_LINES)
+}
+
+fn reference(proof: &Proof<'_, '_>, number: usize) -> Formula {
+    Formula::new(&proof.reference(number), Face::Metavariable)
 }
 
 impl Texts {
@@ -106,30 +142,11 @@ impl Texts {
     }
 }
 
-impl<'a> Pieces<'_, 'a> {
-    fn lines(&self) -> u32 {
-        (self.room.height / LINE - RESERVED_LINES).min(MOST_LINES)
-    }
-
-    fn page(&self) -> Page {
-        Page {
-            width: self.room.width,
-            height: self.lines() * ROWS_PER_LINE,
-            gap: GAP,
-            reference: self.reference(self.widths.len()).width(),
-            dots: dots().width(),
-            may_overhang: false,
-        }
-    }
-
-    fn reference(&self, number: usize) -> Formula {
-        Formula::new(&self.proof.reference(number), Face::Metavariable)
-    }
-
+impl Pieces<'_, '_> {
     /// Only a huge name or string takes many rows. Its middle is left out.
     fn rows(&self, line: usize) -> Vec<Formula> {
         let mut rows = self.texts.judgment(line).wrapped(self.widths[line]);
-        let most = self.lines() as usize / 3;
+        let most = most_lines(self.room) as usize / 3;
         if rows.len() > most {
             rows.splice(most - 2..rows.len() - 1, [Formula::new("…", Face::Notation)]);
         }
@@ -169,7 +186,6 @@ impl<'a> Pieces<'_, 'a> {
             conclusion: self.rows(line),
             label: self.texts.label(self.proof, line).map(|(label, _)| label.clone()),
             premises,
-            line: Some(line),
             refers: false,
             failed: self.proof.failed(line),
         }
@@ -182,17 +198,9 @@ impl<'a> Pieces<'_, 'a> {
             Appearance::Summary => self.rows(line),
             Appearance::Name => Vec::new(),
         };
-        rows.insert(0, self.reference(placement.number as usize));
+        rows.insert(0, reference(self.proof, placement.number as usize));
         let failed = self.proof.has_failure(line);
-        Tree { line: Some(line), refers: true, failed, ..Tree::leaf(rows) }
-    }
-
-    fn equation(&self, definition: &Definition<'a>) -> Equation {
-        let mut text = definition.left_side(self.proof.printer());
-        let name = Formula::from(&text);
-        text.push(" = ", Face::Notation);
-        self.proof.printer().append(&definition.meaning, &mut text);
-        Equation { name, whole: Formula::from(&text) }
+        Tree { refers: true, failed, ..Tree::leaf(rows) }
     }
 }
 

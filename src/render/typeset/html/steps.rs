@@ -1,58 +1,59 @@
-//! What the page shows of each step: its phrase, its rule and its contexts.
-//!
-//! Invariant: a context is one change to an earlier one, so the page is linear in the proof.
+//! What the viewer shows of each step: its judgment, its phrase, its rule and its contexts.
 
 use serde::Serialize;
 
-use crate::core::term::{ByAddress, Change, Constructor, Context, Term};
+use super::contexts::Contexts;
+use super::json::Object;
+use crate::Language;
 use crate::render::proof::Proof;
+use crate::render::proof::sheet::Sheet;
+use crate::render::typeset::blocks::{self, Tree};
 use crate::render::typeset::formula::Formula;
-use crate::stack::deep;
-use crate::syntax::print::Printer;
-use crate::text::Span;
-
-#[derive(Default, Serialize)]
-pub(super) struct Steps {
-    steps: Vec<Step>,
-    contexts: Vec<ContextChange>,
-    #[serde(rename = "ruleNames")]
-    rule_names: Vec<String>,
-    /// The place in `contexts`, by address.
-    #[serde(skip)]
-    known: ByAddress<usize>,
-}
+use crate::render::typeset::handout;
+use crate::render::typeset::layout::Room;
+use crate::text::{Span, Styled};
 
 #[derive(Serialize)]
 struct Step {
+    judgment: Formula,
     /// The line after the last of those above it.
     end: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     span: Option<[u32; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<usize>,
-    /// Their places in `contexts`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     contexts: Vec<usize>,
-    /// Whether it failed, or something that is left out above it did.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    fails: bool,
+    elided: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    failed: bool,
+    #[serde(rename = "hasFailure", skip_serializing_if = "std::ops::Not::not")]
+    has_failure: bool,
 }
 
 #[derive(Serialize)]
-struct ContextChange {
-    /// What the proof calls it, if a step has it.
+struct Rule<'a> {
+    #[serde(skip)]
+    name: &'a str,
+    label: Formula,
+    /// A hole has none.
     #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<Formula>,
-    parent: Option<usize>,
-    change: &'static str,
-    bindings: Vec<[Formula; 2]>,
+    figure: Option<Tree>,
+}
+
+/// How wide a line is, if its judgment is not wrapped.
+pub(super) struct Widths {
+    pub judgment: u32,
+    /// What the rule's name adds to its bar, if it has one.
+    pub label: Option<u32>,
 }
 
 /// Turns offsets in bytes into JavaScript's, which count UTF-16.
 pub(super) struct Offsets(Vec<u32>);
 
-/// Columns of a bound value.
-const VALUE_WIDTH: usize = 48;
+/// The room for the selected step's rule.
+const RULE_ROOM: Room = Room { width: 2800, height: 0 };
 
 impl Offsets {
     pub fn new(text: &str) -> Self {
@@ -69,81 +70,46 @@ impl Offsets {
     }
 }
 
-impl Steps {
-    pub fn new(proof: &mut Proof<'_, '_>, offsets: &Offsets) -> Self {
-        let mut all = Self::default();
-        for line in proof.lines() {
-            let (terms, mut contexts) = (proof.terms(line).to_vec(), Vec::new());
-            for context in terms.iter().filter_map(Term::context) {
-                let index = all.context(proof.printer(), context);
-                all.contexts[index].name.get_or_insert_with(|| {
-                    let name = proof.context_name(context);
-                    formula(proof.printer(), &name)
-                });
-                contexts.push(index);
-            }
-            contexts.dedup_by_key(|index| &all.contexts[*index].name);
-            // The page's script gives a step without a span that of its conclusion.
-            let span = proof.subject(line).and_then(Term::span);
-            let rule = proof.rule_name(line).map(|name| all.rule(name));
-            all.steps.push(Step {
-                end: proof.end(line),
-                span: span.map(|span| offsets.of(span)),
-                rule,
-                contexts,
-                fails: proof.failed(line) || proof.is_elided(line) && proof.has_failure(line),
-            });
+/// Writes the steps, with the rules and the contexts that they refer to, and measures them.
+pub(super) fn write(
+    language: &Language,
+    proof: &mut Proof<'_, '_>,
+    offsets: &Offsets,
+    room: Room,
+    data: &mut Object,
+) -> Vec<Widths> {
+    let (mut rules, mut overhangs) = (Vec::<Rule>::new(), Vec::new());
+    let (mut contexts, mut widths, mut text) = (Contexts::default(), Vec::new(), Styled::default());
+    let steps = proof.lines().map(|line| {
+        proof.marked_judgment(line, "  ", &mut text);
+        let judgment = Formula::from(&text);
+        let rule = proof.rule_name(line).map(|name| {
+            rules.iter().position(|rule| rule.name == name).unwrap_or_else(|| {
+                let label = blocks::label(name, room);
+                overhangs.push(blocks::overhang(&label));
+                rules.push(Rule { name, label, figure: None });
+                rules.len() - 1
+            })
+        });
+        widths.push(Widths { judgment: judgment.width(), label: rule.map(|rule| overhangs[rule]) });
+        Step {
+            judgment,
+            end: proof.end(line),
+            span: proof.span(line).map(|span| offsets.of(span)),
+            rule,
+            contexts: contexts.of_line(proof, line),
+            elided: proof.is_elided(line),
+            failed: proof.failed(line),
+            has_failure: proof.has_failure(line),
         }
-        all
-    }
-
-    pub fn cites(&self, rule: &str) -> bool {
-        self.rule_names.iter().any(|name| name == rule)
-    }
-
-    fn rule(&mut self, name: &str) -> usize {
-        self.rule_names.iter().position(|known| known == name).unwrap_or_else(|| {
-            self.rule_names.push(name.to_owned());
-            self.rule_names.len() - 1
-        })
-    }
-
-    fn context<'a>(&mut self, printer: &Printer<'_, 'a>, context: &Context<'a>) -> usize {
-        if let Some(&index) = self.known.get(context.address()) {
-            return index;
+    });
+    data.list("steps", steps);
+    for figure in Sheet::new(language, false).sections.iter().flat_map(|section| &section.rules) {
+        if let Some(rule) = rules.iter_mut().find(|rule| rule.name == figure.name) {
+            rule.figure = Some(handout::rule(figure, RULE_ROOM));
         }
-        let pair = |key, value| [formula(printer, key), formula(printer, value)];
-        let (parent, change, bindings) = match context.history() {
-            Some((parent, Change::Extend(key, value))) => {
-                (Some(parent), "extend", vec![pair(key, value)])
-            }
-            Some((parent, Change::Update(key, value))) => {
-                (Some(parent), "update", vec![pair(key, value)])
-            }
-            Some((parent, Change::Open)) => (Some(parent), "open", Vec::new()),
-            Some((parent, Change::Close)) => (Some(parent), "close", Vec::new()),
-            Some((_, Change::Intersect(_, _))) | None => {
-                let all = context
-                    .bindings()
-                    .map(|binding| pair(&binding.declaration.key, &binding.value));
-                (None, "extend", all.collect::<Vec<_>>().into_iter().rev().collect())
-            }
-        };
-        let parent = parent.map(|parent| deep(|| self.context(printer, parent)));
-        self.known.insert(context.address(), self.contexts.len());
-        self.contexts.push(ContextChange { name: None, parent, change, bindings });
-        self.contexts.len() - 1
     }
-}
-
-fn formula<'a>(printer: &Printer<'_, 'a>, term: &Term<'a>) -> Formula {
-    let is_context = term.context().is_some_and(|context| context.size() > 0);
-    let short = if is_context {
-        Term::constant(Constructor::ELLIPSIS)
-    } else {
-        printer.abridged(term, VALUE_WIDTH)
-    };
-    let mut formula = Formula::from(&printer.styled(&short));
-    formula.0.shrink_to_fit();
-    formula
+    data.field("rules", rules);
+    data.field("contexts", contexts.changes);
+    widths
 }
