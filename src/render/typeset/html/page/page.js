@@ -73,7 +73,8 @@ class Page {
     if (!part || index === this.#index) return;
     this.#chooser.selectedIndex = this.#index = index;
     document.title = part.name;
-    this.#verdict.textContent = this.#verdict.dataset.verdict = "verdict" in part ? part.verdict : "";
+    const verdict = "verdict" in part ? part.verdict : "";
+    Object.assign(this.#verdict, { textContent: verdict, className: `verdict ${verdict}` });
     this.#mounted?.destroy();
     this.#mounted =
       "blocks" in part ? mountSheet(this.#main, part) : mountReport(this.#main, part, () => this.#record());
