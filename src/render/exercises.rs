@@ -13,9 +13,10 @@ use super::solved::Solved;
 use super::typeset::{Document, Layout, Markup};
 use super::{Error, fits_document};
 use crate::core::grammar::Variable;
+use crate::core::rules::Entry;
 use crate::core::term::Term;
 use crate::engine::Silent;
-use crate::text::{Refusal, symbols};
+use crate::text::{Diagnostic, Refusal, symbols};
 use crate::{Arena, Keep, Language, Report, RunOptions, Session, Source, Verdict};
 
 /// Numbered questions in one language.
@@ -38,10 +39,7 @@ const FUEL: u64 = 10_000;
 
 const NAME: &str = "Name: ________________________________";
 
-const TASK: &str = "Derive each judgment by the rules at the end, and find what each `?` stands for. \
-    If there is no derivation, go as far as the step that fails, and mark it `FAILS`.";
-
-impl Exercises<'_> {
+impl<'l> Exercises<'l> {
     /// Writes the sheet: each whole question with room to answer it, and then the rules needed.
     pub fn write_sheet(
         &self,
@@ -50,7 +48,7 @@ impl Exercises<'_> {
         out: &mut dyn Write,
     ) -> Result<(), Error> {
         let (mut document, mut used) = (Document::new(markup, layout), FxHashSet::default());
-        document.add_heading(&self.title, &[NAME, TASK]);
+        document.add_heading(&self.title, &[NAME, &self.task()]);
         self.solve_each(|solved| {
             let Solved { session, report, source, .. } = solved;
             used.extend(report.steps().filter_map(|step| step.rule()));
@@ -82,6 +80,20 @@ impl Exercises<'_> {
             document.add_solution(solved).map_err(|own| own.to_string().into())
         })?;
         Ok(document.write(out)?)
+    }
+
+    fn task(&self) -> String {
+        let has_outputs = self.entry().is_ok_and(|entry| !entry.claim.outputs.is_empty());
+        let asks = has_outputs || self.questions.iter().any(|own| own.text().contains('?'));
+        let unknowns = if asks { ", and find what each `?` stands for" } else { "" };
+        format!(
+            "Derive each judgment by the rules at the end{unknowns}. \
+             If there is no derivation, go as far as the step that fails, and mark it `FAILS`."
+        )
+    }
+
+    fn entry(&self) -> Result<&'l Entry, Diagnostic> {
+        if self.evaluation { self.language.run_entry() } else { self.language.check_entry() }
     }
 
     fn solve_each(
@@ -124,7 +136,7 @@ impl Exercises<'_> {
                 form: goal.head(),
             });
         }
-        let entry = if self.evaluation { language.run_entry() } else { language.check_entry() }?;
+        let entry = self.entry()?;
         let report = match self.evaluation {
             false => session.check(&source, Keep::Derivation),
             true => evaluate(&mut session, &source)?,
