@@ -5,9 +5,9 @@
 use super::faults::{Cause, Fault};
 use super::inferences;
 use super::marker::{Mark, Marker};
-use super::pairing::Premise;
+use super::pairing::{Content, Premise};
 use super::steps::{Attempt, claim_of};
-use crate::core::rules::RuleId;
+use crate::core::rules::{Rule, RuleId, RuleSet, Shown};
 use crate::core::term::Term;
 use crate::engine::solver::RuleUse;
 
@@ -98,8 +98,18 @@ impl<'a> Marker<'_, '_, 'a> {
         };
         let mut candidates = rules.judgments[judgment].rules.clone();
         candidates.retain(|&id| lines_used(id, false).is_some());
+        // A rule that starts with the rest of an unknown list would take itself for ever.
+        if candidates.len() > 1 && outer.rule.judgment == judgment {
+            candidates
+                .retain(|&id| !starts_with_rest(rules.rule(id)) || !starts_with_rest(outer.rule));
+        }
         let has_rivals = candidates.len() > 1;
-        let used = |&id: &RuleId| has_rivals.then(|| lines_used(id, true));
+        // Where `…` hides a list, only the next line says whether it goes on.
+        let next = written.iter().find(|line| matches!(line.content, Content::Judgment(_)));
+        let used = |&id: &RuleId| {
+            let goes_on = || next.is_some_and(|next| starts_with(rules, id, next));
+            has_rivals.then(|| (lines_used(id, true), !goal.is_ground() && goes_on()))
+        };
         candidates.into_iter().rev().max_by_key(used)
     }
 
@@ -120,4 +130,18 @@ impl<'a> Marker<'_, '_, 'a> {
         let claim = claim_of(attempt.rule, step);
         self.blame(attempt.line, Fault::Condition(self.so_far(attempt), claim, cause));
     }
+}
+
+fn starts_with_rest(rule: &Rule) -> bool {
+    rule.premises.first().is_some_and(|first| first.form == rule.conclusion.form)
+}
+
+/// Whether a rule's first premise is a flat list whose items have the form of a line.
+fn starts_with(rules: &RuleSet, id: RuleId, line: &Premise<'_>) -> bool {
+    let rule = rules.rule(id);
+    let list = rule.premises.first().filter(|first| first.shown() == Shown::Premises);
+    let list = list.filter(|_| !starts_with_rest(rule));
+    let own = list.and_then(|list| rules.judgment(list.form)).map_or(&[][..], |list| &list.rules);
+    let mut items = own.iter().filter_map(|&own| rules.rule(own).premises.first());
+    items.any(|item| item.needs_line(rules) && line.stated(item.form).is_some())
 }

@@ -47,6 +47,9 @@ pub(super) struct Marker<'m, 's, 'a> {
     pub in_bookkeeping: bool,
     /// Whether the walk only finds what the root's `…` stands for, and its marks do not count.
     pub is_sketch: bool,
+    /// Whether that walk has left a part of the root unknown. A fault may then come of a bad guess
+    /// at that part.
+    pub is_vague: bool,
     pub failures: Failures,
     /// The kinds of fault that each faulty step has.
     pub causes: FxHashMap<usize, Causes>,
@@ -74,13 +77,15 @@ pub(super) fn mark<'a>(
     let (language, mut engine) = (session.language(), session.engine());
     // What the rules work out of a phrase cannot wait for its `…`, so a first walk finds it whole.
     let is_shortened = elisions::is_shortened(written.lines[written.roots[0]].claim.words);
-    let whole = (is_shortened && demands.target.is_none()).then(|| {
-        let mut sketch =
-            Marker { is_sketch: true, ..Marker::new(written, language, &mut engine, demands) };
-        sketch.roots(None, None).ok()?.question
-    });
-    let mut marker = Marker::new(written, language, &mut engine, demands);
-    let root = match marker.roots(demands.target.as_ref(), whole.flatten()) {
+    let (mut whole, mut is_vague) = (None, false);
+    if is_shortened && demands.target.is_none() {
+        let mut sketch = Marker::new(written, language, &mut engine, demands);
+        sketch.is_sketch = true;
+        whole = sketch.roots(None, None).ok().and_then(|root| root.question);
+        is_vague = sketch.is_vague;
+    }
+    let mut marker = Marker { is_vague, ..Marker::new(written, language, &mut engine, demands) };
+    let root = match marker.roots(demands.target.as_ref(), whole) {
         Ok(root) => root,
         Err(reason) => return Marks::refused(reason),
     };
@@ -131,6 +136,7 @@ impl<'m, 's, 'a> Marker<'m, 's, 'a> {
             depth: 0,
             in_bookkeeping: false,
             is_sketch: false,
+            is_vague: false,
             failures: Failures::new(written),
             causes: FxHashMap::default(),
             strays: Vec::new(),
@@ -179,12 +185,15 @@ impl<'m, 's, 'a> Marker<'m, 's, 'a> {
 
     fn marks(&mut self, root: &Root<'a>) -> Marks {
         let source = self.written.source;
-        if self.is_exhausted() {
+        if self.is_exhausted() || self.is_vague && !self.causes.is_empty() {
             let message = match self.has_too_many_faults() {
                 true => format!(
                     "this derivation has more than {} faults",
                     wording::number(limits::FAILURES as u64)
                 ),
+                false if self.is_vague => {
+                    "no line says what `…` stands for, so give the program with `--against`".into()
+                }
                 false => "checking this derivation takes too much work".to_owned(),
             };
             return Marks::refused(Diagnostic::limit(
@@ -219,7 +228,8 @@ impl<'m, 's, 'a> Marker<'m, 's, 'a> {
         diagnostics
             .dedup_by(|one, other| one.span() == other.span() && one.message == other.message);
         let worst = diagnostics.iter().rev().max_by_key(|diagnostic| {
-            (diagnostic.severity, diagnostic.code == "root" || diagnostic.code == "hole")
+            let is_about = |codes: &[&str]| codes.contains(&&*diagnostic.code);
+            (diagnostic.severity, is_about(&["root", "hole"]), is_about(&["syntax"]))
         });
         let is_whole = holes.is_empty() && fails.is_empty();
         let (grade, reason) = match worst.map(|worst| (worst.severity, cite(worst))) {

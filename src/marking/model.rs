@@ -40,17 +40,29 @@ pub(super) struct Needed<'a> {
 }
 
 /// What the engine has made of a goal.
-pub(super) struct Model {
+pub(super) struct Model<'a> {
     pub ending: Ending,
     /// Where its steps start, if it has any. A search that fails has none.
     pub root: Option<usize>,
     /// The step that fails first, and what fails there.
     pub failure: Option<(usize, String)>,
+    /// What that step gives and what is needed in its place, if that is why it fails.
+    pub clash: Option<(Term<'a>, Term<'a>)>,
 }
 
 impl<'a> Models<'a> {
+    /// A step and those that rest on it, down to the root.
+    pub fn down_from(&self, step: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(step), |&step| self.steps[step].below)
+    }
+
     /// Derives a judgment, in which `?` is to be found.
-    pub fn derive(&mut self, session: &mut Session<'a>, goal: &Term<'a>, source: &Source) -> Model {
+    pub fn derive(
+        &mut self,
+        session: &mut Session<'a>,
+        goal: &Term<'a>,
+        source: &Source,
+    ) -> Model<'a> {
         let rules = session.language().rules();
         let is_searched = rules.judgment(goal.head()).is_none_or(|judgment| judgment.needs_search);
         let goal =
@@ -66,7 +78,7 @@ impl<'a> Models<'a> {
             budget.search = budget.search.min(crate::limits::OBLIGATION_WORK);
         }
         let outcome = session.engine().derive(&goal, mode, budget, &mut Silent);
-        let mut model = Model { ending: outcome.ending, root: None, failure: None };
+        let mut model = Model { ending: outcome.ending, root: None, failure: None, clash: None };
         let proof = outcome.derivation.as_ref().map(|derivation| {
             Proof::new(
                 session,
@@ -105,6 +117,9 @@ impl<'a> Models<'a> {
                 let words = failure(session, &step.term(), rule, step.needed());
                 model.failure =
                     Some((below.filter(|_| !is_step).unwrap_or(self.steps.len()), words));
+                let output = rules.judgment(step.form()).and_then(|own| own.outputs.first());
+                let found = output.map(|&slot| step.slots()[slot].clone());
+                model.clash = found.zip(step.needed().cloned());
             }
             if is_step {
                 let index = self.steps.len();

@@ -52,6 +52,8 @@ struct Trial<'t, 's, 'a> {
     guesses: Guesses<'a>,
     /// How many more lines may be tried.
     tries: u32,
+    /// Whether a phrase may be unknown. There is then no end to what a hidden premise could be.
+    has_elisions: bool,
 }
 
 /// How well a line must fit a premise, from the most to the least.
@@ -171,6 +173,7 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
             chosen: Vec::new(),
             guesses: Vec::new(),
             tries: 1_000,
+            has_elisions: self.is_sketch || self.is_vague,
         };
         let fits = conclusion.is_none_or(|conclusion| {
             rule.conclusion.outputs.iter().all(|&slot| {
@@ -232,6 +235,10 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for Trial<'_, 's, 'a> {
             Shown::Premises => return self.proceed(frame.next(), ()),
             Shown::Line | Shown::Nothing => {
                 let goal = self.solver.goal(frame);
+                let inputs = &self.solver.rules.judgments[judgment].inputs;
+                if self.has_elisions && inputs.iter().any(|&slot| !goal.child(slot).is_ground()) {
+                    return self.proceed(frame.next(), ());
+                }
                 let (mut query, mark) = (self.solver.query(&goal), self.solver.mark());
                 while !goal.has_error()
                     && let Found::Answer(_) = self.solver.find(&mut query, &mut |_| true)

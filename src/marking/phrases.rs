@@ -3,6 +3,7 @@
 //! Invariant: each definition is read once, and all its uses share one term.
 
 mod general;
+mod halves;
 mod known;
 
 use std::rc::Rc;
@@ -37,6 +38,8 @@ pub(super) struct Phrases<'p, 'a> {
     names: Abbreviations,
     /// For each definition, and then for each general context.
     meanings: Vec<Meaning<'a>>,
+    /// The readings of the definitions that have been parsed ahead of their use.
+    parsed: Vec<Option<Pattern>>,
     recent: FxHashMap<&'p str, Rc<[Pattern]>>,
     pub known: Known<'p, 'a>,
     expansions: Expansions,
@@ -91,6 +94,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
             definitions,
             names: Abbreviations::default(),
             meanings: vec![Meaning::Unread; definitions.len()],
+            parsed: Vec::new(),
             recent: FxHashMap::default(),
             known: Known::new(language.grammar()),
             expansions: Expansions::default(),
@@ -109,6 +113,8 @@ impl<'p, 'a> Phrases<'p, 'a> {
             let sort = sort.unwrap_or_else(|| phrases.sort_of(solver, &definitions[index].meaning));
             phrases.declare(index, sort);
         }
+        phrases.parsed =
+            phrases.parse_in_halves(solver.primitives.evaluator.names).unwrap_or_default();
         phrases
     }
 
@@ -147,7 +153,9 @@ impl<'p, 'a> Phrases<'p, 'a> {
         if let Some(known) = self.recent.get(text.words) {
             return Some(known.clone());
         }
-        let readings: Rc<[Pattern]> = self.read(solver, text, SortId::PREMISE)?.into();
+        let readings = self.read(solver, text, SortId::PREMISE);
+        let readings: Rc<[Pattern]> =
+            readings.or_else(|| self.read_undefined(solver, text))?.into();
         if self.recent.len() >= REMEMBERED {
             self.recent.clear();
         }
@@ -219,7 +227,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
         while let Some((index, reading)) = pending.pop() {
             let Definition { name, meaning } = &self.definitions[index];
             self.meanings[index] = Meaning::BeingRead;
-            let reading: Option<Pattern> = reading.or_else(|| {
+            let reading = reading.or_else(|| self.parsed.get_mut(index)?.take()).or_else(|| {
                 self.readings(solver, meaning, self.names[&key(name.words)].1)?.into_iter().next()
             });
             let unread = reading
@@ -379,7 +387,8 @@ impl<'p, 'a> Phrases<'p, 'a> {
         if alone.text() != text.words {
             return error(Span::default(), "this is not one line".to_owned());
         }
-        if let Some((word, sort)) = self.undefined_name(grammar, alone.text(), &reason) {
+        let undefined = self.undefined_name(grammar, alone.text(), &reason);
+        if let Some((word, sort)) = undefined.or_else(|| self.undefined_context(alone.text())) {
             let noun = wording::a(&grammar.sort(sort).name);
             return error(alone.span_of(word), format!("{} is not defined", quoted(word)))
                 .with_help(format!("write {noun} here, or define it in a line after `where`"));

@@ -68,6 +68,10 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
         let (root, asked, _) = roots.remove(main.unwrap_or(0));
         let line = root.line;
         let question = self.root(root, target, asked.or(whole));
+        if let Some(question) = question.as_ref().filter(|_| self.is_sketch) {
+            // The kernel is about to be given any term for what is still unknown.
+            self.is_vague = self.solver.variables().first_unknown(question) != Ok(None);
+        }
         let earned = inferences::check_all(self);
         for (stray, ..) in roots {
             let warning =

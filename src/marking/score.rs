@@ -15,10 +15,9 @@ use crate::core::term::{Constructor, Term};
 use crate::engine::Ending;
 use crate::session::Session;
 use crate::stack::deep;
-use crate::text::{Diagnostic, Severity};
 
 /// Above the root, two phrases are taken to be the same if so many of their parts are.
-const COMPARED: usize = 300;
+pub(super) const COMPARED: usize = 300;
 
 /// What checking has found of an answer.
 pub(super) struct Findings<'a> {
@@ -33,15 +32,15 @@ pub(super) struct Findings<'a> {
     pub failures: Vec<(usize, Option<usize>)>,
 }
 
-struct Scorer<'s, 'a> {
-    session: &'s mut Session<'a>,
+pub(super) struct Scorer<'s, 'a> {
+    pub session: &'s mut Session<'a>,
     rules: &'a RuleSet,
-    written: &'s Transcript<'s>,
-    checked: &'s FxHashMap<usize, Checked<'a>>,
+    pub written: &'s Transcript<'s>,
+    pub checked: &'s FxHashMap<usize, Checked<'a>>,
     strays: Vec<usize>,
-    models: Models<'a>,
+    pub models: Models<'a>,
     /// The step of a model that each line stands for.
-    places: FxHashMap<usize, usize>,
+    pub places: FxHashMap<usize, usize>,
 }
 
 /// Gives `marks` their score. An answer that says where the question fails must be right in that.
@@ -57,10 +56,11 @@ pub(super) fn score<'a>(
     let mut scorer = Scorer { session, rules, written, checked: &checked, strays, models, places };
     let Some(question) = question.filter(|question| rules.judgment(question.head()).is_some())
     else {
-        return scorer.deny(root, marks);
+        return scorer.deny(root, None, marks);
     };
     let model = scorer.model_of(&question, is_set, marks.grade);
     let loss = model.root.and_then(|needed| scorer.root_loss(root, needed));
+    let loss = loss.or_else(|| scorer.loss_of_part(root, &model, &failures));
     let is_underivable = matches!(model.ending, Ending::Underivable | Ending::Fault);
     let is_located =
         is_underivable && failures.iter().any(|&failure| scorer.is_real(failure, &model));
@@ -69,7 +69,7 @@ pub(super) fn score<'a>(
             marks.score = 100;
             return;
         }
-        scorer.deny(failures.first().map_or(root, |&(line, _)| line), marks);
+        scorer.deny(failures.first().map_or(root, |&(line, _)| line), Some(&model), marks);
     }
     if is_underivable
         && !is_located
@@ -89,7 +89,7 @@ pub(super) fn score<'a>(
 }
 
 impl<'a> Scorer<'_, 'a> {
-    fn model_of(&mut self, question: &Term<'a>, is_set: bool, grade: Grade) -> Model {
+    fn model_of(&mut self, question: &Term<'a>, is_set: bool, grade: Grade) -> Model<'a> {
         let outputs =
             self.rules.judgment(question.head()).map_or(&[][..], |judgment| &judgment.outputs);
         let opened = |is_open: &dyn Fn(&Term<'a>) -> bool| {
@@ -101,68 +101,6 @@ impl<'a> Scorer<'_, 'a> {
         // The answer has solved the variables of the question, which may have other solutions.
         let goal = opened(&|slot| !slot.is_ground() || !is_set && grade != Grade::Refuted);
         self.models.derive(self.session, &goal, self.written.source)
-    }
-
-    /// Takes back the grade of an answer that is wrong about where the question fails.
-    fn deny(&self, line: usize, marks: &mut Marks) {
-        if marks.grade == Grade::Refuted {
-            let (source, span) = (self.written.source, self.written.lines[line].claim.span);
-            let message = match self.is_unshown(line) {
-                true => "this step is marked to fail, but has no premises to show where",
-                false => "this step is marked to fail, but the question does not fail here",
-            };
-            let fault = Diagnostic::error("fails", source, span, message);
-            (marks.grade, marks.reason) = (Grade::Wrong, super::marker::cite(&fault));
-            (marks.right, marks.wrong) =
-                (marks.right.saturating_sub(1), vec![source.line_number(span.start)]);
-            marks.fails.clear();
-            marks.diagnostics.push(fault);
-        }
-    }
-
-    /// Whether the engine fails at a step too. Where types are inferred, it may find the clash at
-    /// another use of the same phrase.
-    fn is_real(&self, (line, below): (usize, Option<usize>), model: &Model) -> bool {
-        let place = |line: usize| Some(&self.models.steps[*self.places.get(&line)?]);
-        let is_unfit = |needed: &usize| self.models.steps[*needed].is_unfit;
-        if self.is_unshown(line) {
-            return place(line).is_some_and(|needed| needed.is_unfit && needed.premises.is_empty());
-        }
-        model.root.is_none()
-            || place(line).is_some_and(|needed| needed.is_unfit || needed.has_unfit_premise)
-            || below.and_then(place).is_some_and(|needed| needed.has_unfit_premise)
-            || (0..self.models.steps.len())
-                .filter(is_unfit)
-                .any(|needed| self.says(line, needed, COMPARED))
-    }
-
-    fn is_unshown(&self, line: usize) -> bool {
-        self.checked.get(&line).is_some_and(|own| own.is_unshown)
-    }
-
-    /// Says where the question fails, at the line that comes nearest to it.
-    fn real_failure(&self, model: &Model, root: usize) -> Diagnostic {
-        let (mut line, mut message) = (root, "the question has no derivation".to_owned());
-        if let Some((failed, words)) = &model.failure {
-            let lines: FxHashMap<usize, usize> =
-                self.places.iter().map(|(&line, &needed)| (needed, line)).collect();
-            let mut path =
-                std::iter::successors(Some(*failed), |&step| self.models.steps[step].below);
-            line = path.find_map(|step| lines.get(&step).copied()).unwrap_or(root);
-            let number = self.written.source.line_number(self.written.lines[line].claim.span.start);
-            message = match self.places.get(&line) == Some(failed) {
-                true => format!("the question fails at line {number}: {words}"),
-                false => format!("the question fails above line {number}: {words}"),
-            };
-        }
-        Diagnostic::error(
-            "fails",
-            self.written.source,
-            self.written.lines[line].claim.span,
-            message,
-        )
-        .with_severity(Severity::Warning)
-        .with_help("derive it up to the step that fails, and write `FAILS` or `✗` after that one")
     }
 
     /// A root that says something else counts only if that is a slip in its own line, or if it is
@@ -179,13 +117,29 @@ impl<'a> Scorer<'_, 'a> {
         }
     }
 
+    /// An answer may show only the part of the question that fails. It loses the steps around that.
+    fn loss_of_part(
+        &mut self,
+        root: usize,
+        model: &Model<'a>,
+        failures: &[(usize, Option<usize>)],
+    ) -> Option<usize> {
+        let mut path = self.models.down_from(model.failure.as_ref()?.0).take(COMPARED);
+        let part = path.find(|&step| !failures.is_empty() && self.says(root, step, usize::MAX))?;
+        drop(path);
+        let around = self.models.steps[model.root?].size - self.models.steps[part].size;
+        // Its root has been charged for not being the question.
+        let loss = (around + self.loss(root, part)).saturating_sub(1);
+        failures.iter().any(|&failure| self.is_real(failure, model)).then_some(loss)
+    }
+
     fn steps_above(&self, line: usize) -> Vec<usize> {
         let premises = self.written.lines[line].premises.iter().copied();
         premises.filter(|premise| self.checked.contains_key(premise)).collect()
     }
 
     /// Whether a line is about the same phrases as a step of a model.
-    fn says(&self, line: usize, needed: usize, mut room: usize) -> bool {
+    pub fn says(&self, line: usize, needed: usize, mut room: usize) -> bool {
         let needed = &self.models.steps[needed].judgment;
         let inputs =
             self.rules.judgment(needed.head()).map_or(&[][..], |judgment| &judgment.inputs);
@@ -197,7 +151,7 @@ impl<'a> Scorer<'_, 'a> {
         })
     }
 
-    fn are_alike(&self, written: &Term<'a>, needed: &Term<'a>, room: &mut usize) -> bool {
+    pub fn are_alike(&self, written: &Term<'a>, needed: &Term<'a>, room: &mut usize) -> bool {
         let needed = self.session.variables.resolve(needed);
         let is_open = |term: &Term| {
             matches!(term.head(), Constructor::ERROR | Constructor::VARIABLE)

@@ -19,6 +19,8 @@ pub(super) struct Causes {
     has_wrong_output: bool,
     /// Whether that, or a false condition, may come of what a premise gives.
     may_be_misled: bool,
+    /// Whether a lookup fails in a context that is wrong already.
+    pub is_carried_on: bool,
     lacks_premise: bool,
     /// The premises whose lines are not what its rule needs.
     pub disputed: Vec<usize>,
@@ -80,7 +82,9 @@ impl<'a> Marker<'_, '_, 'a> {
             let is_excused = causes.is_some_and(|causes| {
                 !(causes.is_own || causes.lacks_premise)
                     && (premises.iter().any(misleads)
-                        || !causes.may_be_misled && causes.disputed.iter().all(is_charged))
+                        || (!causes.may_be_misled
+                            || causes.is_carried_on && !causes.has_wrong_output)
+                            && causes.disputed.iter().all(is_charged))
             });
             let is_unshown = self.failures.unshown.contains(&line);
             let own = Checked {

@@ -7,18 +7,17 @@
 //! Invariant: a written term is taken on trust only at the root, at a hole, or after a fault. The
 //! walk then goes on from it, so a slip is reported at its step and its parent alone.
 
-use super::faults::{Cause, Fault, Use};
+use super::faults::{Fault, Use};
 use super::inferences;
 use super::marker::{Mark, Marker};
 use super::pairing::{Content, Premise, Stated};
 use super::written::Reason;
-use crate::core::builtin::{Condition, Operation, Test};
 use crate::core::equality::Equality;
 use crate::core::grammar::{Pattern, Variable};
 use crate::core::rules::{Action, Claim, Consequence, Rule, RuleId, Shown, Step};
 use crate::core::term::Term;
 use crate::core::variables::Rewriter;
-use crate::engine::solver::{Frame, Meeting};
+use crate::engine::solver::Frame;
 use crate::limits;
 use crate::stack::deep;
 
@@ -152,6 +151,10 @@ impl<'a> Marker<'_, '_, 'a> {
         self.check_rivals(attempt, &judgment);
         self.meet_premises(attempt, Some(stated), written);
         for &slot in &rule.conclusion.outputs {
+            // What a failed step gives may be left unknown.
+            if self.marks[stated.line] == Some(Mark::Fails) && stated.slots[slot].is_error() {
+                continue;
+            }
             if let Err(worked) =
                 self.expect(frame, &rule.clause.conclusion[slot], &mut stated.slots[slot])
             {
@@ -311,111 +314,19 @@ impl<'a> Marker<'_, '_, 'a> {
         false
     }
 
-    /// Meets a side condition or an operation, and says whether it gave its result.
-    fn builtin(&mut self, attempt: Attempt<'a>, step: &'a Step) -> bool {
-        let (frame, [first, second, _]) = (attempt.frame, self.solver.operands(attempt.frame));
-        match step.action {
-            // What these give is the writer's choice, so it waits for what is written.
-            Action::Decide(Condition::Read) | Action::Apply(Operation::Infer(_)) => {
-                return step.operands.is_empty() || !first.has_error();
-            }
-            Action::Apply(Operation::Pick) => return true,
-            Action::Apply(Operation::Close | Operation::Size) if self.is_loose(&first) => {
-                return false;
-            }
-            Action::Decide(Condition::Test(Test::InScope(_))) if self.is_loose(&second) => {
-                return true;
-            }
-            _ => {}
-        }
-        let mark = self.solver.mark();
-        let holds = self.solver.meet_or_put_off(frame);
-        if holds {
-            let result = step
-                .result
-                .as_ref()
-                .filter(|_| matches!(step.action, Action::Apply(_)) && self.is_loose(&first));
-            result
-                .map(|result| self.solver.build(frame, result))
-                .into_iter()
-                .for_each(|result| self.loosen(&result));
-            return true;
-        }
-        self.solver.undo(&mark);
-        if self.rests_on_hole(attempt.line, claim_of(attempt.rule, step)) {
-            return false;
-        }
-        let bound = || {
-            self.solver
-                .resolve(&first)
-                .context()?
-                .get(self.solver.resolve(&second).atom()?)
-                .map(|binding| binding.value.clone())
-        };
-        let cause = match step.action {
-            Action::Decide(Condition::Lookup) => bound().map_or(Cause::Unbound, Cause::Bound),
-            Action::Apply(_) => Cause::Undefined,
-            Action::Decide(_) | Action::Derive(_) => Cause::False,
-        };
-        self.blame(
-            attempt.line,
-            Fault::Condition(self.so_far(attempt), claim_of(attempt.rule, step), cause),
-        );
-        false
-    }
-
-    /// Has the solver choose what nothing written says, and decide what has waited for that.
-    pub fn settle(&mut self, attempt: Attempt<'a>) {
-        let Attempt { line, rule, frame } = attempt;
-        for (index, step) in rule.clause.steps.iter().enumerate() {
-            let result = step
-                .result
-                .as_ref()
-                .filter(|_| matches!(step.action, Action::Apply(Operation::Infer(_))));
-            let result = result.map(|result| self.solver.build(frame, result));
-            if result
-                .is_some_and(|result| self.solver.variables().first_unknown(&result) != Ok(None))
-                && !matches!(self.solver.meet(frame.at(index)), Meeting::Holds)
-            {
-                self.blame(
-                    line,
-                    Fault::Condition(self.so_far(attempt), claim_of(rule, step), Cause::False),
-                );
-            }
-        }
-        let Some(waiting) = self.solver.suspended.first().map(Term::head) else { return };
-        if !self.solver.label(None, &mut |_| true) {
-            let step = rule
-                .clause
-                .steps
-                .iter()
-                .find(|step| step.head == waiting && !matches!(step.action, Action::Derive(_)));
-            let cause =
-                if self.solver.cut_short.take().is_some() { Cause::Unchosen } else { Cause::False };
-            self.blame(
-                line,
-                Fault::Condition(
-                    self.so_far(attempt),
-                    step.map_or(&rule.conclusion, |step| claim_of(rule, step)),
-                    cause,
-                ),
-            );
-        }
-    }
-
     /// A rule with what is known of its metavariables, for a message.
     pub fn so_far(&self, Attempt { rule, frame, .. }: Attempt<'a>) -> Use<'a> {
         Use { rule, bindings: self.solver.bindings(frame, &rule.metavariables) }
     }
 
     /// Takes a term on trust from a hole or a wrong step. Nothing will be asked of its scopes.
-    fn loosen(&mut self, term: &Term<'a>) {
+    pub fn loosen(&mut self, term: &Term<'a>) {
         if let Term::Context(context) = self.solver.resolve(term) {
             self.loose.insert(context.address(), context);
         }
     }
 
-    fn is_loose(&self, term: &Term<'a>) -> bool {
+    pub fn is_loose(&self, term: &Term<'a>) -> bool {
         !self.loose.is_empty()
             && self
                 .solver

@@ -2,9 +2,11 @@
 
 use super::phrases::{General, Phrases};
 use super::written::Text;
+use crate::core::equality::Equality;
 use crate::core::rules::Entry;
 use crate::core::term::Term;
 use crate::engine::solver::Solver;
+use crate::engine::{Budget, Mode, Silent};
 use crate::language::Letters;
 use crate::limits;
 use crate::session::Session;
@@ -43,6 +45,33 @@ impl<'a> Target<'a> {
             letters: Letters::default(),
             general: None,
         })
+    }
+
+    /// Where a program is just one phrase, as an expression is in many languages, the judgment of
+    /// that phrase answers the question too. The program's rule must ask nothing more of it.
+    pub(super) fn of_sole_phrase(&self, session: &mut Session<'a>) -> Option<Self> {
+        let rules = session.language().rules();
+        let program = self.judgment.children().find(|slot| matches!(slot, Term::Phrase(_)))?;
+        let phrase = (program.arity() == 1).then(|| program.child(0))?;
+        let source = Source::new("", session.printer().text(&phrase));
+        let reparsed = Term::Phrase(session.parse(&source).ok()?);
+        Equality::new(&rules.grammar).equal(&reparsed, &program).then_some(())?;
+
+        let mode = Mode { recover: true, record: true, ..Mode::default() };
+        let budget = Budget::for_checking(source.text().len());
+        let outcome = session.engine().derive(&self.judgment, mode, budget, &mut Silent);
+        let root = outcome.derivation.as_ref()?.root();
+        let (last, earlier) = rules.rule(root.rule()?).premises.split_last()?;
+        let step = root.premises().next_back().filter(|step| step.form() == last.form)?;
+        let is_sole = last.output_patterns().all(|output| output.variable().is_some())
+            && !earlier.iter().any(|claim| claim.needs_line(rules))
+            && !root.premises().rev().skip(1).any(|step| step.has_failure());
+        let slots = step.slots().iter().enumerate();
+        let slots = slots.map(|(slot, term)| match last.outputs.contains(&slot) {
+            true => Term::ERROR,
+            false => term.clone(),
+        });
+        is_sole.then(|| Self { judgment: Term::build(last.form, slots), ..self.clone() })
     }
 
     /// Reads a judgment.

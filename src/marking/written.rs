@@ -18,7 +18,7 @@ pub(super) struct Transcript<'s> {
     pub faults: Vec<Diagnostic>,
     /// Whether messages call a line by its number in `lines`, as JSON does.
     pub has_nodes: bool,
-    /// Whether its indentation can be read in another way.
+    /// Whether its indentation or its alignment can be read in another way.
     pub is_uneven: bool,
 }
 

@@ -2,9 +2,9 @@
 
 use expect_test::expect;
 use quickcheck::{Arbitrary, Gen};
-use twhile::proof::Options;
+use twhile::proof::{Options, Proof};
 use twhile::verify::Grade;
-use twhile::{Language, Source};
+use twhile::{Arena, Keep, Language, Session, Source, Verdict};
 
 use crate::common::{twhile, twhile_with};
 use crate::corpus::CORPORA;
@@ -108,6 +108,35 @@ fn bookkeeping_that_is_left_out_must_still_hold() {
     let marks = marks(&shipped("minic"), answer, None, false);
     assert_eq!((marks.grade, &marks.wrong[..]), (Grade::Wrong, &[2][..]));
     assert!(messages(&marks).contains("main may return void"), "{}", messages(&marks));
+}
+
+#[test]
+fn a_call_with_too_many_arguments_is_refuted_by_its_printed_failure() {
+    let (minic, program) = (shipped("minic"), "int main() { putInt(1, 2); return 0; }");
+    let printed = outline(&minic, program, &Options::default());
+    assert_eq!(marks(&minic, &printed, Some(program), false).grade, Grade::Refuted);
+}
+
+#[test]
+fn the_printed_tree_of_each_example_is_never_wrong() {
+    for (name, extension) in [("minic", "mc"), ("ml", "ml")] {
+        let language = shipped(name);
+        for path in crate::common::files("examples", extension) {
+            let program = std::fs::read_to_string(&path).unwrap();
+            let (arena, source) = (Arena::new(), Source::new("p", &program));
+            let mut session = Session::new(&language, &arena);
+            let report = session.check(&source, Keep::Derivation);
+            let accepted = report.derivation.filter(|_| report.verdict == Verdict::Accepted);
+            let Some(derivation) = accepted else { continue };
+            let tree =
+                Proof::new(&session, &derivation, &source, &Options::default()).unwrap().tree();
+            let set = marks(&language, &tree, Some(&program), false);
+            assert_eq!(set.grade, Grade::Correct, "{path:?}: {}", set.reason);
+            let alone = marks(&language, &tree, None, false);
+            let is_fair = alone.grade == Grade::Correct || alone.reason.contains("`--against`");
+            assert!(is_fair, "{path:?}: {}", alone.reason);
+        }
+    }
 }
 
 #[test]

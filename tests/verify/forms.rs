@@ -136,7 +136,7 @@ fn a_step_may_be_cited_twice() {
 #[test]
 fn what_is_ambiguous_is_named_with_a_form_that_works() {
     let texts = [
-        "|- 1 : int\n|- 2 : int\n|- 1 + 2 : int",
+        "|- 1 : int\n|- 2 : int\n|- 3 : int",
         "1. |- 1 : int\n1. |- 2 : int\n3. |- 1 + 2 : int from 1",
         "1. |- !true : bool by T-Not 2\n2. |- true : bool by T-True 1",
         "1. |- true : bool\n2. |- !true : bool by T-Not 7",

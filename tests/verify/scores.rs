@@ -194,10 +194,76 @@ fn a_failure_that_the_writer_has_caused_is_none() {
 }
 
 #[test]
-fn an_answer_that_stops_short_of_the_last_step_loses_that_step() {
+fn a_failure_must_not_rest_on_a_guessed_type() {
+    let applied = |own: &str, needed: &str| {
+        format!(
+            "|- fun x -> x x : ?\n  x:{own} |- x x : ?\n    x:{own} |- x : {own}\n    \
+             x:{own} |- x : {needed} FAILS"
+        )
+    };
+    let branches = |own: &str| {
+        format!(
+            "|- fun x -> if x then 1 else x : ?\n  x:{own} |- if x then 1 else x : ?\n    \
+             x:{own} |- x : bool FAILS"
+        )
+    };
+    let said = marked("ml", "fun x -> x x", [applied("'a -> 'b", "'a"), applied("α -> β", "α")])
+        + &marked("ml", "fun x -> x x", [applied("int -> int", "int")])
+        + &marked("ml", "fun x -> if x then 1 else x", [branches("int"), branches("int list")]);
+    expect![[r#"
+        refuted 100: every step is right up to line 4, where it fails
+        refuted 100: every step is right up to line 4, where it fails
+        wrong 75: line 4: this step fails only for the types that its context assumes, and others are possible; the question fails at line 4: `{x ↦ 'a -> 'b} ⊢ x : 'a -> 'b` holds, but T-App needs `'a`
+        refuted 100: every step is right up to line 3, where it fails
+        wrong 60: line 3: this step fails only for the types that its context assumes, and others are possible; the question fails above line 2: `{x ↦ bool} ⊢ x : bool` holds, but T-If needs `int`
+    "#]].assert_eq(&said);
+}
+
+#[test]
+fn only_the_part_that_fails_earns_its_own_steps() {
+    let part = "G = x:int, y:bool\nG |- x + y : int\n  G |- x : int\n  G |- y : int";
+    let answers = [format!("{part} FAILS"), part.to_owned()];
+    expect![[r#"
+        wrong 43: line 2: this is not the judgment that was asked for
+        wrong 0: line 2: this is not the judgment that was asked for
+    "#]]
+    .assert_eq(&marked("twhile", "int x; bool y; x := x + y; skip", answers));
+}
+
+#[test]
+fn a_program_that_is_one_phrase_is_answered_by_that_phrase() {
     let answer = "|- fun x -> x + 1 : int -> int\n  x:int |- x + 1 : int\n    x:int |- x : int\n    x:int |- 1 : int";
     let score = |question| marks(&shipped("ml"), answer, Some(question), false).score;
-    assert_eq!((score("fun x -> x + 1"), score("fun x -> x + 2")), (80, 0));
+    assert_eq!(["fun x -> x + 1", "fun x -> x + 1;;", "fun x -> x + 2"].map(score), [100, 100, 0]);
+}
+
+#[test]
+fn an_answer_that_stops_short_of_the_last_step_loses_that_step() {
+    let (_, answer) = RIGHT.split_once('\n').unwrap();
+    let score = |question| marks(&shipped("twhile"), answer, Some(question), false).score;
+    assert_eq!(["int x; x := x + 1", "int x; x := x + 2"].map(score), [80, 0]);
+    let inside = marks(&shipped("twhile"), "|- skip by T-Skip", Some("{ skip }"), false);
+    assert_eq!(inside.score, 50);
+}
+
+#[test]
+fn a_wrong_context_that_is_carried_on_is_charged_once() {
+    let unextended = RIGHT.replace("x:int |-", "|-");
+    let undefined = RIGHT.replace("x:int |-", "G |-");
+    expect![[r#"
+        wrong 80: line 1: wrong context in line 2: T-Decl needs `∅[x ↦ int] ⊢ x := x + 1`
+        wrong 80: line 2: `G` is not defined
+    "#]]
+    .assert_eq(&marked("twhile", "int x; x := x + 1", [unextended, undefined]));
+}
+
+#[test]
+fn a_remark_that_states_a_condition_must_be_right() {
+    let answer = format!("G = x:int\n{}", RIGHT.replace("T-Var", "T-Var, since G(x) = bool"));
+    expect![[r#"
+        wrong 80: line 5: wrong premise: T-Var needs `G(x) = int` for `G(x) = bool`
+    "#]]
+    .assert_eq(&marked("twhile", "int x; x := x + 1", [answer]));
 }
 
 #[test]
@@ -211,7 +277,7 @@ fn an_unknown_name_in_a_numbered_step_is_one_slip() {
 
 #[test]
 fn a_definition_may_end_in_a_colon_and_a_mark_may_say_here() {
-    for mark in ["fails here", "<-- fails here"] {
+    for mark in ["fails here", "<-- fails here", "<-- fails here, true is bool"] {
         let answer = format!(
             "Let G = x:int:\n\n|- int x; x := x + true\n  G |- x := x + true\n    \
              G |- x + true : int\n      G |- x : int\n      G |- true : int   {mark}"

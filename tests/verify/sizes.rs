@@ -34,6 +34,23 @@ fn long_and_deep_programs_pass() {
 }
 
 #[test]
+fn definitions_that_two_threads_parse_mean_the_same() {
+    let (language, name) = (shipped("twhile"), |index| format!("a_rather_long_name_{index}"));
+    let program = repeat(4_000, |index| format!("int {0}; {0} := {0} + {index}; ", name(index)));
+    let right = outline(&language, &(program + "skip"), &Options::default());
+    let defined: usize =
+        right.lines().filter(|row| row.contains("S") && !row.contains('⊢')).map(str::len).sum();
+    assert!(defined > 300_000, "{defined}");
+    assert_eq!(marks(&language, &right, None, false).grade, Grade::Correct);
+    // A slip in a definition of each half.
+    for index in [10, 3_990] {
+        let (before, after) = right.rsplit_once(&format!(" = int {}; ", name(index))).unwrap();
+        let wrong = format!("{before} = int other; {after}");
+        assert_eq!(marks(&language, &wrong, None, false).grade, Grade::Wrong);
+    }
+}
+
+#[test]
 fn json_is_linear_in_the_program() {
     let language = shipped("twhile");
     let [short, long] = [1_000, 4_000].map(|count| {

@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use crate::core::grammar::{Pattern, SortId, Symbol, Variable};
+use crate::core::rules::{Claim, Rule};
 use crate::core::term::{Constructor, Names};
 use crate::language::Language;
 use crate::marking::rule_names::RuleNames;
@@ -98,6 +99,37 @@ impl<'c> Clues<'c> {
     /// Whether it can be read as this one.
     pub fn reads_as(&self, text: &str, form: Constructor) -> bool {
         self.readings(text, SortId::PREMISE).iter().any(|reading| reading.head() == Some(form))
+    }
+
+    /// The rules whose conclusions fit the phrases that a judgment is about.
+    pub fn concluding(&self, text: &str) -> Vec<&'c Rule> {
+        let (rules, grammar) = (self.language.rules(), self.language.grammar());
+        let readings = self.readings(text, SortId::PREMISE);
+        let fits = |rule: &Rule| {
+            let Claim { form, inputs, slots, .. } = &rule.conclusion;
+            let sorts = &grammar.production(*form).slots;
+            let mut readings = readings.iter().filter(|reading| reading.head() == Some(*form));
+            readings.any(|reading| {
+                let written = reading.children().iter().enumerate();
+                written
+                    .filter(|&(slot, _)| inputs.contains(&slot) && !grammar.is_map(sorts[slot]))
+                    .all(|(slot, written)| self.has_shape(rule, &slots[slot], written))
+            })
+        };
+        let gives_way = |rule: &Rule| rule.unless.iter().any(|&rival| fits(rules.rule(rival)));
+        let all = rules.written_rules().map(|(_, rule)| rule);
+        all.filter(|rule| fits(rule) && !gives_way(rule)).collect()
+    }
+
+    fn has_shape(&self, rule: &Rule, own: &Pattern, written: &Pattern) -> bool {
+        let mut parts = own.children().iter().zip(written.children());
+        written.head().is_none_or(|head| match own.variable() {
+            Some(own) => self.language.grammar().has(rule.clause.sorts[own.index()], head),
+            None => {
+                own.head() == Some(head)
+                    && parts.all(|(own, written)| self.has_shape(rule, own, written))
+            }
+        })
     }
 
     /// Whether it can be read as a side condition, and as no judgment.

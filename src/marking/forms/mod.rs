@@ -19,6 +19,7 @@ mod numbered;
 mod outline;
 mod reasons;
 mod rows;
+mod sentences;
 mod tree;
 
 use rustc_hash::FxHashMap;
@@ -28,8 +29,8 @@ use self::clues::Clues;
 use self::outline::Indentation;
 use super::written::{Text, Transcript};
 use super::{Demands, Marks, marker};
-use crate::Session;
 use crate::text::{Diagnostic, Source, Span, symbols, wording};
+use crate::{Session, limits};
 
 /// The form of a text shows in this many of its first bytes.
 const OPENING: usize = 1 << 18;
@@ -81,6 +82,16 @@ impl<'s> Written<'s> {
 
     /// Checks every step against the rules of the session's language.
     pub fn verify<'a>(&self, session: &mut Session<'a>, demands: &Demands<'a>) -> Marks {
+        let marks = self.in_best_layout(session, demands);
+        let is_off_target = |marks: &Marks| marks.diagnostics.iter().any(|own| own.code == "root");
+        let target = demands.target.as_ref().filter(|_| is_off_target(&marks));
+        let target = target.and_then(|target| target.of_sole_phrase(session));
+        let other =
+            target.is_some().then(|| self.in_best_layout(session, &Demands { target, ..*demands }));
+        other.filter(|other| !is_off_target(other)).unwrap_or(marks)
+    }
+
+    fn in_best_layout<'a>(&self, session: &mut Session<'a>, demands: &Demands<'a>) -> Marks {
         let mut mark = |indentation| {
             let arena = Arena::new();
             match self.transcribe(session, &arena, indentation) {
@@ -133,6 +144,7 @@ impl<'s> Written<'s> {
         } else if tree::has_bar(opening) {
             reader.trees()?;
         } else {
+            reader.reserve(text);
             text.lines().try_for_each(|row| reader.row(row))?;
         }
         reader.arrange()?;
@@ -141,6 +153,13 @@ impl<'s> Written<'s> {
 }
 
 impl<'s> Reader<'_, 's> {
+    /// Makes room for a step on each row, so that a long list of them is never moved.
+    fn reserve(&mut self, text: &str) {
+        let opening = opening(text);
+        let rows = opening.lines().count() * text.len().div_ceil(opening.len().max(1));
+        self.transcript.lines.reserve(rows.min(limits::WRITTEN_LINES));
+    }
+
     /// Texts as one, with a space between each two.
     fn join(&self, texts: impl IntoIterator<Item = Text<'s>>) -> Text<'s> {
         match &texts.into_iter().collect::<Vec<_>>()[..] {

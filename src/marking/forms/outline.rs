@@ -27,7 +27,11 @@ impl Indentation {
         all.filter(|&indentation| indentation != Self::EXACT)
     }
 
-    fn columns(self, indent: &str) -> usize {
+    pub fn is_slack(self) -> bool {
+        self.slack > 0
+    }
+
+    pub fn columns(self, indent: &str) -> usize {
         if indent.bytes().fold(true, |all, byte| all & (byte == b' ')) {
             return indent.len();
         }

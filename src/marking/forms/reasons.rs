@@ -114,6 +114,13 @@ impl Clues<'_> {
                 Some(rule) => {
                     (is_set_off || is_among(&OPENERS) || rule == word && rule.contains('-'))
                         && self.names_rule(rule)
+                        // So is any other that is no part of the judgment before it.
+                        || is_set_off
+                            && rule.starts_with(char::is_uppercase)
+                            && rule.chars().all(char::is_alphabetic)
+                            && self.has_sign(claim)
+                            && self.is_claim(claim)
+                            && !self.is_claim(row.words)
                 }
             };
             let can_end = is_among(&OPENERS)
@@ -138,6 +145,10 @@ impl Clues<'_> {
             _ => Reason::Rule(rule),
         }
     }
+}
+
+pub(super) fn is_filler(word: &str) -> bool {
+    FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(word))
 }
 
 /// A claim without the comma or the full stop of the sentence around it.
@@ -183,9 +194,7 @@ pub(super) fn without_comment(row: &str) -> &str {
 pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
     let words = row.words;
     // The middle byte of each cross is 0x9C or 0x9D.
-    if !has_byte(words, |byte| matches!(byte, b'F' | 0x9C | 0x9D))
-        && !words.trim_end_matches([')', ']']).trim_end_matches(" here").ends_with("fails")
-    {
+    if !has_byte(words, |byte| matches!(byte, b'F' | 0x9C | 0x9D)) && !words.contains("fails") {
         return (row, None);
     }
     let mark = clues::outside_strings(words).find_map(|(offset, character)| {
@@ -193,8 +202,8 @@ pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
         if matches!(character, '✗' | '✘' | '❌') {
             return Some((before, &rest[character.len_utf8()..]));
         }
-        let is_apart =
-            before.is_empty() || ["  ", "\t", " <-- "].iter().any(|end| before.ends_with(end));
+        let is_apart = before.is_empty()
+            || ["  ", "\t", " <-- ", "← "].iter().any(|end| before.ends_with(end));
         let is_bracketed = before.ends_with(" (") || before.ends_with(" [");
         let spellings = match is_apart || is_bracketed {
             true => &["FAILS", "FAIL", "Fails", "fails"][..],

@@ -4,7 +4,7 @@
 //! a judgment's symbol and names a rule.
 
 use super::clues::{is_name, is_reference};
-use super::reasons::{after_by, without_comment};
+use super::reasons::{Cited, after_by, without_comment};
 use super::{Reader, latex, numbered};
 use crate::marking::written::{Line, Reason, Text, Transcript};
 use crate::text::symbols::{first_word, is_blank, trim};
@@ -108,7 +108,19 @@ impl<'s> Reader<'_, 's> {
         let (number, content) = numbered::split_number(content);
         let is_numbered =
             number.is_some() || self.listed.last().is_some_and(|last| last.number.is_some());
-        let (mut line, cited) = self.clues.split(content, is_numbered);
+        let (mut line, mut cited) = self.clues.split(content, is_numbered);
+        let mut remark = None;
+        if line.is_bare() || is_numbered {
+            if let Some(worded) = self.clues.with_remark(content, is_numbered) {
+                ((line, cited), remark) = (worded.0, Some(worded.1));
+            } else if line.is_bare()
+                && !is_inside
+                && number.is_some() == is_numbered
+                && let Some(worded) = self.reasoned_step(indent, content)
+            {
+                (line, cited) = worded;
+            }
+        }
         if line.claim.words.is_empty() {
             // A reason or a mark may have a row of its own.
             if let Some(last) = self.listed.last_mut() {
@@ -134,9 +146,25 @@ impl<'s> Reader<'_, 's> {
         }
         self.rows.margin =
             Some(self.rows.margin.map_or(indent.len(), |margin| margin.min(indent.len())));
+        // A remark that states a side condition must be right, like any line.
+        if let Some(condition) = remark.filter(|remark| self.clues.is_condition(remark.words)) {
+            line.premises.push(self.transcript.add(Line::bare(condition))?);
+        }
         let line = self.transcript.add(line)?;
         self.listed.push(Listed { line, indent, number, cited });
         Ok(())
+    }
+
+    /// `By RULE, JUDGMENT`, in a plain list. After any other form it only sums that up.
+    fn reasoned_step(&self, indent: &str, row: Text<'s>) -> Option<Cited<'s>> {
+        let (last, columns) = (self.listed.last(), |indent| self.indentation.columns(indent));
+        if self.rows.has_bars || last.is_some_and(|last| columns(last.indent) != columns(indent)) {
+            return None;
+        }
+        let (line, cited) = self.clues.after_reason(row)?;
+        let repeats =
+            |last: &Listed| self.transcript.lines[last.line].claim.words == line.claim.words;
+        (!last.is_some_and(repeats) || line.fails).then_some((line, cited))
     }
 
     /// Whether a row that stands under no step is one. If a sentence leads up to it, that is cut off.

@@ -10,7 +10,7 @@ use super::{Reader, rows};
 use crate::core::builtin::Condition;
 use crate::core::rules::{RuleId, Shown};
 use crate::marking::written::Text;
-use crate::text::symbols::{first_word, is_blank, trim};
+use crate::text::symbols::{first_word, is_blank, trim, unbracketed};
 use crate::text::{Diagnostic, columns};
 
 const STROKES: [char; 9] = ['─', '-', '—', '–', '_', '=', '━', '―', '‾'];
@@ -29,6 +29,8 @@ struct Cell<'s> {
     labels: Option<Vec<Text<'s>>>,
     /// Whether it is a side condition that a comma joins to a judgment.
     is_aside: bool,
+    /// Whether it has come down from a higher row, where nothing was under it.
+    is_lowered: bool,
     /// How many cells rest on it.
     resting: usize,
     /// What they have gathered.
@@ -178,7 +180,16 @@ impl<'s> Reader<'_, 's> {
                 continue;
             }
             let bar = bar_length(rest);
-            let (words, left) = (&rest[..bar.unwrap_or_else(|| text_length(rest))], column);
+            let (mut words, left) = (&rest[..bar.unwrap_or_else(|| text_length(rest))], column);
+            // A premise may stand close after the label of its neighbour's bar.
+            let (label, after) = first_word(words);
+            if cells.last().is_some_and(|last| last.labels.as_ref().is_some_and(Vec::is_empty))
+                && self.clues.has_sign(after)
+                && self.clues.names_rule(unbracketed(label))
+                && !self.clues.is_claim(words)
+            {
+                words = label;
+            }
             let text = Text::of(self.transcript.source, words);
             (rest, column) = (&rest[words.len()..], column + columns(words));
             let cell = |text, left, right, labels| Cell {
@@ -187,6 +198,7 @@ impl<'s> Reader<'_, 's> {
                 right,
                 labels,
                 is_aside: false,
+                is_lowered: false,
                 resting: 0,
                 above: Vec::new(),
                 bar: None,
@@ -228,6 +240,8 @@ impl<'s> Reader<'_, 's> {
         let mut rows: Vec<Vec<Cell>> = rows.collect();
         for index in 0..rows.len() {
             let (mut row, mut previous) = (std::mem::take(&mut rows[index]), None);
+            take_side_conditions(&mut row, rows.get(index + 1).map_or(&[], |next| next));
+            let lowered = self.take_floating(&mut row, &rows[index + 1..]);
             let (next, has_lower_bar) = match &mut rows[index + 1..] {
                 [next, lower @ ..] => (
                     &mut next[..],
@@ -236,7 +250,6 @@ impl<'s> Reader<'_, 's> {
                 [] => (&mut [][..], false),
             };
             let mut loose = Vec::new();
-            take_side_conditions(&mut row, next);
             // Premises that are stacked need not overlap.
             let stacked = (row.len() == 1 && next.len() == 1 && has_lower_bar).then_some(0);
             for mut cell in row {
@@ -283,8 +296,35 @@ impl<'s> Reader<'_, 's> {
                     self.text_row("", claim.text)?;
                 }
             }
+            if !lowered.is_empty() {
+                rows[index + 1].extend(lowered);
+                rows[index + 1].sort_by_key(|cell| cell.left);
+            }
         }
         Ok(())
+    }
+
+    /// Takes out of a row the premises that stand some rows above their bar, beside a taller one.
+    fn take_floating(&mut self, row: &mut Vec<Cell<'s>>, lower: &[Vec<Cell<'s>>]) -> Vec<Cell<'s>> {
+        let has_bar_under = |cell: &Cell| {
+            let mut rows = lower.iter().take(MOST_ROWS).enumerate();
+            let under = rows.find_map(|(depth, row)| {
+                let first = row.partition_point(|below| below.right <= cell.left);
+                Some((depth, row.get(first).filter(|below| cell.overlap(below) > 0)?))
+            });
+            under.is_some_and(|(depth, below)| depth > 0 && below.labels.is_some())
+        };
+        let is_floating = |cell: &mut Cell| {
+            if cell.labels.is_some() || cell.is_aside || !has_bar_under(cell) {
+                return false;
+            }
+            // It may also belong to a bar in the next row that is drawn too short.
+            let is_doubtful = !cell.is_lowered && support(cell, &lower[0]).is_some();
+            self.transcript.is_uneven |= is_doubtful;
+            cell.is_lowered = !is_doubtful || self.indentation.is_slack();
+            cell.is_lowered
+        };
+        row.extract_if(.., is_floating).collect()
     }
 
     /// Whether a bar's rule has no premise that a proof shows, and no hidden one stands above it.
@@ -317,6 +357,7 @@ fn take_side_conditions<'s>(row: &mut Vec<Cell<'s>>, next: &[Cell<'s>]) {
     row.dedup_by(|cell, before| match &mut before.labels {
         Some(labels)
             if cell.labels.is_none()
+                && !cell.is_lowered
                 && cell.bar.is_none()
                 && cell.above.is_empty()
                 && support(cell, next).is_none() =>

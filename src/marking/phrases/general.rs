@@ -119,7 +119,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
             self.names.remove(&key(last));
             readings
         });
-        if readings.is_some() || !text.words.contains('⊢') && !text.words.contains("|-") {
+        if readings.is_some() || !has_turnstile(text.words) {
             let mut new = self.faults.split_off(faults);
             new.retain(|fault| !text.span.contains(fault.span()));
             self.faults.append(&mut new);
@@ -127,8 +127,25 @@ impl<'p, 'a> Phrases<'p, 'a> {
         readings.unwrap_or_default()
     }
 
+    /// Reads a line whose context has been reported as undefined. It is general from then on, so
+    /// that the lines that use it are one slip.
+    pub(super) fn read_undefined(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &'p Text<'p>,
+    ) -> Option<Vec<Pattern>> {
+        self.undefined_context(text.words).filter(|_| !self.is_stopped)?;
+        self.generalise(solver, text, SortId::PREMISE)?;
+        self.read(solver, text, SortId::PREMISE)
+    }
+
+    /// The undefined context of a judgment that has `⊢`.
+    pub(super) fn undefined_context<'w>(&self, words: &'w str) -> Option<(&'w str, SortId)> {
+        self.leading_context(words).filter(|_| has_turnstile(words))
+    }
+
     /// A word such as `G` that starts a text where a context would, and that nothing defines.
-    fn leading_context(&self, words: &'p str) -> Option<(&'p str, SortId)> {
+    fn leading_context<'w>(&self, words: &'w str) -> Option<(&'w str, SortId)> {
         let (word, rest) = words.split_at(words.find([' ', ',', '[', '|', '⊢'])?);
         let sort = self.language.grammar().context_sort_of(word)?;
         (!self.names.contains_key(&key(word)) && !rest.trim_start().starts_with(':'))
@@ -174,4 +191,8 @@ impl<'p, 'a> Phrases<'p, 'a> {
             self.meanings.push(Meaning::Read(Term::Context(context), None));
         }
     }
+}
+
+fn has_turnstile(text: &str) -> bool {
+    text.contains('⊢') || text.contains("|-")
 }

@@ -47,7 +47,7 @@ pub(super) enum Latitude {
     None,
     /// `…` for a part of a phrase.
     Elisions,
-    /// A symbol for one like it, as `->` for `↦`.
+    /// A symbol for one like it, as `->` for `↦` and `α` for `'a`.
     StandIns,
     /// The metavariables that connectives bind.
     Metavariables,
@@ -106,6 +106,15 @@ impl Lattice {
                 found(Kind::Atom(ELISION), dots.len());
             }
             if latitude >= Latitude::StandIns {
+                // On paper, type variables are Greek letters.
+                let word = &text[start..][..word_length(&text[start..])];
+                if word.starts_with(['α', 'β', 'γ', 'δ'])
+                    && vocabulary.variable(word).is_none()
+                    && let Some(id) = vocabulary.unknown(word)
+                {
+                    let atom = Atom { head: Constructor::VARIABLE, bits: u64::from(id) };
+                    found(Kind::Atom(atom), word.len());
+                }
                 for (meant, length) in symbols::stand_ins(&text[start..]) {
                     grammar
                         .find_token(meant)
