@@ -34,7 +34,7 @@ pub struct Sheet {
     /// Add random programs; the same seed gives the same ones
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// How many random programs
+    /// How many random programs, from 1 to 100
     #[arg(long, value_name = "N", default_value_t = 5, requires = "seed")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=100))]
     count: usize,
@@ -48,7 +48,7 @@ pub struct Sheet {
     /// Give about half of them exactly one fault
     #[arg(long, requires = "seed", conflicts_with_all = ["ill_typed", "evaluation"])]
     mixed: bool,
-    /// Ask for each program's evaluation, not for its typing
+    /// Ask for each program's evaluation, not for its typing; it must end without input, within 10,000 steps
     #[arg(long)]
     evaluation: bool,
     /// The heading [default: the language's name, and "exercises"]

@@ -20,21 +20,28 @@ use crate::{input, spreadsheet};
                         x; x := x + 1'")]
 pub struct Verify {
     /// The derivations, as outlines, trees, numbered steps, LaTeX or JSON, or folders of them; `-` is standard input
+    ///
+    /// A folder stands for all the files below it, but for hidden files, feedback, the question, the rule file and the mark sheet.
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// What the root must be: a program or a judgment, a file that holds one, or a folder from `sheet --out`
+    ///
+    /// In a judgment, `?` stands for anything. With a folder, each answer is marked against the exercise whose number it bears.
+    /// The language is then the question's, so an answer cannot choose its own rules.
     #[arg(long, value_name = "FILE|TEXT", allow_hyphen_values = true)]
     against: Option<String>,
     /// Ask for the program's evaluation, not for its typing
     #[arg(long, requires = "against")]
     evaluation: bool,
-    /// Demand every side condition
+    /// Demand every side condition, except `fresh` and bookkeeping
     #[arg(long)]
     strict: bool,
     /// A shipped language or a rule file [default: that of --against, else the one that the derivation names, else twhile]
     #[arg(long, value_name = "NAME|FILE")]
     rules: Option<String>,
     /// Write each answer's score and diagnostics to a file in this folder, not to standard error
+    ///
+    /// The feedback on kim/a.tex is DIR/kim/a.tex.feedback.txt, without the folders that all answers share.
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
     /// The form of the marks
