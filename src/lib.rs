@@ -26,7 +26,7 @@
 //! ```
 //!
 //! [`Language`], [`Session`] and [`Format`] are all that most programs need, and an editor needs only
-//! [`Analysis`]. Nothing here touches a file, a terminal or the clock.
+//! [`editor::Document`]. Nothing here touches a file, a terminal or the clock.
 
 // Each module imports only those above it in this list.
 pub mod limits;
@@ -55,12 +55,14 @@ mod render;
 
 mod marking;
 
+pub mod editor;
+
 mod testing;
 
 pub use self::core::{grammar, rules, term};
+pub use editor::analysis::Analysis;
 pub use language::{Language, Shipped};
 pub use load::{LoadError, Resolver};
-pub use render::views::analysis::Analysis;
 pub use render::{Error as RenderError, Format, Renderer, write_title};
 pub use render::{exercises, json, proof, typeset, views};
 pub use session::{

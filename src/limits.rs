@@ -137,3 +137,21 @@ pub(crate) const OBLIGATION_CASES: usize = 500;
 
 /// The work that they may take together.
 pub(crate) const OBLIGATION_WORK: u64 = 1_000_000;
+
+/// Bytes in a document that an editor checks at each key.
+pub const EDITED_BYTES: usize = 16 << 20;
+
+/// Bytes in a document that an editor colours and finds names in.
+pub(crate) const INDEXED_BYTES: usize = 2 << 20;
+
+/// An editor's check may take this many times less than `CHECK_STEPS` and [`SEARCH_WORK`].
+pub(crate) const EDITOR_HASTE: u64 = 10;
+
+/// Diagnostics that an editor shows of one document.
+pub(crate) const EDITOR_DIAGNOSTICS: usize = 1_000;
+
+/// Times that an editor loads a rule file again without its faulty parts.
+pub(crate) const RELOADS: usize = 8;
+
+/// Stacks of the parser that are tried for a way to end an unfinished program.
+pub(crate) const CONTINUATIONS: usize = 2_000;

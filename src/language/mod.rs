@@ -102,10 +102,18 @@ impl Language {
 
     /// Loads a rule file. `resolve` finds each file that is extended and is not shipped.
     pub fn load_with(source: Source, resolve: &mut Resolver<'_>) -> Result<Self, LoadError> {
+        Self::from_chain(Self::chain(source, resolve)?, Checks::Made)
+    }
+
+    /// A rule file and all that it extends, the base first.
+    pub(crate) fn chain(
+        source: Source,
+        resolve: &mut Resolver<'_>,
+    ) -> Result<Vec<Source>, LoadError> {
         let mut find = |name: &str, from: &Source| {
             Shipped::named(name).map_or_else(|| resolve(name, from), |shipped| Ok(shipped.source()))
         };
-        Self::from_chain(load::chain(source, &mut find)?, Checks::Made)
+        load::chain(source, &mut find)
     }
 
     /// This language changed by a rule file, as if that file extended it.
@@ -113,7 +121,7 @@ impl Language {
         Self::from_chain(self.sources.iter().cloned().chain([source]).collect(), Checks::Made)
     }
 
-    fn from_chain(sources: Vec<Source>, checks: Checks) -> Result<Self, LoadError> {
+    pub(crate) fn from_chain(sources: Vec<Source>, checks: Checks) -> Result<Self, LoadError> {
         let load::Loaded { rules, notation, parser } =
             load::load(&sources, checks).map_err(|error| error.with_stray_control(&sources))?;
         Ok(Self { code: Code::new(&rules), rules, sources, notation, parser })

@@ -32,8 +32,7 @@ pub(super) fn read(
                     fault(CODE, &file.place(function.form), "this function has no equations");
                 faults.push(error.with_help("write them on the lines right below"));
             }
-            let is_guard = |line: &str| symbols::first_word(line).0 == "if" && !is_equation(line);
-            for lines in function.lines.chunk_by(|_, next| is_guard(next)) {
+            for lines in function.equations() {
                 let judgment = grammar.judgment(form).unwrap_or_default();
                 let number = 1 + rules.iter().filter(|rule| rule.judgment == judgment).count();
                 let name = (format!("{}-{number}", name_of(grammar, form)), file.place(lines[0]));
@@ -58,11 +57,6 @@ pub(super) fn read(
         }
     }
     faults
-}
-
-/// Whether a line that starts with `if` is the left side of an equation, as with an infix function.
-fn is_equation(line: &str) -> bool {
-    words::split(line, "then").len() > 1 && words::split(line, "=").len() > 1
 }
 
 /// The first word of a function's form, or else its first symbol that is no bracket.

@@ -11,7 +11,7 @@ const FORMAT: &str = "1";
 
 const CODE: &str = "rule-file";
 
-const DIRECTIVES: [&str; 17] = [
+pub(crate) const DIRECTIVES: [&str; 17] = [
     "format",
     "language",
     "extends",
@@ -35,26 +35,28 @@ const DIRECTIVES: [&str; 17] = [
 const SECTIONS: [&str; 4] = ["syntax", "precedence", "spellings", "mistakes"];
 
 /// The parts of one file, as slices of its text.
-pub(super) struct RuleFile<'s> {
+pub(crate) struct RuleFile<'s> {
     pub source: &'s Source,
     /// Each directive's word with the rest of its line, or with a line of its section.
-    lines: Vec<(&'s str, &'s str)>,
+    pub lines: Vec<(&'s str, &'s str)>,
     pub rules: Vec<RuleText<'s>>,
     pub functions: Vec<FunctionText<'s>>,
 }
 
 /// What follows `function`, and the lines of its equations.
-pub(super) struct FunctionText<'s> {
+pub(crate) struct FunctionText<'s> {
     pub form: &'s str,
     pub lines: Vec<&'s str>,
 }
 
-pub(super) struct RuleText<'s> {
+pub(crate) struct RuleText<'s> {
     /// The lines of its premises.
     above: Vec<&'s str>,
     /// What follows the bar.
     pub label: &'s str,
     pub conclusion: &'s str,
+    /// From its first line to its last.
+    pub span: Span,
     pub is_property: bool,
 }
 
@@ -65,7 +67,7 @@ pub(super) fn uncommented_lines(source: &Source) -> impl Iterator<Item = &str> {
 }
 
 /// The name after `extends`, if the file has that line.
-pub(super) fn parent(source: &Source) -> Option<&str> {
+pub(crate) fn parent(source: &Source) -> Option<&str> {
     let text = Some(source.text()).filter(|text| text.contains("extends"))?;
     let lines = text.lines().map(symbols::trim).filter(|line| line.starts_with("extends"));
     let mut directives = lines.map(|line| symbols::first_word(words::without_comment(line)));
@@ -78,9 +80,9 @@ pub(crate) fn name_and_extension(line: &str) -> (&str, Option<&str>) {
     (name.unwrap_or(line).trim(), extension)
 }
 
-const STROKES: [char; 6] = ['─', '-', '—', '━', '–', '―'];
+pub(crate) const STROKES: [char; 6] = ['─', '-', '—', '━', '–', '―'];
 
-fn is_bar(line: &str) -> bool {
+pub(crate) fn is_bar(line: &str) -> bool {
     line.chars().take(3).filter(|character| STROKES.contains(character)).count() == 3
 }
 
@@ -109,7 +111,6 @@ fn is_entry_of(section: &str, line: &str) -> bool {
 
 impl<'s> RuleFile<'s> {
     pub fn read(source: &'s Source) -> Result<Self, Diagnostic> {
-        let mut file = Self { source, lines: Vec::new(), rules: Vec::new(), functions: Vec::new() };
         let lines: Vec<&str> = uncommented_lines(source).collect();
         if is_binary(source.text())
             && let Some(line) = lines.iter().find(|line| is_binary(line))
@@ -122,11 +123,23 @@ impl<'s> RuleFile<'s> {
                     "start from a copy of `twhile rules --source`, or with `extends twhile`",
                 ));
         }
-        let mut section = "";
+        let (file, fault) = Self::of_lines(source, &lines);
+        fault.map_or(Ok(file), Err)
+    }
+
+    /// The parts of any text. A fault costs only the rest of its paragraph.
+    pub fn read_past_faults(source: &'s Source) -> Self {
+        Self::of_lines(source, &Vec::from_iter(uncommented_lines(source))).0
+    }
+
+    /// The parts, and the first fault.
+    fn of_lines(source: &'s Source, lines: &[&'s str]) -> (Self, Option<Diagnostic>) {
+        let mut file = Self { source, lines: Vec::new(), rules: Vec::new(), functions: Vec::new() };
+        let (mut section, mut first) = ("", None);
         for paragraph in lines.split(|line| line.is_empty()) {
-            file.paragraph(paragraph, &mut section)?;
+            first = first.or(file.paragraph(paragraph, &mut section).err());
         }
-        Ok(file)
+        (file, first)
     }
 
     pub fn place(&self, part: &str) -> Place {
@@ -277,9 +290,23 @@ impl<'s> RuleFile<'s> {
                 "write it on the line right below the bar",
             );
         };
-        self.rules.push(RuleText { above: above.to_vec(), label, conclusion, is_property });
+        let first = self.source.span_of(above.first().unwrap_or(&bar_line));
+        let span = first.join(self.source.span_of(conclusion));
+        self.rules.push(RuleText { above: above.to_vec(), label, conclusion, span, is_property });
         Ok(())
     }
+}
+
+impl<'s> FunctionText<'s> {
+    /// The lines of each equation.
+    pub fn equations(&self) -> impl Iterator<Item = &[&'s str]> {
+        self.lines.chunk_by(|_, next| symbols::first_word(next).0 == "if" && !is_equation(next))
+    }
+}
+
+/// Whether a line that starts with `if` is the left side of an equation, as with an infix function.
+fn is_equation(line: &str) -> bool {
+    words::split(line, "then").len() > 1 && words::split(line, "=").len() > 1
 }
 
 impl<'s> RuleText<'s> {
@@ -290,7 +317,7 @@ impl<'s> RuleText<'s> {
 }
 
 /// Premises, each with what follows each of its `else`s.
-pub(super) type Premises<'s> = Vec<(&'s str, Vec<&'s str>)>;
+pub(crate) type Premises<'s> = Vec<(&'s str, Vec<&'s str>)>;
 
 pub(super) fn premises<'s>(
     file: &RuleFile<'s>,

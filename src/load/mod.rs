@@ -10,7 +10,7 @@ mod dead;
 mod elaborate;
 mod entries;
 mod equations;
-mod file;
+pub(crate) mod file;
 mod holes;
 mod labels;
 mod loops;
@@ -25,7 +25,7 @@ mod recursion;
 mod rules;
 mod spellings;
 mod syntax;
-mod words;
+pub(crate) mod words;
 
 use std::fmt;
 
@@ -35,6 +35,7 @@ pub(crate) use file::name_and_extension;
 pub(crate) use labels::written_slots;
 pub(crate) use misreading::misreading;
 pub(crate) use syntax::removed_by;
+pub(crate) use syntax::sorts::{declare_sort, name_and_roots};
 
 use self::file::RuleFile;
 use crate::core::builtin::Dialect;

@@ -4,7 +4,7 @@ mod judgments;
 mod marks;
 mod nesting;
 pub(super) mod sequences;
-mod sorts;
+pub(super) mod sorts;
 
 pub(super) use self::judgments::function_form;
 use self::marks::Marks;

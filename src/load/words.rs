@@ -6,7 +6,7 @@ use crate::text::symbols::{self, first_word, is_blank, trim};
 
 /// A word of a production.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Word<'s> {
+pub(crate) struct Word<'s> {
     /// Without any quotes.
     pub text: &'s str,
     /// A word in quotes is always a token.
@@ -34,7 +34,7 @@ pub(super) fn quote_length(text: &str) -> Option<usize> {
 }
 
 /// A trimmed line without its comment. A `#` starts a comment between blanks.
-pub(super) fn without_comment(line: &str) -> &str {
+pub(crate) fn without_comment(line: &str) -> &str {
     let starts_comment = |&(at, character): &(usize, char)| {
         character == '#'
             && line[..at].ends_with(is_blank)
@@ -146,7 +146,7 @@ pub(super) fn of_production(text: &str) -> Vec<Word<'_>> {
 }
 
 /// The same words, as an iterator.
-pub(super) fn each(mut text: &str) -> impl Iterator<Item = Word<'_>> {
+pub(crate) fn each(mut text: &str) -> impl Iterator<Item = Word<'_>> {
     std::iter::from_fn(move || {
         let spaced = text.starts_with(is_blank);
         text = text.trim_start_matches(is_blank);

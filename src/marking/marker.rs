@@ -12,7 +12,7 @@ use super::rule_names::RuleNames;
 use super::score::{self, Findings};
 use super::slips::Causes;
 use super::written::Transcript;
-use super::{Demands, Grade, Marks};
+use super::{Citation, Demands, Grade, Marks};
 use super::{binders, elisions};
 use crate::core::grammar::Variable;
 use crate::core::rules::RuleSet;
@@ -56,6 +56,7 @@ pub(super) struct Marker<'m, 's, 'a> {
     /// The roots that do not answer the question.
     pub strays: Vec<usize>,
     pub diagnostics: Vec<Diagnostic>,
+    pub citations: Vec<Citation>,
     /// What [`bytes_in_use`] may reach.
     most_bytes: usize,
 }
@@ -141,6 +142,7 @@ impl<'m, 's, 'a> Marker<'m, 's, 'a> {
             causes: FxHashMap::default(),
             strays: Vec::new(),
             diagnostics: Vec::new(),
+            citations: Vec::new(),
             most_bytes: bytes_in_use() + limits::VALUE_BYTES,
         }
     }
@@ -253,7 +255,8 @@ impl<'m, 's, 'a> Marker<'m, 's, 'a> {
             worst => (Grade::Incomplete, worst.map(|(_, reason)| reason).unwrap_or_default()),
         };
         let score = if grade.verdict() == Verdict::Accepted { 100 } else { 0 };
-        Marks { grade, score, reason, right, wrong, holes, assumed, fails, diagnostics }
+        let citations = std::mem::take(&mut self.citations);
+        Marks { grade, score, reason, right, wrong, holes, assumed, fails, diagnostics, citations }
     }
 
     fn findings(mut self, root: Root<'a>, is_set: bool) -> Findings<'a> {

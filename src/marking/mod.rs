@@ -49,10 +49,12 @@ mod written;
 
 pub use assignment::{Answer, Assignment};
 pub use forms::Written;
+pub(crate) use forms::{SYNONYMS, without_comment};
 pub use row::Row;
 pub use target::Target;
 
-use crate::text::Severity;
+use crate::core::rules::RuleId;
+use crate::text::{Severity, Span};
 use crate::{Diagnostic, Verdict};
 
 /// What a derivation must do besides following the rules.
@@ -105,6 +107,16 @@ pub struct Marks {
     pub fails: Vec<usize>,
     /// What is wrong or missing, in order of place.
     pub diagnostics: Vec<Diagnostic>,
+    pub(crate) citations: Vec<Citation>,
+}
+
+/// A written step, and the rule that it was checked by.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Citation {
+    pub claim: Span,
+    /// The rule's name, if the source has it as plain text.
+    pub name: Option<Span>,
+    pub rule: RuleId,
 }
 
 impl Grade {
@@ -136,8 +148,19 @@ impl Grade {
 impl Marks {
     /// The marks of a file in which no step was checked.
     pub fn none(grade: Grade) -> Self {
-        let (reason, wrong, holes, assumed, fails, diagnostics) = Default::default();
-        Self { grade, score: 0, reason, right: 0, wrong, holes, assumed, fails, diagnostics }
+        let (reason, wrong, holes, assumed, fails, diagnostics, citations) = Default::default();
+        Self {
+            grade,
+            score: 0,
+            reason,
+            right: 0,
+            wrong,
+            holes,
+            assumed,
+            fails,
+            diagnostics,
+            citations,
+        }
     }
 
     /// The marks of a file that [`Written::read`] refused.

@@ -71,8 +71,9 @@ impl Row<'_> {
 
     /// Writes it as one line of JSON, with its diagnostics.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Marks { grade, score, reason, right, wrong, holes, assumed, fails, diagnostics } =
-            &self.marks;
+        let Marks {
+            grade, score, reason, right, wrong, holes, assumed, fails, diagnostics, ..
+        } = &self.marks;
         let (accepted, steps) = (grade.verdict() == Verdict::Accepted, self.marks.steps());
         let (grade, score, right) = (grade.word(), *score, *right);
         let body =

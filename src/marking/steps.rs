@@ -70,6 +70,7 @@ impl<'a> Marker<'_, '_, 'a> {
             }
             Reason::None | Reason::Rule(_) => {
                 let rule = self.rule_for(&mut stated, &premises);
+                self.citations.extend(rule.map(|rule| self.written.lines[stated.line].cite(rule)));
                 instance =
                     rule.and_then(|rule| deep(|| self.apply(rule, &mut stated, &mut premises)));
             }

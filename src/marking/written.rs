@@ -3,6 +3,8 @@
 //! Invariant: a root is no line's premise, and every other line that a root leads to is the premise
 //! of one such line. So a walk from the roots ends, and meets no line twice.
 
+use super::Citation;
+use crate::core::rules::RuleId;
 use crate::limits;
 use crate::text::{Diagnostic, Severity, Source, Span, symbols, wording};
 
@@ -116,6 +118,15 @@ impl<'s> Line<'s> {
     /// Whether it has neither a reason nor premises.
     pub fn is_bare(&self) -> bool {
         matches!(self.reason, Reason::None) && self.premises.is_empty()
+    }
+
+    /// What an editor is told of it, once it is checked by `rule`.
+    pub fn cite(&self, rule: RuleId) -> Citation {
+        let name = match self.reason {
+            Reason::Rule(name) if name.is_verbatim => Some(name.span),
+            _ => None,
+        };
+        Citation { claim: self.claim.span, name, rule }
     }
 
     /// Where its reason stands, or else its claim.

@@ -1,8 +1,6 @@
 //! Checks a program, and then derives each `lint` judgment for it.
 
 use super::{Keep, Report, Session, Verdict};
-use crate::core::rules::Entry;
-use crate::core::term::Phrase;
 use crate::text::{Diagnostic, Severity, Source};
 
 /// What linting one program found.
@@ -17,26 +15,19 @@ impl<'a> Session<'a> {
     pub fn lint(&mut self, source: &Source, keep: Keep) -> Result<Lints<'a>, Diagnostic> {
         let entries = self.language.lint_entries()?;
         let checked = self.check(source, Keep::Verdict);
-        Ok(match checked.accepted_program() {
-            Some(program) => self.lint_checked(entries, program, source, keep),
-            None => Lints { reports: vec![checked] },
-        })
-    }
-
-    /// Lints a program that the check has accepted.
-    pub(crate) fn lint_checked(
-        &mut self,
-        entries: &'a [Entry],
-        program: &'a Phrase<'a>,
-        source: &Source,
-        keep: Keep,
-    ) -> Lints<'a> {
-        let reports = entries.iter().map(|entry| self.analyze(entry, program, source, keep));
-        Lints { reports: reports.map(as_lint).collect() }
+        let Some(program) = checked.accepted_program() else {
+            return Ok(Lints { reports: vec![checked] });
+        };
+        Ok(Lints::new(entries.iter().map(|entry| self.analyze(entry, program, source, keep))))
     }
 }
 
-impl Lints<'_> {
+impl<'a> Lints<'a> {
+    /// The lints of a program that the check has accepted, from a report for each `lint` line.
+    pub(crate) fn new(reports: impl Iterator<Item = Report<'a>>) -> Self {
+        Self { reports: reports.map(as_lint).collect() }
+    }
+
     /// The worst verdict. A warning rejects the program, and a gap in the lint rules gives no
     /// answer.
     pub fn verdict(&self) -> Verdict {

@@ -188,7 +188,19 @@ impl<'a> Session<'a> {
         source: &Source,
         keep: Keep,
     ) -> Report<'a> {
-        let outcome = self.whole(entry, program, keep, Budget::for_checking(source.text().len()));
+        self.analyze_within(entry, program, source, keep, Budget::for_checking(source.text().len()))
+    }
+
+    /// The same with other bounds.
+    pub(crate) fn analyze_within(
+        &mut self,
+        entry: &'a Entry,
+        program: &'a Phrase<'a>,
+        source: &Source,
+        keep: Keep,
+        budget: Budget,
+    ) -> Report<'a> {
+        let outcome = self.whole(entry, program, keep, budget);
         self.report(outcome, Some(program), source)
     }
 

@@ -28,7 +28,8 @@ pub struct Diagnostic {
 }
 
 /// How severe a [`Diagnostic`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The input is usable, but probably not what was meant.
     Warning,

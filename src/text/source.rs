@@ -2,6 +2,7 @@
 //!
 //! Invariant: lines end in `\n` alone and names are composed (NFC), however the file was saved.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -31,6 +32,8 @@ pub struct Position {
 struct Contents {
     name: String,
     text: String,
+    /// The text before its names were composed, if that changed it.
+    uncomposed: Option<String>,
     index: OnceLock<Index>,
 }
 
@@ -54,11 +57,15 @@ const DEEPEST_INDENTATION: usize = 1024;
 impl Source {
     /// A source that messages call `name`.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let mut text = super::composed(text.into().into()).into_owned();
+        let mut text: String = text.into();
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self(Arc::new(Contents { name: name.into(), text, index: OnceLock::new() }))
+        let (text, uncomposed) = match super::composed(text.as_str().into()) {
+            Cow::Owned(composed) if composed != text => (composed, Some(text)),
+            _ => (text, None),
+        };
+        Self(Arc::new(Contents { name: name.into(), text, uncomposed, index: OnceLock::new() }))
     }
 
     /// Reads UTF-8, or UTF-16 with a byte order mark. Other bytes become U+FFFD, which is an
@@ -75,6 +82,11 @@ impl Source {
     /// The whole text.
     pub fn text(&self) -> &str {
         &self.0.text
+    }
+
+    /// The whole text, with its names as they were saved.
+    pub(crate) fn uncomposed(&self) -> &str {
+        self.0.uncomposed.as_deref().unwrap_or(self.text())
     }
 
     /// The text that `span` covers.
@@ -194,6 +206,11 @@ impl Span {
     /// The smallest span that covers both.
     pub fn join(self, other: Span) -> Span {
         Span { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    /// Whether the two share a byte or an end.
+    pub(crate) fn touches(self, other: Span) -> bool {
+        self.start <= other.end && other.start <= self.end
     }
 
     /// Whether `other` lies inside this span.

@@ -37,14 +37,25 @@ pub(super) fn declare_sorts<'s>(
     Ok(entries)
 }
 
-/// `expression e` or `name x, y`. A sort that is known gains the roots.
-fn declare_sort(grammar: &mut Grammar, head: &str, place: &Place) -> Result<SortId, Diagnostic> {
+/// The parts of `expression e` or `name x, y`. There is one root at least.
+pub(crate) fn name_and_roots(head: &str) -> (Option<&str>, Vec<&str>) {
     let (first, others) = head.split_once(',').unwrap_or((head, ""));
     let (name, root) = first
         .trim()
         .rsplit_once(symbols::is_blank)
         .map_or((None, first.trim()), |(name, root)| (Some(name.trim()), root));
     let others = others.split(',').map(str::trim).filter(|other| !other.is_empty());
+    (name, [root].into_iter().chain(others).collect())
+}
+
+/// Declares the sort of what stands before `::=`. A sort that is known gains the roots.
+pub(crate) fn declare_sort(
+    grammar: &mut Grammar,
+    head: &str,
+    place: &Place,
+) -> Result<SortId, Diagnostic> {
+    let (name, roots) = name_and_roots(head);
+    let root = roots[0];
     let by_name = grammar
         .declared_sorts()
         .find(|&sort| grammar.is_named(sort) && Some(grammar.sort(sort).name.as_str()) == name);
@@ -53,7 +64,7 @@ fn declare_sort(grammar: &mut Grammar, head: &str, place: &Place) -> Result<Sort
     });
     let sort = known
         .unwrap_or_else(|| grammar.add_sort(name.unwrap_or(root), Vec::new(), SortKind::Phrases));
-    for written in [root].into_iter().chain(others) {
+    for written in roots {
         let (root, suffix) = symbols::split_metavariable(written);
         if !suffix.is_empty()
             || words::of_production(root).len() != 1

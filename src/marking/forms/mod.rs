@@ -26,7 +26,9 @@ use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 
 use self::clues::Clues;
+pub(crate) use self::latex::commands::SYNONYMS;
 use self::outline::Indentation;
+pub(crate) use self::reasons::without_comment;
 use super::written::{Text, Transcript};
 use super::{Demands, Marks, marker};
 use crate::text::{Diagnostic, Source, Span, symbols, wording};

@@ -174,7 +174,7 @@ pub(super) fn after_by(content: &str) -> Option<(&str, &str)> {
 }
 
 /// A row without its comment and the blanks around it.
-pub(super) fn without_comment(row: &str) -> &str {
+pub(crate) fn without_comment(row: &str) -> &str {
     let row = trim(row);
     if !has_byte(row, |byte| matches!(byte, b'#' | b'/')) {
         return row;

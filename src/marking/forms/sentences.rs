@@ -20,9 +20,10 @@ impl Clues<'_> {
     ) -> Option<(Cited<'s>, Text<'s>)> {
         let opener = ["since", "because"].into_iter().find(|word| row.words.contains(word))?;
         let (row, mark) = split_mark(row);
-        let (step, remark) = row.words.split_once(opener).filter(|(step, remark)| {
-            step.ends_with([' ', '(', '[']) && remark.starts_with(' ')
-        })?;
+        let (step, remark) = row
+            .words
+            .split_once(opener)
+            .filter(|(step, remark)| step.ends_with([' ', '(', '[']) && remark.starts_with(' '))?;
         let mut remark = unpunctuated(remark);
         if remark.chars().map(nesting).sum::<i32>() < 0 {
             remark = remark.strip_suffix([')', ']']).unwrap_or(remark);

@@ -115,13 +115,17 @@ impl Sign {
         }
     }
 
+    /// Each command without its backslash, and its character. Of two with one command, the usual
+    /// one comes first.
+    pub fn commands() -> impl DoubleEndedIterator<Item = (&'static str, char)> {
+        let signs = OPERATORS.iter().chain(OTHERS);
+        signs.filter_map(|sign| Some((sign.1.strip_prefix('\\')?, sign.0)))
+    }
+
     /// The character that a command prints, given without its backslash.
     pub fn named(command: &str) -> Option<char> {
-        static NAMED: LazyLock<FxHashMap<&str, char>> = LazyLock::new(|| {
-            // Of two characters with one command, the first is the usual one.
-            let signs = OPERATORS.iter().chain(OTHERS).rev();
-            signs.filter_map(|sign| Some((sign.1.strip_prefix('\\')?, sign.0))).collect()
-        });
+        static NAMED: LazyLock<FxHashMap<&str, char>> =
+            LazyLock::new(|| Sign::commands().rev().collect());
         NAMED.get(command).copied()
     }
 

@@ -18,18 +18,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod analysis;
 mod columns;
 pub mod phases;
-mod scopes;
+pub(crate) mod scopes;
 mod symbols;
 mod tokens;
 mod tree;
-mod types;
+pub(crate) mod types;
 
 use std::io::{self, Write};
 
-pub use analysis::{CitedRule, DeclaredName, JudgedPhrase};
 use compact_str::CompactString;
 use serde::Serialize;
 pub use symbols::{Event, Scope, Symbol, Symbols, Trace};
@@ -48,7 +46,7 @@ pub trait View: Serialize {
 }
 
 /// A longer type is shortened, since it may be shown once for every phrase.
-const TYPE_WIDTH: usize = 80;
+pub(crate) const TYPE_WIDTH: usize = 80;
 
 /// Where a region starts, as `LINE:COLUMN`.
 fn start(region: Region) -> CompactString {

@@ -21,7 +21,7 @@ use crate::text::Span;
 
 /// The scopes and names of one derivation. Each is known by its place in its list.
 #[derive(Default)]
-pub(super) struct Scopes<'a> {
+pub(crate) struct Scopes<'a> {
     /// Each after the one around it.
     pub scopes: Vec<Scope>,
     pub entries: Vec<SymbolEntry<'a>>,
@@ -31,9 +31,11 @@ pub(super) struct Scopes<'a> {
     pub declared: ByAddress<usize>,
     /// The entry that a name in the program stands for, or none if it is not declared.
     pub used: ByAddress<Option<usize>>,
+    /// Whether the rules open scopes themselves. If not, one scope may hold two things of one name.
+    pub are_explicit: bool,
 }
 
-pub(super) struct Scope {
+pub(crate) struct Scope {
     pub outer: Option<usize>,
     pub level: usize,
     /// The phrases that are checked in it.
@@ -42,14 +44,14 @@ pub(super) struct Scope {
     last: usize,
 }
 
-pub(super) struct SymbolEntry<'a> {
+pub(crate) struct SymbolEntry<'a> {
     pub scope: usize,
     pub name: Term<'a>,
     pub meaning: Term<'a>,
     pub hides: Option<usize>,
 }
 
-pub(super) enum Event<'a> {
+pub(crate) enum Event<'a> {
     Open(usize),
     Enter(usize),
     LookUp { scope: usize, name: Term<'a>, found: Option<usize> },
@@ -92,7 +94,7 @@ impl<'a> Scopes<'a> {
         };
         let inherited = Inherited { scope: None, subject: None, is_last: true, branch: None };
         replay.walk(derivation.root(), inherited);
-        replay.found.finish()
+        Self { are_explicit: replay.conventions.opens, ..replay.found.finish() }
     }
 
     /// Widens each scope around those inside it, and puts in the events that close them.

@@ -63,7 +63,7 @@ fn subject_address(rules: &RuleSet, step: Step<'_, '_>) -> Option<usize> {
 
 /// What kind of name is bound to `meaning`, and its type. The kind is the label at the root, or
 /// on the first of two parts, as in `param τ`.
-pub(super) fn kind_and_type<'a>(
+pub(crate) fn kind_and_type<'a>(
     grammar: &'a Grammar,
     meaning: &Term<'a>,
 ) -> (Option<&'a str>, Term<'a>) {
@@ -78,7 +78,7 @@ pub(super) fn kind_and_type<'a>(
 }
 
 /// The slot after `:`, `⇒` or `⇐` that follows the subject, as in `Γ ⊢ e : τ`.
-pub(super) fn type_slot(rules: &RuleSet, judgment: &Judgment) -> Option<usize> {
+pub(crate) fn type_slot(rules: &RuleSet, judgment: &Judgment) -> Option<usize> {
     let (grammar, subject) = (&rules.grammar, judgment.subject?);
     let production = grammar.production(judgment.form);
     let mut slots = production.symbols().enumerate().filter(|(_, symbol)| symbol.slot().is_some());

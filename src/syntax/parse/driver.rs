@@ -3,7 +3,7 @@
 use super::bnf::{Build, END, INTEGER, INVALID};
 use super::lalr::{Action, State};
 use super::lexer::{Lexer, Token};
-use super::{Parser, mistakes};
+use super::{Parser, mistakes, out_of_range};
 use crate::core::grammar::{Grammar, Pattern, Role, Shape};
 use crate::core::term::{Atom, Constructor, Phrase, Phrases};
 use crate::limits;
@@ -85,6 +85,17 @@ impl<'p, 'a> Driver<'p, 'a> {
         }
         self.too_large
             .map_or(answer.unwrap_or(Err(Stop::Unexpected)), |span| Err(Stop::OutOfRange(span)))
+    }
+
+    /// The tree of all a program's tokens, with the errors that do not keep it from being built.
+    pub fn run_past_errors(
+        mut self,
+        tokens: &[Token],
+    ) -> (Option<&'a Phrase<'a>>, Vec<Diagnostic>) {
+        let program = self.read_all(Token::new(END, Span::default()), tokens).ok().flatten();
+        let too_large = self.too_large.map(|span| out_of_range(self.grammar, self.source, span));
+        self.outdented.extend(too_large);
+        (program, self.outdented)
     }
 
     /// The tree, if these tokens end the program.

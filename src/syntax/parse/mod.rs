@@ -11,6 +11,7 @@ mod lexer;
 mod lexical;
 mod mistakes;
 pub mod notation;
+pub mod recovery;
 mod repair;
 mod syntax_error;
 pub mod tokens;

@@ -60,7 +60,7 @@ impl<'r> Recognizer<'r> {
         recognizer
     }
 
-    fn read(&mut self, token: &Token) -> bool {
+    pub fn read(&mut self, token: &Token) -> bool {
         let (terminal, omitted) = (token.terminal, self.parser.bnf.implied(self.previous, token));
         self.previous = terminal;
         self.shift(terminal)
@@ -77,6 +77,11 @@ impl<'r> Recognizer<'r> {
         }
         let rest = edit.at + edit.remove;
         Some(rest + fork.read_all(&tokens[rest..tokens.len().min(from + LOOKAHEAD)]))
+    }
+
+    /// How many symbols are read and not yet reduced, and the state after them.
+    pub fn configuration(&self) -> (usize, State) {
+        (self.shared.len() + self.own.len(), self.top())
     }
 
     fn top(&self) -> State {

@@ -35,57 +35,61 @@ pub(super) fn diagnose(
     source: &Source,
     mut tokens: Vec<Token>,
 ) -> Vec<Diagnostic> {
-    let line = |token: &Token| source.line_number(token.span.start);
     let (mut diagnostics, mut last_line) = (Vec::new(), 0);
     while diagnostics.len() < limits::SYNTAX_ERRORS {
         let at = Recognizer::new(parser).read_all(&tokens);
-        if at == tokens.len() || line(&tokens[at]) == last_line {
+        if at == tokens.len() || source.line_number(tokens[at].span.start) == last_line {
             break;
         }
-        // Stop at a known mistake, since a small edit is unlikely to repair it.
-        if let Some(mistake) =
-            (ErrorSite { parser, grammar, source, tokens: &tokens, at }).mistake()
-        {
-            diagnostics.push(mistake);
-            break;
-        }
-        let from = at.saturating_sub(2);
-        let recognizer = Recognizer::after(parser, &tokens[..from]);
-        let insert = |terminal| Edit { at, remove: 0, insert: vec![terminal] };
-        let fits = |&terminal: &Terminal| {
-            recognizer.progress(&tokens[..at], from, &insert(terminal)).is_some()
-        };
-        let expected = (0..parser.bnf.terminals() as Terminal).filter(fits).collect();
-        let error = Error { parser, grammar, source, tokens: &tokens, at, expected };
-
-        let open = error.balance(tokens.iter().map(|token| token.terminal));
-        let tried = error
-            .edits()
-            .into_iter()
-            .filter(|edit| error.keeps_balance(edit, open))
-            .filter_map(|edit| Some((recognizer.progress(&tokens, from, &edit)?, edit)));
-        let best = tried.min_by_key(|(progress, _)| std::cmp::Reverse(*progress));
-        // The next error may be near, so an edit that mends its own line is enough.
-        let starts_line = at > 0 && line(&tokens[at - 1]) < line(&tokens[at]);
-        let is_convincing = |(progress, edit): &(usize, Edit)| {
-            let is_separator =
-                edit.remove == 0 && edit.insert.iter().copied().eq(parser.bnf.separator);
-            let ends_line = tokens.get(*progress).is_none_or(|next| line(next) > line(&tokens[at]));
-            *progress >= at + 5
-                || *progress > at + edit.remove && (ends_line || is_separator && starts_line)
-        };
-        let repair = best.filter(is_convincing).map(|(_, edit)| edit);
-        let diagnostic = error.diagnostic(repair.as_ref());
+        let (diagnostic, repair) =
+            explain(ErrorSite { parser, grammar, source, tokens: &tokens, at });
         last_line = source.line_number(diagnostic.span().start);
         diagnostics.push(diagnostic);
-        let is_sure = |edit: &Edit| {
-            edit.remove == 1 && edit.insert.iter().any(|&meant| error.resembles(edit.at, meant))
-        };
-        let Some(edit) = repair.filter(|edit| is_sure(edit) || !error.is_last()) else { break };
+        let Some(edit) = repair else { break };
         let span = tokens[edit.at].span;
         tokens.splice(edit.at..edit.at + edit.remove, edit.tokens(span));
     }
     diagnostics
+}
+
+/// The error at a token that cannot come next, and a small edit that can be trusted to mend it.
+pub(super) fn explain(site: ErrorSite<'_>) -> (Diagnostic, Option<Edit>) {
+    // A small edit is unlikely to repair a known mistake.
+    if let Some(mistake) = site.mistake() {
+        return (mistake, None);
+    }
+    let ErrorSite { parser, grammar, source, tokens, at } = site;
+    let line = |token: &Token| source.line_number(token.span.start);
+    let from = at.saturating_sub(2);
+    let recognizer = Recognizer::after(parser, &tokens[..from]);
+    let insert = |terminal| Edit { at, remove: 0, insert: vec![terminal] };
+    let fits = |&terminal: &Terminal| {
+        recognizer.progress(&tokens[..at], from, &insert(terminal)).is_some()
+    };
+    let expected = (0..parser.bnf.terminals() as Terminal).filter(fits).collect();
+    let error = Error { parser, grammar, source, tokens, at, expected };
+
+    let open = error.balance(tokens.iter().map(|token| token.terminal));
+    let tried = error
+        .edits()
+        .into_iter()
+        .filter(|edit| error.keeps_balance(edit, open))
+        .filter_map(|edit| Some((recognizer.progress(tokens, from, &edit)?, edit)));
+    let best = tried.min_by_key(|(progress, _)| std::cmp::Reverse(*progress));
+    // The next error may be near, so an edit that mends its own line is enough.
+    let starts_line = at > 0 && line(&tokens[at - 1]) < line(&tokens[at]);
+    let is_convincing = |(progress, edit): &(usize, Edit)| {
+        let is_separator = edit.remove == 0 && edit.insert.iter().copied().eq(parser.bnf.separator);
+        let ends_line = tokens.get(*progress).is_none_or(|next| line(next) > line(&tokens[at]));
+        *progress >= at + 5
+            || *progress > at + edit.remove && (ends_line || is_separator && starts_line)
+    };
+    let repair = best.filter(is_convincing).map(|(_, edit)| edit);
+    let diagnostic = error.diagnostic(repair.as_ref());
+    let is_sure = |edit: &Edit| {
+        edit.remove == 1 && edit.insert.iter().any(|&meant| error.resembles(edit.at, meant))
+    };
+    (diagnostic, repair.filter(|edit| is_sure(edit) || !error.is_last()))
 }
 
 impl Error<'_> {

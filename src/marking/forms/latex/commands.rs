@@ -17,7 +17,7 @@ pub(super) enum Effect<'s> {
 
 /// The spellings that twhile does not print itself.
 #[rustfmt::skip]
-const SYNONYMS: &[(&str, &str)] = &[
+pub(crate) const SYNONYMS: &[(&str, &str)] = &[
     ("varnothing", "∅"), ("empty", "∅"), ("le", "≤"), ("ge", "≥"), ("leqslant", "≤"), ("ne", "≠"),
     ("rightarrow", "→"), ("leftarrow", "←"), ("implies", "⟹"), ("leadsto", "⇝"), ("lnot", "¬"),
     ("wedge", "∧"), ("vee", "∨"), ("dots", "…"), ("cdots", "…"), ("dotsc", "…"), ("ast", "*"),

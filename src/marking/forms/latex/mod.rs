@@ -1,7 +1,7 @@
 //! Reads the trees of LaTeX, alone or in Markdown: `\frac`, `\infer`, mathpartir, ebproof and
 //! bussproofs. What stands between them is read as rows of text.
 
-mod commands;
+pub(super) mod commands;
 mod text;
 mod tokens;
 

@@ -10,6 +10,13 @@ use crate::text::{Face, Styled, columns};
 const GAP: usize = 4;
 
 impl Sheet {
+    /// One rule or property, as plain text of about this width.
+    pub(crate) fn rule_text(&self, name: &str, width: usize) -> Option<String> {
+        let mut figures = self.sections.iter().flat_map(|section| &section.rules);
+        let rows = figures.find(|figure| figure.name == name)?.rows(width, false);
+        Some(Vec::from_iter(rows.iter().map(Styled::text)).join("\n"))
+    }
+
     /// Writes the sheet as text.
     pub fn write_text(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
         let width = options.width.max(LEAST_WIDTH);

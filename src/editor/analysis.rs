@@ -1,4 +1,4 @@
-//! One owned analysis of a document, which an editor can keep and ask about a position.
+//! One owned analysis of a program, which an editor can keep and ask about a position.
 //!
 //! Invariant: it borrows nothing. Each phrase keeps one judgment of bounded length, so the whole is
 //! linear in the program, and a question is one binary search.
@@ -6,19 +6,17 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::TYPE_WIDTH;
-use super::scopes::{Event, Scopes};
-use super::types::{kind_and_type, type_slot};
+use super::check::check;
+use super::names::{DeclaredName, Resolution};
 use crate::core::rules::{Judgment, Metavariable, RuleSet};
 use crate::core::term::Term;
 use crate::engine::{Derivation, Step};
+use crate::render::views::types::type_slot;
 use crate::syntax::print::Printer;
-use crate::text::{Position, Severity, Span};
+use crate::text::{Position, Span};
 use crate::{Arena, Diagnostic, Keep, Language, Session, Source, Verdict};
 
-/// All that an editor shows of one document. Offsets are bytes of [`Analysis::source`].
+/// What the check finds of one program. Offsets are bytes of [`Analysis::source`].
 ///
 /// ```
 /// use twhile::{Analysis, Language, Source};
@@ -37,9 +35,9 @@ pub struct Analysis {
     phrases: Vec<JudgedPhrase>,
     /// From each offset up to the next, the innermost of `phrases`.
     innermost: Vec<(u32, Option<usize>)>,
-    names: Vec<DeclaredName>,
-    /// Each declaration and use in source order, with its place in `names`.
-    occurrences: Vec<(Span, usize)>,
+    pub(super) resolution: Resolution,
+    /// The text around each syntax error.
+    pub(super) damage: Vec<Span>,
 }
 
 /// A phrase, and what the check derived for it.
@@ -66,49 +64,24 @@ pub struct CitedRule {
     pub span: Span,
 }
 
-/// One declaration of a name, and all that refers to it.
-#[derive(Clone, Debug)]
-pub struct DeclaredName {
-    /// The name.
-    pub name: String,
-    /// What it is bound to, shortened.
-    pub r#type: String,
-    /// Where the program declares it, unless it is built in.
-    pub declaration: Option<Span>,
-    /// Where it is used, in source order.
-    pub uses: Vec<Span>,
-}
-
 /// About how many columns a judgment may take.
 const JUDGMENT_WIDTH: usize = 100;
 
 impl Analysis {
-    /// Checks a document, and lints it if it is accepted. One that does not parse has only
-    /// diagnostics.
+    /// Checks a program past any syntax errors, and lints it if it is accepted.
     pub fn new(language: &Language, source: Source) -> Self {
         let arena = Arena::new();
         let mut session = Session::new(language, &arena);
-        let report = session.check(&source, Keep::Derivation);
-        let (phrases, names) = match &report.derivation {
-            Some(derivation) => (phrases(&session, derivation), names(&session, derivation)),
+        let (report, damage) = check(&mut session, &source, Keep::Derivation);
+        let (phrases, resolution) = match &report.derivation {
+            Some(derivation) => {
+                (phrases(&session, derivation), Resolution::new(&session, derivation))
+            }
             None => Default::default(),
         };
-        let (program, mut diagnostics) = (report.accepted_program(), report.diagnostics);
-        if let (Some(program), Ok(entries)) = (program, language.lint_entries()) {
-            let lints = session.lint_checked(entries, program, &source, Keep::Verdict);
-            // Even a gap in the lint rules leaves the program well typed.
-            let lints = lints.into_diagnostics().into_iter();
-            diagnostics.extend(lints.map(|lint| lint.with_severity(Severity::Warning)));
-            diagnostics.sort_by_key(|diagnostic| diagnostic.span().start);
-        }
-        let mut occurrences = Vec::new();
-        for (index, name) in names.iter().enumerate() {
-            occurrences
-                .extend(name.declaration.iter().chain(&name.uses).map(|&span| (span, index)));
-        }
-        occurrences.sort();
-        let (verdict, innermost) = (report.verdict, innermost(&phrases));
-        Self { source, verdict, diagnostics, phrases, innermost, names, occurrences }
+        let (verdict, diagnostics, innermost) =
+            (report.verdict, report.diagnostics, innermost(&phrases));
+        Self { source, verdict, diagnostics, phrases, innermost, resolution, damage }
     }
 
     /// The document, with `\n` for its line breaks and its names composed.
@@ -134,9 +107,7 @@ impl Analysis {
 
     /// The name that is declared or used at a byte. An undeclared name has none.
     pub fn name_at(&self, offset: u32) -> Option<&DeclaredName> {
-        let after = self.occurrences.partition_point(|(span, _)| span.start <= offset);
-        let &(span, index) = self.occurrences[..after].last()?;
-        (offset < span.end).then(|| &self.names[index])
+        self.resolution.name_at(offset)
     }
 
     /// The offset of the character at a line and column, if there is one.
@@ -224,35 +195,4 @@ fn innermost(phrases: &[JudgedPhrase]) -> Vec<(u32, Option<usize>)> {
         open.push(next);
     }
     cuts
-}
-
-fn names<'a>(session: &Session<'a>, derivation: &Derivation<'a>) -> Vec<DeclaredName> {
-    let (scopes, printer) = (Scopes::new(session, derivation), session.printer());
-    let (mut names, mut by_declaration) = (Vec::new(), FxHashMap::default());
-    let mut name_of_entry = Vec::new();
-    for entry in &scopes.entries {
-        let declaration = entry.name.span();
-        // Rules may enter one declaration in two scopes: its own body's, and that of what follows.
-        let index = declaration
-            .map_or(names.len(), |span| *by_declaration.entry(span).or_insert(names.len()));
-        let (_, meaning) =
-            kind_and_type(session.language().grammar(), printer.resolve(&entry.meaning));
-        let (name, r#type) = (printer.text(&entry.name), printer.brief(&meaning, TYPE_WIDTH));
-        let name = DeclaredName { name, r#type, declaration, uses: Vec::new() };
-        match names.get_mut(index) {
-            Some(earlier) => *earlier = name,
-            None => names.push(name),
-        }
-        name_of_entry.push(index);
-    }
-    for event in &scopes.events {
-        // A declaration that asks whether its name is taken does not use it.
-        if let Event::LookUp { name, found: Some(entry), .. } = event
-            && let Some(span) = name.span().filter(|span| !by_declaration.contains_key(span))
-        {
-            names[name_of_entry[*entry]].uses.push(span);
-        }
-    }
-    names.iter_mut().for_each(|name| name.uses.sort());
-    names
 }
