@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Builds the playground as the README says, lints it, and drives it in Chromium.
+# Builds the playground as the README says, lints it, and drives it and the proof page in Chromium.
 set -euo pipefail
 
-if ! command -v chromium >/dev/null; then
+if ! command -v chromium >/dev/null || ! command -v pdftotext >/dev/null; then
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core poppler-utils
 fi
 toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/twhile/wasm
 [[ -x $toolchain/bin/cargo ]] ||

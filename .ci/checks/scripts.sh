@@ -16,4 +16,4 @@ files '*.sh' .ci/run | xargs shellcheck
 files '*.py' | xargs "$tools/bin/ruff" check --no-cache
 # Each folder is a program of its own, and two of them may have modules of one name.
 files '*.py' | xargs dirname | sort -u |
-  MYPYPATH=.ci/checks/typeset:.ci/checks/browser xargs -n 1 "$tools/bin/mypy" --strict --cache-dir "$tools/cache"
+  MYPYPATH=.ci/checks/typeset xargs -n 1 "$tools/bin/mypy" --strict --cache-dir "$tools/cache"

@@ -1,12 +1,12 @@
 """Draws the pictures in this folder. Run it from the project's root, after `.ci/run`."""
 
+import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-sys.path += [".ci/checks/browser", ".ci/checks/typeset"]
-from chromium import Chromium
+sys.path += [".ci/checks/typeset"]
 from programs import twhile
 
 PROGRAM = "int n;\nwhile n <= 9 do\n  n := n + 1"
@@ -18,12 +18,9 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
     crop = ["-r", "160", "-H", "500", "-W", "1008", "-gray", "-png", "-singlefile"]
     subprocess.run(["pdftoppm", *crop, str(folder / "proof.pdf"), "docs/images/proof"], check=True)
 
-    (folder / "page.html").write_text(twhile("check", "examples/ill-typed/sum.tw", "--format=html", "--width=84"))
-    browser = Chromium(folder / "profile")
-    try:
-        browser.resize(1100, 660)
-        browser.open(folder / "page.html")
-        browser.press("f")
-        browser.screenshot(Path("docs/images/html.png"))
-    finally:
-        browser.close()
+    page = folder / "page.html"
+    page.write_text(twhile("check", "examples/ill-typed/names.tw", "--format=html"))
+    browser = ["chromium", "--headless", "--hide-scrollbars", f"--user-data-dir={folder / 'profile'}"]
+    browser += ["--no-sandbox"] if os.geteuid() == 0 else []
+    picture = ["--window-size=1200,800", "--screenshot=docs/images/html.png"]
+    subprocess.run([*browser, *picture, f"{page.as_uri()}#step=STEP"], check=True)

@@ -1,8 +1,9 @@
-//! The LaTeX, Typst and HTML that a user gets. `.ci/checks` compiles it and opens it in a browser.
+//! The LaTeX, Typst and HTML that a user gets. `.ci/checks` compiles it.
 
 #[path = "../common/mod.rs"]
 mod common;
 mod exercises;
+mod page;
 
 use common::{twhile, twhile_with};
 use expect_test::{Expect, expect};

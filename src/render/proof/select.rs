@@ -60,8 +60,9 @@ impl Focus {
         let found = match self.column {
             Some(column) => source.offset(Position { line: self.line, column }).and_then(around),
             None => {
-                let starting =
-                    phrases().filter(|(_, _, span)| line.range().contains(&span.range().start));
+                let starting = phrases().filter(|(_, _, span)| {
+                    span.start < span.end && line.range().contains(&span.range().start)
+                });
                 let first = starting.min_by_key(|(_, head, span)| {
                     (span.start, rules.grammar.production(*head).is_chain())
                 });

@@ -63,7 +63,7 @@ pub(super) fn all<'d>(
 
 impl<'a> Failures<'a> {
     fn new(proof: &Proof<'_, 'a>) -> Self {
-        let whole = Span::new(0, proof.source().text().len());
+        let whole = proof.span(0).unwrap_or(Span::new(0, proof.source().text().len()));
         let (mut found, mut pending) = (BTreeMap::new(), vec![(0, None, whole)]);
         while let Some((line, rule, phrase)) = pending.pop() {
             if proof.failed(line) {

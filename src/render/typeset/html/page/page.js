@@ -30,7 +30,7 @@ class Page {
     }
     this.#chooser.ariaLabel = "File";
     const title = parts.length > 1 ? this.#chooser : create("h1", "", parts[0]?.name ?? "");
-    const theme = create("button", "theme", "Light or dark");
+    const theme = Object.assign(create("button", "theme"), { title: "Light or dark (t)" });
     theme.addEventListener("click", (event) => {
       switchTheme();
       if (event.detail > 0) this.#mounted?.viewer?.focus();

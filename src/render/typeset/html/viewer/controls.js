@@ -25,7 +25,7 @@ const KEYS = {
 };
 
 /**
- * A presenter's remote sends these. They scroll as usual while nothing is folded.
+ * A presenter's remote sends these. They scroll as usual unless the proof is shown step by step.
  * @type {Record<string, string>}
  */
 const REMOTE = { PageDown: "n", PageUp: "p" };
@@ -34,9 +34,9 @@ const REMOTE = { PageDown: "n", PageUp: "p" };
 const KEY_HELP = [
   [["↑", "↓"], "to a premise, to the conclusion"],
   [["←", "→"], "along the premises"],
-  [["j", "k"], "to the next step, to the last"],
+  [["j", "k"], "to the next step, to the previous"],
   [["Home"], "to the root"],
-  [["f", "F"], "to the next failure, to the last"],
+  [["f", "F"], "to the next failure, to the previous"],
   [["Enter"], "fold a step, or open it by one level"],
   [["s", "a"], "fold everything, open everything"],
   [["n", "p"], "open the next step, fold it again"],
@@ -52,7 +52,7 @@ export function pressKey(viewer, event) {
   const owners = key === "Enter" || key === " " ? "button, summary, select" : "select";
   const isTaken = target instanceof Element && target.closest(owners) !== null;
   if (isTaken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  const action = KEYS[viewer.hasFolds ? (REMOTE[key] ?? key) : key];
+  const action = KEYS[viewer.isStepping ? (REMOTE[key] ?? key) : key];
   if (!action || !viewer.hasSteps) return;
   event.preventDefault();
   action(viewer);
@@ -79,18 +79,19 @@ export class Toolbar {
       const caps = keys.map((key) => create("kbd", "", key));
       help.append(create("dt", "", ...caps), create("dd", "", meaning));
     }
-    this.element.append(create("details", "tw-keys", create("summary", "", "Keys"), help));
+    const keys = this.element.appendChild(create("details", "tw-keys", create("summary", "", "Keys"), help));
+    keys.addEventListener("focusout", () => (keys.open = false));
   }
 
   /** Shows the buttons that have something to do. */
   refresh() {
-    const { hasSteps, hasFolds, hasFailures } = this.#viewer;
+    const { hasSteps, isStepping, hasFailures } = this.#viewer;
     const { failure, start, previous, next, all } = this.#buttons;
     const focused = document.activeElement;
     this.element.hidden = !hasSteps;
     failure.hidden = !hasFailures;
-    start.hidden = hasFolds;
-    previous.hidden = next.hidden = all.hidden = !hasFolds;
+    start.hidden = isStepping;
+    previous.hidden = next.hidden = all.hidden = !isStepping;
     // The keys would go nowhere from a button that has just been hidden.
     const lostFocus = Object.values(this.#buttons).some((own) => own === focused && own.hidden);
     if (lostFocus) this.#viewer.focus();

@@ -7,6 +7,21 @@ import { create, withCode } from "./dom.js";
 import { drawTree } from "./tree.js";
 
 /**
+ * The messages about a step's failure, or about those that are left out above it.
+ * Without a proof, the first message tells why there is none.
+ * @type {(data: ProofData, steps: Steps, line: number) => Message[]}
+ */
+export function messagesAbout({ messages }, steps, line) {
+  if (steps.count === 0) return messages.slice(0, 1);
+  const { elided, hasFailure } = steps.at(line);
+  const around = elided && hasFailure ? steps.span(line) : undefined;
+  return messages.filter(({ step, span }) => {
+    if (step !== undefined) return step === line;
+    return around && span && around[0] <= span[0] && span[1] <= around[1];
+  });
+}
+
+/**
  * @param {HTMLElement} pane
  * @param {ProofData} data
  * @param {Steps} steps

@@ -8,14 +8,16 @@ export class Folds {
   #steps;
   /** @type {Set<number>} */
   #folded = new Set();
+  /** A lecture goes on when its last step is open, so that one can still go back. */
+  #isLecture = false;
 
   /** @param {Steps} steps */
   constructor(steps) {
     this.#steps = steps;
   }
 
-  get isEmpty() {
-    return this.#folded.size === 0;
+  get isStepping() {
+    return this.#isLecture || this.#folded.size > 0;
   }
 
   /** @param {number} line */
@@ -41,7 +43,13 @@ export class Folds {
     }
   }
 
+  foldAll() {
+    this.#isLecture = true;
+    this.fold(0);
+  }
+
   openAll() {
+    this.#isLecture = false;
     this.#folded.clear();
   }
 

@@ -8,6 +8,9 @@ const GUESSED_HEIGHT = 220;
 /** Browsers lay out nothing much taller than this. */
 const MOST_HEIGHT = 12_000_000;
 
+/** So many screens on each side are drawn while the reader is idle, for the browser's Find. */
+const IDLE_SCREENS = 30;
+
 export class LazyList {
   #scroller;
   #content = create("div", "");
@@ -17,6 +20,7 @@ export class LazyList {
   #first = 0;
   /** @type {Map<number, number>} */
   #heights = new Map();
+  #timer = 0;
 
   /**
    * @param {HTMLElement} scroller
@@ -53,6 +57,17 @@ export class LazyList {
     this.#content.replaceChildren();
     if (index < count) this.scrollTo(index, offset);
     else this.scrollTo(Math.max(count - 1, 0), 0);
+    this.#drawLater(1, 400);
+  }
+
+  /** @type {(screens: number, delay: number) => void} */
+  #drawLater(screens, delay) {
+    clearTimeout(this.#timer);
+    if (screens > IDLE_SCREENS || this.#content.childElementCount === this.#count) return;
+    this.#timer = window.setTimeout(() => {
+      this.scrollTo(...this.position(), screens * this.#scroller.clientHeight);
+      this.#drawLater(screens + 0.5, 20);
+    }, delay);
   }
 
   /** @param {number} index */

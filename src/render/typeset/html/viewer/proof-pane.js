@@ -26,11 +26,19 @@ export class ProofPane {
    */
   #roots = [];
   #room = 0;
+  /** The width that the pieces were drawn for, in pixels. */
+  #width = 0;
+  /** Whether the selected step was in sight at that width. */
+  #showsSelected = true;
 
   /** @param {Shown} shown */
   constructor(shown) {
     this.#shown = shown;
     Object.assign(this.element, { tabIndex: 0, role: "tree", ariaLabel: "Proof" });
+    this.element.addEventListener("scroll", () => {
+      if (this.element.clientWidth !== this.#width) return;
+      this.#showsSelected = this.#isInSight(this.#node(this.#shown.selected));
+    });
   }
 
   /**
@@ -50,20 +58,15 @@ export class ProofPane {
     this.#list.redraw(this.#roots.length, position);
   }
 
-  /** Draws what has come into sight. */
-  fill() {
-    this.#list.scrollTo(...this.#list.position());
-  }
-
-  /** Cuts the proof for a new width, and keeps in sight what was. */
+  /** Cuts the proof again if its width has changed, and keeps in sight what was. */
   resize() {
     const [index, offset] = this.#list.position();
+    if (this.element.clientWidth === this.#width) return this.#list.scrollTo(index, offset);
     const [top, before] = [this.#roots[index] ?? 0, this.#pieces];
-    const wasInSight = this.#isInSight(this.#node(this.#shown.selected));
     this.#cut();
     const isSame = before === this.#pieces;
     this.#list.redraw(this.#roots.length, isSame ? [index, offset] : [this.#indexOf(top), 0]);
-    if (wasInSight) this.reveal(this.#shown.selected);
+    if (this.#showsSelected) this.reveal(this.#shown.selected);
   }
 
   /**
@@ -76,6 +79,7 @@ export class ProofPane {
     if (!this.#list.isDrawn(index)) this.#list.scrollTo(index, 0);
     const node = this.#node(line);
     if (!node) return;
+    this.#showsSelected = true;
     const [place, pane] = [node.getBoundingClientRect(), this.element.getBoundingClientRect()];
     if (!wasInSight) {
       const top = node.closest(".tw-piece")?.getBoundingClientRect().top ?? place.top;
@@ -119,8 +123,9 @@ export class ProofPane {
 
   #cut() {
     const { data, steps, folds } = this.#shown;
+    this.#width = this.element.clientWidth;
     // The pieces' padding is not room.
-    this.#room = this.element.clientWidth / emOf(this.element) - 2;
+    this.#room = this.#width / emOf(this.element) - 2;
     const cut = cutFor(data, this.#room);
     if (cut !== this.#pieces?.cut) this.#pieces = cut && new Pieces(data, steps, cut);
     this.#roots = folds.shown(cut?.roots ?? []);

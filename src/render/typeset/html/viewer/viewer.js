@@ -2,7 +2,7 @@
 
 /** @import { Message, ProofData, Span } from "./data.js" */
 import { pressKey, Toolbar } from "./controls.js";
-import { drawDetails } from "./details.js";
+import { drawDetails, messagesAbout } from "./details.js";
 import { create } from "./dom.js";
 import { Folds } from "./folds.js";
 import { ProofPane } from "./proof-pane.js";
@@ -69,8 +69,9 @@ export class Viewer {
     return this.#state.steps.count > 0;
   }
 
-  get hasFolds() {
-    return !this.#state.folds.isEmpty;
+  /** Whether the proof is being shown step by step. */
+  get isStepping() {
+    return this.#state.folds.isStepping;
   }
 
   get hasFailures() {
@@ -182,7 +183,9 @@ export class Viewer {
   }
 
   foldAll() {
-    if (!this.#state.folds.has(0)) this.toggle(0);
+    this.#state.folds.foldAll();
+    this.#refold();
+    this.#choose(0);
   }
 
   openNext() {
@@ -222,8 +225,7 @@ export class Viewer {
   /** @param {number} line */
   #describe(line) {
     const { data, steps } = this.#state;
-    const own = data.messages.filter((message) => message.step === line);
-    this.#drawDetails(line, this.hasSteps ? own : data.messages.slice(0, 1));
+    this.#drawDetails(line, messagesAbout(data, steps, line));
     // The root's phrase is the whole program, and marking that would say nothing.
     this.#options.onMark?.(line > 0 ? steps.span(line) : undefined);
   }
@@ -256,10 +258,9 @@ export class Viewer {
 
     let width = pane.clientWidth;
     const observer = new ResizeObserver(() => {
-      if (pane.clientWidth === width) return this.#pane.fill();
-      width = pane.clientWidth;
       this.#pane.resize();
-      this.#describe(this.selected);
+      if (pane.clientWidth !== width) this.#describe(this.selected);
+      width = pane.clientWidth;
     });
     observer.observe(pane);
     signal.addEventListener("abort", () => observer.disconnect());
