@@ -23,4 +23,4 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
     browser = ["chromium", "--headless", "--hide-scrollbars", f"--user-data-dir={folder / 'profile'}"]
     browser += ["--no-sandbox"] if os.geteuid() == 0 else []
     picture = ["--window-size=1200,800", "--screenshot=docs/images/html.png"]
-    subprocess.run([*browser, *picture, f"{page.as_uri()}#step=STEP"], check=True)
+    subprocess.run([*browser, *picture, f"{page.as_uri()}#step=16"], check=True)

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::decompose_canonical;
 
 use super::symbols;
 
@@ -58,14 +59,19 @@ pub(crate) fn may_have_sequences(text: &str) -> bool {
 }
 
 fn is_barred(letter: char) -> bool {
-    [letter].into_iter().nfd().any(|own| own == MACRON)
+    let mut has_macron = false;
+    decompose_canonical(letter, |part| has_macron |= part == MACRON);
+    has_macron
 }
 
 impl Indexed {
     /// The parts of a word that has an overbar or a letter in its subscript.
     pub fn of(word: &str) -> Option<Self> {
-        let may_be = word.contains(|own: char| {
-            own == '_' || own.is_alphabetic() && !own.is_ascii() || own == MACRON
+        // A typeset proof asks this of each `Γ₁`, so those must not be taken apart.
+        let may_be = word.contains(|own: char| match own {
+            '_' | 'ᵢ' | 'ⱼ' | 'ₖ'..='ₚ' => true,
+            '\0'..='\x7f' | 'Α'..='ω' | '₀'..='₉' => false,
+            _ => is_barred(own),
         });
         let parts = may_be.then(|| Self::parts(word))??;
         (parts.is_barred != parts.letter().is_some()).then_some(parts)

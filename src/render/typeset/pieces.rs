@@ -154,10 +154,14 @@ impl Pieces<'_, '_> {
     }
 
     fn extent(&self, line: usize) -> Extent {
-        let rows = self.rows(line);
+        let (mut width, mut count) = (self.texts.judgment(line).width(), 1);
+        if width > self.widths[line] {
+            let rows = self.rows(line);
+            (width, count) = (widest(&rows), rows.len() as u32);
+        }
         Extent {
-            width: widest(&rows),
-            rows: rows.len() as u32 * ROWS_PER_LINE,
+            width,
+            rows: count * ROWS_PER_LINE,
             label: self.texts.label(self.proof, line).map(|&(_, overhang)| overhang),
         }
     }

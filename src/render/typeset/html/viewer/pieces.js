@@ -8,7 +8,7 @@ import { drawFormula } from "./formula.js";
 import { drawTree } from "./tree.js";
 
 /** A cut allows for wide fonts, and a tree that is a little too wide after all is shrunk. */
-const SLACK = 1.08;
+const SLACK = 1.15;
 
 /**
  * The widest of a proof's cuts that fits so many ems, or else the narrowest.
