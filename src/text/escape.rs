@@ -33,7 +33,7 @@ pub fn path(path: &Path) -> String {
 
 fn except<'t>(kept: &[char], text: &'t str) -> Cow<'t, str> {
     let is_escaped = |character| is_control(character) && !kept.contains(&character);
-    if !text.contains(is_escaped) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_escaped) {
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len());

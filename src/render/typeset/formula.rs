@@ -239,10 +239,13 @@ impl Formula {
     /// A sign if there is one, and otherwise a letter of `font`.
     #[inline]
     fn character(&mut self, character: char, font: Font) {
-        match Sign::of(character) {
+        match (Sign::of(character), self.0.last_mut()) {
             _ if character == ' ' => self.0.push(Atom::Space),
-            Some(sign) => self.0.push(Atom::Sign(sign)),
-            None => self.word(character.encode_utf8(&mut [0; 4]), font),
+            (Some(sign), _) => self.0.push(Atom::Sign(sign)),
+            (None, Some(Atom::Word(text, own))) if *own == font && character.is_ascii_graphic() => {
+                text.push(character)
+            }
+            (None, _) => self.word(character.encode_utf8(&mut [0; 4]), font),
         }
     }
 

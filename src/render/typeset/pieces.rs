@@ -24,6 +24,8 @@ struct Pieces<'c, 'a> {
     room: Room,
     texts: &'c Texts,
     widths: &'c [u32],
+    /// Empty until every line has been measured.
+    extents: &'c [Extent],
 }
 
 /// What a proof's lines say.
@@ -45,11 +47,11 @@ pub(super) fn cut(
 ) {
     let texts = &Texts::new(proof, room);
     let widths = &judgment_widths(proof, room, |line| Some(texts.label(proof, line)?.1));
-    let pieces = Pieces { proof, room, texts, widths };
+    let pieces = Pieces { proof, room, texts, widths, extents: &[] };
     let extents: Vec<Extent> = proof.lines().map(|line| pieces.extent(line)).collect();
     let cuts = cut::cut(proof, page(proof, room), &extents);
     let definitions = cuts.definitions(proof);
-    let pieces = Pieces { proof, room, texts, widths };
+    let pieces = Pieces { proof, room, texts, widths, extents: &extents };
     let mut earlier = Vec::new();
     for (number, (&root, definitions)) in cuts.pieces.iter().zip(definitions).enumerate() {
         let (caption, tree) = (pieces.caption(number, root), pieces.tree(&cuts, root));
@@ -145,7 +147,11 @@ impl Texts {
 impl Pieces<'_, '_> {
     /// Only a huge name or string takes many rows. Its middle is left out.
     fn rows(&self, line: usize) -> Vec<Formula> {
-        let mut rows = self.texts.judgment(line).wrapped(self.widths[line]);
+        let judgment = self.texts.judgment(line);
+        if self.extents.get(line).is_some_and(|extent| extent.rows == ROWS_PER_LINE) {
+            return vec![judgment];
+        }
+        let mut rows = judgment.wrapped(self.widths[line]);
         let most = most_lines(self.room) as usize / 3;
         if rows.len() > most {
             rows.splice(most - 2..rows.len() - 1, [Formula::new("…", Face::Notation)]);

@@ -35,7 +35,7 @@ class Page {
       switchTheme();
       if (event.detail > 0) this.#mounted?.viewer?.focus();
     });
-    document.body.append(create("header", "", title, this.#verdict, theme), this.#main);
+    document.body.append(create("header", "tw-toolbar", title, this.#verdict, theme), this.#main);
     this.#listen();
     this.#follow();
     this.#mounted?.viewer?.focus();

@@ -252,7 +252,8 @@ export class Viewer {
     });
     // Not `pointerover`, which a scroll by the keys would fire under a pointer that is at rest.
     pane.addEventListener("pointermove", (event) => {
-      if (event.pointerType !== "touch") this.#point(lineUnder(event).line ?? this.selected);
+      const { line } = lineUnder(event);
+      if (line !== undefined && event.pointerType !== "touch") this.#point(line);
     });
     pane.addEventListener("pointerleave", () => this.#point(this.selected));
 
