@@ -8,7 +8,7 @@ export default defineConfig({
   workers: 1,
   reporter: "list",
   timeout: 180_000,
-  expect: { timeout: 45_000 },
+  expect: { timeout: 15_000 },
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
     { name: "bench", testMatch: "*.bench.ts" },

@@ -3,7 +3,7 @@ import { defineConfig } from "vite";
 export default defineConfig({
   // Relative addresses let the site be served from any folder.
   base: "./",
-  build: { target: "es2024", modulePreload: false, chunkSizeWarningLimit: 1500 },
+  build: { target: ["chrome123", "firefox128", "safari17.5"], modulePreload: false, chunkSizeWarningLimit: 1500 },
   // The examples and the proof viewer lie outside this folder.
   server: { fs: { allow: [".."] } },
 });

@@ -1,47 +1,56 @@
-import engineUrl from "../engine/pkg/engine.wasm?url";
+// Puts the page together. Every change goes to the store, and `show` then brings each part up to date.
+
 import { Engine } from "./engine/engine.ts";
+import { compileEngine } from "./engine/load.ts";
 import { byId } from "./page/dom.ts";
-import { messageList } from "./page/messages.ts";
+import { copyLink, openLink } from "./page/links.ts";
+import { notice } from "./page/notices.ts";
+import { Pickers } from "./page/pickers.ts";
+import { Sources } from "./page/sources.ts";
+import { offerTheme } from "./page/theme.ts";
 import { Workspace } from "./page/workspace.ts";
 import { FOLDER } from "./work/catalogue.ts";
+import { Storage } from "./work/storage.ts";
 import { Store } from "./work/store.ts";
-import { ENTRIES } from "./work/work.ts";
 
-const module = await WebAssembly.compile(await (await fetch(engineUrl)).arrayBuffer());
-const notify = (text: string) => (byId("toast", HTMLElement).textContent = text);
-const store = new Store(() => notify("Your work cannot be saved."));
-const workspace = new Workspace(
-  {
-    engine: new Engine({ module, folder: FOLDER }),
-    work: () => store.work(),
-    save(entries) {
-      for (const entry of ENTRIES) if (entries[entry] !== undefined) store.set(entry, entries[entry]);
-    },
-    list: (messages) => messageList(messages, () => undefined),
-    notify,
-  },
-  (mode) => {
-    store.chooseMode(mode);
-    show();
-  },
-);
-const [languages, examples] = [byId("language", HTMLSelectElement), byId("example", HTMLSelectElement)];
-const program = byId("program", HTMLTextAreaElement);
+const UNSAVED = "This browser will not save your work. To keep it, copy a link before you leave.";
+
+const saved = new Storage("localStorage", () => notice(UNSAVED));
+offerTheme(saved);
+const store = new Store(saved, new Storage("sessionStorage", () => notice(UNSAVED)));
+
+const loading = byId("loading", HTMLElement);
+const module = await compileEngine().catch((error: unknown) => {
+  loading.textContent = `The playground could not be loaded (${String(error)}). Reload the page to try again.`;
+  throw error;
+});
+loading.remove();
+
+// The editors have a worker of their own, so they keep up while a mode works.
+const setup = { module, folder: FOLDER };
+const sources = new Sources(store, new Engine(setup), { onChange: show, onProblems: () => workspace.showRefusal() });
+const workspace = new Workspace(store, new Engine(setup), sources);
+const pickers = new Pickers(store, showAll);
+let shown = "";
 
 function show(): void {
-  languages.replaceChildren(...store.languages().map(({ title, id }) => new Option(title, id)));
-  examples.replaceChildren(...store.language.examples.map(({ title }) => new Option(title, title)));
-  [languages.value, examples.value] = [store.language.id, store.example.title];
-  program.value = store.work().program.text;
-  workspace.show(store.mode);
+  shown = JSON.stringify(store.work());
+  workspace.show();
+  sources.show();
 }
 
-languages.onchange = examples.onchange = ({ target }) => {
-  store.choose(languages.value, target === examples ? examples.value : undefined);
+function showAll(): void {
+  pickers.show();
   show();
-};
-program.oninput = () => {
-  store.set("program", program.value);
-  workspace.show(store.mode);
-};
-show();
+}
+
+byId("share", HTMLButtonElement).onclick = () => void copyLink(store.link(workspace.mode));
+addEventListener("hashchange", () => void openLink(store, showAll).then(showAll));
+// Tabs that are open on the same text share it, so neither can overwrite the other's changes.
+addEventListener("storage", () => {
+  pickers.show();
+  if (JSON.stringify(store.work()) !== shown) show();
+});
+
+await openLink(store, showAll);
+showAll();

@@ -1,6 +1,17 @@
 // Uses the built site as a visitor does.
 
+import { readdirSync } from "node:fs";
+
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
+
+const RULE_FOLDERS = ["rules", "examples/textbook", "examples/relations", "examples/languages"];
+
+/** How many rule files the repository has for the site to offer. */
+export const CATALOGUE_SIZE = RULE_FOLDERS.flatMap((folder) => readdirSync(`../${folder}`)).filter((name) =>
+  name.endsWith(".rules"),
+).length;
+
+type EditorName = "Program" | "Rules" | "Derivation";
 
 export class Playground {
   readonly page: Page;
@@ -8,11 +19,18 @@ export class Playground {
   readonly panel: Locator;
   /** Why the open mode has no answer. */
   readonly refusal: Locator;
+  readonly proof: Locator;
+  /** What is listed under the editors. */
+  readonly problems: Locator;
+  readonly notice: Locator;
 
   constructor(page: Page) {
     this.page = page;
     this.panel = page.locator("#panels > :visible");
     this.refusal = page.locator("#refusal");
+    this.proof = this.panel.locator(".tw-proof");
+    this.problems = page.locator("#problems");
+    this.notice = page.locator("#notice");
   }
 
   async open(address = "./"): Promise<void> {
@@ -38,12 +56,29 @@ export class Playground {
     await this.page.getByRole("button", { name, exact: true }).click();
   }
 
-  editor(name: "Program" | "Rules" | "Derivation"): Locator {
+  editor(name: EditorName): Locator {
     return this.page.getByRole("textbox", { name, exact: true });
   }
 
+  /** Presses a button, and gives what that has put on the clipboard. */
+  async copy(name: string): Promise<string> {
+    const read = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.press(name);
+    await expect.poll(read).not.toBe("");
+    return read();
+  }
+
+  /** An editor's whole text, of which it draws only what is in sight. */
+  async text(name: EditorName): Promise<string> {
+    await this.editor(name).focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.press("ControlOrMeta+c");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
   /** Replaces an editor's text. */
-  async write(name: "Program" | "Rules" | "Derivation", text: string): Promise<void> {
+  async write(name: EditorName, text: string): Promise<void> {
     await this.editor(name).focus();
     await this.page.keyboard.press("ControlOrMeta+a");
     await this.page.keyboard.insertText(text);

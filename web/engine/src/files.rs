@@ -46,7 +46,7 @@ pub fn set_folder(files: Vec<File>) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn extended(name: &str, _: &Source) -> Result<Source, String> {
+pub fn extended(name: &str, _: &Source) -> Result<Source, String> {
     FOLDER
         .with_borrow(|files| files.iter().find(|file| file.name == name).map(File::source))
         .ok_or_else(|| format!("the playground has no language or rule file called `{name}`"))

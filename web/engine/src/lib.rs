@@ -3,9 +3,14 @@
 //! Invariant: a request holds all that its answer depends on, so the page may restart the engine at
 //! any time.
 
+mod editor;
 mod files;
+mod hunt;
+mod marks;
 mod message;
 mod proof;
+mod run;
+mod trace;
 mod worker;
 
 use serde::{Deserialize, Serialize};
@@ -33,7 +38,19 @@ fn reply(request: &[u8]) -> serde_json::Result<String> {
     let Request { kind, parameters } = serde_json::from_slice(request)?;
     match kind {
         "folder" => handle(parameters, files::set_folder),
+        "tokens" => handle(parameters, editor::tokens),
+        "problems" => handle(parameters, editor::problems),
+        "hover" => handle(parameters, editor::hover),
+        "completions" => handle(parameters, editor::completions),
+        "definition" => handle(parameters, editor::definition),
+        "references" => handle(parameters, editor::references),
+        "rename" => handle(parameters, editor::rename),
         "proof" => handle(parameters, proof::draw),
+        "typeset" => handle(parameters, proof::typeset),
+        "run" => handle(parameters, run::run),
+        "trace" => handle(parameters, trace::trace),
+        "hunt" => handle(parameters, hunt::hunt),
+        "mark" => handle(parameters, marks::mark),
         _ => Err(serde::de::Error::custom(format!("there is no request `{kind}`"))),
     }
 }

@@ -1,28 +1,32 @@
-//! Diagnostics as the page shows them.
+//! Diagnostics and rendered text, as the page shows them.
 
 use serde::Serialize;
-use twhile::text::{Severity, escape};
-use twhile::{Diagnostic, Refusal};
+use twhile::editor::{Document, Location, Problem, Related};
+use twhile::text::Severity;
+use twhile::{Diagnostic, Refusal, RenderError};
+
+/// Placing each takes time in the length of its source, and nobody reads more.
+const MOST_DIAGNOSTICS: usize = 100;
 
 #[derive(Default, Serialize)]
 pub struct Message {
     warning: bool,
     text: String,
-    place: Option<Place>,
+    place: Option<Location>,
     /// What its labels, notes and advice say.
     details: Vec<String>,
 }
 
-#[derive(Serialize)]
-struct Place {
-    file: String,
-    line: usize,
-    column: usize,
-}
-
 impl Message {
     pub fn all(diagnostics: &[Diagnostic]) -> Vec<Self> {
-        diagnostics.iter().map(Self::new).collect()
+        let placed =
+            |own: &Diagnostic| Self::of(&Document::refused(own.source.clone(), own.clone()));
+        diagnostics.iter().take(MOST_DIAGNOSTICS).flat_map(placed).collect()
+    }
+
+    pub fn of(document: &Document) -> Vec<Self> {
+        let file = document.source().name();
+        document.diagnostics().into_iter().map(|problem| Self::new(problem, file)).collect()
     }
 
     pub fn of_refusal(Refusal { diagnostics, reason }: Refusal) -> Vec<Self> {
@@ -33,25 +37,18 @@ impl Message {
         messages
     }
 
-    fn new(diagnostic: &Diagnostic) -> Self {
-        let Diagnostic { severity, message, source, labels, notes, helps, .. } = diagnostic;
-        let start = source.position(diagnostic.span().start);
-        let labels = labels.iter().filter(|label| !label.text.is_empty()).enumerate();
-        let labels = labels.map(|(index, label)| match index {
-            0 if label.span == diagnostic.span() => label.text.clone(),
-            _ => format!("line {}: {}", source.position(label.span.start).line, label.text),
+    fn new(Problem { range, severity, message, related, .. }: Problem, file: &str) -> Self {
+        let mut lines = message.lines();
+        let text = lines.next().unwrap_or_default().to_owned();
+        let related = related.iter().map(|Related { location, message }| {
+            format!("{}:{}: {message}", location.file, location.range.start.line + 1)
         });
-        let helps = helps.iter().filter(|help| !names_command(help));
-        let details = labels.chain(notes.iter().chain(helps).cloned());
+        let details = lines.filter(|line| !names_command(line)).map(str::to_owned);
         Self {
-            warning: *severity == Severity::Warning,
-            text: escape::lines(message).into_owned(),
-            place: Some(Place {
-                file: source.name().to_owned(),
-                line: start.line,
-                column: start.column,
-            }),
-            details: details.map(|detail| escape::lines(&detail).into_owned()).collect(),
+            warning: severity == Severity::Warning,
+            text,
+            place: Some(Location { file: file.to_owned(), range }),
+            details: details.chain(related).collect(),
         }
     }
 }
@@ -60,4 +57,20 @@ impl Message {
 fn names_command(advice: &str) -> bool {
     let is_option = |rest: &str| rest.starts_with(|letter: char| letter.is_ascii_lowercase());
     advice.contains("`twhile ") || advice.split("`--").skip(1).any(is_option)
+}
+
+/// What a renderer writes.
+pub fn written(
+    write: impl FnOnce(&mut Vec<u8>) -> Result<(), RenderError>,
+) -> Result<String, Refusal> {
+    let mut bytes = Vec::new();
+    write(&mut bytes).map_err(refusal)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub fn refusal(error: RenderError) -> Refusal {
+    match error {
+        RenderError::Refused(refusal) => refusal,
+        RenderError::Io(error) => error.to_string().into(),
+    }
 }

@@ -1,5 +1,6 @@
 import type { Engine } from "../engine/engine.ts";
 import type { Message } from "../engine/protocol.ts";
+import type { Sources } from "../page/sources.ts";
 import type { Entries, Work } from "../work/work.ts";
 
 /** One tab beside the editors. */
@@ -16,16 +17,21 @@ export interface Mode {
 export interface View {
   /** Called when its tab is opened, and while it is open, when anything but its own `save` changes the work. */
   show(work: Work): void;
+  /** Called when its tab is left. */
+  hide?(): void;
 }
 
 /** What the page gives a mode. */
 export interface Host {
   engine: Engine;
+  sources: Sources;
   work(): Work;
+  /** Tells the open example from every other. */
+  example(): string;
   save(entries: Partial<Entries>): void;
   /**
    * Starts a job, which must give its signal to the engine. The next job aborts it, and so do Stop and leaving the tab.
-   * If it throws a `Refusal`, the page shows the messages above the panel.
+   * If it throws a `Refusal`, the page shows the messages under the panel.
    */
   start(job: (signal: AbortSignal) => Promise<void>): void;
   /** A list of messages, each of which leads to its place in an editor. */

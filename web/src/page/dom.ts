@@ -26,3 +26,13 @@ export function byId<E extends HTMLElement>(id: string, type: new () => E): E {
 export function prose(text: string): (Node | string)[] {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));
 }
+
+export function checkbox(label: string, onchange: () => void): [HTMLLabelElement, HTMLInputElement] {
+  const box = element("input", { type: "checkbox", onchange });
+  return [element("label", { className: "check" }, box, label), box];
+}
+
+/** A line that gives the outcome. */
+export function verdict(tone: "good" | "bad" | "open", text: string): HTMLElement {
+  return element("p", { className: `verdict ${tone}` }, ...prose(text));
+}

@@ -1,17 +1,15 @@
-import type { Message } from "../engine/protocol.ts";
+import type { Location, Message } from "../engine/protocol.ts";
 import { button, element, prose } from "./dom.ts";
-
-export type Place = NonNullable<Message["place"]>;
 
 /** More than these would only slow the page. */
 const MOST_LISTED = 50;
 
 /** `reveal` gives the way to a place, if it is in an editor. */
-export function messageList(messages: Message[], reveal: (place: Place) => (() => void) | undefined): HTMLElement {
+export function messageList(messages: Message[], reveal: (place: Location) => (() => void) | undefined): HTMLElement {
   const item = ({ warning, text, place, details }: Message) => {
     const row = element("li", { className: warning ? "warning" : "error" }, element("p", {}, ...prose(text)));
     if (place) {
-      const [label, go] = [`${place.file}:${place.line}`, reveal(place)];
+      const [label, go] = [`${place.file}:${place.range.start.line + 1}`, reveal(place)];
       row.prepend(go ? button(label, go, "place") : element("span", { className: "place" }, label));
     }
     row.append(...details.map((detail) => element("p", { className: "detail" }, ...prose(detail))));

@@ -1,15 +1,23 @@
 // The modes' tabs, and the one job that runs for the open mode.
 
-import { Refusal } from "../engine/engine.ts";
+import { Refusal, type Engine } from "../engine/engine.ts";
+import type { Message } from "../engine/protocol.ts";
 import { MODES } from "../modes/index.ts";
 import type { Host, Mode, View } from "../modes/mode.ts";
+import type { Store } from "../work/store.ts";
+import { ENTRIES } from "../work/work.ts";
 import { byId, element } from "./dom.ts";
+import { toast } from "./notices.ts";
+import type { Sources } from "./sources.ts";
 import { Tabs } from "./tabs.ts";
 
 /** A shorter job shows no Stop button, which would flicker at each key. */
 const BUSY_AFTER_MS = 300;
 
+const MEND = "Mend the errors that are listed under the editor to go on.";
+
 export class Workspace {
+  readonly #store: Store;
   readonly #host: Host;
   readonly #tabs: Tabs;
   readonly #panels = new Map<Mode, HTMLElement>();
@@ -18,11 +26,28 @@ export class Workspace {
   readonly #refusal = byId("refusal", HTMLElement);
   readonly #stop = byId("stop", HTMLButtonElement);
   #job = new AbortController();
+  #refused: Message[] = [];
   mode = MODES[0];
 
-  constructor(services: Omit<Host, "start">, onChoose: (id: string) => void) {
-    this.#host = { ...services, start: (job) => void this.#run(job) };
-    this.#tabs = new Tabs(byId("modes", HTMLElement), onChoose);
+  constructor(store: Store, engine: Engine, sources: Sources) {
+    this.#store = store;
+    this.#host = {
+      engine,
+      sources,
+      work: () => store.work(),
+      example: () => store.key("program"),
+      save(entries) {
+        for (const entry of ENTRIES) if (entries[entry] !== undefined) store.set(entry, entries[entry]);
+        sources.show();
+      },
+      start: (job) => void this.#run(job),
+      list: (messages) => sources.list(messages),
+      notify: toast,
+    };
+    this.#tabs = new Tabs(byId("modes", HTMLElement), (id) => {
+      store.chooseMode(id);
+      this.show();
+    });
     for (const mode of MODES) {
       const panel = this.#frame.appendChild(element("section", { className: "panel" }));
       this.#panels.set(mode, panel);
@@ -34,18 +59,28 @@ export class Workspace {
     };
   }
 
-  /** Shows the work in a mode. */
-  show(id: string): void {
-    const mode = MODES.find((mode) => mode.id === id) ?? MODES[0];
+  show(): void {
+    const mode = MODES.find(({ id }) => id === this.#store.mode) ?? MODES[0];
     if (mode !== this.mode) {
       this.#job.abort();
-      this.#refusal.replaceChildren();
+      this.#views.get(this.mode)?.hide?.();
+      this.showRefusal([]);
     }
     this.mode = mode;
     this.#tabs.select(mode.id);
     const view = this.#views.get(mode) ?? mode.mount(this.#panels.get(mode) ?? this.#frame, this.#host);
     this.#views.set(mode, view);
     view.show(this.#host.work());
+  }
+
+  /** Says why the mode has no answer, without repeating what stands under the editors. */
+  showRefusal(messages = this.#refused): void {
+    this.#refused = messages;
+    const listed = new Set(this.#host.sources.problems.map(({ text }) => text));
+    const own = messages.filter(({ text }) => !listed.has(text));
+    if (own.length > 0) this.#refusal.replaceChildren(this.#host.list(own));
+    else if (messages.length > 0) this.#refusal.replaceChildren(element("p", { className: "hint" }, MEND));
+    else this.#refusal.replaceChildren();
   }
 
   async #run(job: (signal: AbortSignal) => Promise<void>): Promise<void> {
@@ -55,9 +90,9 @@ export class Workspace {
     this.#frame.ariaBusy = "true";
     try {
       await job(controller.signal);
-      if (!controller.signal.aborted) this.#refusal.replaceChildren();
+      if (!controller.signal.aborted) this.showRefusal([]);
     } catch (error) {
-      if (error instanceof Refusal) this.#refusal.replaceChildren(this.#host.list(error.messages));
+      if (error instanceof Refusal) this.showRefusal(error.messages);
       else if (!controller.signal.aborted) throw error;
     } finally {
       clearTimeout(timer);

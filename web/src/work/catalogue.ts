@@ -110,7 +110,12 @@ const TEXTBOOK = group("From textbooks", "examples/textbook", [
     goal("{x + 1 = 2} x := x + 1 {x = 2}"),
     goal(SUM_GOAL, { title: "A loop, with a derivation to mark", derivation: file("examples/textbook/sum.txt").text }),
   ],
-  ["security", "Security types", program("textbook/count.sec"), program("textbook/leak.sec")],
+  [
+    "security",
+    "Security types",
+    program("textbook/count.sec"),
+    program("textbook/leak.sec", { title: "leak.sec (ill-typed)" }),
+  ],
   ["deduction", "Natural deduction", goal("p → q, p ⊢ q"), goal("∅ ⊢ p ∧ q → q ∧ p")],
 ]);
 

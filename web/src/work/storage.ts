@@ -23,6 +23,17 @@ export class Storage {
     }
   }
 
+  /** The keys that start with a word, in order. */
+  keys(word: string): string[] {
+    const keys = new Set(this.#unsaved.keys());
+    try {
+      for (const key of Object.keys(window[this.#area])) if (key.startsWith(PREFIX)) keys.add(key.slice(PREFIX.length));
+    } catch {
+      // The browser keeps nothing for this page.
+    }
+    return [...keys].filter((key) => key.startsWith(word)).sort();
+  }
+
   /** Null removes the text. */
   set(key: string, text: string | null): void {
     try {

@@ -5,10 +5,13 @@
 
 import { CATALOGUE, type Example, type Language } from "./catalogue.ts";
 import { isLink, type Link } from "./link.ts";
-import { Storage } from "./storage.ts";
+import type { Storage } from "./storage.ts";
 import { ENTRIES, SUBJECTS, type Entries, type Work } from "./work.ts";
 
 const FIELDS = ["rules", "program", "subject", ...ENTRIES] as const;
+
+/** Starts the id of a link's language, which is also the key that the link is saved under. */
+const LINK = "link ";
 
 export type Field = (typeof FIELDS)[number];
 
@@ -19,9 +22,9 @@ export class Store {
   example: Example;
   mode: string;
 
-  constructor(onFailure: () => void) {
-    const shared = (this.#shared = new Storage("localStorage", onFailure));
-    const ofTab = (this.#ofTab = new Storage("sessionStorage", onFailure));
+  constructor(shared: Storage, ofTab: Storage) {
+    this.#shared = shared;
+    this.#ofTab = ofTab;
     // A reload returns to this tab's place, and a new tab to the last place of any.
     const recall = (key: string) => ofTab.get(key) ?? shared.get(key);
     this.language = this.#language(recall("language"));
@@ -32,7 +35,8 @@ export class Store {
 
   /** Those of the catalogue, and one for each link that was opened. */
   languages(): Language[] {
-    return [...CATALOGUE, ...this.#links().flatMap((link, index) => linkedLanguage(link, index + 1))];
+    const linked = this.#shared.keys(LINK).flatMap((id, index) => linkedLanguage(id, index + 1, this.#shared.get(id)));
+    return [...CATALOGUE, ...linked];
   }
 
   choose(languageId: string, exampleTitle?: string): void {
@@ -58,7 +62,7 @@ export class Store {
   }
 
   set(field: Field, text: string): void {
-    this.#shared.set(this.#key(field), text === this.original(field) ? null : text);
+    this.#shared.set(this.key(field), text === this.original(field) ? null : text);
   }
 
   original(field: Field): string {
@@ -70,34 +74,37 @@ export class Store {
     return this.#text(field) !== this.original(field);
   }
 
-  /** A link to the work, with the one entry of the open mode. */
-  link(entry: keyof Entries | undefined): Link {
+  hasChanges(): boolean {
+    return FIELDS.some((field) => this.isChanged(field));
+  }
+
+  /** What a field of the open example is saved under. All the examples of a language share its rules. */
+  key(field: Field): string {
+    return field === "rules" ? `rules of ${this.language.id}` : `${field} of ${this.language.id} ${this.example.title}`;
+  }
+
+  /** A link to the work in a mode, with that mode's entry and no other. */
+  link({ id, entry }: { id: string; entry?: keyof Entries }): Link {
     const work = this.work();
     const known = CATALOGUE.find(({ rules }) => rules.name === work.rules.name && rules.text === work.rules.text);
-    const link = { rules: known?.id ?? work.rules, program: work.program, subject: work.subject, mode: this.mode };
+    const link = { rules: known?.id ?? work.rules, program: work.program, subject: work.subject, mode: id };
     return entry ? { ...link, [entry]: work[entry] } : link;
   }
 
-  /** Opens a link as it was made. If it was opened before and changed, that copy stays, and is returned. */
-  open(link: Link): Language | undefined {
-    const [links, json] = [this.#links(), JSON.stringify(link)];
-    const copies = links.flatMap((known, index) => (JSON.stringify(known) === json ? [linkId(index + 1)] : []));
-    const isChanged = (id: string) => {
+  /** Opens a link as it was made. If it was opened before and changed, that copy stays, and its id is returned. */
+  open(link: Link): string | undefined {
+    const json = JSON.stringify(link);
+    const copies = this.#shared.keys(LINK).filter((id) => this.#shared.get(id) === json);
+    const changed = copies.filter((id) => {
       this.choose(id);
-      return FIELDS.some((field) => this.isChanged(field));
-    };
-    const changed = copies.filter(isChanged);
-    const unchanged = copies.find((id) => !changed.includes(id));
-    if (unchanged === undefined) this.#shared.set(`link ${links.length + 1}`, json);
+      return this.hasChanges();
+    });
+    // Several tabs may open links at once, so a count would not do.
+    const id = copies.find((id) => !changed.includes(id)) ?? `${LINK}${Date.now()} ${Math.random()}`;
+    this.#shared.set(id, json);
     this.mode = link.mode;
-    this.choose(unchanged ?? linkId(links.length + 1));
-    return this.languages().find(({ id }) => id === changed.at(-1));
-  }
-
-  #links(): unknown[] {
-    const links: unknown[] = [];
-    for (let json; (json = this.#shared.get(`link ${links.length + 1}`));) links.push(JSON.parse(json));
-    return links;
+    this.choose(id);
+    return changed.at(-1);
   }
 
   #language(id: string | undefined): Language {
@@ -108,12 +115,8 @@ export class Store {
     return this.language.examples.find((example) => example.title === title) ?? this.language.examples[0];
   }
 
-  #key(field: Field): string {
-    return field === "rules" ? `rules of ${this.language.id}` : `${field} of ${this.language.id} ${this.example.title}`;
-  }
-
   #text(field: Field): string {
-    return this.#shared.get(this.#key(field)) ?? this.original(field);
+    return this.#shared.get(this.key(field)) ?? this.original(field);
   }
 
   #remember(): void {
@@ -125,14 +128,11 @@ export class Store {
   }
 }
 
-function linkId(number: number): string {
-  return `link/${number}`;
-}
-
-function linkedLanguage(link: unknown, number: number): Language[] {
+function linkedLanguage(id: string, number: number, json = "null"): Language[] {
+  const link: unknown = JSON.parse(json);
   if (!isLink(link)) return [];
   const rules = typeof link.rules === "string" ? CATALOGUE.find(({ id }) => id === link.rules)?.rules : link.rules;
   if (!rules) return [];
   const examples: Language["examples"] = [{ ...link, title: link.program.name }];
-  return [{ id: linkId(number), group: "From links", title: `Link ${number}: ${rules.name}`, rules, examples }];
+  return [{ id, group: "From links", title: `Link ${number}: ${rules.name}`, rules, examples }];
 }

@@ -20,3 +20,6 @@ export function taskOf({ rules, program, subject }: Work): Task {
 export const ENTRIES = ["input", "derivation", "steps"] as const satisfies (keyof Entries)[];
 
 export const SUBJECTS = ["check", "evaluation", "goal"] as const satisfies Subject[];
+
+/** What messages call the derivation that is marked. */
+export const DERIVATION_NAME = "derivation";

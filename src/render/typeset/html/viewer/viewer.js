@@ -61,6 +61,11 @@ export class Viewer {
     this.#show();
   }
 
+  /** A host may add controls of its own. */
+  get toolbar() {
+    return this.#toolbar.element;
+  }
+
   get selected() {
     return this.#state.selected;
   }
