@@ -64,7 +64,8 @@ pub(super) fn too_large(source: &Source) -> Option<Diagnostic> {
     })
 }
 
-fn budget(source: &Source) -> Budget {
+/// The bounds of a check, with only a part of the work that does not grow with the text.
+pub(super) fn budget(source: &Source) -> Budget {
     let Budget { steps, nodes, search } = Budget::for_checking(source.text().len());
     let spared = |whole: u64| whole - whole / limits::EDITOR_HASTE;
     let (steps, search) =

@@ -1,10 +1,11 @@
-//! A written derivation in an editor.
+//! A written derivation in an editor, or a goal, which is written as one of its lines is.
 
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::TokenKind;
+use super::check::budget;
 use super::contents::{Contents, Symbol, Word};
 use super::rule_file::{Rules, Scanner};
 use crate::core::grammar::Place;
@@ -12,11 +13,12 @@ use crate::core::rules::Rule;
 use crate::load::file::is_bar;
 use crate::marking::{Citation, Demands, Grade, Marks, Written, without_comment};
 use crate::text::{Span, symbols};
-use crate::{Arena, Diagnostic, Session, Source};
+use crate::{Arena, Diagnostic, Keep, Session, Source};
 
 pub(super) struct Derivation {
     rules: Arc<Rules>,
     source: Source,
+    is_goal: bool,
     /// With its citations in source order.
     marks: OnceLock<Marks>,
     /// The rule that each name was taken for, however it is shortened.
@@ -26,16 +28,22 @@ pub(super) struct Derivation {
 const DIRECTIVES: [&str; 4] = ["by", "where", "FAILS", "language"];
 
 impl Derivation {
-    pub fn new(rules: Arc<Rules>, source: Source) -> Self {
-        Self { rules, source, marks: OnceLock::new(), cited: OnceLock::new() }
+    pub fn new(rules: Arc<Rules>, source: Source, is_goal: bool) -> Self {
+        Self { rules, source, is_goal, marks: OnceLock::new(), cited: OnceLock::new() }
     }
 
     fn marks(&self) -> &Marks {
         self.marks.get_or_init(|| {
             let Some(language) = &self.rules.language else { return Marks::none(Grade::Unchecked) };
             let arena = Arena::new();
+            let session = &mut Session::new(language, &arena);
+            if self.is_goal {
+                let report =
+                    session.derive_within(&self.source, Keep::Verdict, budget(&self.source));
+                return Marks { diagnostics: report.diagnostics, ..Marks::none(Grade::Unchecked) };
+            }
             let mut marks = Written::read(&self.source).map_or_else(Marks::refused, |written| {
-                written.verify(&mut Session::new(language, &arena), &Demands::default())
+                written.verify(session, &Demands::default())
             });
             marks.citations.sort_by_key(|citation| citation.claim);
             marks

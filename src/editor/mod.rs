@@ -40,7 +40,7 @@ use crate::{Diagnostic, Language, Resolver, Source, limits};
 /// One version of a text in an editor. It can be shared between threads.
 pub struct Document {
     source: Source,
-    /// There are none if the document was refused.
+    /// There are none if it is not read.
     contents: Option<Box<dyn Contents>>,
     rules: Arc<Rules>,
     /// Why it cannot be checked, if it cannot.
@@ -67,13 +67,20 @@ impl Document {
 
     /// A written derivation, in any form that `verify` reads.
     pub fn derivation(rule_file: &Document, source: Source) -> Self {
-        let contents = derivation::Derivation::new(rule_file.rules.clone(), source.clone());
+        let contents = derivation::Derivation::new(rule_file.rules.clone(), source.clone(), false);
         Self::served_by(rule_file, source, Some(Box::new(contents)))
     }
 
-    /// A text that has only this diagnostic, as when its rule file cannot be found.
-    pub fn refused(source: Source, reason: Diagnostic) -> Self {
-        Self::new(source, None, Arc::default(), Some(reason))
+    /// One judgment, as `derive` takes it.
+    pub fn goal(rule_file: &Document, source: Source) -> Self {
+        let contents = derivation::Derivation::new(rule_file.rules.clone(), source.clone(), true);
+        Self::served_by(rule_file, source, Some(Box::new(contents)))
+    }
+
+    /// A text that is not read at all, as when its rule file cannot be found. It has only this
+    /// diagnostic, which may be about another file.
+    pub fn unread(source: Source, fault: Option<Diagnostic>) -> Self {
+        Self::new(source, None, Arc::default(), fault)
     }
 
     fn served_by(

@@ -8,6 +8,7 @@ use twhile::text::{escape, wording};
 use twhile::{Language, Shipped, Source, limits};
 
 use crate::output::Output;
+use crate::project::Projects;
 
 // The programs that a command works on.
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub struct Programs {
 // The choice of language.
 #[derive(clap::Args)]
 pub struct Rules {
-    /// A shipped language or a rule file [default: by the file's extension, else twhile]
+    /// A shipped language or a rule file [default: by twhile.toml or the file's extension, else twhile]
     #[arg(long = "rules", value_name = "NAME|FILE")]
     pub choice: Option<String>,
 }
@@ -89,14 +90,15 @@ impl Programs {
         output: &mut Output,
         mut handle: impl FnMut(&Language, &Source, &mut Output) -> io::Result<()>,
     ) -> io::Result<()> {
-        let mut languages: HashMap<&str, Option<Language>> = HashMap::new();
+        let mut languages: HashMap<String, Option<Language>> = HashMap::new();
+        let mut projects = Projects::default();
         let given =
             self.text.iter().map(|text| (Path::new(""), Ok(Source::new("<text>", text.as_str()))));
         for (path, source) in
             given.chain(self.files.iter().map(|path| (path.as_path(), read(path))))
         {
-            let name = self.rules.name_for(path);
-            match (languages.entry(name).or_insert_with(|| load(name, output)), source) {
+            let Some(name) = self.rules.name_for(path, &mut projects, output) else { continue };
+            match (languages.entry(name).or_insert_with_key(|name| load(name, output)), source) {
                 (_, Err(message)) => output.refuse(message),
                 (Some(language), Ok(source)) => handle(language, &source, output)?,
                 (None, Ok(_)) => {}
@@ -109,14 +111,26 @@ impl Programs {
 }
 
 impl Rules {
-    /// The name or path of the language for the program at `path`.
-    pub fn name_for(&self, path: &Path) -> &str {
-        self.choice.as_deref().unwrap_or_else(|| Shipped::for_file(path).unwrap_or_default().name)
+    /// The name or path of the language for the program at `path`, or nothing after saying why not.
+    pub fn name_for(
+        &self,
+        path: &Path,
+        projects: &mut Projects,
+        output: &mut Output,
+    ) -> Option<String> {
+        let by_extension = || Shipped::for_file(path).unwrap_or_default().name.to_owned();
+        let mut served = || projects.rules_for(path, path.parent(), output);
+        self.choice.clone().or_else(|| Some(served()?.unwrap_or_else(by_extension)))
+    }
+
+    /// The name or path of the language where there is no program's file to go by.
+    pub fn name(&self) -> &str {
+        self.choice.as_deref().unwrap_or(Shipped::default().name)
     }
 
     /// The chosen language, or nothing after saying why not.
     pub fn load(&self, output: &mut Output) -> Option<Language> {
-        load(self.name_for(Path::new("")), output)
+        load(self.name(), output)
     }
 }
 

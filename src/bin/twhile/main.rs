@@ -6,6 +6,7 @@ mod format;
 mod input;
 mod interrupt;
 mod output;
+mod project;
 mod spreadsheet;
 
 use std::io::Write;

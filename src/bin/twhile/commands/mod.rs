@@ -6,6 +6,7 @@ mod completions;
 mod derive;
 mod generate;
 mod lint;
+mod lsp;
 mod phase;
 mod rules;
 mod run;
@@ -51,6 +52,8 @@ pub enum Command {
     Symbols(symbols::Symbols),
     /// Check a rule file, and print its grammar and rules
     Rules(rules::Rules),
+    /// Serve an editor, as a language server on standard input and output
+    Lsp(lsp::Lsp),
     /// Print the script that completes twhile's commands in a shell
     Completions(completions::Completions),
 }
@@ -72,6 +75,7 @@ impl Command {
             Command::Ast(command) => command.run(output),
             Command::Symbols(command) => command.run(output),
             Command::Rules(command) => command.run(output),
+            Command::Lsp(command) => command.run(output),
             Command::Completions(command) => command.run(output),
         }
     }

@@ -1,7 +1,6 @@
 //! `twhile rules`
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
 
 use crate::format::Style;
 use crate::input;
@@ -31,7 +30,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
-        let name = self.language.as_deref().unwrap_or_else(|| self.rules.name_for(Path::new("")));
+        let name = self.language.as_deref().unwrap_or(self.rules.name());
         let Some(language) = input::load(name, output) else { return Ok(()) };
         output.report(&language.unevaluated_constructs());
         match language.sources().last() {

@@ -13,6 +13,7 @@ use twhile::{Format, Language, Refusal, RenderError, Source};
 
 use crate::input::{self, Rules};
 use crate::output::Output;
+use crate::project::Projects;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  twhile sheet --count 4 --seed 1 --mixed --out week1")]
@@ -86,7 +87,10 @@ enum Typeset {
 impl Sheet {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
         let first = self.files.first().map_or(Path::new(""), PathBuf::as_path);
-        let Some(language) = input::load(self.rules.name_for(first), output) else { return Ok(()) };
+        let name = self.rules.name_for(first, &mut Projects::default(), output);
+        let Some(language) = name.and_then(|name| input::load(&name, output)) else {
+            return Ok(());
+        };
         match self.write(&language, &mut output.out) {
             Ok(()) => {}
             Err(RenderError::Refused(refusal)) => output.refuse(refusal),

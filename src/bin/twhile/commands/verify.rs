@@ -13,6 +13,7 @@ use twhile::{Refusal, Shipped};
 use self::folders::Feedback;
 use self::questions::Questions;
 use crate::output::{Output, starts_file, unless_closed};
+use crate::project::{self, Projects};
 use crate::{input, spreadsheet};
 
 #[derive(clap::Args)]
@@ -36,7 +37,7 @@ pub struct Verify {
     /// Demand every side condition, except `fresh` and bookkeeping
     #[arg(long)]
     strict: bool,
-    /// A shipped language or a rule file [default: that of --against, else the one that the derivation names, else twhile]
+    /// A shipped language or a rule file [default: by twhile.toml, else that of --against, else the one that the derivation names, else twhile]
     #[arg(long, value_name = "NAME|FILE")]
     rules: Option<String>,
     /// Write each answer's score and diagnostics to a file in this folder, not to standard error
@@ -66,19 +67,23 @@ impl Verify {
         let set = |against| Assignment { rules: self.rules.clone(), against, evaluation, strict };
         let questions = Questions::read(self.against.as_deref(), set);
         let Some(questions) = output.or_refuse(questions) else { return Ok(()) };
-        let others = self.against.iter().chain(&self.rules).map(Path::new);
+        let others =
+            self.against.iter().chain(&self.rules).map(Path::new).chain([Path::new(project::FILE)]);
         let Some(files) = output.or_refuse(folders::answers(&self.files, others)) else {
             return Ok(());
         };
         let feedback =
             self.feedback.as_deref().map(|folder| Feedback::new(folder, &files)).transpose();
         let Some(feedback) = output.or_refuse(feedback) else { return Ok(()) };
-        let mut languages = HashMap::new();
+        let (mut languages, mut projects) = (HashMap::new(), Projects::default());
         for (index, path) in files.iter().enumerate() {
             let (assignment, source) = match questions.answered_by(path) {
                 Ok(assignment) => (assignment, input::read(path)),
                 Err((any, reason)) => (any, Err(reason)),
             };
+            let Some(served) = self.served(path, &mut projects, output) else { break };
+            let assignment =
+                &Assignment { rules: assignment.rules.clone().or(served), ..assignment.clone() };
             let file = input::name(path);
             let read = source.as_ref().map_err(|reason| Refusal::from(reason.clone())).and_then(
                 |source| {
@@ -92,7 +97,8 @@ impl Verify {
                 output.refuse(refusal);
                 (assignment.language_for(&answer).unwrap_or(Shipped::default().name), answer)
             });
-            let language = languages.entry(name).or_insert_with(|| input::load(name, output));
+            let language =
+                languages.entry(name.to_owned()).or_insert_with(|| input::load(name, output));
             let Some(language) = language else { break };
             let Some(row) = output.or_refuse(assignment.mark(language, answer)) else { break };
             output.record(row.marks.grade.verdict());
@@ -104,6 +110,23 @@ impl Verify {
             }
         }
         Ok(())
+    }
+
+    /// The rules that the current folder's `twhile.toml` gives the question, or else the answer. One
+    /// beside the answer has no say.
+    fn served(
+        &self,
+        answer: &Path,
+        projects: &mut Projects,
+        output: &mut Output,
+    ) -> Option<Option<String>> {
+        let question = self.against.iter().map(Path::new).filter(|path| path.is_file());
+        for path in question.chain([answer]).filter(|_| self.rules.is_none()) {
+            if let Some(rules) = projects.rules_for(path, Some(Path::new("")), output)? {
+                return Some(Some(rules));
+            }
+        }
+        Some(None)
     }
 
     /// Writes a row at once, so that it stands whatever becomes of the later files.
