@@ -70,12 +70,17 @@ pub(super) fn complete(
         offer(word, &typeset, word, TokenKind::Metavariable, word);
     }
     let hyphenated = last(|own| symbols::continues_word(own) || own == '-').trim_start_matches('-');
-    for (text, kind, detail) in contents.vocabulary(offset) {
-        let typed = if kind == TokenKind::Rule { hyphenated } else { word };
+    let starts = |text: &str, typed: &str| text.to_lowercase().starts_with(&typed.to_lowercase());
+    let vocabulary = contents.vocabulary(offset);
+    // `T-N` is the start of a rule's name, and `x-n` is a difference.
+    let is_rule =
+        |(text, kind, _): &(String, _, _)| *kind == TokenKind::Rule && starts(text, hyphenated);
+    let typed = if vocabulary.iter().any(is_rule) { hyphenated } else { word };
+    for (text, kind, detail) in vocabulary {
         // A parser's repair may have put in a name that is no word, and what is typed is no news.
         let is_offered =
             text != "?" && (text != typed || kind != TokenKind::Name || !detail.is_empty());
-        if is_offered && text.to_lowercase().starts_with(&typed.to_lowercase()) {
+        if is_offered && starts(&text, typed) {
             offer(typed, &text, &text, kind, &detail);
         }
     }

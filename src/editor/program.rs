@@ -99,7 +99,9 @@ impl Contents for Program {
     }
 
     fn origin(&self, word: Word) -> Option<Place> {
-        let rule = self.analysis().phrase_at(word.span.start)?.rule.as_ref()?;
+        // An undeclared name leads nowhere.
+        let phrase = self.analysis().phrase_at(word.span.start)?;
+        let rule = phrase.rule.as_ref().filter(|_| word.kind != TokenKind::Name)?;
         Some(Place { source: rule.source.clone(), span: rule.span })
     }
 

@@ -84,7 +84,8 @@ impl Parser {
             points.push(next);
         }
         (0..tokens.len() - first + points.len()).find_map(|cost| {
-            points.iter().take(cost + 1).enumerate().find_map(|(inserted, point)| {
+            // Of edits that cost the same, the one that keeps most of the text is best.
+            points.iter().take(cost + 1).enumerate().rev().find_map(|(inserted, point)| {
                 let next = first + cost - inserted;
                 let ahead = tokens.get(next..tokens.len().min(next + CONVINCING))?;
                 (!ahead.is_empty() && point.clone().read_all(ahead) == ahead.len()).then(|| Edit {
