@@ -165,15 +165,16 @@ fn type_errors_leave_the_rest_known() {
 }
 
 #[test]
-fn a_syntax_error_gives_diagnostics_alone() {
+fn a_program_is_analysed_past_a_syntax_error() {
     check(
         shipped("twhile"),
         "int $수; 수 := ",
         Verdict::Rejected,
         expect![[r#"
-        a:1:12: error[syntax]: expected an expression, found the end of the program
-        no phrase
-    "#]],
+            a:1:12: error[syntax]: expected an expression, found the end of the program
+            1:1 Γ ⊢ int 수; 수 := ?   by T-Decl, failed
+              수 : int (1:5), uses [1:8]
+        "#]],
     );
 }
 
