@@ -10,7 +10,7 @@ use super::pairing::{Content, Likeness, Premise, Stated};
 use super::steps::Attempt;
 use super::written::Reason;
 use crate::core::rules::{RuleId, Shown};
-use crate::engine::solver::Solver;
+use crate::engine::solver::{Solver, is_for_any_phrase};
 
 /// How well a rule fits a step. The fields are in order of weight.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +30,8 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
         let own = &self.rules.judgment(stated.form)?.rules;
         let Reason::Rule(name) = &self.written.lines[stated.line].reason else {
             self.ungroup(stated, &[]);
-            let rule = self.likeliest(own, stated, lines);
+            let rule =
+                self.likeliest(own, stated, lines).filter(|_| !self.is_dead_end(own, stated));
             if rule.is_none() {
                 self.blame(stated.line, Fault::NoRule);
             }
@@ -46,6 +47,19 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
             self.blame(stated.line, Fault::UnknownRule(name.words, stated));
         }
         self.likeliest(&meant, stated, lines).or(meant.first().copied())
+    }
+
+    /// Whether a marked leaf has no derivation, and no rules but such as transitivity. Those only
+    /// ask for it again, so no path goes on to a plainer failure.
+    fn is_dead_end(&mut self, own: &[RuleId], stated: &Stated<'a>) -> bool {
+        let (rules, line, goal) = (self.rules, &self.written.lines[stated.line], stated.judgment());
+        let is_general = |rule: RuleId| is_for_any_phrase(rules, rules.rule(rule));
+        let mark = self.solver.mark();
+        let is_dead_end = (line.fails && line.is_bare() && !goal.has_error())
+            && concluding(&mut self.solver, own, stated).into_iter().all(is_general)
+            && matches!(self.solver.rule_uses(&goal), Ok(None));
+        self.solver.undo(&mark);
+        is_dead_end
     }
 
     /// Takes off the brackets around a slot, unless a rule that the step names is about them.

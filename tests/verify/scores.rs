@@ -1,7 +1,8 @@
 //! What an answer is worth, and why.
 
 use expect_test::expect;
-use twhile::verify::Grade;
+use twhile::verify::{Answer, Assignment, Grade};
+use twhile::{Language, Source};
 
 use crate::{marks, shipped};
 
@@ -217,6 +218,22 @@ fn a_failure_must_not_rest_on_a_guessed_type() {
         refuted 100: every step is right up to line 3, where it fails
         wrong 60: line 3: this step fails only for the types that its context assumes, and others are possible; the question fails above line 2: `{x ↦ bool} ⊢ x : bool` holds, but T-If needs `int`
     "#]].assert_eq(&said);
+}
+
+#[test]
+fn a_failure_may_be_a_leaf_that_only_transitivity_concludes() {
+    let rules = include_str!("../../examples/relations/less.rules");
+    let language = Language::load(Source::new("less.rules", rules)).unwrap();
+    let grade = |question: &str, answer: &str| {
+        let assignment =
+            Assignment { against: Some(Source::new("goal", question)), ..Assignment::default() };
+        assignment.mark(&language, Answer::read(&Source::new("d", answer))).unwrap().marks.grade
+    };
+    assert_eq!(grade("S(Z) < Z", "S(Z) < Z FAILS"), Grade::Refuted);
+    assert_eq!(grade("Z < S(S(Z))", "Z < S(S(Z)) FAILS"), Grade::Wrong);
+    // The question has no derivation, but the marked line has one.
+    let detour = "Z < Z by L-Trans\n  Z < S(S(Z)) FAILS";
+    assert_eq!(grade("Z < Z", detour), Grade::Wrong);
 }
 
 #[test]

@@ -25,6 +25,7 @@ mod tables;
 
 pub(crate) use builtins::Meeting;
 pub(crate) use descent::{Applied, Descent, Wanted};
+pub(crate) use near_miss::{Explanation, is_for_any_phrase};
 pub(crate) use query::Found;
 pub(crate) use replay::{RuleUse, Underived};
 pub(crate) use rivals::Rivalry;

@@ -281,7 +281,7 @@ fn have_same_inputs<'a>(rules: &RuleSet, one: &Term<'a>, other: &Term<'a>) -> bo
 }
 
 /// Whether a rule guesses for a phrase of any form, as subsumption and transitivity do.
-fn is_for_any_phrase(rules: &RuleSet, rule: &Rule) -> bool {
+pub(crate) fn is_for_any_phrase(rules: &RuleSet, rule: &Rule) -> bool {
     let subject = rules.judgments[rule.judgment].subject.map(|slot| &rule.conclusion.slots[slot]);
     rule.descent.is_none() && subject.is_none_or(|subject| subject.variable().is_some())
 }
