@@ -57,6 +57,8 @@ mod marking;
 
 pub mod editor;
 
+pub mod construction;
+
 mod testing;
 
 pub use self::core::{grammar, rules, term};

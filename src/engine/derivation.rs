@@ -2,6 +2,7 @@
 
 use typed_arena::Arena;
 
+use super::Engine;
 use crate::core::builtin::{Condition, Test};
 use crate::core::grammar::Pattern;
 use crate::core::rules::{Claim, Rule, RuleId, RuleSet, Shown};
@@ -185,6 +186,30 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Derivation<'a> {
+    /// Some claims as the lines of a proof, for a caller that knows how they rest on each other.
+    /// Each says whether it is a step, and not a side condition or bookkeeping.
+    pub(crate) fn of_claims<'t>(
+        engine: &Engine<'_, 'a>,
+        claims: impl Iterator<Item = (&'t Term<'a>, bool)>,
+    ) -> Option<Self>
+    where
+        'a: 't,
+    {
+        let (mut builder, mut nodes) = (Builder::new(engine.nodes, usize::MAX), Vec::new());
+        for (claim, is_step) in claims {
+            if let Some(Condition::Test(Test::InScope(_))) =
+                engine.rules.grammar.condition(claim.head())
+            {
+                builder.asked_scope.push(claim.child(1));
+            }
+            let needed = if is_step { Shown::Whole } else { Shown::Line } as u32;
+            nodes.push(Node { needed, ..builder.leaf(claim.head(), claim.children()) });
+        }
+        let (&root, rest) = nodes.split_first()?;
+        let premises = builder.keep(rest.iter().copied());
+        Some(builder.finish(Node { premises, ..root }))
+    }
+
     /// What it assumes of a general context, such as `Γ(x) = int`.
     pub fn assumptions(&self) -> &[Term<'a>] {
         &self.assumptions

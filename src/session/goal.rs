@@ -15,7 +15,7 @@ use crate::syntax::parse::out_of_range;
 use crate::text::{Diagnostic, Severity, Source, wording};
 
 /// A judgment that has been read, and whose operations are not yet applied.
-pub(super) struct WrittenGoal<'s> {
+pub(crate) struct WrittenGoal<'s> {
     source: &'s Source,
     reading: Pattern,
     /// One of a sort of contexts names a general context. Any other is to be found, as `?` is.
@@ -106,6 +106,15 @@ impl<'s> WrittenGoal<'s> {
     /// The goal as it is written, to be printed.
     pub fn question<'a>(&self) -> Term<'a> {
         self.reading.quote(&|variable| self.metavariables[variable.index()].term())
+    }
+
+    /// Its type variables.
+    pub fn letters<'a>(&self) -> Letters<'a> {
+        let letters = self.reading.descendants().filter_map(|part| {
+            let variable = part.atom().filter(|atom| atom.head == Constructor::VARIABLE)?;
+            Some((self.source.slice(part.span).trim_start_matches('\'').into(), variable.into()))
+        });
+        letters.collect()
     }
 
     fn refuse(&self, part: &Pattern, message: &str) -> Diagnostic {
@@ -232,7 +241,7 @@ fn assumed<'a>(
 }
 
 /// Applies the operations and calls in a quoted term, innermost first.
-fn evaluate<'a>(solver: &mut Solver<'_, 'a>, term: &Term<'a>) -> Option<Term<'a>> {
+pub(crate) fn evaluate<'a>(solver: &mut Solver<'_, 'a>, term: &Term<'a>) -> Option<Term<'a>> {
     if matches!(term, Term::Phrase(_) | Term::Context(_))
         || term.head().index() < Constructor::LEAVES
     {

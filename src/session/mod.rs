@@ -9,6 +9,7 @@ mod run;
 mod trace;
 
 pub use derive::Answer;
+pub(crate) use goal::{WrittenGoal, evaluate};
 pub use lint::Lints;
 pub(crate) use run::fits;
 pub use run::{Run, RunOptions};

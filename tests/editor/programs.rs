@@ -79,7 +79,8 @@ fn names_follow_their_scopes() {
     expect![[r#"
         a.tw: { bool 참;
         a.tw: 참 := true };
-    "#]].assert_eq(&client.rename("a.tw", &at("x := true"), "참"));
+    "#]]
+    .assert_eq(&client.rename("a.tw", &at("x := true"), "참"));
 }
 
 #[test]

@@ -63,7 +63,8 @@ fn the_setting_serves_what_the_project_does_not_list() {
     );
     expect![[r#"
         a.txt:1 [1 + 2] error: cannot read `lost.rules`: there is no such file
-    "#]].assert_eq(&client.problems("a.txt"));
+    "#]]
+    .assert_eq(&client.problems("a.txt"));
 }
 
 #[test]

@@ -89,6 +89,19 @@ impl<'a> Rewriter<'a> {
         })
     }
 
+    /// The solved term with what `name` gives in place of each unsolved variable.
+    pub fn renamed(
+        &mut self,
+        variables: &Variables<'a>,
+        term: &Term<'a>,
+        name: &mut dyn FnMut(&Term<'a>) -> Term<'a>,
+    ) -> Term<'a> {
+        self.rewrite(term, &mut |_, variable| match variables.resolve(variable) {
+            unsolved if id_of(unsolved).is_some() => (name(unsolved), false),
+            solution => (solution.clone(), true),
+        })
+    }
+
     /// The solved term in a form that needs no store: its variables are numbered as they occur, and
     /// carry their domains. Terms that differ only in the names of variables become the same.
     #[inline]

@@ -10,7 +10,7 @@ use crate::core::grammar::Role;
 use crate::core::term::{Atom, Change, Term};
 
 impl<'a> Solver<'_, 'a> {
-    pub(super) fn is_bound(&self, goal: &Term<'a>) -> bool {
+    pub fn is_bound(&self, goal: &Term<'a>) -> bool {
         self.grammar().bound == Some(goal.head())
     }
 

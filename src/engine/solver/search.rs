@@ -403,7 +403,7 @@ impl<'a> Solver<'_, 'a> {
     }
 
     /// Unifies a rule's conclusion with a goal, its inputs first, or says which slot does not fit.
-    pub(super) fn concludes(
+    pub fn concludes(
         &mut self,
         frame: Frame<'_>,
         rule: &Rule,
@@ -416,7 +416,7 @@ impl<'a> Solver<'_, 'a> {
     }
 
     /// Puts a new variable in each output of a goal.
-    pub(super) fn open_outputs(&mut self, judgment: &Judgment, slots: &mut [Term<'a>]) {
+    pub fn open_outputs(&mut self, judgment: &Judgment, slots: &mut [Term<'a>]) {
         let sorts = &self.grammar().production(judgment.form).slots;
         judgment.outputs.iter().for_each(|&slot| slots[slot] = self.variables().fresh(sorts[slot]));
     }

@@ -35,10 +35,7 @@ impl<'a> Proof<'_, 'a> {
 
     fn outline_rows(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let (mut pieces, mut pending, mut text) = (vec![0], Vec::new(), String::new());
-        // `verify` takes an outline without this line to be in the default language.
-        if !self.rules.name.eq_ignore_ascii_case(Shipped::ALL[0].name) {
-            writeln!(out, "language {}\n", escape::line(&self.rules.name))?;
-        }
+        out.write_all(self.outline_heading().as_bytes())?;
         let mut piece = 0;
         while let Some(&root) = pieces.get(piece) {
             if piece > 0 {
@@ -73,6 +70,24 @@ impl<'a> Proof<'_, 'a> {
             }
             piece += 1;
         }
+        self.definition_rows(text, out)
+    }
+
+    /// What stands before an outline's steps. Without it, `verify` takes the default language.
+    pub(crate) fn outline_heading(&self) -> String {
+        match self.rules.name.eq_ignore_ascii_case(Shipped::ALL[0].name) {
+            true => String::new(),
+            false => format!("language {}\n\n", escape::line(&self.rules.name)),
+        }
+    }
+
+    /// What stands after them.
+    pub(crate) fn outline_definitions(&mut self) -> String {
+        self.written(|proof, out| proof.definition_rows(String::new(), out))
+    }
+
+    /// Writes `text`, and then the definitions of the names that have been printed.
+    fn definition_rows(&mut self, mut text: String, out: &mut dyn Write) -> io::Result<()> {
         let mut index = 0;
         while let Some(definition) = self.definition(index) {
             text.push_str(where_margin(index == 0));

@@ -45,7 +45,7 @@ pub(crate) struct Section {
     /// The judgment's form, which says if it is a relation, or a heading.
     pub form: Styled,
     /// Its place among the judgments, if it is one.
-    judgment: Option<usize>,
+    pub judgment: Option<usize>,
     /// Its rules.
     pub rules: Vec<Figure>,
     /// If it is a function, these stand in place of rules.
