@@ -87,7 +87,7 @@ impl<'a> Marker<'_, '_, 'a> {
         })
     }
 
-    /// An operation may be written with its operands, as in `⟦1 + 2⟧`, or as its result.
+    /// An operation may be written with its operands, as in `⟦1 + 2⟧` or `1 + 2`, or as its result.
     fn agrees(&mut self, attempt: Attempt<'a>, own: &Pattern, written: &Pattern) -> bool {
         // What a quantifier binds may have any name.
         if own.head() == Some(Constructor::METAVARIABLE) {
@@ -115,7 +115,10 @@ impl<'a> Marker<'_, '_, 'a> {
             self.agreement.allow_shortening(&written, written.clone());
         }
         let quoted = self.so_far(attempt).bindings.quote(own);
+        let computes =
+            *self.rules.grammar.role(quoted.head()) == Role::Operation(Operation::Compute);
         self.agreement.holds(&mut self.solver, &written, &quoted)
+            || computes && self.agreement.holds(&mut self.solver, &written, &quoted.child(0))
     }
 
     /// The value of a part of a rule. An operation's is that of its step.

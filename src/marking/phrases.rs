@@ -5,26 +5,26 @@
 mod general;
 mod halves;
 mod known;
+mod misread;
 
 use std::rc::Rc;
 
 use compact_str::CompactString;
 pub(super) use general::General;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::known::Known;
 use super::expansion::{Expansions, Flaw};
 use super::written::{Definition, Text};
-use crate::core::grammar::{Grammar, Pattern, Place, Shape, SortId, Variable};
-use crate::core::term::{Constructor, Names, Term, bytes_in_use};
+use crate::core::grammar::{Pattern, Shape, SortId, Variable};
+use crate::core::term::{Constructor, Term, bytes_in_use};
 use crate::engine::solver::Solver;
 use crate::language::{Language, Letters, Words};
 use crate::limits;
-use crate::load::misreading;
 use crate::stack::deep;
 use crate::syntax::parse::notation::{ELISION, Misreading};
-use crate::text::wording::{self, quoted};
-use crate::text::{Diagnostic, Severity, Source, Span, symbols};
+use crate::text::wording::quoted;
+use crate::text::{Diagnostic, Source, Span, symbols};
 
 /// How many lines are remembered. Most that recur, such as `int = int`, recur soon.
 const REMEMBERED: usize = 10_000;
@@ -42,6 +42,8 @@ pub(super) struct Phrases<'p, 'a> {
     parsed: Vec<Option<Pattern>>,
     recent: FxHashMap<&'p str, Rc<[Pattern]>>,
     pub known: Known<'p, 'a>,
+    /// The names that stand for the context of whichever step uses them.
+    own_contexts: FxHashSet<Variable>,
     expansions: Expansions,
     /// Whether a line has passed a limit.
     is_stopped: bool,
@@ -97,6 +99,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
             parsed: Vec::new(),
             recent: FxHashMap::default(),
             known: Known::new(language.grammar()),
+            own_contexts: FxHashSet::default(),
             expansions: Expansions::default(),
             is_stopped: false,
             most_bytes: bytes_in_use() + limits::VALUE_BYTES,
@@ -153,7 +156,10 @@ impl<'p, 'a> Phrases<'p, 'a> {
         if let Some(known) = self.recent.get(text.words) {
             return Some(known.clone());
         }
-        let readings = self.read(solver, text, SortId::PREMISE);
+        let faults = self.faults.len();
+        let readings = self.read(solver, text, SortId::PREMISE).or_else(|| {
+            self.read_on_own_context(solver, text).inspect(|_| self.faults.truncate(faults))
+        });
         let readings: Rc<[Pattern]> =
             readings.or_else(|| self.read_undefined(solver, text))?.into();
         if self.recent.len() >= REMEMBERED {
@@ -368,66 +374,11 @@ impl<'p, 'a> Phrases<'p, 'a> {
             part.head() == Some(Constructor::ERROR) && part.shape != Shape::Atom(ELISION)
                 || part
                     .variable()
+                    .filter(|name| !self.own_contexts.contains(name))
                     .and_then(|name| self.meaning(name))
                     .is_some_and(|term| term.has_error())
         };
         let elided = || reading.children().iter().find(|slot| slot.shape == Shape::Atom(ELISION));
         reading.descendants().find(is_hole).or_else(elided).map(|hole| hole.span)
-    }
-
-    fn misread(
-        &self,
-        names: &Names,
-        text: &Text<'_>,
-        sort: SortId,
-        reason: Misreading,
-    ) -> Diagnostic {
-        let (grammar, alone) = (self.language.grammar(), Source::new("", text.words));
-        let error = |span, message| Diagnostic::error(CODE, self.source, text.place(span), message);
-        if alone.text() != text.words {
-            return error(Span::default(), "this is not one line".to_owned());
-        }
-        let undefined = self.undefined_name(grammar, alone.text(), &reason);
-        if let Some((word, sort)) = undefined.or_else(|| self.undefined_context(alone.text())) {
-            let noun = wording::a(&grammar.sort(sort).name);
-            return error(alone.span_of(word), format!("{} is not defined", quoted(word)))
-                .with_help(format!("write {noun} here, or define it in a line after `where`"));
-        }
-        let place = Place::of(&alone, alone.text());
-        let found = misreading(grammar, names, &place, sort, reason, &|_| Term::ERROR);
-        if found.severity == Severity::Limit {
-            return Diagnostic::limit(self.source, text.place(found.span()), found.message);
-        }
-        let mut own = error(found.span(), found.message);
-        own.notes = found.notes;
-        own.helps.extend(found.helps.into_iter().filter(|help| help.contains("looks like")));
-        if own.helps.is_empty() {
-            own.helps.push(match sort {
-                SortId::PREMISE => {
-                    "a step is `JUDGMENT by RULE`, and a context is `x:int, y:bool`".into()
-                }
-                _ => format!("this name stands for {}", wording::a(&grammar.sort(sort).name)),
-            });
-        }
-        own
-    }
-
-    /// A word of a misread text that looks like the name of a context or a phrase, but is none.
-    fn undefined_name<'w>(
-        &self,
-        grammar: &Grammar,
-        words: &'w str,
-        reason: &Misreading,
-    ) -> Option<(&'w str, SortId)> {
-        let is_part =
-            |character: char| symbols::continues_word(character) || symbols::is_suffix(character);
-        let words = words
-            .split(|character| !is_part(character))
-            .filter(|_| !matches!(reason, Misreading::TooLong));
-        words.filter(|word| !self.names.contains_key(&key(word))).find_map(|word| {
-            let (sort, _) = grammar.metavariable(word)?;
-            // Any other, such as `x` or `e1`, may be a name in the program.
-            (grammar.is_map(sort) || !word.is_ascii()).then_some((word, sort))
-        })
     }
 }

@@ -60,7 +60,11 @@ pub(super) fn score<'a>(
     };
     let model = scorer.model_of(&question, is_set, marks.grade);
     let loss = model.root.and_then(|needed| scorer.root_loss(root, needed));
-    let loss = loss.or_else(|| scorer.loss_of_part(root, &model, &failures));
+    let loss = loss.or_else(|| {
+        let loss = scorer.loss_of_failing_part(root, &model, &failures);
+        let loss = loss.or_else(|| scorer.loss_of_parts(root, model.root?));
+        loss.inspect(|_| marks.reason.push_str("; it is a part that the question needs"))
+    });
     let is_underivable = matches!(model.ending, Ending::Underivable | Ending::Fault);
     let is_located =
         is_underivable && failures.iter().any(|&failure| scorer.is_real(failure, &model));
@@ -118,7 +122,7 @@ impl<'a> Scorer<'_, 'a> {
     }
 
     /// An answer may show only the part of the question that fails. It loses the steps around that.
-    fn loss_of_part(
+    fn loss_of_failing_part(
         &mut self,
         root: usize,
         model: &Model<'a>,
@@ -131,6 +135,39 @@ impl<'a> Scorer<'_, 'a> {
         // Its root has been charged for not being the question.
         let loss = (around + self.loss(root, part)).saturating_sub(1);
         failures.iter().any(|&failure| self.is_real(failure, model)).then_some(loss)
+    }
+
+    /// An answer that works from the leaves may stop early. It earns each whole subderivation that it
+    /// has, if its largest is one. An axiom alone earns nothing.
+    fn loss_of_parts(&mut self, root: usize, needed: usize) -> Option<usize> {
+        let steps = &self.models.steps;
+        let is_whole = |line: &usize| {
+            let above = self.steps_above(*line);
+            let is_sound = |line: &usize| self.checked[line].is_sound;
+            self.checked[line].is_sound
+                || *line == root
+                    && self.checked[line].is_only_off_target
+                    && above.iter().all(is_sound)
+        };
+        let roots = [root].into_iter().chain(self.strays.iter().copied().take(COMPARED));
+        let mut parts: Vec<usize> =
+            roots.filter(|line| self.checked.contains_key(line)).filter(is_whole).collect();
+        let (mut pending, mut earned) = (vec![needed], 0);
+        for _ in 0..COMPARED {
+            let Some(step) = pending.pop() else { break };
+            match parts
+                .iter()
+                .position(|&line| steps[step].size > 1 && self.says(line, step, usize::MAX))
+            {
+                Some(index) => {
+                    parts.remove(index);
+                    earned += steps[step].size;
+                }
+                None => pending.extend(&steps[step].premises),
+            }
+        }
+        (earned > 0 && is_whole(&root) && !parts.contains(&root))
+            .then(|| steps[needed].size - earned)
     }
 
     fn steps_above(&self, line: usize) -> Vec<usize> {

@@ -22,6 +22,8 @@ pub(super) struct Causes {
     /// Whether a lookup fails in a context that is wrong already.
     pub is_carried_on: bool,
     lacks_premise: bool,
+    /// Whether it has a fault besides not being what was asked for.
+    is_faulty: bool,
     /// The premises whose lines are not what its rule needs.
     pub disputed: Vec<usize>,
 }
@@ -41,6 +43,8 @@ pub(super) struct Checked<'a> {
     /// Whether its only fault is that some premise is missing or wrong.
     pub wants_premise: bool,
     pub is_inconsistent: bool,
+    /// Whether it is a right step, though not the one that was asked for.
+    pub is_only_off_target: bool,
 }
 
 impl Causes {
@@ -55,6 +59,7 @@ impl Causes {
             Fault::Conclusion(..) => (self.may_be_misled, self.has_wrong_output) = (true, true),
             _ => self.is_own = true,
         }
+        self.is_faulty |= !matches!(fault, Fault::OffTarget(_));
         self.is_inconsistent |= matches!(
             fault,
             Fault::Premise(..) | Fault::Condition(..) | Fault::WrongRule(..) | Fault::NoRule
@@ -91,6 +96,7 @@ impl<'a> Marker<'_, '_, 'a> {
                 is_right: mark == Some(Mark::Right),
                 is_charged: mark >= Some(Mark::Hole) && !is_excused || is_unshown,
                 is_unshown,
+                is_only_off_target: causes.is_some_and(|causes| !causes.is_faulty),
                 wants_premise: causes.is_some_and(|causes| {
                     !(causes.is_own
                         || causes.may_be_misled

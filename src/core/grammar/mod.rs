@@ -272,10 +272,19 @@ impl Grammar {
 
     /// The sort of a word that looks like a context's name: its metavariable, or a capital letter.
     pub(crate) fn context_sort_of(&self, word: &str) -> Option<SortId> {
+        let mut letters = word.trim_end_matches(symbols::is_suffix).chars();
         let is_capital =
-            matches!(word.trim_end_matches(symbols::is_suffix).as_bytes(), [b'A'..=b'Z']);
+            matches!((letters.next(), letters.next()), (Some('A'..='Z' | 'Γ'..='Ω'), None));
         let first = || self.declared_sorts().find(|&sort| is_capital && self.is_map(sort));
         self.sort_of(word).or_else(first).filter(|&sort| self.is_map(sort))
+    }
+
+    /// Whether a word such as `τ₁` is a metavariable for what schemes quantify.
+    pub(crate) fn names_inferred_type(&self, word: &str) -> bool {
+        let own = self.sort_of(word).filter(|_| !word.is_ascii());
+        let is_over_it =
+            |sort: &Sort| matches!(sort.kind, SortKind::Scheme { body } if Some(body) == own);
+        own.is_some() && self.sorts.iter().any(is_over_it)
     }
 
     pub(crate) fn add_root(&mut self, sort: SortId, root: &str) {

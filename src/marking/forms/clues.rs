@@ -3,7 +3,6 @@
 use std::cell::{OnceCell, RefCell};
 
 use crate::core::grammar::{Pattern, SortId, Symbol, Variable};
-use crate::core::rules::{Claim, Rule};
 use crate::core::term::{Constructor, Names};
 use crate::language::Language;
 use crate::marking::rule_names::RuleNames;
@@ -93,7 +92,7 @@ impl<'c> Clues<'c> {
 
     /// Whether a text can be read as a judgment or a side condition.
     pub fn is_claim(&self, text: &str) -> bool {
-        !self.readings(text, SortId::PREMISE).is_empty()
+        !self.judgments(text).is_empty()
     }
 
     /// Whether it can be read as this one.
@@ -101,35 +100,22 @@ impl<'c> Clues<'c> {
         self.readings(text, SortId::PREMISE).iter().any(|reading| reading.head() == Some(form))
     }
 
-    /// The rules whose conclusions fit the phrases that a judgment is about.
-    pub fn concluding(&self, text: &str) -> Vec<&'c Rule> {
-        let (rules, grammar) = (self.language.rules(), self.language.grammar());
-        let readings = self.readings(text, SortId::PREMISE);
-        let fits = |rule: &Rule| {
-            let Claim { form, inputs, slots, .. } = &rule.conclusion;
-            let sorts = &grammar.production(*form).slots;
-            let mut readings = readings.iter().filter(|reading| reading.head() == Some(*form));
-            readings.any(|reading| {
-                let written = reading.children().iter().enumerate();
-                written
-                    .filter(|&(slot, _)| inputs.contains(&slot) && !grammar.is_map(sorts[slot]))
-                    .all(|(slot, written)| self.has_shape(rule, &slots[slot], written))
-            })
-        };
-        let gives_way = |rule: &Rule| rule.unless.iter().any(|&rival| fits(rules.rule(rival)));
-        let all = rules.written_rules().map(|(_, rule)| rule);
-        all.filter(|rule| fits(rule) && !gives_way(rule)).collect()
+    /// The ways to read a text as a judgment or a side condition.
+    pub fn judgments(&self, text: &str) -> Vec<Pattern> {
+        self.readings(text, SortId::PREMISE)
     }
 
-    fn has_shape(&self, rule: &Rule, own: &Pattern, written: &Pattern) -> bool {
-        let mut parts = own.children().iter().zip(written.children());
-        written.head().is_none_or(|head| match own.variable() {
-            Some(own) => self.language.grammar().has(rule.clause.sorts[own.index()], head),
-            None => {
-                own.head() == Some(head)
-                    && parts.all(|(own, written)| self.has_shape(rule, own, written))
+    /// Whether a name may stand for a text: a context, or a phrase of the name's own sort.
+    pub fn may_define(&self, name: &str, text: &str) -> bool {
+        let grammar = self.language.grammar();
+        match grammar.sort_of(name).filter(|&sort| !grammar.is_map(sort)) {
+            _ if self.is_token(name) => false,
+            // A program may have a name such as `x` or `e`.
+            Some(sort) if !name.starts_with(|own: char| own.is_ascii_lowercase()) => {
+                !self.readings(text, sort).is_empty()
             }
-        })
+            _ => self.is_context(text) && text.contains([':', '↦', '>', '→', '{', '[', '∅']),
+        }
     }
 
     /// Whether it can be read as a side condition, and as no judgment.

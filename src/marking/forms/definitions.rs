@@ -33,6 +33,10 @@ impl<'s> Reader<'_, 's> {
         {
             return Ok(false);
         }
+        if rest == "=" && (follows_blank || first.starts_with('𝒟')) && clues::is_reference(first)
+        {
+            return Ok(false);
+        }
         let is_where = first.trim_end_matches(':') == "where" && !rest.starts_with('=');
         let is_continued = began.is_some_and(|began| indent > began);
         // A phrase may end in `by x` too, where a program has a name `by`.
@@ -44,6 +48,28 @@ impl<'s> Reader<'_, 's> {
         // A phrase may end in an operator. The next name then stands right under the last.
         let is_open = last.is_some_and(|last| clues::is_unfinished(unpunctuated(last.words)))
             && !(rest.starts_with('=') && self.last_column() == Some(indent));
+        let is_new = !(is_where
+            || is_continued
+            || is_open
+            || clues::is_unfinished(row.words.trim_end_matches([':', '.'])));
+        if is_new && !self.clues.has_sign(row.words) {
+            let worded = self.clues.worded_definitions(row);
+            if !worded.is_empty() {
+                self.transcript.definitions.extend(worded);
+                self.rows.defining = Some(indent);
+                return self
+                    .transcript
+                    .within_limit(self.transcript.lines.len(), row.span)
+                    .map(|()| true);
+            }
+            // Such as `x = 0 is a test.`
+            if !is_announced
+                && !self.clues.is_abbreviation(first)
+                && self.clues.is_sentence(row.words)
+            {
+                return Ok(false);
+            }
+        }
         let words = if is_announced { rest } else { row.words };
         let definition = self.definition(row.part(words), is_announced || began.is_some());
         // A context may be written with the arrow of a judgment.

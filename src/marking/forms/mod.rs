@@ -5,8 +5,9 @@
 //! leaves out a row only if that is a comment or prose.
 //!
 //! `rows` sorts the rows of a text into steps, definitions and prose, by the `clues` that the
-//! language gives. `outline`, `numbered` and `braces` arrange steps that are listed, and `tree` and
-//! `latex` those that stand around `bars`. `link` joins the pieces.
+//! language gives, and `sentences` finds those that are worded. `outline`, `numbered`, `subjects` and
+//! `braces` arrange steps that are listed, and `tree` and `latex` those that stand around `bars`.
+//! `link` joins the pieces.
 
 mod bars;
 mod braces;
@@ -20,6 +21,7 @@ mod outline;
 mod reasons;
 mod rows;
 mod sentences;
+mod subjects;
 mod tree;
 
 use rustc_hash::FxHashMap;

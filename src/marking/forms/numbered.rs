@@ -6,13 +6,10 @@ use rustc_hash::FxHashMap;
 use super::Reader;
 use super::reasons::{cited, number};
 use super::rows::Listed;
-use crate::core::rules::{Rule, RuleId, RuleSet};
+use crate::core::rules::RuleId;
 use crate::marking::written::{Reason, Text};
 use crate::text::Diagnostic;
 use crate::text::symbols::{first_word, is_blank, unbracketed};
-
-/// A line, with how many judgments and side conditions it takes unless it is a condition.
-type Counted = (usize, Option<(usize, usize)>);
 
 /// The number that a row starts with, as in `3.`, `(3)`, `③` or `Step 3:`, and the rest.
 pub(super) fn split_number(row: Text<'_>) -> (Option<Text<'_>>, Text<'_>) {
@@ -85,7 +82,8 @@ impl Reader<'_, '_> {
 
     /// The steps come each after its premises, or each before them.
     pub fn arrange_by_rules(&mut self, listed: &[Listed<'_>]) -> Result<(), Diagnostic> {
-        let (mut steps, mut unnamed) = (Vec::<Counted>::new(), Vec::new());
+        // Each line, with how many judgments and side conditions it takes unless it is a condition.
+        let (mut steps, mut unnamed) = (Vec::new(), Vec::new());
         for &Listed { line, .. } in listed {
             let (claim, reason) =
                 (self.transcript.lines[line].claim, self.transcript.lines[line].reason);
@@ -99,17 +97,16 @@ impl Reader<'_, '_> {
         if let [_, _, .., last] | [_, last] = unnamed[..]
             && unnamed.len() > steps.len()
         {
-            let Some(all) = self.counts_without_names(steps, &std::mem::take(&mut unnamed)) else {
-                let (span, message) = (
-                    self.transcript.lines[last].claim.span,
-                    "nothing says which of these steps rests on which",
-                );
-                return Err(self.transcript.malformed(span, message).with_help(
-                    "indent each premise under its conclusion, or number the steps and cite them: \
-                     `3. JUDGMENT by RULE 1, 2`",
-                ));
-            };
-            steps = all;
+            if self.arrange_by_subjects(&Vec::from_iter(listed.iter().map(|step| step.line))) {
+                return Ok(());
+            }
+            let span = self.transcript.lines[last].claim.span;
+            let error =
+                self.transcript.malformed(span, "nothing says which of these steps rests on which");
+            return Err(error.with_help(
+                "indent each premise under its conclusion, or number the steps and cite them: \
+                 `3. JUDGMENT by RULE 1, 2`",
+            ));
         }
         let is_downward = steps
             .iter()
@@ -149,41 +146,9 @@ impl Reader<'_, '_> {
             let all: Vec<RuleId> = rules.written_rules().map(|(id, _)| id).collect();
             names.shortened(name, &all).first().copied()
         };
-        names.whole(name).or_else(shortened).map_or((0, 0), |rule| counts(rules, rules.rule(rule)))
+        let premises =
+            names.whole(name).or_else(shortened).map_or(&[][..], |rule| &rules.rule(rule).premises);
+        let judgments = premises.iter().filter(|claim| claim.needs_line(rules)).count();
+        (judgments, premises.len() - judgments)
     }
-
-    /// Adds the steps without names to the others, if they all make one tree. One of them may be a
-    /// step that no rule fits, which then has the premises that are left over.
-    fn counts_without_names(
-        &self,
-        mut steps: Vec<Counted>,
-        unnamed: &[usize],
-    ) -> Option<Vec<Counted>> {
-        let mut unfit = None;
-        for &line in unnamed {
-            match self.counts_by_conclusion(self.transcript.lines[line].claim.words) {
-                None => unfit.replace(line).is_none().then_some(())?,
-                counts => steps.push((line, counts)),
-            }
-        }
-        let judgments = steps.iter().filter_map(|(_, counts)| Some((*counts)?.0));
-        let premises = (judgments.clone().count() + usize::from(unfit.is_some())).checked_sub(1)?;
-        let spare = premises.checked_sub(judgments.sum())?;
-        steps.extend(unfit.map(|line| (line, Some((spare, 0)))));
-        steps.sort_unstable();
-        (spare == 0 || unfit.is_some()).then_some(steps)
-    }
-
-    /// How many premises a step without a name has, if all the rules that fit its phrases agree.
-    fn counts_by_conclusion(&self, claim: &str) -> Option<(usize, usize)> {
-        let rules = self.clues.language.rules();
-        let mut all = self.clues.concluding(claim).into_iter().map(|rule| counts(rules, rule));
-        let first = all.next()?;
-        all.try_fold(first, |most, own| (own.0 == most.0).then_some(own.max(most)))
-    }
-}
-
-fn counts(rules: &RuleSet, rule: &Rule) -> (usize, usize) {
-    let judgments = rule.premises.iter().filter(|claim| claim.needs_line(rules)).count();
-    (judgments, rule.premises.len() - judgments)
 }

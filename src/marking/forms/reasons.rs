@@ -140,15 +140,11 @@ impl Clues<'_> {
     /// The reason that a word gives.
     pub fn reason<'s>(&self, rule: Text<'s>) -> Reason<'s> {
         match rule.words {
-            "?" => Reason::Hole(rule.span),
+            "?" | "???" | "TODO" | "todo" => Reason::Hole(rule.span),
             "axiom" | "Axiom" if !self.rule_names.has("axiom") => Reason::None,
             _ => Reason::Rule(rule),
         }
     }
-}
-
-pub(super) fn is_filler(word: &str) -> bool {
-    FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(word))
 }
 
 /// A claim without the comma or the full stop of the sentence around it.

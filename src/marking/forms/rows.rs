@@ -87,7 +87,15 @@ impl<'s> Reader<'_, 's> {
         if latex::has_formula(content.words) {
             content = self.plain(content)?;
         }
-        self.text_row(indent, content)
+        self.text_row(indent, self.table_row(content).unwrap_or(content))
+    }
+
+    /// A row of a Markdown table, as if gaps stood between its cells.
+    fn table_row(&self, row: Text<'s>) -> Option<Text<'s>> {
+        let cells = row.words.strip_prefix("| ")?.strip_suffix('|')?.split(" | ");
+        let cells = cells.map(|cell| trim(cell).trim_matches('`').replace(r"\|", "|"));
+        let words = cells.collect::<Vec<_>>().join("  ");
+        Some(Text::made(self.arena.alloc_str(trim(&words)), row.span))
     }
 
     /// Takes a row that has no comment and no markup.
@@ -100,6 +108,13 @@ impl<'s> Reader<'_, 's> {
         let is_inside = self.rows.margin.is_some_and(|margin| {
             indent.len() > margin || (1..margin).contains(&indent.len()) && !follows_blank
         });
+        if !is_inside
+            && (self.rows.defining.is_none() || follows_blank || indent.is_empty())
+            && let Some(clauses) = self.clues.first_clause(content)
+        {
+            self.rows.follows_blank = follows_blank;
+            return clauses.into_iter().try_for_each(|clause| self.text_row(indent, clause));
+        }
         if self.definitions(indent.len(), content, (is_inside, follows_blank))?
             || self.take_heading(content)?
         {

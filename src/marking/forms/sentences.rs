@@ -1,64 +1,151 @@
-//! Reads steps that are worded as sentences: `By T-Var, J` and `J (T-Var, since Γ(x) = int)`.
+//! Reads what is worded as sentences: `By T-Var, J`, `J (T-Var, since …)` and `Let Γ be x:int`.
 
-use super::clues::{Clues, nesting};
-use super::reasons::{Cited, cited, is_filler, split_mark, unpunctuated};
-use crate::marking::written::{Line, Text};
-use crate::text::symbols::{first_word, trim, unbracketed};
+use super::clues::{Clues, is_name, nesting, outside_strings};
+use super::reasons::{Cited, cited, split_mark, unpunctuated};
+use crate::marking::written::{Definition, Line, Text};
+use crate::text::symbols::{first_word, is_blank, trim, unbracketed};
 
-/// The words that come between a rule's name and what it gives.
-const LINKS: [&str; 8] = ["we", "get", "have", "obtain", "derive", "conclude", "that", "then"];
+/// What starts a remark after a step. Only the first two may follow a step that has no reason.
+const REMARKS: [&str; 7] = ["since ", "because ", "as ", "with ", "where ", "(", "["];
 
-/// A sentence has no more words than this before its judgment.
-const MOST_WORDS: usize = 16;
+/// What stands between a name and its meaning.
+const COPULAS: [&str; 11] =
+    ["=", ":=", "≡", "≜", "be", "is", "for", "abbreviate", "abbreviates", "denote", "denotes"];
+
+/// The words that announce a rule's name.
+const ANNOUNCERS: [&str; 5] = ["by", "using", "rule", "apply", "applying"];
+
+/// A longer row is no sentence, and is not searched.
+const MOST_BYTES: usize = 600;
 
 impl Clues<'_> {
-    /// A step, and the remark after its `since` or `because`.
+    /// Cuts a row after its first sentence, or between two steps that `and` joins.
+    pub fn first_clause<'s>(&self, row: Text<'s>) -> Option<[Text<'s>; 2]> {
+        let words = Some(row.words).filter(|words| words.len() < MOST_BYTES)?;
+        let is_step = |clause: &str| {
+            self.has_sign(clause) && clause.split(is_blank).any(|word| self.is_rule(word, ""))
+        };
+        let (first, rest) = outside_strings(words).find_map(|(offset, _)| {
+            let (first, rest) = words.split_at(offset);
+            if let Some(rest) = rest.strip_prefix(" and ") {
+                let joins = !self.is_token("and") && is_step(first) && is_step(rest);
+                return joins.then_some((first, rest));
+            }
+            let next = first_word(rest.strip_prefix(". ")?).0.trim_end_matches([',', ':']);
+            let is_start = next.starts_with(|own: char| own.is_ascii_uppercase())
+                && next.len() > 1
+                && self.is_plain(next)
+                && !self.names_rule(next)
+                && first.contains(is_blank);
+            is_start.then(|| words.split_at(offset + 1))
+        })?;
+        let is_whole = split_mark(row.part(first)).1.is_some()
+            || self.is_claim(self.split(row, true).0.claim.words);
+        (!is_whole).then(|| [row.part(first), row.part(rest)])
+    }
+
+    /// A step, and the remark that follows it.
     pub fn with_remark<'s>(
         &self,
         row: Text<'s>,
         is_numbered: bool,
     ) -> Option<(Cited<'s>, Text<'s>)> {
-        let opener = ["since", "because"].into_iter().find(|word| row.words.contains(word))?;
+        (row.words.len() < MOST_BYTES && self.has_sign(row.words)).then_some(())?;
         let (row, mark) = split_mark(row);
-        let (step, remark) = row
-            .words
-            .split_once(opener)
-            .filter(|(step, remark)| step.ends_with([' ', '(', '[']) && remark.starts_with(' '))?;
-        let mut remark = unpunctuated(remark);
-        if remark.chars().map(nesting).sum::<i32>() < 0 {
-            remark = remark.strip_suffix([')', ']']).unwrap_or(remark);
-        }
-        let step = row.part(step.trim_end_matches([' ', ',', '(', '[']));
-        let (line, cited) = self.split(step, is_numbered);
+        let (line, cited, remark) = starts(row.words).find_map(|(step, rest)| {
+            let rest =
+                rest.strip_prefix('(').filter(|own| own.starts_with("since")).unwrap_or(rest);
+            let opener = REMARKS.iter().position(|opener| rest.starts_with(opener))?;
+            let (line, cited) =
+                self.split(row.part(step.trim_end_matches([' ', ','])), is_numbered);
+            let is_step = (opener < 2 || !line.is_bare()) && self.is_claim(line.claim.words);
+            is_step.then(|| (line, cited, unpunctuated(&rest[REMARKS[opener].len()..])))
+        })?;
+        let is_closed = remark.chars().map(nesting).sum::<i32>() < 0;
+        let remark = remark.strip_suffix([')', ']']).filter(|_| is_closed).unwrap_or(remark);
         // A program may have a name `since`.
-        (self.is_claim(line.claim.words) && !self.is_claim(row.words))
+        (!self.is_claim(row.words))
             .then(|| ((Line { fails: mark.is_some(), ..line }, cited), row.part(remark)))
     }
 
-    /// A step whose reason comes first.
+    /// A step whose rule is named first. Only plain words may stand between the two.
     pub fn after_reason<'s>(&self, row: Text<'s>) -> Option<Cited<'s>> {
+        (row.words.len() < MOST_BYTES).then_some(())?;
         let (row, mark) = split_mark(row);
-        let (mut rest, mut is_due, mut rule, mut numbers) = (row.words, false, None, Vec::new());
-        for _ in 0..MOST_WORDS {
-            let claim = unpunctuated(trim(rest));
+        let (mut last, mut rule, mut numbers) = ("", None, Vec::new());
+        let mut cites = false;
+        for (_, rest) in starts(row.words) {
+            let claim = unpunctuated(rest);
             if let Some(rule) = rule.filter(|_| self.is_claim(claim)) {
                 let (reason, fails) = (self.reason(row.part(rule)), mark.is_some());
                 return Some((Line { reason, fails, ..Line::bare(row.part(claim)) }, numbers));
             }
-            let word;
-            (word, rest) = first_word(rest);
-            let word = unbracketed(word.trim_end_matches([',', ':']));
-            if cited(word).is_some() {
+            let word = bare(first_word(rest).0);
+            if cites && cited(word).is_some() {
                 numbers.push(row.part(word));
+            } else if rule.is_none() && self.is_rule(word, last) {
+                (rule, cites) = (Some(word), true);
             } else if rule.is_some() {
-                (is_filler(word) || LINKS.contains(&word) || word == "from").then_some(())?;
-            } else if is_due && self.names_rule(word) {
-                rule = Some(word);
+                self.is_plain(word).then_some(())?;
             } else {
-                is_due = ["by", "using"].iter().any(|own| own.eq_ignore_ascii_case(word))
-                    || is_due && is_filler(word);
+                cites = word.eq_ignore_ascii_case("from") || cites && self.is_plain(word);
             }
+            last = word;
         }
         None
     }
+
+    /// The definitions in a sentence. Each meaning is as long as can be read, up to a plain word.
+    pub fn worded_definitions<'s>(&self, row: Text<'s>) -> Vec<Definition<'s>> {
+        let (mut found, mut rest) = (Vec::new(), row.words);
+        while !rest.is_empty() && row.words.len() < MOST_BYTES {
+            let name;
+            (name, rest) = first_word(rest);
+            let (copula, after) = first_word(rest.strip_prefix("stands ").unwrap_or(rest));
+            let is_short = self.is_abbreviation(name) && !self.is_token(name);
+            if !(COPULAS.contains(&copula) && is_name(name) && (is_short || copula == "=")) {
+                continue;
+            }
+            let ends = starts(after).skip(1).filter(|(_, next)| self.may_follow(next));
+            let mut meanings = Vec::from_iter(ends.map(|(meaning, _)| meaning).chain([after]));
+            meanings.reverse();
+            let mut meanings =
+                meanings.into_iter().map(|own| trim(own).trim_end_matches([',', '.', ':']));
+            if let Some(meaning) = meanings.find(|meaning| self.may_define(name, meaning)) {
+                rest = trim(after[meaning.len()..].trim_start_matches([',', '.', ':']));
+                found.push(Definition { name: row.part(name), meaning: row.part(meaning) });
+            }
+        }
+        found
+    }
+
+    /// Whether a sentence may go on so after a meaning: with a plain word, or another definition.
+    fn may_follow(&self, text: &str) -> bool {
+        let (word, rest) = first_word(text);
+        let word = word.trim_end_matches([',', '.']);
+        self.is_plain(word) && word.len() > 1 && !rest.starts_with([':', '↦'])
+            || is_name(word) && rest.starts_with("= ")
+    }
+
+    fn is_plain(&self, word: &str) -> bool {
+        word.chars().all(char::is_alphabetic) && !self.is_abbreviation(word)
+    }
+
+    /// Whether a word of a sentence is a rule's name. One without a hyphen must be announced.
+    fn is_rule(&self, word: &str, before: &str) -> bool {
+        let is_announced = ANNOUNCERS.iter().any(|own| own.eq_ignore_ascii_case(before));
+        let word = bare(word);
+        (is_announced || word.contains('-')) && self.names_rule(word)
+    }
+}
+
+/// A text cut before each of its words.
+fn starts(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let rests = std::iter::successors(Some(text), |rest| Some(first_word(rest).1));
+    rests.take_while(|rest| !rest.is_empty()).map(|rest| text.split_at(text.len() - rest.len()))
+}
+
+/// A word without its punctuation and its brackets.
+fn bare(word: &str) -> &str {
+    unbracketed(word.trim_end_matches([',', ':', '.']))
 }

@@ -107,24 +107,58 @@ impl<'p, 'a> Phrases<'p, 'a> {
         text: &'p Text<'p>,
     ) -> Rc<[Pattern]> {
         let (faults, last) = (self.faults.len(), text.words.rsplit(' ').next().unwrap_or_default());
-        let readings = self.line(solver, text).or_else(|| {
-            let sort = self
-                .language
-                .grammar()
-                .sort_of(last)
-                .filter(|_| !self.names.contains_key(&key(last)))?;
-            self.names.insert(key(last), (Variable(self.meanings.len() as u32), sort));
-            self.meanings.push(Meaning::Read(Term::ERROR, None));
-            let readings = self.line(solver, text);
-            self.names.remove(&key(last));
-            readings
-        });
+        let sort = self.language.grammar().sort_of(last);
+        let sort = sort.filter(|_| !self.names.contains_key(&key(last)));
+        let unknown = |phrases: &mut Self, solver: &mut Solver<'_, 'a>| {
+            phrases.with_unknown((last, sort?), |phrases| phrases.line(solver, text))
+        };
+        // A program may have a name such as `x`.
+        let readings = match last.is_ascii() {
+            true => self.line(solver, text).or_else(|| unknown(self, solver)),
+            false => unknown(self, solver).or_else(|| self.line(solver, text)),
+        };
         if readings.is_some() || !has_turnstile(text.words) {
             let mut new = self.faults.split_off(faults);
             new.retain(|fault| !text.span.contains(fault.span()));
             self.faults.append(&mut new);
         }
         readings.unwrap_or_default()
+    }
+
+    /// Reads something in which a word stands for `?`.
+    fn with_unknown<T>(
+        &mut self,
+        (word, sort): (&str, SortId),
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.names.insert(key(word), (Variable(self.meanings.len() as u32), sort));
+        self.meanings.push(Meaning::Read(Term::ERROR, None));
+        let result = read(self);
+        self.names.remove(&key(word));
+        result
+    }
+
+    /// Reads a side condition that calls its step's context `Γ`, as the rule does.
+    pub(super) fn read_on_own_context(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &'p Text<'p>,
+    ) -> Option<Vec<Pattern>> {
+        let grammar = self.language.grammar();
+        let is_own =
+            |word: &&str| !self.names.contains_key(&key(word)) && !has_turnstile(text.words);
+        let maps = grammar.declared_sorts().filter(|&sort| grammar.is_map(sort));
+        let mut roots = maps.map(|sort| (grammar.sort(sort).roots[0].as_str(), sort));
+        let own = roots.find(|(root, _)| text.words.contains(root) && is_own(root))?;
+        let name = Variable(self.meanings.len() as u32);
+        let readings =
+            self.with_unknown(own, |phrases| phrases.parse(solver, text.words, SortId::PREMISE));
+        self.own_contexts.insert(name);
+        let is_condition = |reading: &Pattern| {
+            reading.head().is_some_and(|form| grammar.condition(form).is_some())
+                && reading.variables().all(|used| used == name)
+        };
+        readings.ok().filter(|readings| readings.iter().all(is_condition))
     }
 
     /// Reads a line whose context has been reported as undefined. It is general from then on, so

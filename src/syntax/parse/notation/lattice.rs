@@ -108,7 +108,7 @@ impl Lattice {
             if latitude >= Latitude::StandIns {
                 // On paper, type variables are Greek letters.
                 let word = &text[start..][..word_length(&text[start..])];
-                if word.starts_with(['α', 'β', 'γ', 'δ'])
+                if (word.starts_with(['α', 'β', 'γ', 'δ']) || grammar.names_inferred_type(word))
                     && vocabulary.variable(word).is_none()
                     && let Some(id) = vocabulary.unknown(word)
                 {

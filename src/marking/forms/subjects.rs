@@ -1,0 +1,98 @@
+//! Arranges a plain list that names no rules, by the phrases that its steps are about.
+
+use super::Reader;
+use crate::core::grammar::{Grammar, Pattern};
+use crate::core::rules::{Claim, Rule};
+use crate::stack::deep;
+
+/// Each line is compared with every other, so a list may have only so many.
+const MOST_LINES: usize = 300;
+
+/// The phrase that each metavariable of a rule stands for.
+type Phrases<'p> = Vec<Option<&'p Pattern>>;
+
+impl Reader<'_, '_> {
+    /// Gives each line the nearest lines that its rule's premises are about, and says whether there
+    /// were any. A line may serve twice.
+    pub fn arrange_by_subjects(&mut self, lines: &[usize]) -> bool {
+        let claim = |line: usize| self.transcript.lines[line].claim.words;
+        let (Some(&first), Some(&last), ..=MOST_LINES) = (lines.first(), lines.last(), lines.len())
+        else {
+            return false;
+        };
+        // The root is the longer end, and from here on it is the last.
+        let mut order = lines.to_vec();
+        if claim(first).len() > claim(last).len() {
+            order.reverse();
+        }
+        let readings: Vec<_> =
+            order.iter().map(|&line| self.clues.judgments(claim(line))).collect();
+        let (rules, mut is_used) = (self.clues.language.rules(), vec![false; order.len()]);
+        for index in 0..order.len() {
+            // A side condition serves the next step.
+            if index > 0
+                && self.clues.is_condition(self.transcript.lines[order[index - 1]].claim.words)
+            {
+                let mut conditions =
+                    std::mem::take(&mut self.transcript.lines[order[index - 1]].premises);
+                conditions.push(order[index - 1]);
+                self.transcript.lines[order[index]].premises = conditions;
+            }
+            let premises = |rule: &Rule| {
+                let mut phrases = vec![None; rule.clause.sorts.len()];
+                fits(&rules.grammar, (rule, &rule.conclusion), &readings[index], &mut phrases)
+                    .then_some(())?;
+                let (mut found, mut missing) = (Vec::new(), 0);
+                for claim in rule.premises.iter().filter(|claim| claim.needs_line(rules)) {
+                    let earlier = (0..index).rev().filter(|&other| {
+                        fits(&rules.grammar, (rule, claim), &readings[other], &mut phrases.clone())
+                    });
+                    match earlier.min_by_key(|other| (found.contains(other), is_used[*other])) {
+                        Some(premise) => found.push(premise),
+                        None => missing += 1,
+                    }
+                }
+                Some((found, missing))
+            };
+            let tried = rules.written_rules().filter_map(|(_, rule)| premises(rule));
+            let best = tried.min_by_key(|(found, missing)| (*missing, usize::MAX - found.len()));
+            for premise in best.map(|(found, _)| found).unwrap_or_default() {
+                is_used[premise] = true;
+                self.transcript.lines[order[index]].premises.push(order[premise]);
+            }
+        }
+        order.into_iter().rev().for_each(|line| self.add_piece(line));
+        is_used.contains(&true)
+    }
+}
+
+/// Whether some reading of a line is about the phrases that a part of a rule is about.
+fn fits<'p>(
+    grammar: &Grammar,
+    (rule, claim): (&Rule, &Claim),
+    readings: &'p [Pattern],
+    phrases: &mut Phrases<'p>,
+) -> bool {
+    let sorts = &grammar.production(claim.form).slots;
+    let reading = readings.iter().find(|reading| reading.head() == Some(claim.form));
+    reading.is_some_and(|reading| {
+        (reading.children().iter().enumerate())
+            .filter(|&(slot, _)| claim.inputs.contains(&slot) && !grammar.is_map(sorts[slot]))
+            .all(|(slot, written)| matches(grammar, rule, (&claim.slots[slot], written), phrases))
+    })
+}
+
+fn matches<'p>(
+    grammar: &Grammar,
+    rule: &Rule,
+    (own, written): (&Pattern, &'p Pattern),
+    phrases: &mut Phrases<'p>,
+) -> bool {
+    let Some(head) = written.head() else { return true };
+    if let Some(variable) = own.variable() {
+        return grammar.has(rule.clause.sorts[variable.index()], head)
+            && *phrases[variable.index()].get_or_insert(written) == written;
+    }
+    let mut parts = own.children().iter().zip(written.children());
+    own.head() == Some(head) && parts.all(|pair| deep(|| matches(grammar, rule, pair, phrases)))
+}
