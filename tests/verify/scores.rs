@@ -241,7 +241,7 @@ fn only_the_part_that_fails_earns_its_own_steps() {
     let part = "G = x:int, y:bool\nG |- x + y : int\n  G |- x : int\n  G |- y : int";
     let answers = [format!("{part} FAILS"), part.to_owned()];
     expect![[r#"
-        wrong 43: line 2: this is not the judgment that was asked for
+        wrong 43: line 2: this is not the judgment that was asked for; it is a part that the question needs
         wrong 0: line 2: this is not the judgment that was asked for
     "#]]
     .assert_eq(&marked("twhile", "int x; bool y; x := x + y; skip", answers));
@@ -301,5 +301,25 @@ fn a_definition_may_end_in_a_colon_and_a_mark_may_say_here() {
         );
         let marks = marks(&shipped("twhile"), &answer, Some("int x; x := x + true"), false);
         assert_eq!((marks.grade, marks.score), (Grade::Refuted, 100), "{}", marks.reason);
+    }
+}
+
+#[test]
+fn work_from_the_leaves_earns_the_parts_that_it_finished() {
+    let sum = "1. x:int |- x : int by T-Var\n2. x:int |- 1 : int by T-Int\n\
+               3. x:int |- x + 1 : int by T-Add 1, 2\n";
+    let (axiom, other) = (sum.lines().next().unwrap(), sum.replace("1 : int", "2 : int"));
+    let score = |answer| marks(&shipped("twhile"), answer, Some("int x; x := x + 1"), false).score;
+    assert_eq!([sum, axiom, &other].map(score), [60, 0, 0]);
+}
+
+#[test]
+fn a_store_may_be_written_with_equations_and_a_type_may_have_a_name() {
+    let run = "<x := 2 * x, {x = 3}> ⇓ {x := 6}\n  <2 * x, {x = 3}> ⇓ 6\n    \
+               <2, {x = 3}> ⇓ 2\n    <x, {x = 3}> ⇓ 3\n    6 = 2 * 3";
+    let identity = "Here Γ' abbreviates x : τ.\n|- fun x -> x : τ -> τ\n  Γ' |- x : τ";
+    for (language, answer) in [("twhile", run), ("ml", identity)] {
+        let marks = marks(&shipped(language), answer, None, false);
+        assert_eq!(marks.score, 100, "{}", marks.reason);
     }
 }

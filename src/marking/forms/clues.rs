@@ -114,6 +114,7 @@ impl<'c> Clues<'c> {
             Some(sort) if !name.starts_with(|own: char| own.is_ascii_lowercase()) => {
                 !self.readings(text, sort).is_empty()
             }
+            _ if self.names_context(name) && self.names_context(text) => true,
             _ => self.is_context(text) && text.contains([':', '↦', '>', '→', '{', '[', '∅']),
         }
     }

@@ -25,6 +25,9 @@ impl<'s> Reader<'_, 's> {
         if is_premise && began.is_none() && !row.words.starts_with("where") {
             return Ok(false);
         }
+        // The number before `Let` is that of the exercise.
+        let unnumbered = numbered::split_number(row).1;
+        let row = if unnumbered.words.starts_with("Let ") { unnumbered } else { row };
         let (first, rest) = first_word(row.words);
         // These may be premises or a heading. If no other row defines the name, `link` takes them.
         let is_indented = indent > 0 && self.clues.is_abbreviation(first) && !self.rows.has_bars;

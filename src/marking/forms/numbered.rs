@@ -1,7 +1,7 @@
 //! Arranges steps that are listed one under the other: by the numbers that they cite, or else by
 //! how many premises their rules have.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reader;
 use super::reasons::{cited, number};
@@ -74,10 +74,28 @@ impl Reader<'_, '_> {
         // Of two roots that are alike, the one that ends the argument comes first.
         let mut pieces: Vec<usize> = listed.iter().map(|step| step.line).collect();
         if listed.first().is_some_and(|first| first.cited.is_empty()) {
+            self.cite_nearest(listed);
             pieces.reverse();
         }
         pieces.into_iter().for_each(|line| self.add_piece(line));
         Ok(())
+    }
+
+    /// A step that names its rule and cites nothing rests on the last steps that no other cites.
+    fn cite_nearest(&mut self, listed: &[Listed<'_>]) {
+        let premises = listed.iter().flat_map(|step| &self.transcript.lines[step.line].premises);
+        let (is_cited, mut free) = (FxHashSet::from_iter(premises.copied()), Vec::new());
+        for step in listed {
+            let own = &self.transcript.lines[step.line];
+            if let (Reason::Rule(name), []) = (own.reason, &step.cited[..]) {
+                let start = free.len().saturating_sub(self.premise_counts(name.words).0);
+                self.transcript.lines[step.line].premises.extend(free.drain(start..));
+            }
+            let claim = self.transcript.lines[step.line].claim.words;
+            if !is_cited.contains(&step.line) && self.clues.has_sign(claim) {
+                free.push(step.line);
+            }
+        }
     }
 
     /// The steps come each after its premises, or each before them.

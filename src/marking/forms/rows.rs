@@ -92,7 +92,10 @@ impl<'s> Reader<'_, 's> {
 
     /// A row of a Markdown table, as if gaps stood between its cells.
     fn table_row(&self, row: Text<'s>) -> Option<Text<'s>> {
-        let cells = row.words.strip_prefix("| ")?.strip_suffix('|')?.split(" | ");
+        let cells = row.words.strip_prefix('|')?.strip_suffix('|')?;
+        let is_empty = |cell: &str| cell.chars().all(|own| " |:-–—".contains(own));
+        (cells.starts_with(' ') || is_empty(cells)).then_some(())?;
+        let cells = cells.split(" | ").filter(|cell| !is_empty(cell));
         let cells = cells.map(|cell| trim(cell).trim_matches('`').replace(r"\|", "|"));
         let words = cells.collect::<Vec<_>>().join("  ");
         Some(Text::made(self.arena.alloc_str(trim(&words)), row.span))
@@ -109,7 +112,7 @@ impl<'s> Reader<'_, 's> {
             indent.len() > margin || (1..margin).contains(&indent.len()) && !follows_blank
         });
         if !is_inside
-            && (self.rows.defining.is_none() || follows_blank || indent.is_empty())
+            && (follows_blank || self.rows.defining.is_none_or(|began| indent.len() <= began))
             && let Some(clauses) = self.clues.first_clause(content)
         {
             self.rows.follows_blank = follows_blank;

@@ -28,8 +28,8 @@ impl Clues<'_> {
         let (first, rest) = outside_strings(words).find_map(|(offset, _)| {
             let (first, rest) = words.split_at(offset);
             if let Some(rest) = rest.strip_prefix(" and ") {
-                let joins = !self.is_token("and") && is_step(first) && is_step(rest);
-                return joins.then_some((first, rest));
+                let is_prose = !self.is_token("and") || first.ends_with(',');
+                return (is_prose && is_step(first) && is_step(rest)).then_some((first, rest));
             }
             let next = first_word(rest.strip_prefix(". ")?).0.trim_end_matches([',', ':']);
             let is_start = next.starts_with(|own: char| own.is_ascii_uppercase())
