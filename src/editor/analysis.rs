@@ -73,12 +73,8 @@ impl Analysis {
         let arena = Arena::new();
         let mut session = Session::new(language, &arena);
         let (report, damage) = check(&mut session, &source, Keep::Derivation);
-        let (phrases, resolution) = match &report.derivation {
-            Some(derivation) => {
-                (phrases(&session, derivation), Resolution::new(&session, derivation))
-            }
-            None => Default::default(),
-        };
+        let phrases = report.derivation.as_ref().map_or(Vec::new(), |own| phrases(&session, own));
+        let resolution = Resolution::new(&session, &report);
         let (verdict, diagnostics, innermost) =
             (report.verdict, report.diagnostics, innermost(&phrases));
         Self { source, verdict, diagnostics, phrases, innermost, resolution, damage }

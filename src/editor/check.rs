@@ -26,7 +26,7 @@ pub(super) fn check<'a>(
     };
     let (Some(program), Ok(entry)) = (program, language.check_entry()) else {
         let verdict = if errors.is_empty() { Verdict::Unknown } else { Verdict::Rejected };
-        return (Report { verdict, ..Report::refused(errors) }, damage);
+        return (Report { verdict, program, ..Report::refused(errors) }, damage);
     };
     let budget = budget(source);
     let mut report = session.analyze_within(entry, program, source, keep, budget);
@@ -35,8 +35,8 @@ pub(super) fn check<'a>(
         report.diagnostics.retain(is_apart);
         if !report.diagnostics.is_empty() {
             let recorded = session.analyze_within(entry, program, source, Keep::Derivation, budget);
-            let resolution = recorded.derivation.map(|own| Resolution::new(session, &own));
-            let lines = doubtful_lines(session, source, &damage, &resolution.unwrap_or_default());
+            let resolution = Resolution::new(session, &recorded);
+            let lines = doubtful_lines(session, source, &damage, &resolution);
             report
                 .diagnostics
                 .retain(|error| !lines.contains(&source.line_number(error.span().start)));

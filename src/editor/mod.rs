@@ -14,6 +14,7 @@
 //! ```
 
 pub(crate) mod analysis;
+mod binders;
 mod check;
 mod completion;
 mod contents;

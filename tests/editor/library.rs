@@ -1,6 +1,7 @@
 //! The library's documents, on texts as they are in the middle of an edit.
 
 use std::fs;
+use std::path::PathBuf;
 
 use twhile::editor::{Document, Position, Positions};
 use twhile::{Shipped, Source};
@@ -68,6 +69,24 @@ fn damaged_documents_are_answered() {
             }
         }
     }
+}
+
+#[test]
+fn every_textbook_program_is_answered() {
+    let (random, mut count) = (&mut fastrand::Rng::with_seed(16), 0);
+    let read =
+        |path: PathBuf| Source::new(path.to_str().unwrap(), fs::read_to_string(&path).unwrap());
+    for path in common::files("examples/textbook", "rules") {
+        let rules = rule_file(read(path));
+        let heading = rules.source().text().lines().find(|line| line.starts_with("language "));
+        let Some((_, extension)) = heading.and_then(|line| line.split_once(" .")) else { continue };
+        for source in common::files("examples/textbook", extension).into_iter().map(read) {
+            ask_everything(&Document::program(&rules, damaged(source.text(), random)), random);
+            ask_everything(&Document::program(&rules, source), random);
+            count += 1;
+        }
+    }
+    assert!(count >= 10, "only {count} programs were found");
 }
 
 #[test]

@@ -117,6 +117,30 @@ fn every_shipped_language_and_a_textbook_one_is_served() {
 }
 
 #[test]
+fn names_follow_the_binders_of_the_grammar() {
+    let untyped = "syntax\n  variable x ::= NAME\n  term t ::= x | t where x = t₁ end   binds x in t\n\njudgment t ok\n\n--- Ok\nt ok\n\nrun t ok";
+    let seen = [
+        (include_str!("../../examples/textbook/system-f.rules"), "λX. λX:$X. λf:∀X. X. f [X] X"),
+        (
+            include_str!("../../examples/textbook/linear.rules"),
+            "λp:I ⊗ I. let ⟨x, p⟩ = $p in ⟨p, x⟩",
+        ),
+        (include_str!("../../examples/textbook/stlc.rules"), "λx:Unit. $x x (λx:Unit. x) ) x"),
+        (untyped, "$x where x = x end"),
+    ]
+    .map(|(rules, program)| {
+        Client::start(&[("a.rules", rules)], json!({ "rules": "a.rules" }))
+            .rename("a", program, "z")
+    });
+    expect![[r#"
+        a: λz. λX:z. λf:∀X. X. f [z] X
+        a: λz:I ⊗ I. let ⟨x, p⟩ = z in ⟨p, x⟩
+        a: λz:Unit. z z (λx:Unit. x) ) z
+        a: z where z = x end
+    "#]].assert_eq(&seen.concat());
+}
+
+#[test]
 fn a_prototype_is_renamed_with_its_function() {
     let program = "int f(int n);\nint main() { return $f(1); }\nint f(int n) { return f(n); }";
     expect![[r#"

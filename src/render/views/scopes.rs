@@ -159,8 +159,9 @@ impl<'a> Replay<'_, 'a> {
         let is_last = inherited.is_last && ends_with(inherited.subject, subject);
         let inherited = Inherited { is_last, ..inherited };
         let (known, mut scope) = (self.found.scopes.len(), inherited.scope);
-        for &slot in &judgment.inputs {
-            scope = self.scope_in(&step.slots()[slot], inherited).or(scope);
+        // A step does not record an implicit input.
+        for input in judgment.inputs.iter().filter_map(|&slot| step.slots().get(slot)) {
+            scope = self.scope_in(input, inherited).or(scope);
         }
         if let Some(scope) = scope.filter(|_| !judgment.is_table) {
             self.found.scopes[scope]
