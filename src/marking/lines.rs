@@ -39,7 +39,8 @@ impl<'a> Marker<'_, '_, 'a> {
         }
         let readings = match line.fails && line.is_bare() {
             true => self.phrases.failed_line(&mut self.solver, &line.claim),
-            false => self.phrases.line(&mut self.solver, &line.claim)?,
+            false => (self.phrases.line_ahead(&mut self.solver, index))
+                .or_else(|| self.phrases.line(&mut self.solver, &line.claim))?,
         };
         if !matches!(line.reason, Reason::Hole(_))
             && let Some(hole) = readings.first().and_then(|reading| self.phrases.hole(reading))

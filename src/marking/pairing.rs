@@ -2,7 +2,7 @@
 //!
 //! Nothing here is trusted: each pair is checked afterwards, and so is each line that is left over.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::agreement::Agreement;
 use super::marker::Marker;
@@ -24,7 +24,7 @@ pub(super) enum Content<'a> {
     /// Its readings, of which there is at least one.
     Judgment(Vec<Stated<'a>>),
     /// Its readings, whose operations are not applied.
-    Condition(Rc<[Pattern]>),
+    Condition(Arc<[Pattern]>),
     Unreadable,
 }
 

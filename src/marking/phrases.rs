@@ -2,17 +2,18 @@
 //!
 //! Invariant: each definition is read once, and all its uses share one term.
 
+mod ahead;
 mod general;
-mod halves;
 mod known;
 mod misread;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use compact_str::CompactString;
 pub(super) use general::General;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::ahead::Ahead;
 use self::known::Known;
 use super::expansion::{Expansions, Flaw};
 use super::written::{Definition, Text};
@@ -40,7 +41,8 @@ pub(super) struct Phrases<'p, 'a> {
     meanings: Vec<Meaning<'a>>,
     /// The readings of the definitions that have been parsed ahead of their use.
     parsed: Vec<Option<Pattern>>,
-    recent: FxHashMap<&'p str, Rc<[Pattern]>>,
+    ahead: Ahead,
+    recent: FxHashMap<&'p str, Arc<[Pattern]>>,
     pub known: Known<'p, 'a>,
     /// The names that stand for the context of whichever step uses them.
     own_contexts: FxHashSet<Variable>,
@@ -97,6 +99,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
             names: Abbreviations::default(),
             meanings: vec![Meaning::Unread; definitions.len()],
             parsed: Vec::new(),
+            ahead: Ahead::default(),
             recent: FxHashMap::default(),
             known: Known::new(language.grammar()),
             own_contexts: FxHashSet::default(),
@@ -117,7 +120,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
             phrases.declare(index, sort);
         }
         phrases.parsed =
-            phrases.parse_in_halves(solver.primitives.evaluator.names).unwrap_or_default();
+            phrases.parse_definitions(solver.primitives.evaluator.names).unwrap_or_default();
         phrases
     }
 
@@ -152,7 +155,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
         &mut self,
         solver: &mut Solver<'_, 'a>,
         text: &'p Text<'p>,
-    ) -> Option<Rc<[Pattern]>> {
+    ) -> Option<Arc<[Pattern]>> {
         if let Some(known) = self.recent.get(text.words) {
             return Some(known.clone());
         }
@@ -160,7 +163,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
         let readings = self.read(solver, text, SortId::PREMISE).or_else(|| {
             self.read_on_own_context(solver, text).inspect(|_| self.faults.truncate(faults))
         });
-        let readings: Rc<[Pattern]> =
+        let readings: Arc<[Pattern]> =
             readings.or_else(|| self.read_undefined(solver, text))?.into();
         if self.recent.len() >= REMEMBERED {
             self.recent.clear();
@@ -176,10 +179,11 @@ impl<'p, 'a> Phrases<'p, 'a> {
         text: &Text<'_>,
         sort: SortId,
     ) -> Option<Vec<Pattern>> {
-        let readings = self.readings(solver, text, sort)?;
-        let are_defined =
-            readings.iter().flat_map(Pattern::variables).all(|name| self.define(solver, name));
-        are_defined.then_some(readings)
+        self.readings(solver, text, sort).filter(|readings| self.are_defined(solver, readings))
+    }
+
+    fn are_defined(&mut self, solver: &mut Solver<'_, 'a>, readings: &[Pattern]) -> bool {
+        readings.iter().flat_map(Pattern::variables).all(|name| self.define(solver, name))
     }
 
     fn readings(

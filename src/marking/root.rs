@@ -67,7 +67,13 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
             .or_else(|| roots.iter().position(is_step));
         let (root, asked, _) = roots.remove(main.unwrap_or(0));
         let line = root.line;
-        let question = self.root(root, target, asked.or(whole));
+        let question = std::thread::scope(|scope| {
+            let names = &*self.solver.primitives.evaluator.names;
+            self.phrases.start_ahead(scope, (written, line), names);
+            let question = self.root(root, target, asked.or(whole));
+            self.phrases.stop_ahead();
+            question
+        });
         if let Some(question) = question.as_ref().filter(|_| self.is_sketch) {
             // The kernel is about to be given any term for what is still unknown.
             self.is_vague = self.solver.variables().first_unknown(question) != Ok(None);

@@ -51,6 +51,23 @@ fn definitions_that_two_threads_parse_mean_the_same() {
 }
 
 #[test]
+fn rows_that_two_threads_read_mean_the_same() {
+    let language = shipped("twhile");
+    let program = repeat(2_000, |index| format!("int x{index}; x{index} := x{index} + 1; "));
+    let right = outline(&language, &(program + "skip"), &Options::default());
+    assert!(right.len() > 400_000 && right[right.len() / 2..].contains("\n\n𝒟"));
+    // A wrong condition in each half, and one about a name that is new.
+    let wrong =
+        [("x10) = int", "x10) = bool"), ("x1990) = int", "x1990) = bool"), ("(x1000)", "(y)")]
+            .iter()
+            .fold(right, |text, (right, wrong)| text.replacen(right, wrong, 1));
+    // With a space in each empty row, the text is not cut.
+    let [cut, whole] = [wrong.clone(), wrong.replace("\n\n", "\n \n")]
+        .map(|text| marks(&language, &text, None, true));
+    assert_eq!((cut.wrong.len(), messages(&cut)), (3, messages(&whole)));
+}
+
+#[test]
 fn json_is_linear_in_the_program() {
     let language = shipped("twhile");
     let [short, long] = [1_000, 4_000].map(|count| {

@@ -39,6 +39,11 @@ impl<'c> Clues<'c> {
         }
     }
 
+    /// A copy of the names, for another thread.
+    pub fn names(&self) -> Names {
+        Names::clone(&self.names.borrow())
+    }
+
     /// Whether a text has a symbol that only judgments have.
     pub fn has_sign(&self, text: &str) -> bool {
         let (rules, grammar) = (self.language.rules(), self.language.grammar());

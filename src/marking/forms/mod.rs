@@ -13,6 +13,7 @@ mod bars;
 mod braces;
 mod clues;
 mod definitions;
+mod halves;
 mod json;
 mod latex;
 mod link;
@@ -33,8 +34,9 @@ use self::outline::Indentation;
 pub(crate) use self::reasons::without_comment;
 use super::written::{Text, Transcript};
 use super::{Demands, Marks, marker};
+use crate::core::term::Names;
 use crate::text::{Diagnostic, Source, Span, symbols, wording};
-use crate::{Session, limits};
+use crate::{Language, Session};
 
 /// The form of a text shows in this many of its first bytes.
 const OPENING: usize = 1 << 18;
@@ -97,8 +99,8 @@ impl<'s> Written<'s> {
 
     fn in_best_layout<'a>(&self, session: &mut Session<'a>, demands: &Demands<'a>) -> Marks {
         let mut mark = |indentation| {
-            let arena = Arena::new();
-            match self.transcribe(session, &arena, indentation) {
+            let (arena, mut spare) = (Arena::new(), Arena::new());
+            match self.transcribe(session, (&arena, &mut spare), indentation) {
                 Ok(transcript) => {
                     (marker::mark(&transcript, session, demands), transcript.is_uneven)
                 }
@@ -118,7 +120,7 @@ impl<'s> Written<'s> {
     fn transcribe<'t>(
         &'t self,
         session: &mut Session<'_>,
-        arena: &'t Arena<u8>,
+        (arena, spare): (&'t Arena<u8>, &'t mut Arena<u8>),
         indentation: Indentation,
     ) -> Result<Transcript<'t>, Diagnostic> {
         let (source, text) = (self.source, self.source.text());
@@ -126,20 +128,8 @@ impl<'s> Written<'s> {
             return json::read(source, arena);
         }
         refuse_garbled(source)?;
-        let (listed, rows, pieces, heading, headings) = Default::default();
-        let (transcript, clues) =
-            (Transcript::new(source), Clues::new(session.language(), &mut session.names));
-        let mut reader = Reader {
-            transcript,
-            clues,
-            arena,
-            indentation,
-            listed,
-            rows,
-            pieces,
-            heading,
-            headings,
-        };
+        let language = (session.language(), &mut session.names);
+        let mut reader = Reader::new(source, language, arena, indentation);
         let opening = opening(text);
         if latex::has_tree(opening) {
             reader.latex()?;
@@ -148,20 +138,23 @@ impl<'s> Written<'s> {
         } else if tree::has_bar(opening) {
             reader.trees()?;
         } else {
-            reader.reserve(text);
-            text.lines().try_for_each(|row| reader.row(row))?;
+            reader.all_rows(spare)?;
         }
         reader.arrange()?;
         reader.link()
     }
 }
 
-impl<'s> Reader<'_, 's> {
-    /// Makes room for a step on each row, so that a long list of them is never moved.
-    fn reserve(&mut self, text: &str) {
-        let opening = opening(text);
-        let rows = opening.lines().count() * text.len().div_ceil(opening.len().max(1));
-        self.transcript.lines.reserve(rows.min(limits::WRITTEN_LINES));
+impl<'r, 's> Reader<'r, 's> {
+    fn new(
+        source: &'s Source,
+        (language, names): (&'r Language, &'r mut Names),
+        arena: &'s Arena<u8>,
+        indentation: Indentation,
+    ) -> Self {
+        let (listed, rows, pieces, heading, headings) = Default::default();
+        let (transcript, clues) = (Transcript::new(source), Clues::new(language, names));
+        Self { transcript, clues, arena, indentation, listed, rows, pieces, heading, headings }
     }
 
     /// Texts as one, with a space between each two.

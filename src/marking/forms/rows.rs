@@ -124,8 +124,7 @@ impl<'s> Reader<'_, 's> {
             return Ok(());
         }
         let (number, content) = numbered::split_number(content);
-        let is_numbered =
-            number.is_some() || self.listed.last().is_some_and(|last| last.number.is_some());
+        let is_numbered = number.is_some() || self.is_in_numbered_list();
         let (mut line, mut cited) = self.clues.split(content, is_numbered);
         let mut remark = None;
         if line.is_bare() || is_numbered {
@@ -173,6 +172,10 @@ impl<'s> Reader<'_, 's> {
         Ok(())
     }
 
+    pub fn is_in_numbered_list(&self) -> bool {
+        self.listed.last().is_some_and(|last| last.number.is_some())
+    }
+
     /// `By RULE, JUDGMENT`, in a plain list. After any other form it only sums that up.
     fn reasoned_step(&self, indent: &str, row: Text<'s>) -> Option<Cited<'s>> {
         let (last, columns) = (self.listed.last(), |indent| self.indentation.columns(indent));
@@ -210,7 +213,7 @@ impl<'s> Reader<'_, 's> {
     fn take_heading(&mut self, content: Text<'s>) -> Result<bool, Diagnostic> {
         let Some(name) = heading(content.words) else { return Ok(false) };
         // Numbers run on past a heading.
-        if self.listed.last().is_none_or(|last| last.number.is_none()) {
+        if !self.is_in_numbered_list() {
             self.arrange()?;
             self.heading = Some(content.part(name));
         }

@@ -1,7 +1,7 @@
 //! Gives a meaning to the contexts that a root names and nothing defines, such as `Γ`, and to
 //! the other words that a line may leave undefined.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -105,7 +105,7 @@ impl<'p, 'a> Phrases<'p, 'a> {
         &mut self,
         solver: &mut Solver<'_, 'a>,
         text: &'p Text<'p>,
-    ) -> Rc<[Pattern]> {
+    ) -> Arc<[Pattern]> {
         let (faults, last) = (self.faults.len(), text.words.rsplit(' ').next().unwrap_or_default());
         let sort = self.language.grammar().sort_of(last);
         let sort = sort.filter(|_| !self.names.contains_key(&key(last)));
