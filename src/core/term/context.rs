@@ -373,6 +373,11 @@ impl Drop for Binding<'_> {
 
 impl Drop for History<'_> {
     fn drop(&mut self) {
-        deep(|| drop(self.0.take()));
+        // A recorded run has a change for each assignment, and a browser's stack cannot grow.
+        while let Some((Context(parent), change)) = self.0.take() {
+            deep(|| drop(change));
+            let earlier = Rc::into_inner(parent).and_then(|scopes| Rc::into_inner(scopes.history?));
+            self.0 = earlier.and_then(|mut earlier| earlier.0.take());
+        }
     }
 }

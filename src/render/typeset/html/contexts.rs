@@ -2,6 +2,8 @@
 //!
 //! Invariant: a context is one change to an earlier one, so the page is linear in the proof.
 
+use std::iter;
+
 use serde::Serialize;
 
 use crate::core::term::{ByAddress, Change, Constructor, Context, Term};
@@ -67,25 +69,32 @@ impl Contexts {
     }
 
     fn place<'a>(&mut self, proof: &Proof<'_, 'a>, context: &Context<'a>) -> usize {
+        // The oldest comes first, in a loop, since a browser's stack cannot grow.
+        let lineage = iter::successors(Some(context), |own| parent_of(own));
+        let unplaced: Vec<_> =
+            lineage.take_while(|own| self.known.get(own.address()).is_none()).collect();
+        for ancestor in unplaced.into_iter().skip(1).rev() {
+            self.place_after_parent(proof, ancestor);
+        }
+        self.place_after_parent(proof, context)
+    }
+
+    fn place_after_parent<'a>(&mut self, proof: &Proof<'_, 'a>, context: &Context<'a>) -> usize {
         if let Some(&place) = self.known.get(context.address()) {
             return place;
         }
-        let (parent, change, mut pairs) = match context.history() {
-            Some((parent, Change::Extend(key, value))) => {
-                (Some(parent), "extend", vec![(key, value)])
-            }
-            Some((parent, Change::Update(key, value))) => {
-                (Some(parent), "update", vec![(key, value)])
-            }
-            Some((parent, Change::Open)) => (Some(parent), "open", Vec::new()),
-            Some((parent, Change::Close)) => (Some(parent), "close", Vec::new()),
+        let (change, mut pairs) = match context.history() {
+            Some((_, Change::Extend(key, value))) => ("extend", vec![(key, value)]),
+            Some((_, Change::Update(key, value))) => ("update", vec![(key, value)]),
+            Some((_, Change::Open)) => ("open", Vec::new()),
+            Some((_, Change::Close)) => ("close", Vec::new()),
             Some((_, Change::Intersect(_, _))) | None => {
                 let all = context.bindings().map(|own| (&own.declaration.key, &own.value));
-                (None, "extend", all.collect())
+                ("extend", all.collect())
             }
         };
         pairs.reverse();
-        let parent = parent.map(|parent| deep(|| self.place(proof, parent)));
+        let parent = parent_of(context).and_then(|own| self.known.get(own.address()).copied());
         let binding = |(key, value): (&Term<'a>, &Term<'a>)| Binding {
             key: kept(Formula::from(&proof.printer().styled(key))),
             value: deep(|| self.value(proof, value)),
@@ -119,6 +128,12 @@ impl Contexts {
         parts.push(part(done, text.text().len()));
         parts
     }
+}
+
+/// The context that this one is a change to. An intersection is listed whole.
+fn parent_of<'c, 'a>(context: &'c Context<'a>) -> Option<&'c Context<'a>> {
+    let (parent, change) = context.history()?;
+    (!matches!(change, Change::Intersect(_, _))).then_some(parent)
 }
 
 /// A term with a name in place of each context that has bindings. Adds both to `inner`.
