@@ -18,6 +18,8 @@ test("pointing at a phrase, or F1, shows its judgment and rule", async ({ playgr
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.press("F1");
   await expect(page.locator(".hover")).toContainText("true : bool");
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".hover")).toHaveCount(0);
 });
 
 test("a name leads to its declaration and its uses, and is renamed", async ({ playground, page }) => {

@@ -34,7 +34,7 @@ test("a trace follows one order of steps, or all", async ({ playground, page }) 
 
 test("a hunt shows its progress, and finds nothing in sound rules", async ({ playground, page }) => {
   await playground.pick("Booleans and numbers");
-  await playground.tab("Counterexample");
+  await playground.tab("Hunt");
   await playground.press("Hunt");
   await expect(playground.panel).toContainText(/\d+ tested/);
   await expect(page.getByRole("progressbar")).toBeVisible();
@@ -46,7 +46,7 @@ test("a hunt finds what a deleted premise lets through, with its proof", async (
   await playground.tab("Rules");
   const rules = await playground.text("Rules");
   await playground.write("Rules", rules.replace(/t₁ : Bool +/, "t₁ : T′   "));
-  await playground.tab("Counterexample");
+  await playground.tab("Hunt");
   await playground.press("Hunt");
   await expect(playground.panel).toContainText(/gets stuck|Progress does not hold/);
   await expect(playground.proof).toContainText("T-If");

@@ -15,7 +15,8 @@ test("an error is listed, underlined, and marked in the proof", async ({ playgro
   await expect(playground.problems).toContainText("bool");
   await expect(page.locator(".cm-lintRange-error")).toHaveText("true");
   await expect(playground.proof.locator(".tw-failed").first()).toBeVisible();
-  await playground.tab("Rules");
+  await playground.problems.getByRole("button", { name: "twhile.rules:" }).click();
+  await expect(playground.editor("Rules").getByText("T-Assign")).toBeInViewport();
   await playground.press("countdown.tw:2");
   await expect(playground.editor("Program")).toBeFocused();
   await page.keyboard.type("1 // ");
@@ -51,6 +52,22 @@ test("a goal's unknown is found, and an evaluation is proved", async ({ playgrou
   await expect(playground.proof).toContainText("42");
 });
 
+test("a search that fails has a verdict, and no tree", async ({ playground }) => {
+  await playground.pick("Security types", "leak.sec (ill-typed)");
+  await expect(playground.panel).toContainText(/Not derivable.*has no derivation/);
+  await expect(playground.proof).toHaveCount(0);
+  await playground.write("Program", "h := l");
+  await expect(playground.proof).toContainText("Assign");
+  await expect(playground.panel).not.toContainText("Not derivable");
+});
+
+test("a long evaluation is proved within a browser's stack", async ({ playground, page }) => {
+  await playground.write("Program", "int x; while x <= 2000 do x := x + 1");
+  await page.getByLabel("Derive").selectOption("evaluation");
+  await expect(playground.proof).toContainText("⇓");
+  await expect(playground.refusal).toBeEmpty();
+});
+
 test("a step marks its phrase, and the cursor selects its step", async ({ playground, page }) => {
   await playground.write("Program", "int x; x := 20 + 22");
   await playground.proof.locator(".tw-judgment", { hasText: /⊢\s*22\s*:/ }).click();
@@ -69,6 +86,12 @@ test("every example of every language has a proof or a type error", async ({ pla
     for (const example of await titles("Example")) {
       if (example === "Your own") continue;
       await playground.pick(language, example);
+      if (example.includes("derivation to mark")) {
+        await expect(page.getByLabel("Score")).toBeVisible();
+        await playground.pick(language, "Your own");
+        await playground.tab("Proof");
+        continue;
+      }
       await playground.settled();
       const expected = example.includes("ill-typed") ? "Not derivable" : "Derived";
       await expect.soft(playground.panel, `${language}: ${example}`).toContainText(expected, { timeout: 1000 });

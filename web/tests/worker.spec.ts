@@ -6,14 +6,14 @@ test("Stop ends an endless run, and the engine starts again with no request", as
   const requests: string[] = [];
   context.on("request", (request) => requests.push(request.url()));
   await context.setOffline(true);
-  await playground.tab("Counterexample");
+  await playground.tab("Hunt");
   await page.getByLabel("Duration").selectOption("120");
   await playground.press("Hunt");
   await playground.press("Stop");
   await expect(playground.refusal).toHaveText("Stopped.");
 
   await playground.pick("MiniC snippets");
-  await playground.write("Program", "int x; putInt(7); x = 0; while (1) x = (x * 5 + 1) % 1000003;");
+  await playground.write("Program", "int x; putInt(7); x = 0; while (true) x = x + 1;");
   await playground.tab("Run");
   await expect(playground.panel).toContainText("steps so far");
   await playground.press("Stop");
@@ -38,9 +38,9 @@ test("the answer to an earlier text never replaces a later one's", async ({ play
 test("an endless evaluation and endless output meet a limit", async ({ playground, page }) => {
   await playground.write("Program", ENDLESS);
   await page.getByLabel("Derive").selectOption("evaluation");
-  await expect(playground.refusal).toContainText(/stopped|again/);
+  await expect(playground.refusal).toContainText("out of fuel after 50,000 steps");
   await playground.pick("MiniC snippets");
-  await playground.write("Program", "int x; x = 0; while (1) { x = x + 1; putInt(x); }");
+  await playground.write("Program", "int x; x = 0; while (true) { x = x + 1; putInt(x); }");
   await playground.tab("Run");
   await expect(playground.panel).toContainText("the output has passed 100,000 bytes");
 });

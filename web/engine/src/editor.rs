@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 
 use serde::Deserialize;
+use twhile::Refusal;
 use twhile::editor::{Completion, Document, Edit, Hover, Location, Position, Token};
-use twhile::{Arena, Keep, Refusal, Session};
 
 use crate::files::{File, extended};
 use crate::message::Message;
@@ -53,10 +53,8 @@ impl OpenFile {
         let answer = match self.role {
             Role::Rules => question(&rules),
             Role::Program => question(&Document::program(&rules, self.file.source())),
-            // A goal is written as a line of a derivation is.
-            Role::Goal | Role::Derivation => {
-                question(&Document::derivation(&rules, self.file.source()))
-            }
+            Role::Goal => question(&Document::goal(&rules, self.file.source())),
+            Role::Derivation => question(&Document::derivation(&rules, self.file.source())),
         };
         LAST_RULES.set(Some((file, rules)));
         answer
@@ -68,14 +66,7 @@ pub fn tokens(open: OpenFile) -> Result<Vec<Token>, Refusal> {
 }
 
 pub fn problems(open: OpenFile) -> Result<Vec<Message>, Refusal> {
-    Ok(open.ask(|document| match (&open.role, document.language()) {
-        (Role::Goal, Some(language)) => {
-            let arena = Arena::new();
-            let report = Session::new(language, &arena).derive(document.source(), Keep::Verdict);
-            Message::all(&report.diagnostics)
-        }
-        _ => Message::of(document),
-    }))
+    Ok(open.ask(Message::of))
 }
 
 pub fn hover(Cursor { open, position }: Cursor) -> Result<Option<Hover>, Refusal> {

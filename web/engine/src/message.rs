@@ -20,7 +20,7 @@ pub struct Message {
 impl Message {
     pub fn all(diagnostics: &[Diagnostic]) -> Vec<Self> {
         let placed =
-            |own: &Diagnostic| Self::of(&Document::refused(own.source.clone(), own.clone()));
+            |own: &Diagnostic| Self::of(&Document::unread(own.source.clone(), Some(own.clone())));
         diagnostics.iter().take(MOST_DIAGNOSTICS).flat_map(placed).collect()
     }
 

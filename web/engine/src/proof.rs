@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use twhile::engine::Budget;
 use twhile::proof::Options;
 use twhile::typeset::viewer_data;
-use twhile::{Arena, Format, Keep, Refusal, Report, RunOptions, Session, Source};
+use twhile::{Arena, Format, Keep, Refusal, Report, RunOptions, Session, Source, Verdict};
 
 use crate::files::{Subject, Task};
 use crate::message::{refusal, written};
@@ -52,7 +52,7 @@ pub fn typeset(Typesetting { proof, markup }: Typesetting) -> Result<String, Ref
 }
 
 impl Proving {
-    /// Gives `show` the report, if it has a derivation, whole or partial.
+    /// Gives `show` the report, if it has a derivation, whole or partial, or shows that there is none.
     fn derive<Shown>(
         &self,
         show: impl for<'a> FnOnce(&Session<'a>, &Report<'a>, &Source) -> Result<Shown, Refusal>,
@@ -71,7 +71,10 @@ impl Proving {
                 session.check_and_run(&source, options, &mut streams, |_| {})?.report
             }
         };
-        if report.derivation.is_none() {
+        // While a text does not parse, the page keeps the last proof in sight.
+        let is_underivable = report.verdict == Verdict::Rejected
+            && report.diagnostics.iter().all(|diagnostic| diagnostic.code != "syntax");
+        if report.derivation.is_none() && !is_underivable {
             return Err(report.diagnostics.into());
         }
         show(&session, &report, &source)

@@ -1,45 +1,13 @@
-// Hover, completion, definitions, uses and renaming. The engine gives every answer.
+// Completion, definitions, uses and renaming. The engine gives every answer.
 
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
-import { activateHover, EditorView, hoverTooltip, keymap, showDialog, type Tooltip } from "@codemirror/view";
+import { EditorView, keymap, showDialog } from "@codemirror/view";
 
-import { Refusal } from "../engine/engine.ts";
-import type { Answer, Cursor, Requests } from "../engine/protocol.ts";
-import { element } from "../page/dom.ts";
+import type { Cursor } from "../engine/protocol.ts";
 import { toast } from "../page/notices.ts";
 import { offsetsOf } from "./positions.ts";
-import { cursorAt, services } from "./services.ts";
-
-type Question = "hover" | "completions" | "definition" | "references" | "rename";
-
-/** A check that takes longer must not hold up the next key's. */
-const PATIENCE_MS = 5000;
-
-/** There is no answer if the text has changed since, or the engine has none. */
-async function ask<K extends Question>(
-  view: EditorView,
-  kind: K,
-  parameters: Requests[K]["parameters"],
-  onRefusal?: (reason: string) => void,
-): Promise<Answer<K> | undefined> {
-  const { state } = view;
-  try {
-    const answer = await state.facet(services).engine.ask(kind, parameters, AbortSignal.timeout(PATIENCE_MS));
-    return view.state.doc === state.doc ? answer : undefined;
-  } catch (error) {
-    if (error instanceof Refusal) onRefusal?.(error.messages[0]?.text ?? "");
-    return undefined;
-  }
-}
-
-async function hover(view: EditorView, offset: number): Promise<Tooltip | null> {
-  const found = await ask(view, "hover", cursorAt(view.state, offset));
-  if (!found) return null;
-  const parts = [found.summary, found.detail].flatMap((text) => (text ? element("pre", {}, text) : []));
-  const { from, to } = offsetsOf(view.state.doc, found.range);
-  return { pos: from, end: to, create: () => ({ dom: element("div", { className: "hover" }, ...parts) }) };
-}
+import { ask, cursorAt, services } from "./services.ts";
 
 async function complete({ view, state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
   const all = (view && (await ask(view, "completions", cursorAt(state, pos)))) ?? [];
@@ -93,10 +61,8 @@ function command(run: (view: EditorView, cursor: Cursor) => Promise<void> | void
 }
 
 export const assistance: Extension = [
-  hoverTooltip(hover, { hideOnChange: true }),
   autocompletion({ override: [complete], icons: false }),
   keymap.of([
-    { key: "F1", run: command((view) => activateHover(view, view.state.selection.main.head, 1)) },
     { key: "F2", run: command(rename) },
     { key: "F12", run: command(goToDefinition), shift: command(goToNextUse) },
   ]),

@@ -11,6 +11,7 @@ import type { Message, OpenFile, Range } from "../engine/protocol.ts";
 import { element, prose } from "../page/dom.ts";
 import { assistance } from "./assistance.ts";
 import { decorations, showPhrase, showTokens } from "./decorations.ts";
+import { hover } from "./hover.ts";
 import { offsetsOf } from "./positions.ts";
 import { services, type Services } from "./services.ts";
 
@@ -42,6 +43,7 @@ export class Editor {
       services.of(options),
       decorations,
       assistance,
+      hover,
       history(),
       lineNumbers(),
       highlightSpecialChars(),

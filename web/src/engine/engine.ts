@@ -63,6 +63,12 @@ export class Engine {
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       this.#receive(data);
     };
+    // As when the browser has no memory for another instance.
+    worker.onerror = ({ message }) => {
+      if (worker !== this.#worker || !this.#running) return;
+      this.#running.result.reject(new Refusal(`The engine could not start (${message}).`));
+      this.#restart();
+    };
     worker.postMessage(this.#setup);
     return worker;
   }

@@ -1,9 +1,26 @@
+// Fetches and unpacks what `build-engine.js` made. A module that imports this one waits for it.
+
 import { XzReadableStream } from "xz-decompress";
 
-import address from "../../engine/pkg/engine.wasm.xz?url";
+import address from "../../engine/pkg/engine.xz?url";
+import { byId } from "../page/dom.ts";
 
-export async function compileEngine(): Promise<WebAssembly.Module> {
+async function load(): Promise<{ module: WebAssembly.Module; files: Record<string, string> }> {
   const { ok, status, body } = await fetch(address);
   if (!ok || !body) throw new Error(`the host answered ${status}`);
-  return WebAssembly.compile(await new Response(new XzReadableStream(body)).arrayBuffer());
+  const pack = new Uint8Array(await new Response(new XzReadableStream(body)).arrayBuffer());
+  const lineEnd = pack.indexOf("\n".charCodeAt(0));
+  const files = JSON.parse(new TextDecoder().decode(pack.subarray(0, lineEnd))) as Record<string, string>;
+  return { module: await WebAssembly.compile(pack.subarray(lineEnd + 1)), files };
 }
+
+const loading = byId("loading", HTMLElement);
+
+/** The engine, and the repository's rule files and examples by path. */
+export const { module: MODULE, files: FILES } = await load().catch((error: unknown) => {
+  loading.textContent = `The playground could not be loaded (${String(error)}). Reload the page to try again.`;
+  throw error;
+});
+
+loading.remove();
+document.body.classList.remove("loading");

@@ -66,6 +66,8 @@ export interface Completion extends Token {
   detail: string;
 }
 
+export type Markup = "latex" | "typst";
+
 export interface Proving {
   task: Task;
   /** What an evaluation reads. */
@@ -103,7 +105,7 @@ export interface Requests {
   references: { parameters: Cursor; answer: Location[] };
   rename: { parameters: { cursor: Cursor; name: string }; answer: { location: Location; text: string }[] };
   proof: { parameters: Proving; answer: ProofData };
-  typeset: { parameters: { proof: Proving; markup: "latex" | "typst" }; answer: string };
+  typeset: { parameters: { proof: Proving; markup: Markup }; answer: string };
   /** Each `output` is what was written since the last. */
   run: {
     parameters: { task: Task; input: string; unchecked: boolean };

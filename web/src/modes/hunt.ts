@@ -16,7 +16,8 @@ const DURATIONS: [label: string, seconds: number][] = [
 
 export const hunt: Mode = {
   id: "hunt",
-  title: "Counterexample",
+  title: "Hunt a counterexample",
+  shortTitle: "Hunt",
   mount(panel, host) {
     const options = DURATIONS.map(([label, seconds]) => new Option(label, String(seconds)));
     const duration = element("select", { ariaLabel: "Duration" }, ...options);

@@ -10,6 +10,7 @@ const PLACEHOLDER = "judgment        by Rule\n    premise     by Rule\n    premi
 export const mark: Mode = {
   id: "mark",
   title: "Mark a derivation",
+  shortTitle: "Mark",
   entry: "derivation",
   mount(panel, host) {
     const frame = element("div", { className: "framed-editor" });

@@ -8,6 +8,8 @@ export interface Mode {
   /** Its name in links. */
   id: string;
   title: string;
+  /** Stands for the title where the tabs have little room. */
+  shortTitle?: string;
   /** The entry that it fills in, which a link made on its tab carries. */
   entry?: keyof Entries;
   /** Fills its panel. This is called once, when its tab is first opened. */

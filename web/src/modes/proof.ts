@@ -1,5 +1,5 @@
-import type { ProofData, Proving } from "../engine/protocol.ts";
-import { button, byId, element, verdict } from "../page/dom.ts";
+import type { Markup, ProofData, Proving } from "../engine/protocol.ts";
+import { button, byId, element, prose, verdict } from "../page/dom.ts";
 import { copy } from "../page/notices.ts";
 import { ProofView } from "../page/proof-view.ts";
 import { taskOf } from "../work/work.ts";
@@ -22,18 +22,30 @@ export const proof: Mode = {
     });
     sources.onSelect = (from, to) => isCurrent() && view.viewer?.selectAt(from, to);
     const outcome = element("div", { className: "outcome", role: "status" });
-    const copyButtons = [
-      button("Copy LaTeX", () => typeset("latex", "LaTeX")),
-      button("Copy Typst", () => typeset("typst", "Typst")),
-    ];
-    panel.append(view.element);
+    const copying = element(
+      "div",
+      { className: "copying" },
+      "Copy",
+      copyButton("latex", "LaTeX"),
+      copyButton("typst", "Typst"),
+    );
+    // A search that fails leaves no tree, and the viewer then has no toolbar.
+    const treeless = element("div", { className: "result stale-when-refused", role: "status" });
+    panel.append(view.element, treeless);
+
+    function copyButton(markup: Markup, name: string): HTMLElement {
+      return Object.assign(
+        button(name, () => typeset(markup, name)),
+        { ariaLabel: `Copy ${name}` },
+      );
+    }
 
     function proving(): Proving {
       const work = host.work();
       return { task: taskOf(work), input: work.input };
     }
 
-    function typeset(markup: "latex" | "typst", name: string): void {
+    function typeset(markup: Markup, name: string): void {
       host.start(async (signal) => {
         // This job may have ended one that was to draw a newer proof.
         await draw(signal);
@@ -43,11 +55,18 @@ export const proof: Mode = {
 
     async function draw(signal: AbortSignal): Promise<void> {
       shown = await host.engine.ask("proof", proving(), signal);
+      if (shown.steps.length === 0) {
+        view.clear();
+        const reasons = shown.messages.map(({ text }) => element("p", { className: "hint" }, ...prose(text)));
+        treeless.replaceChildren(describe(shown), ...reasons.slice(0, 1));
+        return;
+      }
+      treeless.replaceChildren();
       outcome.replaceChildren(describe(shown));
       const { toolbar } = view.show(shown);
       if (!toolbar.contains(outcome)) {
         toolbar.prepend(outcome);
-        toolbar.append(...copyButtons);
+        toolbar.append(copying);
       }
     }
 
@@ -56,6 +75,7 @@ export const proof: Mode = {
         if (host.example() !== example) {
           example = host.example();
           view.clear();
+          treeless.replaceChildren();
         }
         host.start(draw);
       },

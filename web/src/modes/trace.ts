@@ -3,7 +3,7 @@ import { columnsOf, terminal } from "../page/terminal.ts";
 import { taskOf } from "../work/work.ts";
 import type { Mode } from "./mode.ts";
 
-const HINT = "Follows the small steps of a language that has them, as most of the textbook ones do.";
+const HINT = "Follows a program’s small steps. Most of the textbook languages have them.";
 
 export const trace: Mode = {
   id: "trace",

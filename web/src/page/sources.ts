@@ -111,6 +111,7 @@ export class Sources {
   #choose(field: Tabbed): void {
     this.#chosen = field;
     this.#tabs.select(field);
+    byId("main", HTMLElement).dataset.file = field;
     this.#restore.hidden = !this.#store.isChanged(field);
   }
 

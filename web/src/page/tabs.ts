@@ -22,8 +22,16 @@ export class Tabs {
     });
   }
 
-  add(id: string, title: string, panel: HTMLElement): HTMLButtonElement {
-    const tab = element("button", { type: "button", role: "tab", id: `${id}-tab` }, title);
+  add(id: string, title: string, panel: HTMLElement, shortTitle?: string): void {
+    const tab = element(
+      "button",
+      { type: "button", role: "tab", id: `${id}-tab`, ariaLabel: shortTitle ? title : null },
+      title,
+    );
+    if (shortTitle) {
+      const short = element("span", { className: "short" }, shortTitle);
+      tab.replaceChildren(element("span", { className: "long" }, title), short);
+    }
     tab.onclick = () => {
       this.#onChoose(id);
     };
@@ -31,7 +39,7 @@ export class Tabs {
     tab.setAttribute("aria-controls", panel.id);
     panel.setAttribute("aria-labelledby", tab.id);
     this.#tabs.set(id, { tab, panel });
-    return this.#list.appendChild(tab);
+    this.#list.append(tab);
   }
 
   select(chosen: string): void {

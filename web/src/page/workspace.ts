@@ -51,7 +51,7 @@ export class Workspace {
     for (const mode of MODES) {
       const panel = this.#frame.appendChild(element("section", { className: "panel" }));
       this.#panels.set(mode, panel);
-      this.#tabs.add(mode.id, mode.title, panel);
+      this.#tabs.add(mode.id, mode.title, panel, mode.shortTitle);
     }
     this.#stop.onclick = () => {
       this.#job.abort(new Refusal([{ warning: true, text: "Stopped.", place: null, details: [] }]));
@@ -68,6 +68,7 @@ export class Workspace {
     }
     this.mode = mode;
     this.#tabs.select(mode.id);
+    byId("main", HTMLElement).dataset.mode = mode.id;
     const view = this.#views.get(mode) ?? mode.mount(this.#panels.get(mode) ?? this.#frame, this.#host);
     this.#views.set(mode, view);
     view.show(this.#host.work());
@@ -81,6 +82,9 @@ export class Workspace {
     if (own.length > 0) this.#refusal.replaceChildren(this.#host.list(own));
     else if (messages.length > 0) this.#refusal.replaceChildren(element("p", { className: "hint" }, MEND));
     else this.#refusal.replaceChildren();
+    const { classList } = byId("workspace", HTMLElement);
+    classList.toggle("refused", messages.length > 0);
+    classList.toggle("shows-proof", this.#frame.querySelector(":scope > :not([hidden]) .tw-viewer") !== null);
   }
 
   async #run(job: (signal: AbortSignal) => Promise<void>): Promise<void> {

@@ -1,5 +1,6 @@
 // The languages and examples that the site comes with. They are the repository's own files.
 
+import { FILES } from "../engine/load.ts";
 import type { Subject, TextFile } from "../engine/protocol.ts";
 import type { Entries } from "./work.ts";
 
@@ -7,6 +8,8 @@ export interface Example extends Partial<Entries> {
   title: string;
   program: TextFile;
   subject: Subject;
+  /** The mode that choosing it opens. */
+  mode?: string;
 }
 
 export interface Language {
@@ -17,15 +20,8 @@ export interface Language {
   examples: [Example, ...Example[]];
 }
 
-const FILES = import.meta.glob<string>(["./rules/*", "./examples/**", "!**/*.rs", "!**/*.h"], {
-  base: "../../..",
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
-
 function file(path: string): TextFile {
-  const text = FILES[`./${path}`];
+  const text = FILES[path];
   if (text === undefined) throw new Error(`there is no ${path}`);
   return { name: path.slice(path.lastIndexOf("/") + 1), text };
 }
@@ -38,12 +34,12 @@ function program(path: string, more: Partial<Example> = {}): Example {
 
 /** The programs in a folder, and in those inside it, that have an extension. */
 function programs(folder: string, extension: string): Example[] {
-  const paths = Object.keys(FILES).map((path) => path.replace("./examples/", ""));
+  const paths = Object.keys(FILES).map((path) => path.replace("examples/", ""));
   const found = paths.filter((path) => path.startsWith(folder) && path.endsWith(extension));
   const depth = (path: string) => path.split("/").length;
   return found
     .sort((first, second) => depth(first) - depth(second))
-    .map((path) => program(path, { input: FILES[`./examples/${path.replace(extension, ".in")}`] ?? "" }));
+    .map((path) => program(path, { input: FILES[`examples/${path.replace(extension, ".in")}`] ?? "" }));
 }
 
 function written(name: string, text: string, more: Partial<Example> = {}): Example {
@@ -68,7 +64,7 @@ function group(group: string, folder: string, rows: [stem: string, title: string
   });
 }
 
-const COUNTDOWN = "// Change anything, and the proof follows.\nint x;\nwhile 1 <= x do\n  x := x - 1\n";
+const COUNTDOWN = "// Edit me, and the proof follows.\nint x;\nx := 3;\nwhile 1 <= x do\n  x := x - 1\n";
 const SUM_GOAL = "{i = 0 ∧ r = 0} while ¬(i = n) do (i := i + 1; r := r + i) {2 * r = n * (n + 1)}";
 
 const SHIPPED = group("Shipped languages", "rules", [
@@ -79,6 +75,7 @@ const SHIPPED = group("Shipped languages", "rules", [
     ...programs("", ".tw"),
     written("increment.tw", "int x; x := x + 1", {
       title: "increment.tw, with a derivation to mark",
+      mode: "mark",
       derivation: file("examples/derivations/wrong.txt").text,
     }),
     goal("x:int ⊢ x + 1 : ?"),
@@ -108,7 +105,11 @@ const TEXTBOOK = group("From textbooks", "examples/textbook", [
     "hoare",
     "Hoare logic",
     goal("{x + 1 = 2} x := x + 1 {x = 2}"),
-    goal(SUM_GOAL, { title: "A loop, with a derivation to mark", derivation: file("examples/textbook/sum.txt").text }),
+    goal(SUM_GOAL, {
+      title: "A loop, with a derivation to mark",
+      mode: "mark",
+      derivation: file("examples/textbook/sum.txt").text,
+    }),
   ],
   [
     "security",

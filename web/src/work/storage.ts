@@ -7,9 +7,9 @@ export class Storage {
   /** What the browser refused to keep, which lasts until the page is closed. */
   readonly #unsaved = new Map<string, string | null>();
   readonly #area: "localStorage" | "sessionStorage";
-  readonly #onFailure: () => void;
+  readonly #onFailure: (() => void) | undefined;
 
-  constructor(area: "localStorage" | "sessionStorage", onFailure: () => void) {
+  constructor(area: "localStorage" | "sessionStorage", onFailure?: () => void) {
     this.#area = area;
     this.#onFailure = onFailure;
   }
@@ -42,7 +42,7 @@ export class Storage {
       this.#unsaved.delete(key);
     } catch {
       this.#unsaved.set(key, text);
-      this.#onFailure();
+      this.#onFailure?.();
     }
   }
 }

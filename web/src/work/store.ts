@@ -42,6 +42,7 @@ export class Store {
   choose(languageId: string, exampleTitle?: string): void {
     this.language = this.#language(languageId);
     this.example = this.#example(exampleTitle ?? this.#shared.get(`example of ${languageId}`));
+    this.mode = this.example.mode ?? this.mode;
     this.#remember();
   }
 
@@ -102,7 +103,6 @@ export class Store {
     // Several tabs may open links at once, so a count would not do.
     const id = copies.find((id) => !changed.includes(id)) ?? `${LINK}${Date.now()} ${Math.random()}`;
     this.#shared.set(id, json);
-    this.mode = link.mode;
     this.choose(id);
     return changed.at(-1);
   }
