@@ -33,13 +33,23 @@ pub(super) fn check<'a>(
     if !errors.is_empty() {
         let is_apart = |error: &Diagnostic| !damage.iter().any(|span| span.touches(error.span()));
         report.diagnostics.retain(is_apart);
-        if !report.diagnostics.is_empty() {
+        let line = |span: Span| source.line_number(span.start);
+        let faulty: FxHashSet<usize> =
+            report.diagnostics.iter().map(|own| line(own.span())).collect();
+        let mut names =
+            if faulty.is_empty() { Vec::new() } else { namesakes(session, source, &damage) };
+        names.retain(|&name| faulty.contains(&line(name)));
+        if !names.is_empty() {
             let recorded = session.analyze_within(entry, program, source, Keep::Derivation, budget);
             let resolution = Resolution::new(session, &recorded);
-            let lines = doubtful_lines(session, source, &damage, &resolution);
-            report
-                .diagnostics
-                .retain(|error| !lines.contains(&source.line_number(error.span().start)));
+            // The declaration of such a name may be in the damaged text.
+            let is_doubtful = |span: &Span| {
+                let name = resolution.name_at(span.start);
+                name.is_none_or(|name| name.declaration.is_some_and(|own| is_damaged(&damage, own)))
+            };
+            let doubtful: FxHashSet<usize> =
+                names.into_iter().filter(is_doubtful).map(line).collect();
+            report.diagnostics.retain(|error| !doubtful.contains(&line(error.span())));
         }
         report.diagnostics.extend(errors);
         report.verdict = Verdict::Rejected;
@@ -73,22 +83,16 @@ pub(super) fn budget(source: &Source) -> Budget {
     Budget { steps, nodes, search }
 }
 
-/// The lines that have a name whose declaration may be in damaged text.
-fn doubtful_lines(
-    session: &Session<'_>,
-    source: &Source,
-    damage: &[Span],
-    resolution: &Resolution,
-) -> FxHashSet<usize> {
-    let is_damaged = |span: Span| damage.iter().any(|own| own.contains(span));
+/// The names outside damaged text that also stand in it.
+fn namesakes(session: &Session<'_>, source: &Source, damage: &[Span]) -> Vec<Span> {
     let tokens = session.language().tokens(source).into_iter();
     let names = tokens.filter(|&(kind, _)| kind == Kind::Name).map(|(_, span)| span);
-    let (damaged, others): (Vec<Span>, Vec<Span>) = names.partition(|&span| is_damaged(span));
+    let (damaged, others): (Vec<Span>, Vec<Span>) =
+        names.partition(|&span| is_damaged(damage, span));
     let damaged: FxHashSet<&str> = damaged.into_iter().map(|span| source.slice(span)).collect();
-    let is_doubtful = |span: &Span| {
-        let name = resolution.name_at(span.start);
-        damaged.contains(source.slice(*span))
-            && name.is_none_or(|name| name.declaration.is_some_and(is_damaged))
-    };
-    others.into_iter().filter(is_doubtful).map(|span| source.line_number(span.start)).collect()
+    others.into_iter().filter(|&span| damaged.contains(source.slice(span))).collect()
+}
+
+fn is_damaged(damage: &[Span], span: Span) -> bool {
+    damage.iter().any(|own| own.contains(span))
 }

@@ -3,11 +3,11 @@
 #![allow(dead_code, reason = "the benchmark uses only a part of this")]
 
 use std::collections::HashMap;
-use std::io::BufReader;
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use lsp_server::{Message, Notification, Request, ResponseError};
@@ -20,7 +20,9 @@ pub struct Client {
     pub capabilities: Value,
     /// The text of each open file.
     pub texts: HashMap<String, String>,
-    messages: Receiver<Message>,
+    /// When the last message had come in whole.
+    pub arrival: Instant,
+    messages: Receiver<(Instant, Vec<u8>)>,
     folder: TempDir,
     /// The diagnostics that were published last, by URI, and are not yet taken.
     published: HashMap<String, Value>,
@@ -39,14 +41,22 @@ impl Client {
         let (mut output, (sender, messages)) =
             (BufReader::new(server.stdout.take().unwrap()), mpsc::channel());
         thread::spawn(move || {
-            while let Ok(Some(message)) = Message::read(&mut output) {
-                _ = sender.send(message)
+            while let Some(body) = read_body(&mut output) {
+                _ = sender.send((Instant::now(), body))
             }
         });
         let (folder, (capabilities, texts, published)) =
             (TempDir::new().unwrap(), Default::default());
-        let mut client =
-            Self { server, capabilities, texts, messages, folder, published, counter: 0 };
+        let mut client = Self {
+            server,
+            capabilities,
+            texts,
+            arrival: Instant::now(),
+            messages,
+            folder,
+            published,
+            counter: 0,
+        };
         files.iter().for_each(|(name, text)| client.save(name, text));
         let params = json!({ "capabilities": {}, "rootUri": client.uri(""), "initializationOptions": options });
         client.capabilities = client.request("initialize", params).unwrap()["capabilities"].take();
@@ -116,12 +126,21 @@ impl Client {
     }
 
     fn receive(&mut self) -> Message {
-        let message = self.messages.recv_timeout(PATIENCE).expect("the server answers");
+        let (arrival, body) = self.messages.recv_timeout(PATIENCE).expect("the server answers");
+        let message = serde_json::from_slice(&body).unwrap();
+        self.arrival = arrival;
         if let Message::Notification(Notification { params, .. }) = &message {
             self.published.insert(params["uri"].as_str().unwrap().to_owned(), params.clone());
         }
         message
     }
+}
+
+fn read_body(output: &mut impl BufRead) -> Option<Vec<u8>> {
+    let header = output.lines().next()?.ok()?;
+    let mut body = vec![0; header.strip_prefix("Content-Length: ")?.parse().ok()?];
+    output.lines().next()?.ok()?;
+    output.read_exact(&mut body).ok().map(|()| body)
 }
 
 /// A server leaves when its input ends.

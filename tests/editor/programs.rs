@@ -137,7 +137,8 @@ fn names_follow_the_binders_of_the_grammar() {
         a: λz:I ⊗ I. let ⟨x, p⟩ = z in ⟨p, x⟩
         a: λz:Unit. z z (λx:Unit. x) ) z
         a: z where z = x end
-    "#]].assert_eq(&seen.concat());
+    "#]]
+    .assert_eq(&seen.concat());
 }
 
 #[test]

@@ -9,7 +9,7 @@ mod workspace;
 
 use std::collections::VecDeque;
 use std::error::Error;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -38,7 +38,6 @@ pub struct Lsp {
 }
 
 struct Server {
-    connection: Connection,
     workspace: Workspace,
     /// What has arrived and is not yet handled.
     queue: VecDeque<Message>,
@@ -62,7 +61,8 @@ const SLOW: Duration = Duration::from_millis(250);
 impl Lsp {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
         let (connection, threads) = Connection::stdio();
-        let served = Server::start(connection, self.rules.clone()).and_then(Server::run);
+        let served = Server::start(&connection, self.rules.clone())
+            .and_then(|server| server.run(connection));
         // After a failure the reader may wait for input for ever.
         match served.and_then(|is_orderly| Ok(threads.join().map(|()| is_orderly)?)) {
             Ok(true) => output.record(Verdict::Accepted),
@@ -74,7 +74,7 @@ impl Lsp {
 }
 
 impl Server {
-    fn start(connection: Connection, rules: Option<String>) -> Result<Self, Failure> {
+    fn start(connection: &Connection, rules: Option<String>) -> Result<Self, Failure> {
         let (id, client) = connection.initialize_start()?;
         let server = json!({ "name": "twhile", "version": env!("CARGO_PKG_VERSION") });
         connection.initialize_finish(
@@ -84,7 +84,6 @@ impl Server {
         let root =
             ["/workspaceFolders/0/uri", "/rootUri"].into_iter().find_map(|key| uri(&client, key));
         let mut server = Self {
-            connection,
             workspace: Workspace::default(),
             queue: VecDeque::new(),
             root: root.and_then(|uri| uri.to_file_path().ok()).unwrap_or_default(),
@@ -97,13 +96,15 @@ impl Server {
     }
 
     /// Serves until the client leaves, and says whether it shut the server down first.
-    fn run(mut self) -> Result<bool, Failure> {
+    fn run(mut self, Connection { sender, receiver }: Connection) -> Result<bool, Failure> {
+        // This frees standard output for `send`.
+        drop(sender);
         let mut polled = Instant::now();
         loop {
             // The slower the work, the longer it pays to wait for a further key.
             let is_idle = self.queue.is_empty() && self.workspace.stale.is_empty();
             let patience = if is_idle { POLL } else { (self.last_work / 20).min(POLL) };
-            match self.connection.receiver.recv_timeout(patience) {
+            match receiver.recv_timeout(patience) {
                 Ok(message) => {
                     self.queue.push_back(message);
                     continue;
@@ -152,11 +153,7 @@ impl Server {
             notification::DidCloseTextDocument::METHOD => {
                 let closed: lsp_types::DidCloseTextDocumentParams = from_value(params)?;
                 self.workspace.close(&closed.text_document.uri);
-                self.send(PublishDiagnosticsParams::new(
-                    closed.text_document.uri,
-                    Vec::new(),
-                    None,
-                ))?;
+                send(&PublishDiagnosticsParams::new(closed.text_document.uri, Vec::new(), None))?;
             }
             notification::DidChangeConfiguration::METHOD if !params["settings"].is_null() => {
                 self.configure(&params["settings"]);
@@ -202,18 +199,22 @@ impl Server {
             Ok(value) => Response::new_ok(id, value),
             Err((code, message)) => Response::new_err(id, code as i32, message),
         };
-        Ok(self.connection.sender.send(response.into())?)
+        Ok(Message::from(response).write(&mut io::stdout())?)
     }
 
     fn publish(&mut self, name: &str) -> Result<(), Failure> {
         self.workspace.stale.retain(|own| own != name);
-        requests::diagnostics(&mut self.workspace, name).map_or(Ok(()), |params| self.send(params))
+        requests::diagnostics(&mut self.workspace, name).map_or(Ok(()), |params| send(&params))
     }
+}
 
-    fn send(&self, diagnostics: PublishDiagnosticsParams) -> Result<(), Failure> {
-        let method = notification::PublishDiagnostics::METHOD.to_owned();
-        Ok(self.connection.sender.send(Notification::new(method, diagnostics).into())?)
-    }
+/// A [`Message`] would copy them into a [`Value`] first, which takes longer than to check a program.
+fn send(diagnostics: &PublishDiagnosticsParams) -> Result<(), Failure> {
+    let method = notification::PublishDiagnostics::METHOD;
+    let params = serde_json::to_string(diagnostics)?;
+    let body = format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{params}}}"#);
+    write!(io::stdout(), "Content-Length: {}\r\n\r\n{body}", body.len())?;
+    Ok(io::stdout().flush()?)
 }
 
 fn uri(params: &Value, pointer: &str) -> Option<Url> {
