@@ -1,7 +1,8 @@
 //! Times twhile beside its peers, and prints Markdown tables. A peer that is not installed is skipped.
 //!
-//! `cargo bench` runs every table; `cargo bench -- peers run search trace soundness growth library` picks among them.
+//! `cargo bench` runs every table; `cargo bench -- peers run search trace soundness growth editor library` picks among them.
 
+mod editor;
 mod homework;
 mod inputs;
 mod lambda;
@@ -55,13 +56,14 @@ fn main() {
     }
     env::set_current_dir(folder.path()).unwrap();
     printed("raco make twhile.rkt lambda.rkt");
-    let tables: [(&str, fn()); 7] = [
+    let tables: [(&str, fn()); 8] = [
         ("peers", peers),
         ("run", run),
         ("search", search),
         ("trace", trace),
         ("soundness", soundness),
         ("growth", growth),
+        ("editor", editor::table),
         ("library", library),
     ];
     for (name, table) in tables {
