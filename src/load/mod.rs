@@ -108,18 +108,29 @@ pub(crate) fn load(chain: &[Source], checks: Checks) -> Result<Loaded, LoadError
         |mark| files.iter().flat_map(|file| file.lines("syntax")).any(|line| line.contains(mark));
     let mut dialect = if has("@set") { Dialect::Contexts } else { Dialect::Basic };
     loop {
-        let loaded = read(&files, checks, dialect);
-        let is_unread = |faults: &LoadError| faults.0.iter().any(|fault| fault.code == "phrase");
-        dialect = match dialect {
-            _ if !loaded.as_ref().is_err_and(is_unread) => return loaded,
-            Dialect::Basic => Dialect::Textbook,
-            Dialect::Textbook if ["∅", "empty", "·"].into_iter().any(has) => Dialect::Contexts,
-            Dialect::Textbook | Dialect::Contexts => return loaded,
+        let next = match dialect {
+            Dialect::Basic => Some(Dialect::Textbook),
+            Dialect::Textbook if ["∅", "empty", "·"].into_iter().any(has) => {
+                Some(Dialect::Contexts)
+            }
+            Dialect::Textbook | Dialect::Contexts => None,
         };
+        let loaded = read(&files, checks, dialect, next.is_some());
+        let is_unread = |faults: &LoadError| faults.0.iter().any(|fault| fault.code == "phrase");
+        match next {
+            Some(next) if loaded.as_ref().is_err_and(is_unread) => dialect = next,
+            _ => return loaded,
+        }
     }
 }
 
-fn read(files: &[RuleFile<'_>], checks: Checks, dialect: Dialect) -> Result<Loaded, LoadError> {
+/// A trial ends at the first rule that cannot be read, since a later attempt gives the faults.
+fn read(
+    files: &[RuleFile<'_>],
+    checks: Checks,
+    dialect: Dialect,
+    is_trial: bool,
+) -> Result<Loaded, LoadError> {
     let read = |narrowed: &[_]| {
         let mut names = Names::with_hasher(Default::default());
         syntax::read(files, &mut names, narrowed, dialect).map(|syntax| (syntax, names))
@@ -129,12 +140,12 @@ fn read(files: &[RuleFile<'_>], checks: Checks, dialect: Dialect) -> Result<Load
     let narrowed = if checks == Checks::Made { narrowing::find(&syntax.0.0) } else { Vec::new() };
     // Patterns `(p, p)` look like narrower pairs `(e, e)`. They stay a construct of their own if the
     // rules treat them so, and never need one to be the other.
-    let apart = load_rules(files, syntax, checks, dialect);
+    let apart = load_rules(files, syntax, checks, dialect, is_trial || !narrowed.is_empty());
     let is_used = |loaded: &Loaded| narrowing::is_any_used(&loaded.rules, &narrowed);
     if narrowed.is_empty() || apart.as_ref().is_ok_and(is_used) {
         return apart;
     }
-    let shared = || load_rules(files, read(&narrowed)?, checks, dialect);
+    let shared = || load_rules(files, read(&narrowed)?, checks, dialect, is_trial);
     shared().or_else(|error| apart.map_err(|_| error))
 }
 
@@ -143,6 +154,7 @@ fn load_rules(
     ((mut grammar, judgments), mut names): ((Grammar, Vec<Judgment>), Names),
     checks: Checks,
     dialect: Dialect,
+    is_trial: bool,
 ) -> Result<Loaded, LoadError> {
     if dialect >= Dialect::Textbook {
         holes::declare(&mut grammar, files)?;
@@ -151,7 +163,7 @@ fn load_rules(
     precedence::assign(&mut grammar, files)?;
     spellings::add(&mut grammar, &mut names, files)?;
     precedence::assign(&mut grammar, files)?;
-    let notation = Notation::new(&grammar);
+    let mut notation = Notation::new(&grammar);
     let entries = entries::read(&grammar, &notation, &mut names, &judgments, files)?;
     let mut parser = None;
     if let Some(entry) = entries.check.iter().chain(&entries.run).chain(&entries.lints).next() {
@@ -159,6 +171,7 @@ fn load_rules(
         // An ambiguous grammar would show in every rule, so it is reported first.
         parser = Some(Parser::new(&grammar, &mut names, entry.sort(), &entry.claim.place)?);
     }
+    notation.is_trial = is_trial;
     let (rules, notation) = rules::read(grammar, names, judgments, notation, entries, files)?;
     if checks == Checks::Skipped {
         return Ok(Loaded { rules, notation, parser });

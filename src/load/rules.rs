@@ -32,9 +32,11 @@ pub(super) fn read(
     for written in &all {
         match parse(Reader::new(&grammar, &notation, &mut names), &grammar, written, files) {
             Ok(parsed) => kept.extend(parsed.map(|parsed| (written, parsed))),
+            Err(fault) if notation.is_trial && fault.code == "phrase" => return Err(fault.into()),
             Err(fault) => faults.push(fault),
         }
     }
+    notation.is_trial = false;
     let infers = mark_inferred(&mut grammar, kept.iter().map(|(_, figure)| figure));
 
     let rule_names =

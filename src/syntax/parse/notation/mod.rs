@@ -39,6 +39,8 @@ pub struct Notation {
     empty: Vec<Option<Pattern>>,
     /// For each sort, whether it is a subsort of each other.
     supersorts: Vec<OnceLock<Vec<bool>>>,
+    /// Whether nobody will see a misreading, so that the nearest form need not be sought.
+    pub(crate) is_trial: bool,
 }
 
 /// A production, and a part of it before which nothing need be written.
@@ -128,6 +130,7 @@ impl Notation {
         }
         let mut notation = Self {
             spellings,
+            is_trial: false,
             by_token: FxHashMap::default(),
             by_slot: Vec::new(),
             needs: grammar.productions.iter().map(needs).collect(),
@@ -307,7 +310,8 @@ impl Notation {
         }
         let lenient = chart::Chart::fill(self, grammar, lattice, Reading::Lenient);
         let misplaced = lenient.ok().and_then(|chart| chart.misplaced(sort));
-        let nearest = (misplaced.is_none() && sort == SortId::PREMISE).then(|| chart.nearest());
+        let nearest = (misplaced.is_none() && sort == SortId::PREMISE && !self.is_trial)
+            .then(|| chart.nearest());
         Err(nearest.flatten().map_or(Misreading::Malformed(misplaced), Misreading::Near))
     }
 }
