@@ -97,10 +97,15 @@ impl Arena<'_> {
 impl<'a> Session<'a> {
     /// Starts work in a language.
     pub fn new(language: &'a Language, arena: &'a Arena<'a>) -> Self {
+        Self::with_names(language, arena, language.rules().names.clone())
+    }
+
+    /// The same with a copy of the rules' names, which may have more after them.
+    pub(crate) fn with_names(language: &'a Language, arena: &'a Arena<'a>, names: Names) -> Self {
         Self {
             language,
             arena,
-            names: language.rules().names.clone(),
+            names,
             variables: Variables::new(language.grammar()),
             uses: Vec::new(),
             specialising: Specialising::default(),

@@ -138,6 +138,13 @@ impl<'a> Variables<'a> {
         }
     }
 
+    /// Makes room for so many more variables.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.variables.reserve(count);
+        self.trail.reserve(count);
+        self.inner.reserve(count);
+    }
+
     /// A variable that may become any term of a domain.
     #[inline]
     pub(crate) fn fresh(&mut self, domain: impl Into<Domain>) -> Term<'a> {

@@ -12,6 +12,12 @@ use crate::core::term::{Binding, Context, Term};
 /// The steps before the first watch: a few milliseconds.
 const FIRST_WATCH: u64 = 1 << 20;
 
+/// The same in a test, which has little fuel and often loops.
+const FIRST_WATCH_IN_TESTS: u64 = 64;
+
+/// The steps that the shortest watch lasts for.
+const SHORTEST: u64 = 40;
+
 /// A watch lasts for one in so many of the steps so far.
 const SHARE: u64 = 256;
 
@@ -42,9 +48,13 @@ struct WithScopes {
     most_parts: u64,
 }
 
-impl Default for Watch<'_> {
-    fn default() -> Self {
-        Self { start: FIRST_WATCH, compared: 0, goal: None, has_found_cycle: false }
+impl Watch<'_> {
+    pub fn new(is_test: bool) -> Self {
+        Self::starting_at(if is_test { FIRST_WATCH_IN_TESTS } else { FIRST_WATCH })
+    }
+
+    fn starting_at(start: u64) -> Self {
+        Self { start, compared: 0, goal: None, has_found_cycle: false }
     }
 }
 
@@ -55,11 +65,11 @@ impl<'a> Machine<'_, 'a> {
         if self.watch.has_found_cycle {
             return true;
         }
-        let length = self.watch.start / SHARE;
+        let length = (self.watch.start / SHARE).max(SHORTEST);
         if self.watch.goal.is_none() {
             self.watch.start = self.steps();
         } else if watched + self.watch.compared > length {
-            self.watch = Watch { start: self.watch.start.saturating_mul(2), ..Watch::default() };
+            self.watch = Watch::starting_at(self.watch.start.saturating_mul(2));
             return false;
         }
         let inputs = &self.registers[self.base..];

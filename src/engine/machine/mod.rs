@@ -56,7 +56,7 @@ pub(crate) struct Machine<'m, 'a> {
     output: String,
     /// How many bytes have been written before that.
     flushed: usize,
-    /// How often each rule was applied, or nothing if that is not counted.
+    /// How often each rule was applied, or nothing if this is no test.
     uses: &'m mut [u64],
     mode: Mode,
     recorder: Option<Recorder<'a>>,
@@ -153,6 +153,7 @@ impl<'m, 'a> Machine<'m, 'a> {
             position: 0,
             output: String::new(),
             flushed: 0,
+            watch: Watch::new(!uses.is_empty()),
             uses,
             mode,
             recorder: mode.record.then(|| Recorder::new(rules, Builder::new(nodes, budget.nodes))),
@@ -182,7 +183,6 @@ impl<'m, 'a> Machine<'m, 'a> {
             last_calls: Vec::new(),
             specialises_from,
             specialiser: None,
-            watch: Watch::default(),
             reported: 0,
         }
     }

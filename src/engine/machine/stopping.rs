@@ -37,8 +37,8 @@ impl Machine<'_, '_> {
     ) -> Next {
         let is_watching = self.mode.is_run && self.watch(judgment);
         if self.watch.has_found_cycle {
-            // The last calls show where the loop is, as when the fuel runs out.
-            self.fuel = self.fuel.min(TRACED_CALLS);
+            // The last calls show where the loop is, as when the fuel runs out. No test says where.
+            self.fuel = self.fuel.min(if self.uses.is_empty() { TRACED_CALLS } else { 0 });
         } else if self.steps() - self.reported >= PROGRESS_INTERVAL {
             self.streams.progress(self.steps() - self.reported);
             self.reported = self.steps();

@@ -290,12 +290,28 @@ impl<'s, 'a> Solver<'s, 'a> {
     #[inline]
     pub fn unify(&mut self, left: &Term<'a>, right: &Term<'a>) -> bool {
         let variables = &*self.primitives.variables;
-        variables.resolve(left).is(variables.resolve(right)) || {
+        let (one, other) = (variables.resolve(left), variables.resolve(right));
+        one.is(other) || self.solve_by_leaf(one.clone(), other.clone()) || {
             let unified = self.variables().unify(left, right);
             if unified.is_err() {
                 self.note_comparison(left, right);
             }
             self.holds(unified)
+        }
+    }
+
+    /// Solves a variable by a leaf, which is most of a search's unifying, unless that fails.
+    #[inline]
+    fn solve_by_leaf(&mut self, one: Term<'a>, other: Term<'a>) -> bool {
+        let (variable, leaf) = if one.is_ground() { (other, one) } else { (one, other) };
+        let is_leaf = matches!(leaf, Term::Packed(_)) && leaf.is_ground() && !leaf.is_error();
+        is_leaf && self.variables().domain(&variable).is_some() && {
+            let mark = self.variables().mark();
+            let is_solved = self.variables().assign(&variable, leaf).is_ok();
+            if !is_solved {
+                self.variables().undo(mark);
+            }
+            is_solved
         }
     }
 

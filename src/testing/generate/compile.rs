@@ -4,6 +4,8 @@
 //! Invariant: a step that reads a context comes after the one that makes it. Apart from that,
 //! equations, lookups and tables go first, since they choose the types that phrases must then have.
 
+use fixedbitset::FixedBitSet;
+
 use super::graph::{Nesting, RuleGraph};
 use super::weights::Weights;
 use crate::core::builtin::Condition;
@@ -17,10 +19,14 @@ pub(super) struct Compiled {
     pub clause: Clause,
     /// For each step.
     pub budgets: Vec<SizeBudget>,
+    /// Each step whose only output is a type that nothing else speaks of, with its slot.
+    pub discarded: Vec<(usize, usize)>,
     /// Each slot of the conclusion that is no metavariable, with its constructor.
     pub heads: Vec<(usize, Constructor)>,
     /// The step whose phrase the rule takes apart, with the constructor of the type that it needs.
     pub operand: Option<(usize, Constructor)>,
+    /// As [`RuleGraph::lookups`].
+    pub lookups: FixedBitSet,
     pub weights: Weights,
 }
 
@@ -94,6 +100,7 @@ impl Compiled {
         Self {
             heads: heads.collect(),
             operand,
+            lookups: graph.lookups(rule),
             weights: Weights::new(rules, graph, rule, grows),
             ..compiled
         }
@@ -202,7 +209,24 @@ impl RuleCompiler<'_> {
         };
         let (budgets, clause) =
             (steps.iter().map(budget).collect(), Clause { steps, guards: 0, ..clause.clone() });
-        Compiled { clause, budgets, ..Compiled::default() }
+        Compiled { discarded: self.discarded(&clause), clause, budgets, ..Compiled::default() }
+    }
+
+    fn discarded(&self, clause: &Clause) -> Vec<(usize, usize)> {
+        let grammar = &self.rules.grammar;
+        let patterns =
+            clause.steps.iter().flat_map(|step| step.operands.iter().chain(&step.result));
+        let variables =
+            Vec::from_iter(patterns.chain(&clause.conclusion).flat_map(Pattern::variables));
+        let discarded = |(index, step): (usize, &Step)| {
+            let &[slot] = &self.rules.judgment(step.head)?.outputs[..] else { return None };
+            let output = step.operands[slot].variable()?;
+            let mut heads = grammar.members(clause.sorts[output.index()]);
+            (variables.iter().filter(|&&own| own == output).count() == 1
+                && heads.any(|head| grammar.production(head).slots.len() > 1))
+            .then_some((index, slot))
+        };
+        clause.steps.iter().enumerate().filter_map(discarded).collect()
     }
 
     fn is_table(&self, callee: usize) -> bool {

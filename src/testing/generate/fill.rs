@@ -3,6 +3,7 @@
 use super::guesses::NEAREST;
 use super::strategy::RandomSearch;
 use crate::core::grammar::SortKind;
+use crate::core::rules::RuleId;
 use crate::core::term::{Atom, Change, Constructor, Context, Phrase, Phrases, Term};
 use crate::core::variables::Domain;
 use crate::stack::deep;
@@ -39,7 +40,7 @@ impl<'a> RandomSearch<'_, 'a> {
         &mut self,
         key: &Term<'a>,
         context: &Context<'_>,
-        may_hide: bool,
+        (may_hide, rule): (bool, Option<RuleId>),
     ) -> Option<()> {
         let (grammar, Some(domain)) = (self.solver.grammar(), self.solver.variables().domain(key))
         else {
@@ -51,9 +52,14 @@ impl<'a> RandomSearch<'_, 'a> {
         let size = context.size() as usize;
         self.forks += 1;
         let hides = may_hide && size > 0 && self.random.percent(self.focus.hiding);
-        let nearby = hides.then(|| self.random.low(size.min(NEAREST) as u32) as usize);
-        let hidden =
-            nearby.and_then(|distance| context.bindings().nth(distance)?.declaration.key.atom());
+        let hidden = match hides {
+            true if self.focus.targeting > 0 && self.random.percent(60) => self.namesake(rule),
+            true => {
+                let distance = self.random.low(size.min(NEAREST) as u32) as usize;
+                context.bindings().nth(distance).and_then(|own| own.declaration.key.atom())
+            }
+            false => None,
+        };
         let name = hidden
             .filter(|name| {
                 name.head == Constructor::NAME && !self.vocabulary.reserved.contains(name)
@@ -77,6 +83,35 @@ impl<'a> RandomSearch<'_, 'a> {
         self.solver.variables().assign(&variable, value).ok().map(drop)
     }
 
+    /// Makes an unknown a name, if it can be one, and not a wildcard.
+    pub fn choose_name(&mut self, unknown: &Term<'a>) -> Option<()> {
+        let (grammar, domain) = (self.solver.grammar(), self.solver.variables().domain(unknown)?);
+        self.solver.variables().domains.has(grammar, domain, Constructor::NAME).then_some(())?;
+        let names = &mut *self.solver.primitives.evaluator.names;
+        let name = self.vocabulary.leaf(
+            (Constructor::NAME, self.declared, self.focus),
+            names,
+            self.random,
+        )?;
+        self.forks += 1;
+        self.assign(unknown, name.into())
+    }
+
+    /// Makes an unknown one of the constants of its domain, if there is one.
+    pub fn choose_constant(&mut self, unknown: &Term<'a>) -> Option<()> {
+        let (grammar, domain) = (self.solver.grammar(), self.solver.variables().domain(unknown)?);
+        let constants = Vec::from_iter(
+            self.solver.variables().domains.members(grammar, domain).filter(|&head| {
+                let production = grammar.production(head);
+                head.index() >= Constructor::LEAVES
+                    && production.slots.is_empty()
+                    && !grammar.is_map(production.sort)
+            }),
+        );
+        let constant = Term::constant(*self.random.pick(&constants)?);
+        self.assign(unknown, constant)
+    }
+
     /// Makes an unknown a random constructor over new ones: one of the lowest, if `size` is 0.
     fn choose(&mut self, unknown: &Term<'a>, domain: Domain, size: u32) -> Option<()> {
         let (grammar, domains) = (self.solver.grammar(), &self.solver.primitives.variables.domains);
@@ -94,7 +129,7 @@ impl<'a> RandomSearch<'_, 'a> {
                     self.solver.variables().fresh(key),
                     self.solver.variables().written(value, false),
                 );
-                self.name_for(&key, &context, false)?;
+                self.name_for(&key, &context, (false, None))?;
                 context.change(Change::Extend(self.atom(&key)?.into(), value), false);
             }
             Term::Context(context)

@@ -5,7 +5,9 @@
 //!
 //! Invariant: a focus changes how likely each program is, and rules out none.
 
+use super::compile::Compiled;
 use super::random::Random;
+use super::weights::Weights;
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Pattern, Role};
 use crate::core::rules::{Claim, Rule, RuleId, RuleSet};
@@ -31,6 +33,14 @@ pub(super) struct Focus {
     pub is_nearsighted: bool,
     /// Whether the newest variable is to be taken apart: called, if it is a function.
     pub consumes: bool,
+    /// Of a hundred small phrases, how many get a name to use.
+    pub targeting: u32,
+    /// Whether a phrase whose type is free is to have a constant one, and so call its functions.
+    pub is_first_order: bool,
+    /// Of a hundred lookups, how many avoid the name just used and the one being defined.
+    pub avoiding: u32,
+    /// Whether all of its statements are to run, and many to declare.
+    pub is_straight: bool,
     /// How many plain names a declaration may pass over.
     pub spread: u32,
     /// How many names there are for phrases that no rule names, besides those for declarations.
@@ -43,13 +53,18 @@ pub(super) struct Themes {
     themes: Vec<Vec<RuleId>>,
     /// The rules that use a name, and so a value that was made elsewhere.
     uses: Vec<RuleId>,
-    /// The axioms such as `T <: T`, which let a program get by with no conversion.
+    /// As [`Weights::is_reflexive`].
     reflexive: Vec<RuleId>,
+    /// As [`Weights::is_idle`].
+    idle: Vec<RuleId>,
+    /// As [`Weights::is_block`].
+    blocks: Vec<RuleId>,
+    has_statements: bool,
     rules: usize,
 }
 
 /// A constructor in more rules, or a premise that more can derive, does not tell them from the others.
-const FEW: usize = 6;
+pub(super) const FEW: usize = 6;
 
 impl Default for Focus {
     fn default() -> Self {
@@ -59,6 +74,10 @@ impl Default for Focus {
             at_edge: 3,
             is_nearsighted: false,
             consumes: false,
+            targeting: 0,
+            is_first_order: false,
+            avoiding: 0,
+            is_straight: false,
             spread: 0,
             names: 4,
         }
@@ -74,7 +93,7 @@ impl Focus {
 
 impl Themes {
     /// A rule goes with those that mention one of its rarer types, and with those that lead to them.
-    pub fn new(rules: &RuleSet, judgments: &[usize]) -> Self {
+    pub fn new(rules: &RuleSet, judgments: &[usize], compiled: &[Compiled]) -> Self {
         let ids = Vec::from_iter(judgments.iter().flat_map(|&own| &rules.judgments[own].rules));
         let types = Vec::from_iter(ids.iter().map(|&&id| mentioned(rules, rules.rule(id))));
         let is_rare =
@@ -84,7 +103,7 @@ impl Themes {
         let shares = |one: usize, other: usize| {
             one == other || rare[one].iter().any(|head| rare[other].contains(head))
         };
-        let asked = Vec::from_iter(ids.iter().map(|&&id| asked_for(rules, rules.rule(id))));
+        let asked = Vec::from_iter(ids.iter().map(|&&id| asked_for(rules, rules.rule(id), FEW)));
         let calls = |caller: usize, callee: usize| asked[caller].contains(ids[callee]);
         let widened = |theme: Vec<usize>, joins: &dyn Fn(usize, usize) -> bool| {
             Vec::from_iter((0..ids.len()).filter(|new| {
@@ -106,16 +125,19 @@ impl Themes {
             common.repeat(4).into_iter().map(|head| such_that(&|own| types[own].contains(head)));
         let is_lookup =
             |premise: &Claim| rules.grammar.condition(premise.form) == Some(Condition::Lookup);
-        let is_reflexive = |&id: &RuleId| {
-            let Rule { premises, conclusion, .. } = rules.rule(id);
-            premises.is_empty() && matches!(&conclusion.slots[..], [one, other, ..] if one == other)
+        let marked = |test: fn(&Weights) -> bool| {
+            let ids = ids.iter().map(|&&id| id);
+            Vec::from_iter(ids.filter(|id| test(&compiled[id.0 as usize].weights)))
         };
         Self {
-            reflexive: ids.iter().map(|&&id| id).filter(is_reflexive).collect(),
+            reflexive: marked(|weights| weights.is_reflexive),
             themes: of_rules.chain(of_types).map(with_callers).collect(),
             uses: with_callers(such_that(&|own| {
                 rules.rule(*ids[own]).premises.iter().any(is_lookup)
             })),
+            idle: marked(|weights| weights.is_idle),
+            blocks: marked(|weights| weights.is_block),
+            has_statements: !marked(|weights| weights.is_chain).is_empty(),
             rules: rules.rules.len(),
         }
     }
@@ -126,9 +148,14 @@ impl Themes {
         let mut focus = Focus {
             favours: vec![Favour::Plain; self.rules],
             hiding: draw(&[10, 30, 30, 80]),
-            at_edge: draw(&[0, 0, 0, 0, 3, 3, 3, 50]),
+            at_edge: draw(&[0, 0, 0, 3, 3, 3, 50, 50]),
             is_nearsighted: draw(&[0, 1]) == 1,
-            consumes: draw(&[0, 1, 1]) == 1,
+            consumes: draw(&[0, 1, 1, 1]) == 1,
+            // In an expression, a name that is merely used takes the place of one that is taken apart.
+            targeting: if self.has_statements { draw(&[0, 50, 90]) } else { 0 },
+            is_first_order: draw(&[0, 1, 1]) == 1,
+            avoiding: 80,
+            is_straight: draw(&[0, 1]) == 1,
             spread: draw(&[0, 0, 3]),
             names: draw(&[2, 4, 12]),
         };
@@ -140,6 +167,14 @@ impl Themes {
         for rule in (0..themes).filter_map(|_| random.pick(&self.themes)).flatten() {
             focus.favours[rule.0 as usize] = Favour::Favoured;
         }
+        if focus.is_straight {
+            self.idle.iter().for_each(|rule| focus.favours[rule.0 as usize] = Favour::Shunned);
+            let kept = random.pick(&self.idle).filter(|_| random.percent(50));
+            self.blocks
+                .iter()
+                .chain(kept)
+                .for_each(|rule| focus.favours[rule.0 as usize] = Favour::Favoured);
+        }
         if random.percent(60) {
             self.reflexive.iter().for_each(|rule| focus.favours[rule.0 as usize] = Favour::Shunned);
         }
@@ -147,8 +182,8 @@ impl Themes {
     }
 }
 
-/// The rules that can derive a rule's premises, for those premises that few can.
-fn asked_for(rules: &RuleSet, rule: &Rule) -> Vec<RuleId> {
+/// The rules that can derive a rule's premises, for those premises that `most` can at most.
+pub(super) fn asked_for(rules: &RuleSet, rule: &Rule, most: usize) -> Vec<RuleId> {
     let candidates = |premise: &Claim| {
         let judgment = rules.judgment(premise.form)?;
         let subject =
@@ -166,7 +201,7 @@ fn asked_for(rules: &RuleSet, rule: &Rule) -> Vec<RuleId> {
             })
         };
         let candidates = Vec::from_iter(judgment.rules.iter().copied().filter(fits));
-        (candidates.len() <= FEW).then_some(candidates)
+        (candidates.len() <= most).then_some(candidates)
     };
     rule.premises.iter().filter_map(candidates).flatten().collect()
 }

@@ -4,9 +4,10 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::focus::{FEW, asked_for};
 use crate::core::builtin::Condition;
 use crate::core::grammar::{Grammar, Part, Pattern, SortId};
-use crate::core::rules::{Claim, Kind, Rule, RuleSet};
+use crate::core::rules::{Action, Claim, Kind, Rule, RuleSet};
 use crate::core::term::Constructor;
 
 /// How much of a program's size the derivations of a judgment can take up.
@@ -126,6 +127,18 @@ impl<'r> RuleGraph<'r> {
         self.construct(&rule.conclusion).is_some_and(|head| self.loops.contains(&head))
     }
 
+    /// Whether a rule needs a constant that only a loop's rule passes down, as one for `break` does.
+    pub fn is_jump(&self, rule: &Rule) -> bool {
+        let is_equation =
+            |premise: &&Claim| self.rules.grammar.condition(premise.form) == Some(Condition::Equal);
+        let needed = rule.premises.iter().filter(is_equation).flat_map(|premise| &premise.slots);
+        let loops = self.rules.rules_of(rule.judgment).filter(|own| self.is_loop(own));
+        let bodies =
+            loops.flat_map(|own| &own.premises).filter(|own| own.form == rule.conclusion.form);
+        let passed = Vec::from_iter(bodies.flat_map(|body| &body.slots).filter_map(Pattern::head));
+        needed.filter_map(Pattern::head).any(|head| passed.contains(&head))
+    }
+
     /// Whether a rule binds a name of the program, itself or by a premise that holds no statements.
     pub fn declares(&self, rule: &Rule) -> bool {
         let extends =
@@ -136,6 +149,44 @@ impl<'r> RuleGraph<'r> {
             || inner
                 .flat_map(|callee| &self.rules.judgments[callee].rules)
                 .any(|&id| extends(self.rules.rule(id)))
+    }
+
+    /// The roots of the bindings that a rule looks up, itself or by premises that few rules derive.
+    /// A statement counts those of all its expressions, unless it holds other statements.
+    pub fn lookups(&self, rule: &Rule) -> FixedBitSet {
+        let grammar = &self.rules.grammar;
+        let is_simple = |rule: &&Rule| {
+            self.callees(rule).all(|callee| self.nesting[callee] < Nesting::Statements)
+        };
+        let (mut heads, mut level) =
+            (FixedBitSet::with_capacity(grammar.productions.len()), vec![rule]);
+        for _ in 0..3 {
+            level.retain(is_simple);
+            for Rule { clause, .. } in &level {
+                let lookups = clause
+                    .steps
+                    .iter()
+                    .filter(|step| step.action == Action::Decide(Condition::Lookup));
+                for result in lookups.filter_map(|step| step.result.as_ref()) {
+                    match result.variable() {
+                        Some(own) => {
+                            heads.union_with(&grammar.sort(clause.sorts[own.index()]).members)
+                        }
+                        None => heads.extend(result.head().map(Constructor::index)),
+                    }
+                }
+            }
+            let callees = level.iter().flat_map(|rule| {
+                let is_statement = self.nesting[rule.judgment] == Nesting::Statements;
+                asked_for(self.rules, rule, if is_statement { usize::MAX } else { FEW })
+            });
+            level = callees.map(|id| self.rules.rule(id)).collect();
+        }
+        heads
+    }
+
+    pub fn leads_back(&self, rule: &Rule) -> bool {
+        self.callees(rule).any(|callee| self.leads_to(callee, rule.judgment))
     }
 
     pub fn calls_itself(&self, rule: &Rule) -> bool {
@@ -190,10 +241,8 @@ impl<'r> RuleGraph<'r> {
 
     fn find_nesting(&self) -> Vec<Nesting> {
         let all = || self.rules.rules.iter();
-        let comes_back =
-            |rule: &&Rule| self.callees(rule).any(|callee| self.leads_to(callee, rule.judgment));
         let (mut chains, mut others): (Vec<&Rule>, Vec<&Rule>) =
-            all().filter(comes_back).partition(|rule| self.is_chain(rule));
+            all().filter(|rule| self.leads_back(rule)).partition(|rule| self.is_chain(rule));
         // A list of parameters is a chain too, but none of its items holds another.
         let nests = |chain: &&&Rule| {
             let returns = |from| self.leads_to(from, chain.judgment);
@@ -229,9 +278,13 @@ impl<'r> RuleGraph<'r> {
 
     /// A loop's rule asks its own judgment of its own phrase again, or hands over to one that does.
     fn find_loops(&self) -> Vec<Constructor> {
+        let checked = self.rules.checked();
         let repeats = |rule: &&Rule| {
             let is_same = |premise: &Claim| self.subject(premise) == self.subject(&rule.conclusion);
-            self.construct(&rule.conclusion).is_some()
+            // Subsumption also asks about its own phrase again.
+            let is_evaluation =
+                self.subject(&rule.conclusion).is_some() && !checked.contains(&rule.judgment);
+            (self.construct(&rule.conclusion).is_some() || is_evaluation)
                 && rule
                     .premises
                     .iter()
@@ -241,7 +294,8 @@ impl<'r> RuleGraph<'r> {
         let is_repeating = |claim: &Claim| {
             let matches = |rule: &&Rule| {
                 let construct = self.construct(&rule.conclusion);
-                rule.conclusion.form == claim.form && construct == self.construct(claim)
+                rule.conclusion.form == claim.form
+                    && construct.is_none_or(|head| Some(head) == self.construct(claim))
             };
             repeating.iter().any(matches)
         };

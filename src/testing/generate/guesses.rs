@@ -1,6 +1,7 @@
 //! Makes built-ins hold by choosing their unknown operands at random, where a search would wait.
 
 use super::strategy::{RandomSearch, State};
+use super::targets::Mention;
 use crate::core::builtin::{Condition, Needs, Operation, Test};
 use crate::core::rules::Action;
 use crate::core::term::{Atom, Binding, Constructor, Term};
@@ -134,28 +135,45 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             .map(|key| self.before_renaming(key))
             .and_then(|name| Some((name, context.get(name)?)))
         {
+            self.mentions.push(Mention { name, declarer: None });
             return fits(self, name, binding) && self.proceed(frame.next(), state);
         }
         // A name that a rule asks for is given to the newest binding that will do.
         if wanted.is_some_and(|name| !self.may_rename(name)) {
             return false;
         }
-        let mut candidates: Vec<&Binding<'_>> = context.bindings().take(NEAREST).collect();
+        let mut candidates = Vec::with_capacity(NEAREST + 1);
+        candidates.extend(context.bindings().take(NEAREST));
         let takes_newest = wanted.is_some() || state.size.is_operand;
+        let mut last = Vec::new();
+        if !takes_newest {
+            let avoided = self.avoided();
+            last.extend(
+                candidates.extract_if(.., |own| avoided.contains(&own.declaration.key.atom())),
+            );
+        }
         let mut preferred = if takes_newest { 0 } else { self.prefer(&mut candidates) };
-        let (mark, fuel) = (self.solver.mark(), self.fuel);
-        while !candidates.is_empty() {
-            let among = if preferred > 0 { preferred } else { candidates.len() };
-            let binding = candidates.remove(if takes_newest {
-                0
-            } else if self.focus.is_nearsighted {
-                self.random.low(among as u32) as usize
-            } else {
-                self.random.below(among as u32) as usize
+        let mut target =
+            self.target().filter(|_| wanted.is_none()).and_then(|name| context.get(name));
+        let (mark, fuel) = (self.mark(), self.fuel);
+        while !(candidates.is_empty() && last.is_empty()) {
+            if candidates.is_empty() {
+                candidates.append(&mut last);
+            }
+            let binding = target.take().unwrap_or_else(|| {
+                let among = if preferred > 0 { preferred } else { candidates.len() };
+                preferred = preferred.saturating_sub(1);
+                candidates.remove(if takes_newest {
+                    0
+                } else if self.focus.is_nearsighted {
+                    self.random.low(among as u32) as usize
+                } else {
+                    self.random.below(among as u32) as usize
+                })
             });
-            preferred = preferred.saturating_sub(1);
             let Some(name) = binding.declaration.key.atom() else { continue };
             if fits(self, name, binding) && self.is_usable(name, wanted.is_some()) {
+                self.mentions.push(Mention { name, declarer: None });
                 self.renamed.extend(wanted.map(|wanted| (name, wanted)));
                 if (wanted.is_some() || self.solver.unify(key, &name.into()))
                     && self.proceed(frame.next(), state)
@@ -167,7 +185,7 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
                     return false;
                 }
             }
-            self.solver.undo(&mark);
+            self.undo(&mark);
         }
         false
     }
@@ -218,11 +236,14 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         self.retry(if is_open { GUESSES } else { 1 }, |search| {
             let sides = if is_membership {
                 let context = search.context(right)?;
-                search.name_for(left, &context, test == Test::InScope(false));
+                search.name_for(left, &context, (test == Test::InScope(false), Self::rule(state)));
                 (search.before_renaming(search.atom(left)?).into(), Term::Context(context))
             } else {
                 if search.random.percent(if std::mem::take(&mut is_first) { 5 } else { 50 }) {
                     search.beside(left, right).or_else(|| search.beside(right, left));
+                }
+                if test == Test::Unequal && search.random.percent(80) {
+                    [left, right].into_iter().for_each(|side| _ = search.choose_name(side));
                 }
                 (search.term(left, 1)?, search.term(right, 1)?)
             };
@@ -267,7 +288,11 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             }
             if matches!(operation, Operation::Extend | Operation::Update) {
                 let context = search.context(&operands[0])?;
-                search.name_for(&operands[1], &context, !is_split);
+                search.name_for(&operands[1], &context, (!is_split, Self::rule(state)));
+                let declarer = Self::rule(state).filter(|_| operation == Operation::Extend);
+                if let Some(name) = search.atom(&operands[1]) {
+                    search.declare(Mention { name, declarer });
+                }
             }
             // A type that is not yet known is its own instance, and better left so.
             let is_open_type = matches!(operation, Operation::Infer(_)) && operands.len() == 1;

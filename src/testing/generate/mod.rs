@@ -6,6 +6,7 @@
 
 mod arbitrary;
 mod blame;
+mod choices;
 mod compile;
 pub(crate) mod edit;
 mod exercises;
@@ -16,9 +17,12 @@ mod guesses;
 mod joint;
 pub(super) mod pool;
 pub(crate) mod random;
+mod rivals;
 mod samples;
 pub(super) mod shrink;
+mod size;
 mod strategy;
+mod targets;
 pub(super) mod trial;
 mod vocabulary;
 mod weights;
@@ -33,7 +37,8 @@ pub use exercises::Selection;
 use random::Random;
 use rustc_hash::FxHashMap;
 pub use samples::{Kind, Sample, Samples};
-use strategy::{RandomSearch, Size, State};
+use size::Size;
+use strategy::{RandomSearch, State};
 use vocabulary::Vocabulary;
 use writable::Heights;
 
@@ -43,7 +48,7 @@ use crate::core::term::{Atom, Constructor, Names, Phrase, Term};
 use crate::core::variables::{Domain, Domains};
 use crate::engine::solver::{Frame, Solver, Strategy};
 use crate::language::Language;
-use crate::session::Session;
+use crate::session::{Arena, Session};
 
 /// The size of a program unless another is asked for: about so many statements, or in a language
 /// without them, operators.
@@ -65,10 +70,12 @@ pub(crate) struct Generator {
     /// Indexed by [`crate::core::rules::RuleId`].
     rules: Vec<Compiled>,
     vocabulary: Vocabulary,
+    /// A copy of the vocabulary's names that no session has added to.
+    spare_names: Option<Names>,
     pub domains: Domains,
     heights: Heights,
     members: FxHashMap<Domain, Vec<Constructor>>,
-    candidates: strategy::Candidates,
+    candidates: choices::Candidates,
     /// What a whole program may be.
     pub programs: Domain,
     /// The productions that join statements which nest.
@@ -77,6 +84,8 @@ pub(crate) struct Generator {
     /// Only testing needs them.
     themes: Option<Themes>,
     focus: Focus,
+    /// What the attempts so far have cost the solver.
+    pub work: u64,
     /// As [`Solver::furthest`], for the steps in the generator's order.
     furthest: Vec<Option<usize>>,
     /// For each property, how to make its assumptions true, and the metavariables that it ranges over.
@@ -98,6 +107,7 @@ impl Generator {
         Self {
             rules: rules.rules.iter().map(|rule| Compiled::rule(rules, &graph, rule)).collect(),
             vocabulary: Vocabulary::new(language),
+            spare_names: None,
             programs: writable::programs(
                 &rules.grammar,
                 &mut domains,
@@ -111,9 +121,25 @@ impl Generator {
             check: check.next().unwrap_or_default(),
             themes: None,
             focus: Focus::default(),
+            work: 0,
             furthest: Vec::new(),
             properties: properties.collect(),
         }
+    }
+
+    /// Does some work in a new session. Its names are copied only if the last one added to them.
+    pub fn in_session<T>(
+        &mut self,
+        language: &Language,
+        work: impl FnOnce(&mut Self, &mut Session<'_>) -> T,
+    ) -> T {
+        let names = self.spare_names.take().unwrap_or_else(|| self.vocabulary.names.clone());
+        let arena = Arena::new();
+        let mut session = Session::with_names(language, &arena, names);
+        let result = work(self, &mut session);
+        self.spare_names =
+            Some(session.names).filter(|own| own.len() == self.vocabulary.names.len());
+        result
     }
 
     /// Draws the leanings of the attempts that follow.
@@ -125,7 +151,7 @@ impl Generator {
             judgments.extend(roots.flat_map(|root| rules.reachable(root)));
             judgments.sort_unstable();
             judgments.dedup();
-            Themes::new(rules, &judgments)
+            Themes::new(rules, &judgments, &self.rules)
         });
         self.focus = themes.focus(random);
     }
@@ -213,6 +239,7 @@ impl Generator {
     ) -> T {
         let (fuel, mut engine) = (2_000 + 200 * u64::from(size), session.engine());
         engine.variables.clear();
+        engine.variables.reserve(256);
         std::mem::swap(&mut engine.variables.domains, &mut self.domains);
         let mut search = RandomSearch {
             solver: Solver::new(engine.rules, engine.primitives(false), None, 50 * fuel),
@@ -229,11 +256,17 @@ impl Generator {
             declared: 0,
             forks: 0,
             focus: &self.focus,
+            mentions: Vec::with_capacity(64),
+            target: None,
+            definition: None,
+            nesting: vec![0; self.rules.len()],
+            failures: Vec::new(),
         };
         std::mem::swap(&mut search.solver.furthest, &mut self.furthest);
         let result =
             work(&mut search, property.map_or(&self.check, |index| &self.properties[index].0));
         std::mem::swap(&mut search.solver.furthest, &mut self.furthest);
+        self.work += 50 * fuel - search.solver.fuel;
         drop(search);
         engine.variables.clear();
         std::mem::swap(&mut engine.variables.domains, &mut self.domains);

@@ -86,7 +86,8 @@ pub(crate) fn run<'a>(session: &mut Session<'a>, program: &Term<'a>, fuel: u64) 
         return Some(session.evaluate(&relation, start, fuel, &mut script).1.ending);
     }
     let run = language.rules().run.as_ref()?;
-    Some(session.solve(run, program.clone(), Mode::default(), budget, &mut script).ending)
+    let mode = Mode { is_run: true, ..Mode::default() };
+    Some(session.solve(run, program.clone(), mode, budget, &mut script).ending)
 }
 
 /// What a phrase becomes by the first judgment that takes it alone and gives another, if any does.

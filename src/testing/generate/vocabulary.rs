@@ -11,6 +11,8 @@ pub(super) struct Vocabulary {
     pub mentioned: Vec<Atom>,
     /// Names that rules mention and programs cannot write.
     pub reserved: Vec<Atom>,
+    /// The names of the rules, and the words that most programs add to them.
+    pub names: Names,
     /// Plain names, which no rule mentions.
     plain: Vec<String>,
     /// Numerals on both sides of each bound that a rule or a width might set.
@@ -60,7 +62,11 @@ impl Vocabulary {
         // Only the last bound makes arithmetic overflow.
         let edges = edges.chain([*lexicon.integer_range().end(); 6]);
         let edges = edges.filter(|edge| lexicon.integer_range().contains(edge)).collect();
-        Self { mentioned, reserved, plain, edges }
+        let mut names = rules.names.clone();
+        for word in plain.iter().map(String::as_str).chain(STRINGS).chain(TYPE_VARIABLES) {
+            names.get_or_intern(word);
+        }
+        Self { mentioned, reserved, names, plain, edges }
     }
 
     /// The plain name with this number: `x`, `y`, and in the end `x1`, `y1`.

@@ -1,13 +1,12 @@
 //! How likely each rule is to be chosen.
 
+use super::choices::Situation;
+use super::compile::Compiled;
 use super::focus::Favour;
 use super::graph::{Nesting, RuleGraph, is_block};
-use super::strategy::Size;
+use super::size::{SEQUENCE_OVERRUN, Size};
 use crate::core::builtin::{Condition, Test};
 use crate::core::rules::{Claim, Rule, RuleSet};
-
-/// The overrun of a rule for a sequence. Its items multiply, so few may nest.
-pub(super) const SEQUENCE_OVERRUN: u8 = 10;
 
 /// What decides how often a rule is chosen.
 #[derive(Clone, Copy, Default)]
@@ -15,6 +14,8 @@ pub(super) struct Weights {
     pub base: u32,
     /// It uses up one unit of size: it guesses, or writes a construct other than a block.
     pub takes_size: bool,
+    /// Its phrase is a construct, which takes no size if an earlier rule has written it.
+    pub writes: bool,
     /// It passes its size on to premises that can take up as much as it can.
     pub grows: bool,
     /// It is to be avoided once the size is used up.
@@ -22,6 +23,13 @@ pub(super) struct Weights {
     /// No rule of its judgment has a lower derivation.
     pub is_lowest: bool,
     pub is_chain: bool,
+    pub is_loop: bool,
+    /// Its statements, or those after it, may not run, or it declares what nothing can see.
+    pub is_idle: bool,
+    /// It is an axiom such as `T <: T`, which lets a program get by with no conversion.
+    pub is_reflexive: bool,
+    /// It only brackets statements.
+    pub is_block: bool,
     pub declares: bool,
     pub looks_up: bool,
     /// It is for a name that every program must declare, which is best done last.
@@ -38,6 +46,17 @@ pub(super) struct Weights {
     pub picks: bool,
     /// It is such a rule, and holds where another does not.
     pub negates: bool,
+}
+
+impl Compiled {
+    /// How likely this rule is.
+    pub fn weight(&self, situation: &Situation, favour: Favour) -> u64 {
+        let uses = situation.wanted.map(|wanted| {
+            let consumes = self.operand.is_some_and(|(_, head)| head == wanted.head);
+            (consumes, wanted.is_target && self.lookups.contains(wanted.head.index()))
+        });
+        self.weights.at(situation, favour, uses.unwrap_or_default())
+    }
 }
 
 impl Weights {
@@ -60,12 +79,22 @@ impl Weights {
         let is_remainder = rules.judgments[rule.judgment].is_relation
             && rule.premises.iter().any(denies)
             && graph.calls_itself(rule);
+        let is_equation =
+            |premise: &Claim| rules.grammar.condition(premise.form) == Some(Condition::Equal);
+        // Such a statement says only where it may stand, as `return;` does. Nothing runs after it.
+        let is_exit = holds_statements
+            && !rule.premises.is_empty()
+            && rule.premises.iter().all(is_equation)
+            && !graph.is_jump(rule);
         let base = match graph.height(rule) {
             u32::MAX => 0,
             _ if graph.is_loop(rule) => 1,
             _ if guesses || is_remainder => 2,
             _ if may_end => 4,
             _ if grows => 6,
+            // It seldom applies, and ends a loop that might not end.
+            _ if graph.is_jump(rule) => 12,
+            _ if is_exit => 1,
             _ => 2 - u32::from(holds_statements) + 2 * interest.min(4) as u32,
         };
         let is_chain = holds_statements && graph.is_chain(rule);
@@ -74,29 +103,38 @@ impl Weights {
         let takes_size =
             !is_auxiliary && (guesses || construct.is_some_and(|head| !is_bracket(head)));
         let is_lowest = graph.height(rule) == graph.heights[rule.judgment];
+        let holds_others = holds_statements && !is_chain && grows && graph.leads_back(rule);
+        let declares = holds_statements && graph.declares(rule);
+        let is_unseen = declares && !grows && rules.judgments[rule.judgment].outputs.is_empty();
         Self {
             base,
             takes_size,
+            writes: construct.is_some(),
             grows,
             is_costly: grows && (takes_size || holds_statements) && !is_lowest && !may_end,
             is_lowest,
             looks_up: rule.premises.iter().any(|premise| is_lookup(&premise)),
             is_chain,
+            is_block: holds_others && !takes_size,
+            is_idle: holds_others && takes_size || is_exit || is_unseen,
+            is_reflexive: rule.premises.is_empty()
+                && matches!(&rule.conclusion.slots[..], [one, other, ..] if one == other),
+            is_loop: graph.is_loop(rule),
             may_end,
             is_auxiliary,
             walks: is_auxiliary && graph.calls_itself(rule),
             picks: graph.picks(rule),
             is_outermost: graph.is_outermost(rule.judgment),
             negates: rules.is_negation(rule),
-            declares: holds_statements && graph.declares(rule),
+            declares,
             is_demanded: graph.is_demanded(rule),
         }
     }
 
-    /// How likely a rule is, for a goal of this size in a context with so many declarations.
-    /// It `consumes` if it can take the newest variable apart.
-    #[inline]
-    pub fn at(self, size: Size, declared: u32, (favour, consumes): (Favour, bool)) -> u64 {
+    /// It `consumes` if it can take the wanted variable apart, and `reaches` if it leads to a lookup
+    /// of the target.
+    fn at(self, situation: &Situation, favour: Favour, (consumes, reaches): (bool, bool)) -> u64 {
+        let &Situation { size, declared, .. } = situation;
         if self.is_auxiliary {
             return self.in_sequence(size, favour);
         }
@@ -104,8 +142,14 @@ impl Weights {
             _ if self.is_demanded && size.is_last => (4_096 * 256, None),
             _ if self.is_demanded => (1, None),
             0 if size.is_operand && self.looks_up => (64 * 1024, None),
+            0 if reaches && size.overrun < 2 => (64 * 64, None),
+            1.. if reaches && self.grows => (64 * 256, None),
             0 if consumes && size.overrun == 0 => (64 * 64, None),
             1.. if consumes => (64 * 256, None),
+            // A variable carries its type to where a literal would only choose one.
+            0 if self.looks_up && situation.is_type_open() && situation.wanted.is_some() => {
+                (64 * 4, Some(Favour::Favoured))
+            }
             0 if self.is_costly => (4, None),
             0 if self.may_end => (8, Some(Favour::Plain)),
             0 if self.is_lowest && size.overrun >= 2 * SEQUENCE_OVERRUN => (64 * 16 * 16, None),
@@ -120,12 +164,15 @@ impl Weights {
             // A leaf would throw the whole size away.
             _ => (2, Some(Favour::Plain)),
         };
+        // A guess that is followed by reflexivity has changed nothing.
+        let favour = if self.is_reflexive && size.is_guessed { Favour::Shunned } else { favour };
         let favour = most.map_or(1, |most| [1, 16, 128][favour.min(most) as usize]);
         // Declarations come first, and then statements use them.
         let need = match declared {
             _ if !self.declares => 8,
             0 => 64,
             1 => 12,
+            _ if situation.is_straight => 8,
             2 => 4,
             _ => 2,
         };

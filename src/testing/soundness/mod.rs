@@ -128,10 +128,8 @@ const TURN: u64 = ROUND / 10;
 /// The attempts that each property gets in the end, however few programs there are.
 const LEAST_CASES: u64 = 500;
 
-/// How many times its attempts a property may get, while its premises have seldom held.
-fn persistence(language: &Language) -> u64 {
-    if has_programs(language.rules()) { 10 } else { 1 }
-}
+/// The work that the default number of attempts at properties may take, if there are no programs.
+const DEFAULT_WORK: u64 = 30_000_000;
 
 impl Default for Settings {
     fn default() -> Self {
@@ -140,13 +138,19 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The default for a language: more tests where none of them needs a search.
+    /// The default for a language: more tests where none of them needs a search, and fewer where
+    /// there are only properties, and a trial shows their cases to take much work.
     pub fn for_language(language: &Language) -> Self {
         let (rules, default) = (language.rules(), Self::default());
         let mut judgments =
             tested_rules(rules).concat().into_iter().map(|id| rules.rule(id).judgment);
         let searches = judgments.any(|judgment| rules.judgments[judgment].needs_search);
-        Self { tests: if searches { default.tests } else { 5 * default.tests }, ..default }
+        let mut tests = if searches { default.tests } else { 5 * default.tests };
+        if !has_programs(rules) {
+            let rounds = DEFAULT_WORK / runner::work_of_cases(language, default).max(1) / ROUND;
+            tests = tests.min(rounds.max(1) * ROUND);
+        }
+        Self { tests, ..default }
     }
 
     /// The steps that a program may run for.
@@ -157,6 +161,16 @@ impl Settings {
     /// The attempts that each property gets in all, unless its premises seldom hold.
     fn cases(&self, language: &Language) -> u64 {
         if has_programs(language.rules()) { (self.tests / 10).max(LEAST_CASES) } else { self.tests }
+    }
+}
+
+impl Cases {
+    /// The attempts that it is still owed, once so many are `due`. Beside programs, it gets ten times
+    /// as many while its premises have seldom held.
+    fn owed(self, due: u64, language: &Language) -> u64 {
+        let persists =
+            self.attempts >= due && self.cases < due / 4 && has_programs(language.rules());
+        (if persists { due.saturating_mul(10) } else { due }).saturating_sub(self.attempts)
     }
 }
 
@@ -199,7 +213,8 @@ impl Tester {
         let attempts = self.state.borrow().pool.share();
         // A property is owed attempts, so its discards count. Those of programs do not.
         let attempts = if property.is_some() { attempts.min(owed) } else { attempts };
-        let test = Test { language: self.language.clone(), state: self.state.clone(), property };
+        let test =
+            Test { language: self.language.clone(), state: self.state.clone(), property, owed };
         if QuickCheck::new().tests(owed).max_tests(attempts).quicktest(test).is_err() {
             self.findings += 1;
         }
@@ -226,13 +241,10 @@ impl Tester {
             0 => (settings.cases(&self.language), 0),
             left => (tally.tests / ROUND * TURN, left),
         };
-        let most = due.saturating_mul(persistence(&self.language));
-        let owed = |(index, own): (usize, &Cases)| match own.attempts {
-            made if made < due => Some((Some(index), due - made)),
-            made if made < most && own.cases < due / 4 => {
-                Some((Some(index), (TURN - made % TURN).min(most - made)))
-            }
-            _ => None,
+        let owed = |(index, own): (usize, &Cases)| {
+            let turn = if own.attempts < due { u64::MAX } else { TURN - own.attempts % TURN };
+            Some((Some(index), own.owed(due, &self.language).min(turn)))
+                .filter(|(_, owed)| *owed > 0)
         };
         tally.properties.iter().enumerate().find_map(owed).or((left > 0).then_some((None, left)))
     }

@@ -11,14 +11,14 @@ use std::{mem, slice, vec};
 use quickcheck::{Gen, TestResult, Testable};
 
 use super::property::{self, Finding};
-use super::{Counterexample, Settings, Tally, persistence};
+use super::{Counterexample, Settings, Tally};
 use crate::core::builtin::Evaluator;
 use crate::core::grammar::{SortId, Variable};
 use crate::core::term::{Context, Term};
 use crate::engine::solver::Solver;
 use crate::engine::{Budget, Ending};
 use crate::language::Language;
-use crate::session::{Arena, Session};
+use crate::session::Session;
 use crate::testing::generate::Generator;
 use crate::testing::generate::pool::Pool;
 use crate::testing::generate::random::Random;
@@ -45,6 +45,8 @@ pub(super) struct Test {
     pub state: Rc<RefCell<TestState>>,
     /// The property to test, or else that programs do not get stuck.
     pub property: Option<usize>,
+    /// How many attempts or programs the tester is sure to want.
+    pub owed: u64,
 }
 
 /// What came of an attempt.
@@ -87,7 +89,7 @@ impl Testable for Test {
     /// A seed must give the same tests on every machine, which `quickcheck`'s generator does not.
     fn result(&self, _: &mut Gen) -> TestResult {
         let state = &mut *self.state.borrow_mut();
-        let outcome = state.next(&self.language, self.property);
+        let outcome = state.next(self);
         state.tally.count(self.property, &outcome);
         if self.property.is_none() {
             state.misses = if matches!(outcome, Outcome::Discarded) { state.misses + 1 } else { 0 };
@@ -107,14 +109,20 @@ impl Testable for Test {
 
 impl TestState {
     /// The next attempt at a property, or else at a program.
-    fn next(&mut self, language: &Language, property: Option<usize>) -> Outcome {
+    fn next(&mut self, test: &Test) -> Outcome {
+        let (language, property) = (&*test.language, test.property);
         let (settings, tally, counter) = (self.settings, &self.tally, &self.counter);
         let stream = property.map_or(0, |index| index + 1);
         if self.ahead[stream].len() == 0 {
             let (made, all) = match property {
                 Some(index) => {
-                    let (made, due) = (tally.properties[index].attempts, settings.cases(language));
-                    (made, if made < due { due } else { due.saturating_mul(persistence(language)) })
+                    let own = tally.properties[index];
+                    (
+                        own.attempts,
+                        own.attempts.saturating_add(
+                            own.owed(settings.cases(language), language).max(test.owed),
+                        ),
+                    )
                 }
                 None => {
                     (tally.tests + tally.discarded, settings.tests.saturating_add(tally.discarded))
@@ -123,13 +131,32 @@ impl TestState {
             // Most faults show so soon that another thread would only delay the report.
             let end = if made < self.pool.share() { all.min(self.pool.share()) } else { all };
             let attempt = |generator: &mut Generator, number| {
-                Attempt::new(language, settings, (generator, counter), (property, number)).make()
+                generator.in_session(language, |generator, session| {
+                    Attempt::new(language, settings, (generator, counter), (property, number))
+                        .make(session)
+                })
             };
             let fails = |outcome: &Outcome| matches!(outcome, Outcome::Failed(..));
             self.ahead[stream] = self.pool.round(language, made..end, attempt, fails).into_iter();
         }
         self.ahead[stream].next().expect("the runner asks only for what is owed")
     }
+}
+
+/// The average work of one attempt at each property, from a few of every size.
+pub(super) fn work_of_cases(language: &Language, settings: Settings) -> u64 {
+    let mut generator = Generator::new(language);
+    let counter = StatementCounter::new(language.grammar(), &generator.chains);
+    let numbers = (0..2 * RAMP).step_by(5);
+    for index in 0..language.rules().properties.len() {
+        for number in numbers.clone() {
+            generator.in_session(language, |generator, session| {
+                Attempt::new(language, settings, (generator, &counter), (Some(index), number))
+                    .try_case(session, index);
+            });
+        }
+    }
+    generator.work / numbers.count() as u64
 }
 
 impl Tally {
@@ -176,21 +203,22 @@ impl<'t> Attempt<'t> {
         Self { language, property, settings, generator, counter, random, number }
     }
 
-    fn make(&mut self) -> Outcome {
-        let arena = Arena::new();
-        let mut session = Session::new(self.language, &arena);
+    fn make(&mut self, session: &mut Session<'_>) -> Outcome {
         session.uses = vec![0; self.language.rules().rules.len()];
         let outcome = match self.property {
-            None => self.program(&mut session),
-            Some(index) => self.case(&mut session, index),
+            None => self.program(session),
+            Some(index) => self.case(session, index),
         };
         outcome.unwrap_or(Outcome::Discarded)
     }
 
     /// Has the solver do the test, to note how far each rule gets: see [`Solver::furthest`].
-    pub fn watch(&mut self, furthest: &mut Vec<Option<usize>>) -> Option<()> {
-        let (arena, rules, size) = (Arena::new(), self.language.rules(), self.size());
-        let session = &mut Session::new(self.language, &arena);
+    pub fn watch(
+        &mut self,
+        session: &mut Session<'_>,
+        furthest: &mut Vec<Option<usize>>,
+    ) -> Option<()> {
+        let (rules, size) = (session.language().rules(), self.size());
         if let Some(index) = self.property {
             let values = self.generator.case(session, &mut self.random, (index, size))?;
             let (case, search) = ((self.generator.free(index), &values[..]), self.search());
@@ -268,23 +296,39 @@ impl<'t> Attempt<'t> {
         Some((cost, Counterexample::Stuck { text, statements: cost[0] }))
     }
 
-    /// Tests one case of a property, unless its premises do not hold.
-    fn case<'a>(&mut self, session: &mut Session<'a>, index: usize) -> Option<Outcome> {
-        let property = &session.language().rules().properties[index];
-        let size = self.size();
+    /// Makes a case of a property, unless its premises do not hold, and gives its values if it fails.
+    fn try_case<'a>(
+        &mut self,
+        session: &mut Session<'a>,
+        index: usize,
+    ) -> Option<Result<(), Vec<Term<'a>>>> {
+        let (property, size) = (&session.language().rules().properties[index], self.size());
         let mut values = self.generator.case(session, &mut self.random, (index, size))?;
-        let (free, search) = (self.generator.free(index), self.search());
-        let test = |session: &mut Session<'a>, values: &[Term<'a>]| {
-            property::test(session, property, (free, values), search, &mut Vec::new())
-        };
         for step in 0.. {
-            match test(session, &values) {
-                Finding::Fails(..) => break,
+            let case = (self.generator.free(index), &values[..]);
+            let (finding, work) =
+                property::test(session, property, case, self.search(), &mut Vec::new());
+            self.generator.work += work;
+            match finding {
+                Finding::Fails(..) => return Some(Err(values)),
                 Finding::Void if step == 0 => return None,
                 Finding::Holds(Some(next)) if step < STEPS => values = next,
-                _ => return Some(Outcome::Passed(Run::default(), mem::take(&mut session.uses))),
+                _ => break,
             }
         }
+        Some(Ok(()))
+    }
+
+    /// Tests one case of a property, unless its premises do not hold.
+    fn case<'a>(&mut self, session: &mut Session<'a>, index: usize) -> Option<Outcome> {
+        let Err(values) = self.try_case(session, index)? else {
+            return Some(Outcome::Passed(Run::default(), mem::take(&mut session.uses)));
+        };
+        let property = &session.language().rules().properties[index];
+        let (free, search) = (self.generator.free(index), self.search());
+        let test = |session: &mut Session<'a>, values: &[Term<'a>]| {
+            property::test(session, property, (free, values), search, &mut Vec::new()).0
+        };
         let sort = |own: &Variable| property.metavariables[own.index()].sort.into();
         let domains = Vec::from_iter(free.iter().map(sort));
         let mut fails = |session: &mut Session<'a>, values: &[Term<'a>]| {

@@ -31,8 +31,11 @@ pub(super) fn explain(language: &Language, state: &TestState) -> Vec<Diagnostic>
     let cases = tally.properties.iter().enumerate().map(|(index, own)| (Some(index), own.attempts));
     for (property, attempts) in programs.into_iter().chain(cases) {
         for number in 0..attempts.min(WATCHED) {
-            let tools = (&mut generator, &state.counter);
-            Attempt::new(language, state.settings, tools, (property, number)).watch(&mut furthest);
+            generator.in_session(language, |generator, session| {
+                let tools = (generator, &state.counter);
+                Attempt::new(language, state.settings, tools, (property, number))
+                    .watch(session, &mut furthest)
+            });
         }
     }
     let explain = |id: RuleId| {
