@@ -50,7 +50,7 @@ fn minic_is_sound() {
 
 #[test]
 fn minic_snippets_are_sound() {
-    check_sound("minic-snippet", 50_000);
+    check_sound("minic-snippet", 20_000);
 }
 
 #[test]

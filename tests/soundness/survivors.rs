@@ -34,6 +34,10 @@ const MINIC: &[Sound] = &[
     ("T-DeclareAgain", "without `φ′ = φ`", "typing and evaluation ignore a second prototype"),
 ];
 
+/// The snippets have MiniC's survivors too.
+const SNIPPETS: &[Sound] =
+    &[("T-IndexAgain", "`Γ ⊢ e : int`", "no element is an array, so the rule still never holds")];
+
 const ML: &[Sound] = &[
     ("T-FunPair T-LetPair C-Cons C-Pair D-LetPair", "without `distinct", HIDES),
     ("Distinct", "without", HIDES),
@@ -79,6 +83,11 @@ fn check_exposed(name: &str, sound: &[Sound]) {
 #[test]
 fn only_sound_mutants_of_minic_survive() {
     check_exposed("minic", MINIC);
+}
+
+#[test]
+fn only_sound_mutants_of_minics_snippets_survive() {
+    check_exposed("minic-snippet", &[MINIC, SNIPPETS].concat());
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn fj_is_sound_and_every_rule_is_reached() {
 #[test]
 fn a_method_that_overrides_with_another_type_is_found() {
     let found = counterexample("fj", ("    override(m, D, C̄ → C₀)\n", "\n"), 1);
-    assert!(found.matches("class ").count() == 2 && found.len() < 600, "{found}");
+    assert!(found.matches("class ").count() == 2 && found.len() < 400, "{found}");
 }
 
 #[test]

@@ -19,8 +19,7 @@ pub(super) struct Compiled {
     pub clause: Clause,
     /// For each step.
     pub budgets: Vec<SizeBudget>,
-    /// Each step whose only output is a type that nothing else speaks of, with its slot.
-    pub discarded: Vec<(usize, usize)>,
+    pub open_types: Vec<OpenType>,
     /// Each slot of the conclusion that is no metavariable, with its constructor.
     pub heads: Vec<(usize, Constructor)>,
     /// The step whose phrase the rule takes apart, with the constructor of the type that it needs.
@@ -30,6 +29,15 @@ pub(super) struct Compiled {
     pub weights: Weights,
 }
 
+/// The only output of a step, if it is a type that is best chosen before its phrase.
+pub(super) struct OpenType {
+    pub step: usize,
+    pub slot: usize,
+    /// Whether a later step's rules take it apart, as a `match`'s cases do. If not, nothing else
+    /// speaks of it.
+    pub is_examined: bool,
+}
+
 /// How much of its rule's size a premise gets.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum SizeBudget {
@@ -37,6 +45,8 @@ pub(super) enum SizeBudget {
     Bounded,
     /// Next to none: it is a table over types or lists.
     Table,
+    /// A few items, which are not counted: it is a table that a program has once, as of its classes.
+    Declarations,
     /// A little, which is not counted: it is an expression among statements.
     Expression,
     /// Mostly none, since it is one statement of many.
@@ -47,6 +57,15 @@ pub(super) enum SizeBudget {
     Share(u32),
     /// The same for a premise that does not lead back to its rule, such as a method's body.
     Part(u32),
+    /// The rest: it is the phrase that follows a program's [`SizeBudget::Declarations`].
+    Main,
+}
+
+impl SizeBudget {
+    /// Whether its premise only chooses among a few answers.
+    pub fn is_table(self) -> bool {
+        matches!(self, Self::Bounded | Self::Table | Self::Declarations)
+    }
 }
 
 struct RuleCompiler<'c> {
@@ -83,7 +102,14 @@ impl Compiled {
                 && !graph.leads_to(callee, rule.judgment)
             {
                 *budget = SizeBudget::Part(later);
+            } else if *budget == SizeBudget::Table && graph.is_root(rule) {
+                *budget = SizeBudget::Declarations;
             }
+        }
+        if let [others @ .., last @ SizeBudget::Part(0)] = &mut compiled.budgets[..]
+            && others.contains(&SizeBudget::Declarations)
+        {
+            *last = SizeBudget::Main;
         }
         let operand = compiled.clause.steps.iter().enumerate().find_map(|(index, step)| {
             let callee = rules.judgment(step.head).filter(|_| step.head == rule.conclusion.form)?;
@@ -209,24 +235,33 @@ impl RuleCompiler<'_> {
         };
         let (budgets, clause) =
             (steps.iter().map(budget).collect(), Clause { steps, guards: 0, ..clause.clone() });
-        Compiled { discarded: self.discarded(&clause), clause, budgets, ..Compiled::default() }
+        Compiled { open_types: self.open_types(&clause), clause, budgets, ..Compiled::default() }
     }
 
-    fn discarded(&self, clause: &Clause) -> Vec<(usize, usize)> {
+    fn open_types(&self, clause: &Clause) -> Vec<OpenType> {
         let grammar = &self.rules.grammar;
         let patterns =
             clause.steps.iter().flat_map(|step| step.operands.iter().chain(&step.result));
         let variables =
             Vec::from_iter(patterns.chain(&clause.conclusion).flat_map(Pattern::variables));
-        let discarded = |(index, step): (usize, &Step)| {
+        let open = |(index, step): (usize, &Step)| {
             let &[slot] = &self.rules.judgment(step.head)?.outputs[..] else { return None };
             let output = step.operands[slot].variable()?;
             let mut heads = grammar.members(clause.sorts[output.index()]);
-            (variables.iter().filter(|&&own| own == output).count() == 1
+            let examines = |later: &Step| {
+                let is_given = |&slot: &usize| later.operands[slot].variable() == Some(output);
+                grammar.judgment(later.head).is_some_and(|callee| {
+                    !self.graph.is_plain(callee)
+                        && self.rules.judgments[callee].inputs.iter().any(is_given)
+                })
+            };
+            let mentions = variables.iter().filter(|&&own| own == output).count();
+            let is_examined = mentions == 2 && clause.steps[index + 1..].iter().any(examines);
+            ((mentions == 1 || is_examined)
                 && heads.any(|head| grammar.production(head).slots.len() > 1))
-            .then_some((index, slot))
+            .then_some(OpenType { step: index, slot, is_examined })
         };
-        clause.steps.iter().enumerate().filter_map(discarded).collect()
+        clause.steps.iter().enumerate().filter_map(open).collect()
     }
 
     fn is_table(&self, callee: usize) -> bool {

@@ -97,19 +97,25 @@ impl<'a> RandomSearch<'_, 'a> {
         self.assign(unknown, name.into())
     }
 
-    /// Makes an unknown one of the constants of its domain, if there is one.
-    pub fn choose_constant(&mut self, unknown: &Term<'a>) -> Option<()> {
+    /// Makes an unknown a constant of its domain, or else a constructor that `has_parts`.
+    pub fn choose_type(&mut self, unknown: &Term<'a>, has_parts: bool) -> Option<()> {
         let (grammar, domain) = (self.solver.grammar(), self.solver.variables().domain(unknown)?);
-        let constants = Vec::from_iter(
+        let heads = Vec::from_iter(
             self.solver.variables().domains.members(grammar, domain).filter(|&head| {
                 let production = grammar.production(head);
                 head.index() >= Constructor::LEAVES
-                    && production.slots.is_empty()
+                    && production.slots.is_empty() != has_parts
                     && !grammar.is_map(production.sort)
             }),
         );
-        let constant = Term::constant(*self.random.pick(&constants)?);
-        self.assign(unknown, constant)
+        let head = *self.random.pick(&heads)?;
+        let root = self.over_unknowns(head);
+        self.assign(unknown, root)
+    }
+
+    fn over_unknowns(&mut self, head: Constructor) -> Term<'a> {
+        let slots = &self.solver.grammar().production(head).slots;
+        Term::build(head, slots.iter().map(|&sort| self.solver.variables().fresh(sort)))
     }
 
     /// Makes an unknown a random constructor over new ones: one of the lowest, if `size` is 0.
@@ -142,10 +148,7 @@ impl<'a> RandomSearch<'_, 'a> {
                 )?
                 .into()
         } else {
-            Term::build(
-                head,
-                production.slots.iter().map(|&sort| self.solver.variables().fresh(sort)),
-            )
+            self.over_unknowns(head)
         };
         self.assign(unknown, value)
     }
@@ -191,6 +194,20 @@ impl<'a> RandomSearch<'_, 'a> {
         is_whole.then_some(filled)
     }
 
+    /// Where only a numeral may stand, as for an array's length, takes one above those of expressions.
+    fn choose_lengths(&mut self, term: &Term<'a>) {
+        let grammar = self.solver.grammar();
+        for (child, &sort) in term.children().zip(&grammar.production(term.head()).slots) {
+            if grammar.has(sort, Constructor::INTEGER)
+                && self.solver.variables().domain(&child).is_some()
+                && grammar.members(sort).nth(1).is_none()
+            {
+                let length = Atom::integer(4 + i64::from(self.random.below(2)));
+                self.assign(&child, length.into());
+            }
+        }
+    }
+
     /// The same for a program, as the parser would give it but without places.
     pub fn phrase(
         &mut self,
@@ -201,6 +218,9 @@ impl<'a> RandomSearch<'_, 'a> {
         let (term, size) = self.root(term, size)?;
         if let Some(atom) = term.atom() {
             return Some(Phrase::leaf(self.after_renaming(atom), Span::default()));
+        }
+        if self.focus.keeps_in_range {
+            self.choose_lengths(&term);
         }
         let first = stack.len();
         deep(|| {

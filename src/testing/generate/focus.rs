@@ -29,6 +29,10 @@ pub(super) struct Focus {
     pub hiding: u32,
     /// Of a hundred numerals, how many lie at a bound.
     pub at_edge: u32,
+    /// Whether the other numerals are to be less than every length.
+    pub keeps_in_range: bool,
+    /// Whether simple statements are to have operators and calls in them.
+    pub computes: bool,
     /// Whether lookups prefer the newest bindings.
     pub is_nearsighted: bool,
     /// Whether the newest variable is to be taken apart: called, if it is a function.
@@ -72,6 +76,8 @@ impl Default for Focus {
             favours: Vec::new(),
             hiding: 30,
             at_edge: 3,
+            keeps_in_range: false,
+            computes: false,
             is_nearsighted: false,
             consumes: false,
             targeting: 0,
@@ -149,6 +155,8 @@ impl Themes {
             favours: vec![Favour::Plain; self.rules],
             hiding: draw(&[10, 30, 30, 80]),
             at_edge: draw(&[0, 0, 0, 3, 3, 3, 50, 50]),
+            keeps_in_range: draw(&[0, 1, 1]) == 1,
+            computes: self.has_statements && draw(&[0, 0, 0, 1]) == 1,
             is_nearsighted: draw(&[0, 1]) == 1,
             consumes: draw(&[0, 1, 1, 1]) == 1,
             // In an expression, a name that is merely used takes the place of one that is taken apart.

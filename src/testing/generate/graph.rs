@@ -30,6 +30,8 @@ pub(super) struct RuleGraph<'r> {
     pub heights: Vec<u32>,
     /// The constructs whose evaluation comes back to themselves.
     loops: Vec<Constructor>,
+    /// The statements after which a sequence does not go on.
+    exits: Vec<Constructor>,
 }
 
 /// Whether a production does nothing but bracket statements.
@@ -50,10 +52,12 @@ impl<'r> RuleGraph<'r> {
         let reachable =
             (0..count).map(|judgment| rules.reachable(judgment).into_iter().collect()).collect();
         let (nesting, heights) = (Vec::new(), vec![u32::MAX; count]);
-        let mut graph = Self { rules, reachable, nesting, heights, loops: Vec::new() };
+        let (loops, exits) = Default::default();
+        let mut graph = Self { rules, reachable, nesting, heights, loops, exits };
         graph.nesting = graph.find_nesting();
         graph.find_heights();
         graph.loops = graph.find_loops();
+        graph.exits = graph.find_exits();
         graph
     }
 
@@ -125,6 +129,12 @@ impl<'r> RuleGraph<'r> {
 
     pub fn is_loop(&self, rule: &Rule) -> bool {
         self.construct(&rule.conclusion).is_some_and(|head| self.loops.contains(&head))
+    }
+
+    /// Whether a rule is for a statement such as `return`. A jump leaves only its loop.
+    pub fn is_exit(&self, rule: &Rule) -> bool {
+        self.construct(&rule.conclusion).is_some_and(|head| self.exits.contains(&head))
+            && !self.is_jump(rule)
     }
 
     /// Whether a rule needs a constant that only a loop's rule passes down, as one for `break` does.
@@ -217,6 +227,25 @@ impl<'r> RuleGraph<'r> {
         })
     }
 
+    /// Whether a rule is for a whole program, and no derivation has its judgment twice.
+    pub fn is_root(&self, rule: &Rule) -> bool {
+        self.rules.check.as_ref().is_some_and(|check| check.judgment == rule.judgment)
+            && !self.rules.rules_of(rule.judgment).any(|own| self.leads_back(own))
+    }
+
+    /// Whether a rule gives any type to its one part, as an annotation does, and so fits everywhere.
+    pub fn is_transparent(&self, rule: &Rule) -> bool {
+        let (conclusion, judgment) = (&rule.conclusion, &self.rules.judgments[rule.judgment]);
+        let mut parts = rule.premises.iter().filter(|premise| premise.form == conclusion.form);
+        let is_same = |part: &Claim| {
+            let mut slots = (0..part.slots.len()).filter(|&slot| Some(slot) != judgment.subject);
+            slots.all(|slot| {
+                part.slots[slot].variable().is_some() && part.slots[slot] == conclusion.slots[slot]
+            })
+        };
+        !judgment.outputs.is_empty() && parts.next().is_some_and(is_same) && parts.next().is_none()
+    }
+
     /// Whether a traversal asks a judgment about each item, which does not lead back to it.
     pub fn serves_items(&self, caller: usize, callee: usize) -> bool {
         self.is_traversal(caller) && !self.leads_to(callee, caller)
@@ -274,6 +303,23 @@ impl<'r> RuleGraph<'r> {
                 self.heights[rule.judgment] = self.heights[rule.judgment].min(self.height(rule));
             }
         }
+    }
+
+    /// A sequence goes on if its item gives a certain outcome, and an exit's rule gives another.
+    fn find_exits(&self) -> Vec<Constructor> {
+        let goes_on = |rule: &&Rule| self.is_chain(rule) && self.callees(rule).count() > 1;
+        let items = self.rules.rules.iter().filter(goes_on).flat_map(|rule| rule.premises.first());
+        let mut exits = Vec::new();
+        for (item, judgment) in items.filter_map(|own| Some((own, self.rules.judgment(own.form)?)))
+        {
+            let differs = |claim: &&Claim| {
+                let heads = |&slot: &usize| item.slots[slot].head().zip(claim.slots[slot].head());
+                judgment.outputs.iter().filter_map(heads).any(|(wanted, given)| wanted != given)
+            };
+            let conclusions = judgment.rules.iter().map(|&id| &self.rules.rule(id).conclusion);
+            exits.extend(conclusions.filter(differs).filter_map(|claim| self.construct(claim)));
+        }
+        exits
     }
 
     /// A loop's rule asks its own judgment of its own phrase again, or hands over to one that does.

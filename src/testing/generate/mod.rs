@@ -24,6 +24,7 @@ mod size;
 mod strategy;
 mod targets;
 pub(super) mod trial;
+mod variety;
 mod vocabulary;
 mod weights;
 mod writable;
@@ -84,8 +85,6 @@ pub(crate) struct Generator {
     /// Only testing needs them.
     themes: Option<Themes>,
     focus: Focus,
-    /// What the attempts so far have cost the solver.
-    pub work: u64,
     /// As [`Solver::furthest`], for the steps in the generator's order.
     furthest: Vec<Option<usize>>,
     /// For each property, how to make its assumptions true, and the metavariables that it ranges over.
@@ -121,7 +120,6 @@ impl Generator {
             check: check.next().unwrap_or_default(),
             themes: None,
             focus: Focus::default(),
-            work: 0,
             furthest: Vec::new(),
             properties: properties.collect(),
         }
@@ -257,6 +255,7 @@ impl Generator {
             forks: 0,
             focus: &self.focus,
             mentions: Vec::with_capacity(64),
+            used: None,
             target: None,
             definition: None,
             nesting: vec![0; self.rules.len()],
@@ -266,7 +265,6 @@ impl Generator {
         let result =
             work(&mut search, property.map_or(&self.check, |index| &self.properties[index].0));
         std::mem::swap(&mut search.solver.furthest, &mut self.furthest);
-        self.work += 50 * fuel - search.solver.fuel;
         drop(search);
         engine.variables.clear();
         std::mem::swap(&mut engine.variables.domains, &mut self.domains);

@@ -3,6 +3,7 @@
 use oorandom::Rand32;
 
 /// A source of random choices.
+#[derive(Clone)]
 pub(crate) struct Random(Rand32);
 
 impl Random {

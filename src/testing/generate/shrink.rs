@@ -35,6 +35,9 @@ const WORK: u64 = 30_000_000;
 /// How many of a phrase's own parts, and how many new small phrases, are tried in its place.
 const CANDIDATES: usize = 60;
 
+/// How many of its parts are tried inside another production.
+const WRAPPED: usize = 12;
+
 impl<'s, 'a> Shrinker<'s, 'a> {
     pub fn new(
         session: &'s mut Session<'a>,
@@ -134,6 +137,7 @@ impl<'s, 'a> Shrinker<'s, 'a> {
         let mut candidates = self.small[&spot.domain].clone();
         candidates.extend(spot.term.atom().into_iter().flat_map(lesser_numerals));
         candidates.extend(self.rewrapped(spot, &candidates, cost));
+        candidates.extend(self.rebuilt(spots, index));
         candidates.retain(|candidate| self.cost(candidate) < cost);
         candidates
     }
@@ -159,6 +163,34 @@ impl<'s, 'a> Shrinker<'s, 'a> {
                     terms.push(Term::build(wrapper.head(), children));
                 }
             }
+        }
+        terms
+    }
+
+    /// Another production over all but one of a spot's children, or over one of its parts, which
+    /// may follow a name that the spot binds.
+    fn rebuilt(&self, spots: &[Spot<'a>], index: usize) -> Vec<Term<'a>> {
+        let (grammar, domains) = (self.session.language().grammar(), &self.generator.domains);
+        let Spot { term, domain, .. } = &spots[index];
+        let without = |left_out| {
+            let kept = term.children().enumerate().filter(|&(slot, _)| slot != left_out);
+            Vec::from_iter(kept.map(|(_, child)| child))
+        };
+        let names = term.children().filter(|child| child.head() == Constructor::NAME);
+        let starts = Vec::from_iter(names.map(Some).chain([None]));
+        let wrapped = parts(spots, index).into_iter().take(WRAPPED).flat_map(|part| {
+            starts.iter().map(move |name| Vec::from_iter(name.iter().chain([&part]).cloned()))
+        });
+        let (heads, mut terms) = (self.generator.members(grammar, *domain), Vec::new());
+        for row in (0..term.arity()).filter(|_| term.arity() > 2).map(without).chain(wrapped) {
+            let fits = |&&head: &&Constructor| {
+                grammar.production(head).slots.len() == row.len()
+                    && row.iter().enumerate().all(|(slot, child)| {
+                        let inside = domains.inside(grammar, *domain, head, slot);
+                        domains.has(grammar, inside, child.head())
+                    })
+            };
+            terms.extend(heads.iter().filter(fits).map(|&head| Term::build(head, row.clone())));
         }
         terms
     }

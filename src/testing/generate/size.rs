@@ -6,6 +6,9 @@ use super::strategy::RandomSearch;
 /// The overrun of a rule for a sequence. Its items multiply, so few may nest.
 pub(super) const SEQUENCE_OVERRUN: u8 = 10;
 
+/// The most constructs that are written around a goal with no size left, since no leaf would do.
+pub(super) const MOST_DEBT: u8 = 3;
+
 /// Of a hundred statements in a sequence, how many get a share of its size.
 const ITEMS_THAT_NEST: u32 = 35;
 
@@ -26,6 +29,8 @@ pub(super) struct Size {
     pub is_guessed: bool,
     /// Whether this goal is within the program's last function.
     pub is_last: bool,
+    /// Whether more statements of its function are to come after this goal's.
+    pub is_followed: bool,
 }
 
 impl Size {
@@ -46,7 +51,7 @@ impl RandomSearch<'_, '_> {
     #[inline]
     pub fn divide(&mut self, budget: SizeBudget, size: Size) -> (Size, Size) {
         let taken = match budget {
-            SizeBudget::Share(0) | SizeBudget::Part(0) => size.left,
+            SizeBudget::Share(0) | SizeBudget::Part(0) | SizeBudget::Main => size.left,
             SizeBudget::Share(later) | SizeBudget::Part(later) => {
                 self.random.below(2 * size.left / (later + 1) + 1).min(size.left)
             }
@@ -65,19 +70,21 @@ impl RandomSearch<'_, '_> {
             SizeBudget::Statement
             | SizeBudget::Bounded
             | SizeBudget::Table
+            | SizeBudget::Declarations
             | SizeBudget::Expression => 0,
         };
         let extra = match budget {
             SizeBudget::Expression => self.random.low(4),
-            SizeBudget::Table if size.debt == 0 && size.overrun < 2 * SEQUENCE_OVERRUN => {
+            SizeBudget::Table if size.debt < MOST_DEBT && size.overrun < 2 * SEQUENCE_OVERRUN => {
                 self.random.below(5) / 2
             }
+            SizeBudget::Declarations => [0, 1, 2, 2, 2, 2, 3, 3][self.random.below(8) as usize],
             _ => 0,
         };
         let is_last = size.is_last || budget == SizeBudget::Definition && taken == size.left;
-        (
-            Size { left: taken + extra + u32::from(is_last && !size.is_last), is_last, ..size },
-            Size { left: size.left - taken, ..size },
-        )
+        let is_item = matches!(budget, SizeBudget::Statement | SizeBudget::Definition);
+        let is_followed = size.is_followed || is_item && taken < size.left;
+        let left = taken + extra + u32::from(is_last && !size.is_last);
+        (Size { left, is_last, is_followed, ..size }, Size { left: size.left - taken, ..size })
     }
 }

@@ -9,7 +9,7 @@ use super::choices::{Candidates, Offer};
 use super::compile::{Compiled, SizeBudget};
 use super::focus::Focus;
 use super::random::Random;
-use super::size::{SEQUENCE_OVERRUN, Size};
+use super::size::{MOST_DEBT, SEQUENCE_OVERRUN, Size};
 use super::targets::{Mention, Target};
 use super::vocabulary::Vocabulary;
 use super::writable::Heights;
@@ -45,6 +45,8 @@ pub(super) struct RandomSearch<'s, 'a> {
     pub focus: &'s Focus,
     /// The declarations and lookups so far, in order.
     pub mentions: Vec<Mention>,
+    /// The rules that have concluded a goal, once there is a [`SizeBudget::Main`] to choose by them.
+    pub used: Option<Vec<RuleId>>,
     pub target: Option<Target>,
     /// How many mentions came before the function or the variables that are being defined.
     pub definition: Option<usize>,
@@ -62,8 +64,6 @@ pub(super) struct State<'s> {
     pub concludes: Option<(RuleId, usize)>,
     pub size: Size,
 }
-
-const MOST_DEBT: u8 = 3;
 
 /// Where no leaf can end a goal, its rules would recur until the whole attempt's fuel is gone.
 const MOST_OVERRUN: u8 = 64;
@@ -153,14 +153,18 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
         step: usize,
         state: State<'s>,
     ) -> Option<Size> {
-        let State { compiled, size, .. } = state;
+        let State { compiled, mut size, .. } = state;
         let is_operand = compiled.operand.is_some_and(|(operand, head)| {
             operand == step
                 && self.wanted(self.context_of(goal)).is_some_and(|own| own.head == head)
         });
-        let discarded = compiled.discarded.iter().find(|(own, _)| *own == step);
-        let (budget, discarded) =
-            (compiled.budgets[step], discarded.filter(|_| self.focus.is_first_order));
+        let budget = compiled.budgets[step];
+        let is_part = matches!(budget, SizeBudget::Part(_));
+        let open = compiled.open_types.iter().find(|open| open.step == step).filter(|open| {
+            if open.is_examined { self.random.percent(60) } else { self.focus.is_first_order }
+        });
+        // A function's body is followed by nothing, wherever the function stands.
+        size.is_followed &= !(is_part && compiled.weights.writes);
         // A statement or a part that fails would take all the others along, so it gets more chances.
         let chances = match budget {
             SizeBudget::Statement | SizeBudget::Definition => 4,
@@ -171,20 +175,26 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             self.definition = Some(self.mentions.len());
         }
         (0..chances).rev().find_map(|later| {
-            let (own, left) = match is_operand && self.random.percent(80) {
+            let (mut own, left) = match is_operand && self.random.percent(80) {
                 true => (Size { left: 0, is_operand, ..size }, size),
                 false => self.divide(budget, Size { is_operand: false, ..size }),
             };
+            // A simple statement has mostly no size to give to its expressions.
+            if is_part && !compiled.weights.grows && self.focus.computes {
+                own.left += self.random.low(5);
+            }
             let derive = |search: &mut Self| match budget {
+                SizeBudget::Main => search.derive_most_varied(judgment, goal, own),
                 SizeBudget::Part(_) => search.derive_part((judgment, goal), own, later > 0),
-                SizeBudget::Bounded | SizeBudget::Table => search.derive_once(judgment, goal, own),
+                _ if budget.is_table() => search.derive_once(judgment, goal, own),
                 _ => search.derive_with_target(judgment, goal, own),
             };
-            let has_constant_type = discarded.is_some_and(|&(_, slot)| {
-                let (mark, output) = (self.mark(), self.slots[goal + slot].clone());
-                self.choose_constant(&output).is_some() && (derive(self) || self.undo(&mark))
+            let has_chosen_type = open.is_some_and(|open| {
+                let (mark, output) = (self.mark(), self.slots[goal + open.slot].clone());
+                self.choose_type(&output, open.is_examined).is_some()
+                    && (derive(self) || self.undo(&mark))
             });
-            (has_constant_type || derive(self)).then_some(left)
+            (has_chosen_type || derive(self)).then_some(left)
         })
     }
 
@@ -222,13 +232,14 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
     }
 
     #[inline]
-    pub fn mark(&self) -> (Mark<'a>, usize) {
-        (self.solver.mark(), self.mentions.len())
+    pub fn mark(&self) -> (Mark<'a>, usize, usize) {
+        (self.solver.mark(), self.mentions.len(), self.used.as_ref().map_or(0, Vec::len))
     }
 
-    /// [`Solver::undo`], which also forgets the mentions since.
+    /// [`Solver::undo`], which also forgets the mentions and the rules used since.
     #[inline]
-    pub fn undo(&mut self, (mark, mentions): &(Mark<'a>, usize)) -> bool {
+    pub fn undo(&mut self, (mark, mentions, used): &(Mark<'a>, usize, usize)) -> bool {
+        self.used.iter_mut().for_each(|rules| rules.truncate(*used));
         self.mentions.truncate(*mentions);
         self.solver.undo(mark)
     }
@@ -246,6 +257,7 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
             && self.proceed(frame, state);
         if holds {
             self.solver.leave(frame);
+            self.used.iter_mut().for_each(|rules| rules.push(rule));
         }
         holds
     }
@@ -293,7 +305,7 @@ impl<'s, 'a: 's> Strategy<'s, 'a> for RandomSearch<'s, 'a> {
     fn derive(&mut self, frame: Frame<'s>, judgment: usize, state: State<'s>) -> bool {
         let (goal, budget) = (self.slots.len(), state.compiled.budgets[frame.step]);
         self.slots.extend(frame.operands().iter().map(|slot| self.solver.build(frame, slot)));
-        let tries = if matches!(budget, SizeBudget::Bounded | SizeBudget::Table) { 6 } else { 3 };
+        let tries = if budget.is_table() { 6 } else { 3 };
         let holds = self.retry(tries, |search| {
             let forks = search.forks;
             let size = deep(|| search.derive_premise((judgment, goal), frame.step, state))?;

@@ -21,6 +21,9 @@ pub(super) struct Vocabulary {
 
 const NUMERALS: [i64; 14] = [0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 7, 10];
 
+/// How many of them are less than 4.
+const INDICES: usize = 10;
+
 const FLOATS: [f64; 6] = [0.0, 0.5, 1.0, 2.0, 2.5, 100.0];
 
 const STRINGS: [&str; 3] = ["", "a", "hello"];
@@ -94,6 +97,9 @@ impl Vocabulary {
             Constructor::NAME => self.name(names, random.low(focus.names + 2 * declared) as usize),
             Constructor::INTEGER if random.percent(focus.at_edge) => {
                 Atom::integer(*random.pick(&self.edges)?)
+            }
+            Constructor::INTEGER if focus.keeps_in_range => {
+                Atom::integer(*random.pick(&NUMERALS[..INDICES])?)
             }
             Constructor::INTEGER => Atom::integer(*random.pick(&NUMERALS)?),
             Constructor::FLOAT => Atom::float(*random.pick(&FLOATS)?),

@@ -24,12 +24,16 @@ pub(super) struct Weights {
     pub is_lowest: bool,
     pub is_chain: bool,
     pub is_loop: bool,
-    /// Its statements, or those after it, may not run, or it declares what nothing can see.
+    /// As [`RuleGraph::is_exit`].
+    pub is_exit: bool,
+    /// Its statements may not run, or it declares what nothing can see.
     pub is_idle: bool,
     /// It is an axiom such as `T <: T`, which lets a program get by with no conversion.
     pub is_reflexive: bool,
     /// It only brackets statements.
     pub is_block: bool,
+    /// It takes what the other rules leave, as a cast that may fail does, and so ends most runs.
+    pub is_remainder: bool,
     pub declares: bool,
     pub looks_up: bool,
     /// It is for a name that every program must declare, which is best done last.
@@ -55,7 +59,9 @@ impl Compiled {
             let consumes = self.operand.is_some_and(|(_, head)| head == wanted.head);
             (consumes, wanted.is_target && self.lookups.contains(wanted.head.index()))
         });
-        self.weights.at(situation, favour, uses.unwrap_or_default())
+        // A wrong value shows only where it is taken apart.
+        let factor = if self.operand.is_some() { 2 } else { 1 };
+        factor * self.weights.at(situation, favour, uses.unwrap_or_default())
     }
 }
 
@@ -71,7 +77,6 @@ impl Weights {
             && rule.descent.is_none()
             && construct.is_none();
         let may_end = graph.recurs_only_in_sequences(rule);
-        // Such a rule takes what the others leave, as a cast that may fail does, and ends most runs.
         let denies = |premise: &Claim| match rules.grammar.judgment(premise.form) {
             Some(callee) => rules.rules_of(callee).any(|rule| rules.is_negation(rule)),
             None => rules.grammar.condition(premise.form) == Some(Condition::Test(Test::Unequal)),
@@ -79,22 +84,18 @@ impl Weights {
         let is_remainder = rules.judgments[rule.judgment].is_relation
             && rule.premises.iter().any(denies)
             && graph.calls_itself(rule);
-        let is_equation =
-            |premise: &Claim| rules.grammar.condition(premise.form) == Some(Condition::Equal);
-        // Such a statement says only where it may stand, as `return;` does. Nothing runs after it.
-        let is_exit = holds_statements
-            && !rule.premises.is_empty()
-            && rule.premises.iter().all(is_equation)
-            && !graph.is_jump(rule);
+        let is_exit = holds_statements && graph.is_exit(rule);
         let base = match graph.height(rule) {
             u32::MAX => 0,
             _ if graph.is_loop(rule) => 1,
             _ if guesses || is_remainder => 2,
             _ if may_end => 4,
+            _ if grows && graph.is_transparent(rule) => 2,
+            _ if grows && rule.premises.len() > 3 => 12,
             _ if grows => 6,
             // It seldom applies, and ends a loop that might not end.
             _ if graph.is_jump(rule) => 12,
-            _ if is_exit => 1,
+            _ if is_exit => 4,
             _ => 2 - u32::from(holds_statements) + 2 * interest.min(4) as u32,
         };
         let is_chain = holds_statements && graph.is_chain(rule);
@@ -116,7 +117,9 @@ impl Weights {
             looks_up: rule.premises.iter().any(|premise| is_lookup(&premise)),
             is_chain,
             is_block: holds_others && !takes_size,
-            is_idle: holds_others && takes_size || is_exit || is_unseen,
+            is_idle: holds_others && takes_size || is_unseen,
+            is_exit,
+            is_remainder,
             is_reflexive: rule.premises.is_empty()
                 && matches!(&rule.conclusion.slots[..], [one, other, ..] if one == other),
             is_loop: graph.is_loop(rule),
@@ -176,7 +179,13 @@ impl Weights {
             2 => 4,
             _ => 2,
         };
-        u64::from(self.base) * fit * need * favour
+        let weight = u64::from(self.base) * fit * need * favour;
+        // Nothing runs after an exit, and a function that lacks one may give no value.
+        match (self.is_exit, size.is_followed) {
+            (true, true) => weight.div_ceil(8),
+            (true, false) => weight * 4,
+            (false, _) => weight,
+        }
     }
 
     /// What it adds to [`Size::overrun`] if there is no size left.
@@ -191,7 +200,7 @@ impl Weights {
             return 8 * u64::from(self.base.min(1));
         }
         let is_starved = self.grows && size.left == 0;
-        let start = if self.is_outermost { 0 } else { [3, 2, 1][favour as usize] };
+        let start = if self.is_outermost { 0 } else { [4, 2, 1][favour as usize] };
         let place = start + usize::from(size.walked) + usize::from(is_starved);
         [256, 64, 32, 14, 6, 3].get(place).copied().unwrap_or(2) * u64::from(self.base.min(1))
     }

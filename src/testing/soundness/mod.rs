@@ -128,9 +128,6 @@ const TURN: u64 = ROUND / 10;
 /// The attempts that each property gets in the end, however few programs there are.
 const LEAST_CASES: u64 = 500;
 
-/// The work that the default number of attempts at properties may take, if there are no programs.
-const DEFAULT_WORK: u64 = 30_000_000;
-
 impl Default for Settings {
     fn default() -> Self {
         Self { seed: 0, tests: 10_000, size: DEFAULT_SIZE, fuel: None, findings: 1 }
@@ -138,18 +135,13 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The default for a language: more tests where none of them needs a search, and fewer where
-    /// there are only properties, and a trial shows their cases to take much work.
+    /// The default for a language: more tests where none of them needs a search.
     pub fn for_language(language: &Language) -> Self {
         let (rules, default) = (language.rules(), Self::default());
         let mut judgments =
             tested_rules(rules).concat().into_iter().map(|id| rules.rule(id).judgment);
         let searches = judgments.any(|judgment| rules.judgments[judgment].needs_search);
-        let mut tests = if searches { default.tests } else { 5 * default.tests };
-        if !has_programs(rules) {
-            let rounds = DEFAULT_WORK / runner::work_of_cases(language, default).max(1) / ROUND;
-            tests = tests.min(rounds.max(1) * ROUND);
-        }
+        let tests = if searches { default.tests } else { 5 * default.tests };
         Self { tests, ..default }
     }
 

@@ -56,15 +56,14 @@ const VALUES: u64 = 16;
 /// The work for each answer but the first.
 const ANSWER_WORK: u64 = 2_000;
 
-/// Tests a property on values for the metavariables that it ranges over. It also gives the work
-/// that its searches took.
+/// Tests a property on values for the metavariables that it ranges over.
 pub(super) fn test<'a>(
     session: &mut Session<'a>,
     property: &'a Property,
     (free, values): (&[Variable], &[Term<'a>]),
     (choice, fuel): (u64, u64),
     furthest: &mut Vec<Option<usize>>,
-) -> (Finding<'a>, u64) {
+) -> Finding<'a> {
     session.variables.clear();
     let (Engine { rules, code, names, variables, nodes, uses }, budget) =
         (session.engine(), Budget::for_running(Some(fuel)));
@@ -89,10 +88,9 @@ pub(super) fn test<'a>(
     case.proceed(frame, Part::Premises);
     let counterexample = case.solver.obligations.counterexample.take();
     std::mem::swap(&mut case.solver.furthest, furthest);
-    let work = budget.search / 4 - case.solver.fuel;
     let Some(bindings) = case.refutation else {
         let next = |held| Finding::Holds(successor(property, free, &held));
-        return (case.held.map_or(Finding::Void, next), work);
+        return case.held.map_or(Finding::Void, next);
     };
     let printer = session.printer();
     let text = |claim: &Claim| printer.text(&bindings.quote_claim(claim));
@@ -101,7 +99,7 @@ pub(super) fn test<'a>(
     let mut alternatives: Vec<String> = alternatives.iter().map(joined).collect();
     let values = explain::counterexample(&printer, &counterexample.unwrap_or_default());
     alternatives.last_mut().into_iter().for_each(|last| *last += &values);
-    (Finding::Fails(premises.iter().map(text).collect(), alternatives), work)
+    Finding::Fails(premises.iter().map(text).collect(), alternatives)
 }
 
 /// A case's values with `t′` for `t`, if a premise is such as `t ⟶ t′`.

@@ -117,12 +117,8 @@ impl TestState {
             let (made, all) = match property {
                 Some(index) => {
                     let own = tally.properties[index];
-                    (
-                        own.attempts,
-                        own.attempts.saturating_add(
-                            own.owed(settings.cases(language), language).max(test.owed),
-                        ),
-                    )
+                    let owed = own.owed(settings.cases(language), language).max(test.owed);
+                    (own.attempts, own.attempts.saturating_add(owed))
                 }
                 None => {
                     (tally.tests + tally.discarded, settings.tests.saturating_add(tally.discarded))
@@ -141,22 +137,6 @@ impl TestState {
         }
         self.ahead[stream].next().expect("the runner asks only for what is owed")
     }
-}
-
-/// The average work of one attempt at each property, from a few of every size.
-pub(super) fn work_of_cases(language: &Language, settings: Settings) -> u64 {
-    let mut generator = Generator::new(language);
-    let counter = StatementCounter::new(language.grammar(), &generator.chains);
-    let numbers = (0..2 * RAMP).step_by(5);
-    for index in 0..language.rules().properties.len() {
-        for number in numbers.clone() {
-            generator.in_session(language, |generator, session| {
-                Attempt::new(language, settings, (generator, &counter), (Some(index), number))
-                    .try_case(session, index);
-            });
-        }
-    }
-    generator.work / numbers.count() as u64
 }
 
 impl Tally {
@@ -306,10 +286,7 @@ impl<'t> Attempt<'t> {
         let mut values = self.generator.case(session, &mut self.random, (index, size))?;
         for step in 0.. {
             let case = (self.generator.free(index), &values[..]);
-            let (finding, work) =
-                property::test(session, property, case, self.search(), &mut Vec::new());
-            self.generator.work += work;
-            match finding {
+            match property::test(session, property, case, self.search(), &mut Vec::new()) {
                 Finding::Fails(..) => return Some(Err(values)),
                 Finding::Void if step == 0 => return None,
                 Finding::Holds(Some(next)) if step < STEPS => values = next,
@@ -327,7 +304,7 @@ impl<'t> Attempt<'t> {
         let property = &session.language().rules().properties[index];
         let (free, search) = (self.generator.free(index), self.search());
         let test = |session: &mut Session<'a>, values: &[Term<'a>]| {
-            property::test(session, property, (free, values), search, &mut Vec::new()).0
+            property::test(session, property, (free, values), search, &mut Vec::new())
         };
         let sort = |own: &Variable| property.metavariables[own.index()].sort.into();
         let domains = Vec::from_iter(free.iter().map(sort));

@@ -22,7 +22,7 @@ pub struct Soundness {
     #[command(flatten)]
     rules: Rules,
     /// How many programs to test, or without any to run, cases of each property [default: 50000,
-    /// or fewer where the rules need search]
+    /// or 10000 where the rules need search]
     #[arg(long, value_name = "N")]
     tests: Option<u64>,
     /// Test for this long instead
