@@ -51,7 +51,7 @@ fn a_false_property_gets_a_shrunk_case() {
 #[test]
 fn one_alternative_is_enough() {
     let either = test_property("∅ ⊢ e : bool\n--- Decided\n⟨e, ∅⟩ ⇓ true or ⟨e, ∅⟩ ⇓ false");
-    assert!(either.status == 0 && either.out.contains("Decided held in 4"), "{either:?}");
+    assert!(either.status == 0 && either.out.contains("Decided held in 3"), "{either:?}");
     let one = test_property("∅ ⊢ e : bool\n--- True\n⟨e, ∅⟩ ⇓ true");
     assert!(one.status == 1 && one.out.contains("fails:  ⟨false, ∅⟩ ⇓ true"), "{one:?}");
 }

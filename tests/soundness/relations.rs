@@ -54,7 +54,7 @@ fn sound_relations_pass_and_every_rule_is_reached() {
 fn covariant_arguments_break_preservation() {
     let covariant = "S₁ <: T₁    S₂ <: T₂\n--- S-Arrow\nS₁ → S₂ <: T₁ → T₂";
     expect![[r#"
-        (λx:Bool → Top. x) false false
+        (λx:Bool → Bool. x) true true
     "#]]
     .assert_eq(&counterexample(SUBTYPING, covariant));
 }
@@ -63,9 +63,9 @@ fn covariant_arguments_break_preservation() {
 fn a_bad_step_is_found_though_another_step_is_good() {
     let careless = "⊢ t₁ : T\n--- T-Either\n⊢ t₁ either t₂ : T";
     expect![[r#"
-        holds:  ⊢ true either zero : Bool
-        holds:  true either zero ⟶ zero
-        fails:  ⊢ zero : Bool
+        holds:  ⊢ false either one : Bool
+        holds:  false either one ⟶ one
+        fails:  ⊢ one : Bool
     "#]]
     .assert_eq(&counterexample(CHOICE, careless));
 }
@@ -97,9 +97,9 @@ fn two_steps_of_one_state_are_compared() {
     let premises = "⟨S, a, b⟩ → ⟨S₁, a₁, b₁⟩    ⟨S, a, b⟩ → ⟨S₂, a₂, b₂⟩";
     let property = format!("property\n\n{premises}\n--- Deterministic\nS₁ = S₂");
     expect![[r#"
-        holds:  ⟨x := y + y par y := x + 0, 0, 0⟩ → ⟨y := x + 0, 0, 0⟩
-        holds:  ⟨x := y + y par y := x + 0, 0, 0⟩ → ⟨x := y + y, 0, 0⟩
-        fails:  y := x + 0 = x := y + y
+        holds:  ⟨y := x + 0 par x := y + y, 0, 0⟩ → ⟨x := y + y, 0, 0⟩
+        holds:  ⟨y := x + 0 par x := y + y, 0, 0⟩ → ⟨y := x + 0, 0, 0⟩
+        fails:  x := y + y = y := x + 0
     "#]]
     .assert_eq(&counterexample(RACE, &property));
 }
@@ -115,7 +115,7 @@ fn properties_need_no_check_line() {
         property  Monotone held in 30 cases
 
         Uses of the rules:
-          L-Succ  238    L-Trans 218
+          L-Succ  232    L-Trans 212
 
         Every rule was reached.
     "#]]

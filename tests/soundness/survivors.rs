@@ -35,8 +35,10 @@ const MINIC: &[Sound] = &[
 ];
 
 /// The snippets have MiniC's survivors too.
-const SNIPPETS: &[Sound] =
-    &[("T-IndexAgain", "`Γ ⊢ e : int`", "no element is an array, so the rule still never holds")];
+const SNIPPETS: &[Sound] = &[
+    ("T-IndexAgain", "`Γ ⊢ e : int`", "no element is an array, so the rule still never holds"),
+    ("Result-Main", "`t = float`", "nothing runs `main` but a call, and its `0` serves as a float"),
+];
 
 const ML: &[Sound] = &[
     ("T-FunPair T-LetPair C-Cons C-Pair D-LetPair", "without `distinct", HIDES),

@@ -63,7 +63,8 @@ fn a_late_counterexample_ends_the_counts_at_the_same_test() {
     let rare =
         "extends twhile\n\n⟨e₁, σ⟩ ⇓ n₁    ⟨e₂, σ⟩ ⇓ n₂    n₁ ≠ 255\n--- E-Mul\n⟨e₁ * e₂, σ⟩ ⇓ n₁";
     for findings in [1, 3] {
-        let report = report(Rules::new(rare), Settings { findings, ..Settings::default() });
+        let report =
+            report(Rules::new(rare), Settings { seed: 1, findings, ..Settings::default() });
         assert!(report["counterexample"].as_str().unwrap().contains("255 * "), "{report}");
         assert!(report["tests"].as_u64().unwrap() > 300, "{report}");
     }

@@ -4,7 +4,7 @@ use crate::{broken_by, is_sound, runs_to, system};
 
 #[test]
 fn only_a_numeric_value_loses_its_successor() {
-    let step = "pred (succ (pred 0)) → pred (succ 0)";
+    let step = "pred (succ (iszero 0)) → pred (succ 0)";
     system("arith").prints("derive --all", &[("pred (succ (pred 0)) → ?", step)]);
 }
 

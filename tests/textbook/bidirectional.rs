@@ -26,5 +26,5 @@ fn it_is_sound_for_type_assignment() {
 #[test]
 fn a_change_of_direction_must_compare_the_types() {
     let report = broken_by("bidirectional", "Γ ⊢ e ⇒ A\n─── Sub\nΓ ⊢ e ⇐ B");
-    assert!(report.contains("fails:  ∅ ⊢ ((() : unit) : unit → unit) : "), "{report}");
+    assert!(report.contains("fails:  x:unit → unit ⊢ (x : unit) : unit"), "{report}");
 }

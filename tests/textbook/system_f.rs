@@ -51,5 +51,5 @@ fn it_has_progress_and_preservation() {
 fn a_quantifier_that_captures_a_type_variable_is_unsound() {
     let rule = "Γ, X ⊢ t₂ : T₂\n─── T-TAbs\nΓ ⊢ λX. t₂ : ∀`a`. [X ↦ `a`]T₂";
     let report = broken_by("system-f", rule);
-    assert!(report.contains("(λx. λx:a. x) [y] ⟶ λx:a. x"), "{report}");
+    assert!(report.contains("(λz. λx:a. x) [d] ⟶ λx:a. x"), "{report}");
 }

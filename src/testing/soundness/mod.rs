@@ -54,7 +54,8 @@ pub struct Settings {
     pub size: u32,
     /// The steps that a program may run for, if not as its size suggests.
     pub fuel: Option<u64>,
-    /// How many counterexamples to shrink before stopping. The smallest is kept.
+    /// How many counterexamples to shrink before stopping. The smallest is kept. If that is large,
+    /// the search goes on a little for a smaller one.
     pub findings: u32,
 }
 
@@ -117,6 +118,8 @@ pub struct Tester {
     state: Rc<RefCell<TestState>>,
     /// How many counterexamples have been shrunk.
     findings: u32,
+    /// The property that failed first, or else programs, and its count at which to seek no smaller case.
+    failed: Option<(Option<usize>, u64)>,
 }
 
 /// Programs that are tested before any property, and between two rounds of them.
@@ -127,6 +130,12 @@ const TURN: u64 = ROUND / 10;
 
 /// The attempts that each property gets in the end, however few programs there are.
 const LEAST_CASES: u64 = 500;
+
+/// Shrinking can end far from the smallest counterexample, so after a large one a few more are sought:
+/// so many in all, within so many more programs or attempts at a property.
+const MOST_FINDINGS: u32 = 4;
+const FURTHER_PROGRAMS: u64 = 10 * ROUND;
+const FURTHER_CASES: u64 = 3 * TURN;
 
 impl Default for Settings {
     fn default() -> Self {
@@ -167,6 +176,11 @@ impl Cases {
 }
 
 impl Tally {
+    /// The attempts at a property, or else the programs tested.
+    fn of(&self, property: Option<usize>) -> u64 {
+        property.map_or(self.tests, |index| self.properties[index].attempts)
+    }
+
     /// How much of [`Settings::tests`] has been done.
     fn progress(&self, language: &Language) -> u64 {
         let attempts = self.properties.iter().map(|cases| cases.attempts);
@@ -190,7 +204,7 @@ impl Tester {
             misses: 0,
             best: None,
         };
-        Self { language, state: Rc::new(RefCell::new(state)), findings: 0 }
+        Self { language, state: Rc::new(RefCell::new(state)), findings: 0, failed: None }
     }
 
     /// Uses so many threads at most, and not one for each core. The tests stay the same.
@@ -209,6 +223,8 @@ impl Tester {
             Test { language: self.language.clone(), state: self.state.clone(), property, owed };
         if QuickCheck::new().tests(owed).max_tests(attempts).quicktest(test).is_err() {
             self.findings += 1;
+            let further = if property.is_some() { FURTHER_CASES } else { FURTHER_PROGRAMS };
+            self.failed.get_or_insert((property, self.state.borrow().tally.of(property) + further));
         }
         true
     }
@@ -221,9 +237,15 @@ impl Tester {
 
     /// The property to test next, or else programs, and how much is owed to it.
     fn next(&self) -> Option<(Option<usize>, u64)> {
-        let TestState { tally, settings, .. } = &*self.state.borrow();
-        if self.findings >= settings.findings || self.has_given_up() {
+        let TestState { tally, settings, best, .. } = &*self.state.borrow();
+        if self.has_given_up() {
             return None;
+        }
+        if self.findings >= settings.findings {
+            let ((property, end), (_, best)) = (self.failed?, best.as_ref()?);
+            let owed = end.saturating_sub(tally.of(property));
+            let goes_on = owed > 0 && self.findings < MOST_FINDINGS && best.is_large();
+            return goes_on.then_some((property, owed));
         }
         let attempts = || tally.properties.iter().map(|cases| cases.attempts);
         let (due, left) = match settings.tests.saturating_sub(tally.tests) {
@@ -277,6 +299,11 @@ impl Tester {
 }
 
 impl Counterexample {
+    /// A case has its term in several claims, so it may be longer than a program.
+    fn is_large(&self) -> bool {
+        self.text().chars().count() > if matches!(self, Self::Stuck { .. }) { 60 } else { 200 }
+    }
+
     /// The program, or the property's case, on one line.
     pub fn text(&self) -> String {
         match self {

@@ -114,16 +114,12 @@ impl TestState {
         let (settings, tally, counter) = (self.settings, &self.tally, &self.counter);
         let stream = property.map_or(0, |index| index + 1);
         if self.ahead[stream].len() == 0 {
-            let (made, all) = match property {
-                Some(index) => {
-                    let own = tally.properties[index];
-                    let owed = own.owed(settings.cases(language), language).max(test.owed);
-                    (own.attempts, own.attempts.saturating_add(owed))
-                }
-                None => {
-                    (tally.tests + tally.discarded, settings.tests.saturating_add(tally.discarded))
-                }
+            let (made, owed) = match property.map(|index| tally.properties[index]) {
+                Some(own) => (own.attempts, own.owed(settings.cases(language), language)),
+                None => (tally.tests + tally.discarded, 0),
             };
+            // Threads may work beyond a property's turn, on all that it will be owed.
+            let all = made.saturating_add(owed.max(test.owed));
             // Most faults show so soon that another thread would only delay the report.
             let end = if made < self.pool.share() { all.min(self.pool.share()) } else { all };
             let attempt = |generator: &mut Generator, number| {
