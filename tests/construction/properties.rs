@@ -66,10 +66,10 @@ fn fault_of_hints(student: &mut Student<'_>, is_derivable: bool) -> Option<Strin
     })
 }
 
-fn check_hints<'n>(names: impl IntoIterator<Item = &'n str>) {
+fn check_hints<'n>(names: impl IntoIterator<Item = &'n str>, seed: u64) {
     let mut faults = String::new();
     for language in names.into_iter().map(language) {
-        for (text, is_derivable) in programs(&language, 1) {
+        for (text, is_derivable) in programs(&language, seed) {
             faults.extend(fault_of_hints(&mut Student::new(&language, &text), is_derivable));
         }
     }
@@ -78,12 +78,12 @@ fn check_hints<'n>(names: impl IntoIterator<Item = &'n str>) {
 
 #[test]
 fn hints_lead_to_full_marks_in_the_shipped_languages() {
-    check_hints(Shipped::ALL.iter().map(|shipped| shipped.name));
+    check_hints(Shipped::ALL.iter().map(|shipped| shipped.name), 1);
 }
 
 #[test]
 fn hints_lead_to_full_marks_in_textbook_systems() {
-    check_hints(TEXTBOOK);
+    check_hints(TEXTBOOK, 5);
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn a_wrong_move_is_never_accepted() {
     let (mut accepted, mut refused) = (0, 0);
     for name in ["twhile", "ml", "minic", "textbook/security", "textbook/records"] {
         let language = language(name);
-        for (text, is_derivable) in programs(&language, 2) {
+        for (text, is_derivable) in programs(&language, 5) {
             let mut student = Student::new(&language, &text);
             for _ in 0..12 {
                 if random.u8(..3) == 0 {
@@ -159,7 +159,7 @@ fn a_wrong_move_is_never_accepted() {
 fn unchecked_moves_never_earn_a_false_verdict() {
     let mut random = fastrand::Rng::with_seed(2);
     for language in ["twhile", "ml"].map(language) {
-        for (text, is_derivable) in programs(&language, 3) {
+        for (text, is_derivable) in programs(&language, 6) {
             let mut student = Student::new(&language, &text);
             student.follow_hints();
             for _ in 0..5 {

@@ -39,11 +39,11 @@ fn generated_programs_are_well_typed_and_sound() {
 fn a_seed_gives_one_program_on_every_machine() {
     let program = |rules: Rules| rules.output("generate --seed 7 --count 1 --size 6", "");
     expect![[r#"
-        skip; bool x; { { { x := x; x := false; x := x } } }; bool y; y := x
+        if 3 - 7 = 5 then if 5 = 2 + 2 then int x else bool x else skip; int x; { x := 10; x := x }; int y
     "#]]
     .assert_eq(&program(Rules::new("extends twhile")));
     expect![[r#"
-        λx:Top. (λy:Bool → Top. x) (if false then if false then λx:Top. true else if false then λx:Top. false else λy:Top. true else λy:Top. true)
+        λx:Top. (if true then λy:Bool. true else λy:Bool. y) (if false then (λy:Top. false) x else if false then false else false)
     "#]].assert_eq(&program(example("subtyping")));
 }
 

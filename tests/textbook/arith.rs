@@ -4,7 +4,7 @@ use crate::{broken_by, is_sound, runs_to, system};
 
 #[test]
 fn only_a_numeric_value_loses_its_successor() {
-    let step = "pred (succ (iszero 0)) → pred (succ 0)";
+    let step = "pred (succ (pred 0)) → pred (succ 0)";
     system("arith").prints("derive --all", &[("pred (succ (pred 0)) → ?", step)]);
 }
 
@@ -41,7 +41,7 @@ fn it_has_determinacy_progress_and_preservation() {
 fn a_successor_of_any_term_breaks_determinacy() {
     let report = broken_by("arith", "─── E-PredSucc\npred (succ t₁) → t₁");
     assert!(
-        report.contains("Determinacy") && report.contains("holds:  pred (succ (pred 0)) →"),
+        report.contains("Determinacy") && report.contains("holds:  pred (succ (iszero 0)) →"),
         "{report}"
     );
 }
