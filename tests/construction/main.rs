@@ -34,15 +34,20 @@ fn text(formula: &Formula) -> String {
 struct Student<'l> {
     language: &'l Language,
     goal: Source,
+    evaluation: bool,
     exercise: Exercise<'l>,
     moves: Vec<Move>,
 }
 
 impl<'l> Student<'l> {
     fn new(language: &'l Language, goal: &str) -> Self {
+        Self::asked(language, goal, false)
+    }
+
+    fn asked(language: &'l Language, goal: &str, evaluation: bool) -> Self {
         let goal = Source::new("goal", goal);
-        let exercise = Exercise::new(language, goal.clone(), false).unwrap();
-        Self { language, goal, exercise, moves: Vec::new() }
+        let exercise = Exercise::new(language, goal.clone(), evaluation).unwrap();
+        Self { language, goal, evaluation, exercise, moves: Vec::new() }
     }
 
     fn view(&self) -> View {
@@ -92,7 +97,8 @@ impl<'l> Student<'l> {
 
     /// What `verify` makes of the saved answer.
     fn marks(&self) -> Marks {
-        let assignment = Assignment { against: Some(self.goal.clone()), ..Assignment::default() };
+        let (against, evaluation) = (Some(self.goal.clone()), self.evaluation);
+        let assignment = Assignment { against, evaluation, ..Assignment::default() };
         let answer = Source::new("answer.txt", self.view().answer);
         assignment.mark(self.language, Answer::read(&answer)).unwrap().marks
     }

@@ -7,7 +7,7 @@ use twhile::{Language, Shipped};
 
 use super::{Student, language};
 
-const TEXTBOOK: [&str; 12] = [
+const TEXTBOOK: [&str; 13] = [
     "relations/subtyping",
     "textbook/algorithmic",
     "textbook/arith",
@@ -19,11 +19,19 @@ const TEXTBOOK: [&str; 12] = [
     "textbook/references",
     "textbook/security",
     "textbook/stlc",
+    "textbook/subtyping",
     "textbook/system-f",
 ];
 
 /// Judgments, each with whether it has a derivation.
-const JUDGMENTS: [(&str, &str, bool); 23] = [
+const JUDGMENTS: [(&str, &str, bool); 30] = [
+    ("textbook/hoare", "{x + 1 = 2} x := x + 1 {x = 2}", true),
+    ("textbook/hoare", "{x = 1} x := x + 1 {x = 2}", true),
+    ("textbook/arith", "pred (succ (pred 0)) → ?", true),
+    ("textbook/system-f", "∅ ⊢ λX. λx:X. λX. x : ?", true),
+    ("textbook/linear", "x:I, y:I ⊢ ⟨y, x⟩ : ?", true),
+    ("relations/race", "⟨y := x + 1 par x := y + y, 1, 1⟩ →* ⟨done, ?, ?⟩", true),
+    ("relations/subtyping", "∅ ⊢ ? : Bool → Bool", true),
     ("minic", "int f(int x) { return x; }", false),
     ("textbook/linear", "λx:I. λy:I. ⟨λa:I. x, y⟩", false),
     ("textbook/security", "while 10 do x := 256", false),
@@ -93,6 +101,21 @@ fn hints_lead_to_full_marks_for_judgments() {
     });
     let faults = String::from_iter(faults);
     assert!(faults.is_empty(), "{faults}");
+}
+
+#[test]
+fn hints_lead_to_full_marks_for_evaluations() {
+    let programs = [
+        ("twhile", "int x; x := 2; while 1 <= x do x := x - 1"),
+        ("ml", "let id = fun x -> x in id 1 + 2"),
+        ("minic", "int main() { int x; x = 1; putInt(x); return 0; }"),
+        ("textbook/while", "x := 1; y := x + 1"),
+        ("textbook/references", "!(ref unit)"),
+    ];
+    let faults = programs.iter().filter_map(|&(name, program)| {
+        fault_of_hints(&mut Student::asked(&language(name), program, true), true)
+    });
+    assert_eq!(String::from_iter(faults), "");
 }
 
 fn random_move(student: &Student<'_>, random: &mut fastrand::Rng) -> Move {

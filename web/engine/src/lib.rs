@@ -9,6 +9,7 @@ mod hunt;
 mod marks;
 mod message;
 mod proof;
+mod prove;
 mod run;
 mod trace;
 mod worker;
@@ -51,6 +52,8 @@ fn reply(request: &[u8]) -> serde_json::Result<String> {
         "trace" => handle(parameters, trace::trace),
         "hunt" => handle(parameters, hunt::hunt),
         "mark" => handle(parameters, marks::mark),
+        "prove" => handle(parameters, prove::play),
+        "hint" => handle(parameters, prove::hint),
         _ => Err(serde::de::Error::custom(format!("there is no request `{kind}`"))),
     }
 }

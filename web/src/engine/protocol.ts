@@ -1,6 +1,7 @@
 // What the page may ask of the engine. `engine/src/lib.rs` answers each kind.
 
 import type { ProofData } from "../../../src/render/typeset/html/viewer/data.js";
+import type { ProveRequests } from "../prove/types.ts";
 
 export type { ProofData };
 
@@ -95,7 +96,7 @@ export interface Marks {
   messages: Message[];
 }
 
-export interface Requests {
+export interface Requests extends ProveRequests {
   folder: { parameters: TextFile[]; answer: null };
   tokens: { parameters: OpenFile; answer: Token[] };
   problems: { parameters: OpenFile; answer: Message[] };

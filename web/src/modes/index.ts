@@ -1,3 +1,4 @@
+import { prove } from "../prove/mode.ts";
 import { hunt } from "./hunt.ts";
 import { mark } from "./mark.ts";
 import type { Mode } from "./mode.ts";
@@ -6,4 +7,4 @@ import { run } from "./run.ts";
 import { trace } from "./trace.ts";
 
 /** In the order of their tabs. */
-export const MODES: [Mode, ...Mode[]] = [proof, mark, run, trace, hunt];
+export const MODES: [Mode, ...Mode[]] = [proof, prove, mark, run, trace, hunt];

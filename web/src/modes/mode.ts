@@ -1,6 +1,7 @@
 import type { Engine } from "../engine/engine.ts";
 import type { Message } from "../engine/protocol.ts";
 import type { Sources } from "../page/sources.ts";
+import type { Link } from "../work/link.ts";
 import type { Entries, Work } from "../work/work.ts";
 
 /** One tab beside the editors. */
@@ -30,6 +31,7 @@ export interface Host {
   work(): Work;
   /** Tells the open example from every other. */
   example(): string;
+  link(): Link;
   save(entries: Partial<Entries>): void;
   /**
    * Starts a job, which must give its signal to the engine. The next job aborts it, and so do Stop and leaving the tab.

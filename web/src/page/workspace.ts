@@ -36,6 +36,7 @@ export class Workspace {
       sources,
       work: () => store.work(),
       example: () => store.key("program"),
+      link: () => store.link(this.mode),
       save(entries) {
         for (const entry of ENTRIES) if (entries[entry] !== undefined) store.set(entry, entries[entry]);
         sources.show();
@@ -82,6 +83,7 @@ export class Workspace {
     if (own.length > 0) this.#refusal.replaceChildren(this.#host.list(own));
     else if (messages.length > 0) this.#refusal.replaceChildren(element("p", { className: "hint" }, MEND));
     else this.#refusal.replaceChildren();
+    byId("main", HTMLElement).toggleAttribute("data-refused", messages.length > 0);
     const { classList } = byId("workspace", HTMLElement);
     classList.toggle("refused", messages.length > 0);
     classList.toggle("shows-proof", this.#frame.querySelector(":scope > :not([hidden]) .tw-viewer") !== null);
