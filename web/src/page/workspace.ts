@@ -83,8 +83,7 @@ export class Workspace {
     if (own.length > 0) this.#refusal.replaceChildren(this.#host.list(own));
     else if (messages.length > 0) this.#refusal.replaceChildren(element("p", { className: "hint" }, MEND));
     else this.#refusal.replaceChildren();
-    byId("main", HTMLElement).toggleAttribute("data-refused", messages.length > 0);
-    const { classList } = byId("workspace", HTMLElement);
+    const { classList } = byId("main", HTMLElement);
     classList.toggle("refused", messages.length > 0);
     classList.toggle("shows-proof", this.#frame.querySelector(":scope > :not([hidden]) .tw-viewer") !== null);
   }
