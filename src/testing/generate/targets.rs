@@ -98,7 +98,7 @@ impl<'s, 'a: 's> RandomSearch<'s, 'a> {
                 recent.clone().find(is_due).map(|mention| mention.name)
             }
         };
-        name.or_else(|| Some(recent.take(1 + self.random.low(8) as usize).last()?.name))
+        name.or_else(|| Some(recent.take(1 + self.random.low(8) as usize).next_back()?.name))
             .filter(is_visible)
     }
 
