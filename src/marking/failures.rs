@@ -106,6 +106,15 @@ impl<'a> Marker<'_, '_, 'a> {
             {
                 Vec::new()
             }
+            // So a condition on what it gives may be false.
+            Fault::Condition(..)
+                if !confirmed.is_empty()
+                    && !lines[line].fails
+                    && premises().any(|premise| paths.contains(&premise))
+                    && premises().all(|premise| is_step(&premise)) =>
+            {
+                Vec::new()
+            }
             Fault::Premise(_, claim, stated, slot, _) if claim.outputs.contains(&slot) => {
                 let cited = lines[stated.line]
                     .premises

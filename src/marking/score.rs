@@ -88,7 +88,9 @@ pub(super) fn score<'a>(
         let is_faulty = |stray: &&usize| checked.get(stray).is_some_and(|stray| !stray.is_sound);
         let loss = (loss + scorer.strays.iter().filter(is_faulty).count()).max(1);
         let size = scorer.models.steps[needed].size.max(1);
-        marks.score = ((200 * size.saturating_sub(loss) + size) / (2 * size)).min(99) as u8;
+        // Where a question fails, finding that is half of the work.
+        let most = if is_underivable && !is_located && is_set { 50 } else { 100 };
+        marks.score = ((2 * most * size.saturating_sub(loss) + size) / (2 * size)).min(99) as u8;
     }
 }
 
@@ -110,7 +112,8 @@ impl<'a> Scorer<'_, 'a> {
     /// A root that says something else counts only if that is a slip in its own line, or if it is
     /// the question's one premise, so that only the last step is left out.
     fn root_loss(&mut self, root: usize, needed: usize) -> Option<usize> {
-        let is_slip = self.checked.get(&root)?.is_inconsistent
+        let own = self.checked.get(&root)?;
+        let is_slip = (own.is_inconsistent || own.readings.is_empty())
             && self.bridges(&self.steps_above(root), needed);
         if is_slip || self.says(root, needed, usize::MAX) {
             return Some(self.loss(root, needed));
@@ -209,10 +212,12 @@ impl<'a> Scorer<'_, 'a> {
     /// Whether some lines state every premise of a step, so that only its own line is amiss.
     fn bridges(&self, lines: &[usize], needed: usize) -> bool {
         let premises = self.premises(needed, lines);
+        let states = |line: usize, premise| match self.checked[&line].readings.is_empty() {
+            true => deep(|| self.bridges(&self.steps_above(line), premise)),
+            false => self.says(line, premise, COMPARED),
+        };
         !premises.is_empty()
-            && premises
-                .iter()
-                .all(|&premise| lines.iter().any(|&line| self.says(line, premise, COMPARED)))
+            && premises.iter().all(|&premise| lines.iter().any(|&line| states(line, premise)))
     }
 
     /// The premises of a step of a model. Bookkeeping that none of some lines states gives way to its own.
@@ -303,7 +308,13 @@ impl<'a> Scorer<'_, 'a> {
             };
             pairs.push((*line, needed));
         }
-        Some(pairs.into_iter().map(|(line, needed)| deep(|| self.loss(line, needed))).sum())
+        // Without search there is one proof. A slip that leads to a shorter one does not earn the rest.
+        let skipped = premises.iter().skip(lines.len()).map(|&premise| &self.models.steps[premise]);
+        let is_sole = |head| self.rules.judgment(head).is_some_and(|own| !own.needs_search);
+        let skipped: usize =
+            skipped.filter(|step| is_sole(step.judgment.head())).map(|step| step.size).sum();
+        let lost = pairs.into_iter().map(|(line, needed)| deep(|| self.loss(line, needed)));
+        Some(skipped + lost.sum::<usize>())
     }
 
     /// What is lost for premises that no line says. One costs a single step if its own premises are

@@ -33,6 +33,12 @@ fn programs(options: &[&str], extension: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_sheet_has_one_language() {
+    let files = ["sheet", "examples/gcd.tw", "examples/minic/sort.mc"];
+    refused(&files, "examples/gcd.tw is in twhile and examples/minic/sort.mc in minic");
+}
+
+#[test]
 fn a_sheet_has_each_whole_program_and_only_the_rules_needed() {
     let long = format!("int x; {}x := 77", "x := x + 1; ".repeat(30));
     let sheet = printed(&["sheet", "-e", "bool b; b := 1 // ill typed", "-e", &long]);

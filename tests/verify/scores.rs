@@ -162,12 +162,12 @@ fn an_answer_that_misses_the_failure_is_told_where_it_is() {
         rests.map(|rest| UP_TO_THE_SUM.to_owned() + "        " + &rest.replace('\n', "\n        "));
     let bare = "|- int x; bool y; x := x + y; skip   FAILS".to_owned();
     expect![[r#"
-        wrong 71: line 7: this is marked to fail, but it does not; the question fails at line 8: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
-        wrong 71: line 4: missing premise: T-Seq needs `G ⊢ skip`; the question fails at line 8: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
-        wrong 71: line 6: wrong type in line 7: T-Add needs `G ⊢ x : int`; the question fails above line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 36: line 7: this is marked to fail, but it does not; the question fails at line 8: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 36: line 4: missing premise: T-Seq needs `G ⊢ skip`; the question fails at line 8: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 36: line 6: wrong type in line 7: T-Add needs `G ⊢ x : int`; the question fails above line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
         wrong 86: line 6: missing premise: T-Add needs `G ⊢ x : int`
         wrong 86: line 7: wrong rule: T-Int concludes `Γ ⊢ n : int`
-        wrong 57: line 6: this step is marked to fail, but has no premises to show where; the question fails above line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 29: line 6: this step is marked to fail, but has no premises to show where; the question fails above line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
         wrong 0: line 1: this step is marked to fail, but has no premises to show where; the question fails above line 1: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
     "#]].assert_eq(&marked(
         "twhile",
@@ -189,7 +189,7 @@ fn a_failure_that_the_writer_has_caused_is_none() {
     expect![[r#"
         wrong 80: line 5: this is marked to fail, but it does not
         wrong 80: line 3: wrong type in line 5: T-Add needs `{x ↦ int} ⊢ 1 : int`
-        wrong 40: line 2: this step is marked to fail, but the question does not fail here; the question fails above line 1: `∅ ⊢ true : bool` holds, but T-Arith needs `int`
+        wrong 20: line 2: this step is marked to fail, but the question does not fail here; the question fails above line 1: `∅ ⊢ true : bool` holds, but T-Arith needs `int`
         wrong 67: line 2: this step is marked to fail, but the question does not fail here
     "#]].assert_eq(&said);
 }
@@ -214,9 +214,9 @@ fn a_failure_must_not_rest_on_a_guessed_type() {
     expect![[r#"
         refuted 100: every step is right up to line 4, where it fails
         refuted 100: every step is right up to line 4, where it fails
-        wrong 75: line 4: this step fails only for the types that its context assumes, and others are possible; the question fails at line 4: `{x ↦ 'a -> 'b} ⊢ x : 'a -> 'b` holds, but T-App needs `'a`
+        wrong 38: line 4: this step fails only for the types that its context assumes, and others are possible; the question fails at line 4: `{x ↦ 'a -> 'b} ⊢ x : 'a -> 'b` holds, but T-App needs `'a`
         refuted 100: every step is right up to line 3, where it fails
-        wrong 60: line 3: this step fails only for the types that its context assumes, and others are possible; the question fails above line 2: `{x ↦ bool} ⊢ x : bool` holds, but T-If needs `int`
+        wrong 30: line 3: this step fails only for the types that its context assumes, and others are possible; the question fails above line 2: `{x ↦ bool} ⊢ x : bool` holds, but T-If needs `int`
     "#]].assert_eq(&said);
 }
 
@@ -322,4 +322,55 @@ fn a_store_may_be_written_with_equations_and_a_type_may_have_a_name() {
         let marks = marks(&shipped(language), answer, None, false);
         assert_eq!(marks.score, 100, "{}", marks.reason);
     }
+}
+
+#[test]
+fn a_slip_that_skips_a_loop_does_not_earn_it() {
+    let bluff = "<while x <= 9 do x := x + 1, {x = 0}> => {x = 0}\n  <x <= 9, {x = 0}> => false\n    \
+                 <x, {x = 0}> => 0\n    <9, {x = 0}> => 9";
+    let question = "<while x <= 9 do x := x + 1, {x = 0}> ==> ?";
+    let score = marks(&shipped("twhile"), bluff, Some(question), false).score;
+    assert!((1..10).contains(&score), "{score}");
+}
+
+#[test]
+fn a_step_below_a_failure_may_fail_too() {
+    let answer = |failure| {
+        format!(
+            "|- bool x; x := x + 1\n  x:bool |- x := x + 1\n    x:bool |- x + 1 : int\n      {failure}"
+        )
+    };
+    expect![[r#"
+        refuted 100: every step is right up to line 4, where it fails
+        refuted 100: every step is right up to line 4, where it fails
+    "#]]
+    .assert_eq(&marked(
+        "twhile",
+        "bool x; x := x + 1",
+        ["x:bool |- x : int   FAILS", "x:bool ⊬ x : int"].map(answer),
+    ));
+}
+
+#[test]
+fn dots_may_end_a_statement_but_not_make_it_another_and_unreadable_lines_cost_only_themselves() {
+    let answer = |root: &str, next: &str| {
+        format!(
+            "|- int x; {root}\n  x:int |- {next}\n    x:int |- true : bool\n    \
+             x:int |- skip\n    x:int |- x := 1\n      x:int |- 1 : int"
+        )
+    };
+    let whole = "if true then skip else x := 1";
+    let score = |answer: String| {
+        marks(&shipped("twhile"), &answer, Some(&format!("int x; {whole}")), false).score
+    };
+    let answers = [answer("if ...", whole), answer("while ...", whole), answer("@", "@")];
+    assert_eq!(answers.map(score), [100, 83, 67]);
+}
+
+#[test]
+fn a_type_variable_needs_no_quote() {
+    let answer = "|- fun a -> a : a -> a\n  a : a |- a : a   T-Var with 'a = 'a";
+    assert_eq!(marks(&shipped("ml"), answer, Some("fun a -> a"), false).score, 100);
+    let wrong = answer.replace("a -> a\n", "a -> b\n");
+    assert_eq!(marks(&shipped("ml"), &wrong, Some("fun a -> a"), false).grade, Grade::Wrong);
 }

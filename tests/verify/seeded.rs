@@ -26,14 +26,6 @@ const GOALS: &[(&str, &str)] = &[
     ("While", "⟨x := 2; while 1 ≤ x do x := x - 1, ∅⟩ ⇒* ?"),
 ];
 
-/// Generated programs, by how they start, for which what twhile prints does not yet get full marks.
-const KNOWN_FAULTS: [&str; 2] = [
-    // Its tree has a root that is broken over two lines.
-    "<x=case <y=false> as <x:{x:Bool, y:Bool, z:Bool} → Bool,",
-    // With `a` undeclared, its comparison is printed as `? < int ⇒ ?` by Arith.
-    "while (!true) for (; a < getInt();)",
-];
-
 struct System {
     language: Language,
     /// Programs, and then goals.
@@ -65,9 +57,6 @@ impl System {
             questions
                 .extend((0..count).map_while(|_| Some((samples.well_typed().ok()?.text, true))));
             ill_typed.extend((0..count).map_while(|_| Some(samples.ill_typed().ok()?.text)));
-            let is_known = |text: &str| KNOWN_FAULTS.iter().any(|start| text.starts_with(start));
-            questions.retain(|(text, _)| !is_known(text));
-            ill_typed.retain(|text| !is_known(text));
         }
         // Only a right root gives FJ its class table, so with more classes a slip there costs more.
         if language.name() == "FJ" {

@@ -279,6 +279,10 @@ impl Grammar {
         self.sort_of(word).or_else(first).filter(|&sort| self.is_map(sort))
     }
 
+    pub(crate) fn has_schemes(&self) -> bool {
+        self.sorts.iter().any(|sort| matches!(sort.kind, SortKind::Scheme { .. }))
+    }
+
     /// Whether a word such as `τ₁` is a metavariable for what schemes quantify.
     pub(crate) fn names_inferred_type(&self, word: &str) -> bool {
         let own = self.sort_of(word).filter(|_| !word.is_ascii());

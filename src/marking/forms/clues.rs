@@ -2,10 +2,13 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use rustc_hash::FxHashMap;
+
 use crate::core::grammar::{Pattern, SortId, Symbol, Variable};
 use crate::core::term::{Constructor, Names};
 use crate::language::Language;
 use crate::marking::rule_names::RuleNames;
+use crate::marking::written::Definition;
 use crate::syntax::parse::notation::Vocabulary;
 use crate::text::symbols::{self, first_word, is_blank, trim};
 
@@ -19,11 +22,14 @@ pub(super) struct Clues<'c> {
     names: RefCell<&'c mut Names>,
     /// Each spelling of the symbols that only judgments have, such as `⊢`.
     signs: OnceCell<Vec<&'c str>>,
+    /// The sort of each letter that has been defined as a phrase.
+    letters: FxHashMap<char, SortId>,
 }
 
 /// Takes a word that looks like the name of a context or a phrase for one, as none is defined yet.
 struct Guesses<'g> {
     language: &'g Language,
+    letters: &'g FxHashMap<char, SortId>,
     /// Whether that holds of words such as `G` and `e1` too, which may be a program's names.
     is_eager: bool,
     has_guessed: bool,
@@ -36,6 +42,20 @@ impl<'c> Clues<'c> {
             rule_names: RuleNames::new(language.rules()),
             names: RefCell::new(names),
             signs: OnceCell::new(),
+            letters: FxHashMap::default(),
+        }
+    }
+
+    /// Notes a definition such as `W = while …`, whose name does not say its sort.
+    pub fn learn(&mut self, Definition { name, meaning }: &Definition<'_>) {
+        let meaning = super::reasons::unpunctuated(meaning.words);
+        if let Ok(letter) = name.words.parse::<char>()
+            && letter.is_ascii()
+            && !self.is_context(meaning)
+        {
+            let mut sorts = self.language.grammar().declared_sorts();
+            let sort = sorts.find(|&sort| !self.readings(meaning, sort).is_empty());
+            self.letters.extend(sort.map(|sort| (letter, sort)));
         }
     }
 
@@ -61,7 +81,7 @@ impl<'c> Clues<'c> {
             let spellings =
                 own.flat_map(|token| [Some(token.text.as_str()), token.spelt]).flatten();
             let others = spellings.filter(|sign| is_sign(sign) && !["⊢", "|-"].contains(sign));
-            ["⊢", "|-"].into_iter().chain(others).collect()
+            ["⊢", "|-"].into_iter().chain(others).chain(["⊬"]).collect()
         });
         let has_sign = |part: &str| signs.iter().any(|sign| part.contains(sign));
         has_sign(text)
@@ -78,7 +98,8 @@ impl<'c> Clues<'c> {
 
     fn readings(&self, text: &str, sort: SortId) -> Vec<Pattern> {
         let (language, grammar) = (self.language, self.language.grammar());
-        let mut guesses = Guesses { language, is_eager: true, has_guessed: false };
+        let mut guesses =
+            Guesses { language, letters: &self.letters, is_eager: true, has_guessed: false };
         loop {
             let readings = language.notation().any_alternatives(
                 grammar,
@@ -110,18 +131,34 @@ impl<'c> Clues<'c> {
         self.readings(text, SortId::PREMISE)
     }
 
-    /// Whether a name may stand for a text: a context, or a phrase of the name's own sort.
+    /// Whether a name may stand for a text: a context, or a phrase of the name's own sort. A letter
+    /// without a sort may stand for any phrase that has a token of the language.
     pub fn may_define(&self, name: &str, text: &str) -> bool {
         let grammar = self.language.grammar();
-        match grammar.sort_of(name).filter(|&sort| !grammar.is_map(sort)) {
+        let is_phrase = |sort| !self.readings(text, sort).is_empty();
+        let has_token = || {
+            text.split(is_blank).any(|word| self.is_token(word))
+                && (name.starts_with(char::is_uppercase) || text.split(is_blank).count() > 2)
+        };
+        match grammar.sort_of(name) {
             _ if self.is_token(name) => false,
             // A program may have a name such as `x` or `e`.
-            Some(sort) if !name.starts_with(|own: char| own.is_ascii_lowercase()) => {
-                !self.readings(text, sort).is_empty()
+            Some(sort)
+                if !grammar.is_map(sort)
+                    && !name.starts_with(|own: char| own.is_ascii_lowercase()) =>
+            {
+                is_phrase(sort)
             }
-            _ if self.names_context(name) && self.names_context(text) => true,
-            _ => self.is_context(text) && text.contains([':', '↦', '>', '→', '{', '[', '∅']),
+            _ if self.may_name_context(name, text) => true,
+            own => own.is_none() && has_token() && grammar.declared_sorts().any(is_phrase),
         }
+    }
+
+    pub fn may_name_context(&self, name: &str, text: &str) -> bool {
+        self.names_context(name) && self.names_context(text)
+            || !self.is_token(name)
+                && self.is_context(text)
+                && text.contains([':', '↦', '>', '→', '{', '[', '∅'])
     }
 
     /// Whether it can be read as a side condition, and as no judgment.
@@ -197,6 +234,9 @@ impl<'c> Clues<'c> {
 impl Vocabulary for Guesses<'_> {
     fn variable(&mut self, word: &str) -> Option<(Variable, SortId)> {
         let grammar = self.language.grammar();
+        if let Some(&sort) = word.parse().ok().and_then(|letter| self.letters.get(&letter)) {
+            return Some((Variable(0), sort));
+        }
         let own = grammar.sort_of(word);
         if let Some(sort) = own.filter(|&sort| grammar.is_map(sort) || !word.is_ascii()) {
             return Some((Variable(0), sort));

@@ -36,7 +36,9 @@ impl<'s> Reader<'_, 's> {
         {
             return Ok(false);
         }
-        if rest == "=" && (follows_blank || first.starts_with('𝒟')) && clues::is_reference(first)
+        if rest == "="
+            && (follows_blank || first.starts_with(['𝒟', 'D']))
+            && clues::is_reference(first)
         {
             return Ok(false);
         }
@@ -58,6 +60,7 @@ impl<'s> Reader<'_, 's> {
         if is_new && !self.clues.has_sign(row.words) {
             let worded = self.clues.worded_definitions(row);
             if !worded.is_empty() {
+                worded.iter().for_each(|definition| self.clues.learn(definition));
                 self.transcript.definitions.extend(worded);
                 self.rows.defining = Some(indent);
                 return self
@@ -107,7 +110,11 @@ impl<'s> Reader<'_, 's> {
     /// The two sides of `NAME = PHRASE`. A sentence may lead up to that of a context.
     pub fn definition(&self, row: Text<'s>, is_announced: bool) -> Option<Definition<'s>> {
         let (left, meaning) = row.words.split_once('=')?;
-        let (name, meaning) = (trim(left), row.part(meaning));
+        // No program assigns to `Γ`.
+        let typeset =
+            left.strip_suffix(':').map(trim).filter(|name| self.clues.is_abbreviation(name));
+        let name = typeset.filter(|name| !name.is_ascii()).unwrap_or(trim(left));
+        let meaning = row.part(meaning);
         let definition = |name| Some(Definition { name: row.part(name), meaning });
         if is_name(name) && !self.clues.language.is_keyword(name) {
             // Under a tree, `x = 4` is the store that `run` ends with.
@@ -141,6 +148,7 @@ impl<'s> Reader<'_, 's> {
             if self.clues.names_context(name.words) {
                 meaning = meaning.part(meaning.words.trim_end_matches(':'));
             }
+            self.clues.learn(&Definition { name, meaning });
             self.transcript.definitions.push(Definition { name, meaning });
             self.transcript.within_limit(self.transcript.lines.len(), name.span)?;
             let Some((_, next)) = next else { return Ok(()) };

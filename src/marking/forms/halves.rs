@@ -1,7 +1,7 @@
 //! Reads the rows of a large outline on two threads, where there are threads.
 //!
 //! Invariant: the halves meet at a heading, which ends the piece before it. So the rows after it
-//! mean the same to a reader that has seen no others.
+//! mean the same to a reader that has seen no others, unless those have defined something.
 
 use std::thread;
 
@@ -15,8 +15,9 @@ impl<'s> Reader<'_, 's> {
     /// Takes every row of the source. `spare` holds the words that the second thread makes.
     pub fn all_rows(&mut self, spare: &'s mut Arena<u8>) -> Result<(), Diagnostic> {
         let (source, indentation) = (self.transcript.source, self.indentation);
-        let Some((first, second)) = halves(source.text()) else { return self.rows(source.text()) };
-        self.reserve(source.text());
+        let text = source.text().trim_start_matches('\u{FEFF}');
+        let Some((first, second)) = halves(text) else { return self.rows(text) };
+        self.reserve(text);
         let (language, mut names) = (self.clues.language, self.clues.names());
         let read_second = move || {
             let arena = spare;
@@ -30,8 +31,8 @@ impl<'s> Reader<'_, 's> {
             (self.rows(first), other.ok().and_then(|other| other.join().ok()?))
         });
         own?;
-        let Some((mut other, pieces, headings)) = other.filter(|_| !self.is_in_numbered_list())
-        else {
+        let is_apart = !self.is_in_numbered_list() && self.transcript.definitions.is_empty();
+        let Some((mut other, pieces, headings)) = other.filter(|_| is_apart) else {
             return self.rows(second);
         };
         self.arrange()?;

@@ -22,6 +22,7 @@ mod outline;
 mod reasons;
 mod rows;
 mod sentences;
+mod shorthand;
 mod subjects;
 mod tree;
 
@@ -131,7 +132,7 @@ impl<'s> Written<'s> {
         let language = (session.language(), &mut session.names);
         let mut reader = Reader::new(source, language, arena, indentation);
         let opening = opening(text);
-        if latex::has_tree(opening) {
+        if latex::has_tree(opening) || latex::has_macro(opening) {
             reader.latex()?;
         } else if reader.has_braces(opening) {
             reader.braces()?;
@@ -141,6 +142,7 @@ impl<'s> Written<'s> {
             reader.all_rows(spare)?;
         }
         reader.arrange()?;
+        reader.expand_shorthand();
         reader.link()
     }
 }

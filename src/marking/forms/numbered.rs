@@ -34,7 +34,8 @@ pub(super) fn split_number(row: Text<'_>) -> (Option<Text<'_>>, Text<'_>) {
         .any(|start| rest.starts_with(start))
         && !rest.starts_with("<=")
         && !rest.starts_with("< ")
-        || rest.starts_with(char::is_alphanumeric);
+        || rest.starts_with(char::is_alphanumeric)
+        || ["· ⊢", "· |-"].iter().any(|start| rest.starts_with(start));
     match is_number && is_marked && starts_claim && gap.starts_with(is_blank) {
         true => (Some(row.part(name)), row.part(rest)),
         false => (None, row),
@@ -112,12 +113,17 @@ impl Reader<'_, '_> {
                 Reason::None | Reason::Subderivation(_) => unnamed.push(line),
             }
         }
+        // In a list where each step follows its premises, one line is left over: the root.
+        let judgments = steps.iter().filter_map(|(_, counts)| Some(counts.as_ref()?.0));
+        let is_even =
+            unnamed.is_empty() && judgments.clone().count() == judgments.sum::<usize>() + 1;
+        let lines = Vec::from_iter(listed.iter().map(|step| step.line));
+        if !is_even && self.arrange_by_subjects(&lines) {
+            return Ok(());
+        }
         if let [_, _, .., last] | [_, last] = unnamed[..]
             && unnamed.len() > steps.len()
         {
-            if self.arrange_by_subjects(&Vec::from_iter(listed.iter().map(|step| step.line))) {
-                return Ok(());
-            }
             let span = self.transcript.lines[last].claim.span;
             let error =
                 self.transcript.malformed(span, "nothing says which of these steps rests on which");

@@ -99,7 +99,7 @@ impl Reader<'_, '_> {
         let is_dotted = listed.iter().any(|step| dots(step) > 0);
         let source = self.transcript.source;
         let column = |step: &Listed| match step.number {
-            _ if is_dotted => dots(step),
+            _ if is_dotted => dots(step) + usize::from(step.number.is_some()),
             // Numbers are often aligned on the right, so it is the claims that count.
             Some(number) if number.is_verbatim => {
                 source.offset_in_line(self.transcript.lines[step.line].claim.span.start)

@@ -23,7 +23,7 @@ pub(super) type Cited<'s> = (Line<'s>, Vec<Text<'s>>);
 impl Clues<'_> {
     /// Splits a row. Only a step among numbered ones cites others by a number alone.
     pub fn split<'s>(&self, row: Text<'s>, is_numbered: bool) -> Cited<'s> {
-        let (row, remark) = split_mark(row);
+        let (row, remark) = split_mark(self.without_tick(row));
         let (mut line, mut cited) = self.split_reason(row, is_numbered);
         if let Some(remark) = remark.filter(|_| line.is_bare() && cited.is_empty()) {
             let (rest, numbers) = self.split_reason(remark, is_numbered);
@@ -31,13 +31,19 @@ impl Clues<'_> {
                 (line.reason, cited) = (rest.reason, numbers);
             }
         }
-        let claim = line.claim.words;
-        let code = claim.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
-        let claim = code.filter(|code| !code.contains('`')).unwrap_or(claim);
-        (
-            Line { claim: line.claim.part(unpunctuated(claim)), fails: remark.is_some(), ..line },
-            cited,
-        )
+        let claim = super::sentences::code(line.claim.words);
+        let is_denied =
+            has_byte(claim, |byte| byte == 0xAC) && claim.contains('⊬') && !self.is_token("⊬");
+        let fails = remark.is_some() || is_denied;
+        (Line { claim: line.claim.part(unpunctuated(claim)), fails, ..line }, cited)
+    }
+
+    /// A row without the sign that ends a proof or ticks a step.
+    fn without_tick<'s>(&self, row: Text<'s>) -> Text<'s> {
+        let tick =
+            row.words.strip_suffix(['✓', '✔', '✅', '∎', '□']).or(row.words.strip_suffix(" QED"));
+        let tick = tick.filter(|rest| !self.is_token(trim(&row.words[rest.len()..])));
+        tick.map_or(row, |rest| row.part(rest))
     }
 
     fn split_reason<'s>(&self, row: Text<'s>, is_numbered: bool) -> Cited<'s> {
@@ -103,24 +109,26 @@ impl Clues<'_> {
             let gap = &before[before.trim_end_matches(is_blank).len()..];
             let is_apart = claim.is_empty() || is_wide(gap);
             let is_set_off = !gap.is_empty() && is_bracketed || is_apart;
+            // A word that is no part of the judgment before it is meant as a name.
+            let is_surplus = |word: &str| {
+                word.chars().all(char::is_alphabetic)
+                    && self.has_sign(claim)
+                    && self.is_claim(claim)
+                    && !self.is_claim(row.words)
+            };
             let is_reason = match rule {
                 _ if is_among(&OPENERS[..1]) => rule.is_some() || !cited.is_empty(),
                 None => !cited.is_empty() && (is_among(&OPENERS) || is_numbered && is_set_off),
                 Some(rule) if rule.starts_with(char::is_lowercase) && !rule.contains('-') => {
                     (is_apart && is_bracketed || is_among(&OPENERS)) && self.rule_names.has(rule)
+                        || is_apart && is_surplus(rule)
                 }
                 // Between a gap and the numbers of premises, even an unknown word is meant as a name.
                 Some(rule) if is_numbered && is_apart && rule == word && !cited.is_empty() => true,
                 Some(rule) => {
                     (is_set_off || is_among(&OPENERS) || rule == word && rule.contains('-'))
                         && self.names_rule(rule)
-                        // So is any other that is no part of the judgment before it.
-                        || is_set_off
-                            && rule.starts_with(char::is_uppercase)
-                            && rule.chars().all(char::is_alphabetic)
-                            && self.has_sign(claim)
-                            && self.is_claim(claim)
-                            && !self.is_claim(row.words)
+                        || is_set_off && rule.starts_with(char::is_uppercase) && is_surplus(rule)
                 }
             };
             let can_end = is_among(&OPENERS)
@@ -190,7 +198,9 @@ pub(crate) fn without_comment(row: &str) -> &str {
 pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
     let words = row.words;
     // The middle byte of each cross is 0x9C or 0x9D.
-    if !has_byte(words, |byte| matches!(byte, b'F' | 0x9C | 0x9D)) && !words.contains("fails") {
+    if !has_byte(words, |byte| matches!(byte, b'F' | b'R' | 0x9C | 0x9D))
+        && !words.contains("fails")
+    {
         return (row, None);
     }
     let mark = clues::outside_strings(words).find_map(|(offset, character)| {
@@ -202,7 +212,7 @@ pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
             || ["  ", "\t", " <-- ", "← "].iter().any(|end| before.ends_with(end));
         let is_bracketed = before.ends_with(" (") || before.ends_with(" [");
         let spellings = match is_apart || is_bracketed {
-            true => &["FAILS", "FAIL", "Fails", "fails"][..],
+            true => &["FAILS", "FAIL", "Fails", "fails", "TYPE ERROR", "ERROR"][..],
             false => &["FAILS"][..usize::from(before.ends_with(is_blank))],
         };
         let after = spellings.iter().find_map(|word| rest.strip_prefix(word))?;

@@ -87,6 +87,10 @@ impl<'s> Reader<'_, 's> {
         if latex::has_formula(content.words) {
             content = self.plain(content)?;
         }
+        if content.words.starts_with("**") && content.words.matches("**").count() % 2 == 0 {
+            content =
+                Text::made(self.arena.alloc_str(&content.words.replace("**", "")), content.span);
+        }
         self.text_row(indent, self.table_row(content).unwrap_or(content))
     }
 
@@ -164,12 +168,17 @@ impl<'s> Reader<'_, 's> {
         self.rows.margin =
             Some(self.rows.margin.map_or(indent.len(), |margin| margin.min(indent.len())));
         // A remark that states a side condition must be right, like any line.
-        if let Some(condition) = remark.filter(|remark| self.clues.is_condition(remark.words)) {
+        if let Some(condition) = remark.filter(|remark| self.is_stated(remark.words)) {
             line.premises.push(self.transcript.add(Line::bare(condition))?);
         }
         let line = self.transcript.add(line)?;
         self.listed.push(Listed { line, indent, number, cited });
         Ok(())
+    }
+
+    /// Whether a remark states a side condition. `'a = int` only says which instance is taken.
+    fn is_stated(&self, remark: &str) -> bool {
+        !remark.starts_with(['\'', 'α', 'β', 'γ']) && self.clues.is_condition(remark)
     }
 
     pub fn is_in_numbered_list(&self) -> bool {
@@ -225,5 +234,8 @@ impl<'s> Reader<'_, 's> {
 pub(super) fn heading(row: &str) -> Option<&str> {
     let name = trim(row.strip_suffix([':', '='])?);
     let name = name.split_once(" (line ").map_or(name, |(name, _)| trim(name));
+    // As in `Part A:`.
+    let last = name.split_once(' ').filter(|(first, last)| is_name(first) && is_reference(last));
+    let name = last.filter(|_| row.ends_with(':')).map_or(name, |(_, last)| last);
     (is_reference(name) || row.ends_with(':') && is_name(name)).then_some(name)
 }

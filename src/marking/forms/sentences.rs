@@ -1,12 +1,12 @@
 //! Reads what is worded as sentences: `By T-Var, J`, `J (T-Var, since …)` and `Let Γ be x:int`.
 
-use super::clues::{Clues, is_name, nesting, outside_strings};
+use super::clues::{Clues, is_name, is_reference, nesting, outside_strings};
 use super::reasons::{Cited, cited, split_mark, unpunctuated};
 use crate::marking::written::{Definition, Line, Text};
 use crate::text::symbols::{first_word, is_blank, trim, unbracketed};
 
 /// What starts a remark after a step. Only the first two may follow a step that has no reason.
-const REMARKS: [&str; 7] = ["since ", "because ", "as ", "with ", "where ", "(", "["];
+const REMARKS: [&str; 8] = ["since ", "because ", "as ", "with ", "where ", "(", "[", ""];
 
 /// What stands between a name and its meaning.
 const COPULAS: [&str; 11] =
@@ -29,7 +29,9 @@ impl Clues<'_> {
             let (first, rest) = words.split_at(offset);
             if let Some(rest) = rest.strip_prefix(" and ") {
                 let is_prose = !self.is_token("and") || first.ends_with(',');
-                return (is_prose && is_step(first) && is_step(rest)).then_some((first, rest));
+                let is_next = is_prose && is_step(rest)
+                    || self.has_sign(rest) && self.is_claim(unpunctuated(rest));
+                return (is_step(first) && is_next).then_some((first, rest));
             }
             let next = first_word(rest.strip_prefix(". ")?).0.trim_end_matches([',', ':']);
             let is_start = next.starts_with(|own: char| own.is_ascii_uppercase())
@@ -56,6 +58,13 @@ impl Clues<'_> {
             let rest =
                 rest.strip_prefix('(').filter(|own| own.starts_with("since")).unwrap_or(rest);
             let opener = REMARKS.iter().position(|opener| rest.starts_with(opener))?;
+            // `(2)` cites a step, and only a sum such as `0 + 2 = 2` needs no word before it.
+            let first = bare(first_word(rest).0.trim_end_matches(']'));
+            let is_remark = match REMARKS[opener] {
+                "" => step.ends_with(", ") && rest.contains('=') && !self.has_sign(rest),
+                _ => cited(first).is_none(),
+            };
+            is_remark.then_some(())?;
             let (line, cited) =
                 self.split(row.part(step.trim_end_matches([' ', ','])), is_numbered);
             let is_step = (opener < 2 || !line.is_bare()) && self.is_claim(line.claim.words);
@@ -101,19 +110,36 @@ impl Clues<'_> {
         while !rest.is_empty() && row.words.len() < MOST_BYTES {
             let name;
             (name, rest) = first_word(rest);
+            if name == "abbreviate"
+                && let Some((meaning, after)) = rest.split_once(" as ").or(rest.split_once(" by "))
+                && let (name, meaning) = (code(bare(first_word(after).0)), code(meaning))
+                && self.is_short(name)
+                && self.may_define(name, meaning)
+            {
+                found.push(Definition { name: row.part(name), meaning: row.part(meaning) });
+            }
+            let name = code(name);
             let (copula, after) = first_word(rest.strip_prefix("stands ").unwrap_or(rest));
-            let is_short = self.is_abbreviation(name) && !self.is_token(name);
+            // As in `let w be the loop …`.
+            let after = after.strip_prefix("the ").map_or(after, |noun| first_word(noun).1);
+            let is_short = self.is_short(name) || name.len() == 1 && copula == "be";
             if !(COPULAS.contains(&copula) && is_name(name) && (is_short || copula == "=")) {
                 continue;
             }
             let ends = starts(after).skip(1).filter(|(_, next)| self.may_follow(next));
             let mut meanings = Vec::from_iter(ends.map(|(meaning, _)| meaning).chain([after]));
             meanings.reverse();
+            // Code ends at its backtick.
+            meanings.retain(|own| !own.starts_with('`') || own.matches('`').count() == 2);
             let mut meanings =
                 meanings.into_iter().map(|own| trim(own).trim_end_matches([',', '.', ':']));
-            if let Some(meaning) = meanings.find(|meaning| self.may_define(name, meaning)) {
+            let may_define = |meaning: &&str| match is_short {
+                true => self.may_define(name, code(meaning)),
+                false => self.may_name_context(name, code(meaning)),
+            };
+            if let Some(meaning) = meanings.find(may_define) {
                 rest = trim(after[meaning.len()..].trim_start_matches([',', '.', ':']));
-                found.push(Definition { name: row.part(name), meaning: row.part(meaning) });
+                found.push(Definition { name: row.part(name), meaning: row.part(code(meaning)) });
             }
         }
         found
@@ -125,6 +151,12 @@ impl Clues<'_> {
         let word = word.trim_end_matches([',', '.']);
         self.is_plain(word) && word.len() > 1 && !rest.starts_with([':', '↦'])
             || is_name(word) && rest.starts_with("= ")
+    }
+
+    /// Whether a word of a sentence may be a name for something, as `Γ` and `S₁` may.
+    fn is_short(&self, word: &str) -> bool {
+        let is_capital = word.starts_with(char::is_uppercase) && is_reference(word);
+        word != "I" && (is_capital || self.is_abbreviation(word))
     }
 
     fn is_plain(&self, word: &str) -> bool {
@@ -148,4 +180,10 @@ fn starts(text: &str) -> impl Iterator<Item = (&str, &str)> {
 /// A word without its punctuation and its brackets.
 fn bare(word: &str) -> &str {
     unbracketed(word.trim_end_matches([',', ':', '.']))
+}
+
+/// A text without the backticks of Markdown.
+pub(super) fn code(text: &str) -> &str {
+    let inside = text.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    inside.filter(|inside| !inside.contains('`')).unwrap_or(text)
 }

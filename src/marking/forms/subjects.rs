@@ -1,8 +1,11 @@
-//! Arranges a plain list that names no rules, by the phrases that its steps are about.
+//! Arranges a plain list by the phrases that its steps are about, where its rules do not say how.
+
+use std::mem::take;
 
 use super::Reader;
 use crate::core::grammar::{Grammar, Pattern};
 use crate::core::rules::{Claim, Rule};
+use crate::marking::written::Reason;
 use crate::stack::deep;
 
 /// Each line is compared with every other, so a list may have only so many.
@@ -28,15 +31,13 @@ impl Reader<'_, '_> {
         let readings: Vec<_> =
             order.iter().map(|&line| self.clues.judgments(claim(line))).collect();
         let (rules, mut is_used) = (self.clues.language.rules(), vec![false; order.len()]);
+        let mut links = Vec::new();
         for index in 0..order.len() {
             // A side condition serves the next step.
             if index > 0
                 && self.clues.is_condition(self.transcript.lines[order[index - 1]].claim.words)
             {
-                let mut conditions =
-                    std::mem::take(&mut self.transcript.lines[order[index - 1]].premises);
-                conditions.push(order[index - 1]);
-                self.transcript.lines[order[index]].premises = conditions;
+                links.push((order[index], order[index - 1]));
             }
             let premises = |rule: &Rule| {
                 let mut phrases = vec![None; rule.clause.sorts.len()];
@@ -54,15 +55,31 @@ impl Reader<'_, '_> {
                 }
                 Some((found, missing))
             };
-            let tried = rules.written_rules().filter_map(|(_, rule)| premises(rule));
+            let named = match self.transcript.lines[order[index]].reason {
+                Reason::Rule(name) => self.clues.rule_names.whole(name.words),
+                _ => None,
+            };
+            let named = named.map(|id| rules.rule(id)).filter(|rule| premises(rule).is_some());
+            let all = rules.written_rules().map(|(_, rule)| rule).filter(|_| named.is_none());
+            let tried = named.into_iter().chain(all).filter_map(premises);
             let best = tried.min_by_key(|(found, missing)| (*missing, usize::MAX - found.len()));
             for premise in best.map(|(found, _)| found).unwrap_or_default() {
                 is_used[premise] = true;
-                self.transcript.lines[order[index]].premises.push(order[premise]);
+                links.push((order[index], order[premise]));
             }
         }
+        if !is_used.contains(&true) {
+            return false;
+        }
+        for (line, premise) in links {
+            let is_condition = self.clues.is_condition(self.transcript.lines[premise].claim.words);
+            let earlier = is_condition.then(|| take(&mut self.transcript.lines[premise].premises));
+            self.transcript.lines[line]
+                .premises
+                .extend(earlier.into_iter().flatten().chain([premise]));
+        }
         order.into_iter().rev().for_each(|line| self.add_piece(line));
-        is_used.contains(&true)
+        true
     }
 }
 

@@ -86,17 +86,31 @@ enum Typeset {
 
 impl Sheet {
     pub fn run(&self, output: &mut Output) -> io::Result<()> {
-        let first = self.files.first().map_or(Path::new(""), PathBuf::as_path);
-        let name = self.rules.name_for(first, &mut Projects::default(), output);
-        let Some(language) = name.and_then(|name| input::load(&name, output)) else {
-            return Ok(());
-        };
+        let Some(language) = self.language(output) else { return Ok(()) };
         match self.write(&language, &mut output.out) {
             Ok(()) => {}
             Err(RenderError::Refused(refusal)) => output.refuse(refusal),
             Err(RenderError::Io(error)) => return Err(error),
         }
         Ok(())
+    }
+
+    /// The one language of all the programs, or nothing after saying why not.
+    fn language(&self, output: &mut Output) -> Option<Language> {
+        let (first, mut projects) = (self.files.first(), Projects::default());
+        let first = first.map_or(Path::new(""), PathBuf::as_path);
+        let name = self.rules.name_for(first, &mut projects, output)?;
+        for file in &self.files {
+            let other = self.rules.name_for(file, &mut projects, output)?;
+            if other != name {
+                let (first, file) = (first.display(), file.display());
+                output.refuse(format!(
+                    "a sheet has one language, but {first} is in {name} and {file} in {other}"
+                ));
+                return None;
+            }
+        }
+        input::load(&name, output)
     }
 
     fn write(&self, language: &Language, out: &mut dyn Write) -> Result<(), RenderError> {

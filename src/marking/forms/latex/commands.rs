@@ -27,7 +27,7 @@ pub(crate) const SYNONYMS: &[(&str, &str)] = &[
     ("xmark", "✗"), ("lightning", "✗"), ("triangleq", "="), ("ss", "ß"), ("_", "_"),
     ("textbackslash", "\\"), ("textasciicircum", "^"), ("textasciitilde", "~"),
     ("textasciigrave", "`"), ("textquotesingle", "'"), ("textquotedbl", "\""), ("textless", "<"),
-    ("textgreater", ">"), ("textbar", "|"), ("textunderscore", "_"),
+    ("textgreater", ">"), ("textbar", "|"), ("textunderscore", "_"), ("nvdash", "⊬"),
 ];
 
 /// The commands that only choose a face, a size or a place.

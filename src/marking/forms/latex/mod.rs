@@ -59,11 +59,16 @@ pub(super) fn has_tree(text: &str) -> bool {
     })
 }
 
+/// Whether a text defines a command, and uses one that only a judgment has.
+pub(super) fn has_macro(text: &str) -> bool {
+    has_formula(text) && commands(text).any(|(name, _)| name.ends_with("newcommand"))
+}
+
 /// Whether a row of text has mathematics in it. In plain text, `\to. to` is a function.
 pub(super) fn has_formula(row: &str) -> bool {
     row.contains('\\')
         && commands(row).any(|(name, rest)| match name {
-            "vdash" | "Downarrow" => !rest.starts_with('.'),
+            "vdash" | "nvdash" | "Downarrow" => !rest.starts_with('.'),
             _ => {
                 commands::is_sign(name)
                     && (row.contains('$') || row.contains(r"\("))
@@ -77,7 +82,7 @@ impl<'s> Reader<'_, 's> {
         let source = self.transcript.source;
         let tokens = tokens::expanded(&tokens::tokens(Text::of(source, source.text())))
             .map_err(|span| Diagnostic::limit(source, span, "this macro expands without end"))?;
-        self.rows.has_bars = true;
+        self.rows.has_bars = has_tree(super::opening(source.text()));
         let infers_downward = infers_downward(source.text(), Tokens(&tokens));
         let mut trees = Trees { reader: self, infers_downward, depth: 0 };
         let items = trees.items(Tokens(&tokens), true)?;

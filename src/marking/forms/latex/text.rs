@@ -125,6 +125,10 @@ impl<'s> Writer<'s> {
             }
             "ding" => self.put(if rest.argument().characters() == "51" { ' ' } else { '✗' }, span),
             "not" if rest.eat('=') => self.put('≠', span),
+            "not" if rest.peek() == Some(Kind::Command("vdash")) => {
+                rest.argument();
+                self.put('⊬', span);
+            }
             "not" if rest.peek() == Some(Kind::Command("in")) => {
                 rest.argument();
                 self.put('∉', span);

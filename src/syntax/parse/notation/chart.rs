@@ -123,7 +123,11 @@ impl<'c> Chart<'c> {
                     let is_token = self.lattice.at(self.place).iter().any(|other| {
                         other.span == word.span && matches!(other.kind, Kind::Token(_))
                     });
-                    let penalty = u32::from(is_name || is_token && atom.as_integer().is_some());
+                    let penalty = match atom.head {
+                        // A name wins over a type variable without its quote.
+                        Constructor::VARIABLE if word.span.range().len() == 1 => 2,
+                        _ => u32::from(is_name || is_token && atom.as_integer().is_some()),
+                    };
                     let cost = if is_signed { 2 * WORD + 1 } else { WORD + penalty };
                     self.add(leaf(Class::Node(atom.head), cost, Body::Word(word.kind)));
                 }

@@ -106,9 +106,12 @@ impl Lattice {
                 found(Kind::Atom(ELISION), dots.len());
             }
             if latitude >= Latitude::StandIns {
-                // On paper, type variables are Greek letters.
+                // On paper, type variables are Greek letters, or have no quote.
                 let word = &text[start..][..word_length(&text[start..])];
-                if (word.starts_with(['α', 'β', 'γ', 'δ']) || grammar.names_inferred_type(word))
+                let is_letter = matches!(word, "a" | "b" | "c") && grammar.has_schemes();
+                if (word.starts_with(['α', 'β', 'γ', 'δ'])
+                    || is_letter
+                    || grammar.names_inferred_type(word))
                     && vocabulary.variable(word).is_none()
                     && let Some(id) = vocabulary.unknown(word)
                 {
