@@ -48,6 +48,10 @@ impl<'a> Agreement<'a> {
         self.bracketed.extend(written.address().map(|address| (address, written.clone())));
     }
 
+    pub fn has_shortenings(&self) -> bool {
+        !self.shortened.is_empty()
+    }
+
     /// Lets a phrase with `…` stand for any that prints as `shown` does, but for its `?`s.
     pub fn allow_shortening(&mut self, written: &Term<'a>, shown: Term<'a>) {
         self.shortened.extend(written.address().map(|address| (address, [written.clone(), shown])));

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::faults::Fault;
 use super::marker::{Mark, Marker};
 use super::written::{Reason, Transcript};
+use crate::core::term::Term;
 
 /// The marks of one derivation.
 #[derive(Default)]
@@ -83,6 +84,14 @@ impl<'a> Marker<'_, '_, 'a> {
                 vec![line]
             }
             Fault::Hole(_) | Fault::Missing(..) if is_past => Vec::new(),
+            // No rule is the right one for what a failure has left unknown.
+            Fault::WrongRule(_, stated)
+                if is_past
+                    && stated.slots.iter().any(Term::is_error)
+                    && lines[line].claim.words.contains('?') =>
+            {
+                Vec::new()
+            }
             Fault::Extra(_, other)
                 if lines[other].fails
                     && !is_step(&other)

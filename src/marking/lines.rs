@@ -43,7 +43,9 @@ impl<'a> Marker<'_, '_, 'a> {
                 .or_else(|| self.phrases.line(&mut self.solver, &line.claim))?,
         };
         if !matches!(line.reason, Reason::Hole(_))
-            && let Some(hole) = readings.first().and_then(|reading| self.phrases.hole(reading))
+            && let Some(hole) = readings
+                .first()
+                .and_then(|reading| self.phrases.hole(reading, !line.premises.is_empty()))
         {
             self.blame(index, Fault::Hole(line.claim.place(hole)));
         }
@@ -100,7 +102,8 @@ impl<'a> Marker<'_, '_, 'a> {
         for (slot, &sort) in
             reading.children().iter().zip(&grammar.production(reading.head()?).slots)
         {
-            let widened = (is_shortened && !slot.children().is_empty())
+            let has_premises = !self.written.lines[line].premises.is_empty();
+            let widened = (is_shortened && (has_premises || !slot.children().is_empty()))
                 .then(|| elisions::widened(grammar, slot))
                 .flatten();
             let mut term = self.phrases.defined_term(

@@ -16,7 +16,7 @@ use super::{Citation, Demands, Grade, Marks};
 use super::{binders, elisions};
 use crate::core::grammar::Variable;
 use crate::core::rules::RuleSet;
-use crate::core::term::{Context, bytes_in_use};
+use crate::core::term::{Context, Term, bytes_in_use};
 use crate::engine::Engine;
 use crate::engine::solver::Solver;
 use crate::language::Language;
@@ -39,6 +39,8 @@ pub(super) struct Marker<'m, 's, 'a> {
     pub inferences: Inferences<'a>,
     /// The contexts of wrong steps and holes, whose bindings are known but whose scopes are not.
     pub loose: FxHashMap<usize, Context<'a>>,
+    /// What each line with `…` has been found to say.
+    pub unshortened: FxHashMap<usize, Term<'a>>,
     /// For each line that is a step.
     pub marks: Vec<Option<Mark>>,
     /// How many steps wait for a premise.
@@ -133,6 +135,7 @@ impl<'m, 's, 'a> Marker<'m, 's, 'a> {
             binders: rules.rules.iter().map(|rule| binders::of(&rules.grammar, rule)).collect(),
             inferences: Inferences::new(rules),
             loose: FxHashMap::default(),
+            unshortened: FxHashMap::default(),
             marks: vec![None; written.lines.len()],
             depth: 0,
             in_bookkeeping: false,

@@ -372,8 +372,9 @@ impl<'p, 'a> Phrases<'p, 'a> {
         self.term(solver, pattern).map_err(undefined).map_err(|fault| self.faults.push(fault)).ok()
     }
 
-    /// Where a reading has a `?`, itself or through a name, or `…` for a whole slot.
-    pub fn hole(&self, reading: &Pattern) -> Option<Span> {
+    /// Where a reading has a `?`, itself or through a name, or `…` for a whole slot. The premises of a
+    /// step say what its subject is.
+    pub fn hole(&self, reading: &Pattern, has_premises: bool) -> Option<Span> {
         let is_hole = |part: &&Pattern| {
             part.head() == Some(Constructor::ERROR) && part.shape != Shape::Atom(ELISION)
                 || part
@@ -382,7 +383,18 @@ impl<'p, 'a> Phrases<'p, 'a> {
                     .and_then(|name| self.meaning(name))
                     .is_some_and(|term| term.has_error())
         };
-        let elided = || reading.children().iter().find(|slot| slot.shape == Shape::Atom(ELISION));
+        let elided = || {
+            let (rules, form) = (self.language.rules(), reading.head()?);
+            let is_subject = |slot| {
+                rules.judgment(form).is_some_and(|own| own.inputs.contains(&slot))
+                    && !rules.grammar.is_map(rules.grammar.production(form).slots[slot])
+            };
+            let mut slots = reading.children().iter().enumerate();
+            slots.find_map(|(slot, own)| {
+                (own.shape == Shape::Atom(ELISION) && !(has_premises && is_subject(slot)))
+                    .then_some(own)
+            })
+        };
         reading.descendants().find(is_hole).or_else(elided).map(|hole| hole.span)
     }
 }

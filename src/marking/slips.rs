@@ -131,6 +131,7 @@ impl<'a> Marker<'_, '_, 'a> {
                     Term::build(stated.form, stated.slots.iter().map(inside)),
                 ]);
             }
+            own.readings.extend(self.unshortened.remove(&line));
         }
         checked
     }

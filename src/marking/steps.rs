@@ -8,10 +8,10 @@
 //! walk then goes on from it, so a slip is reported at its step and its parent alone.
 
 use super::faults::{Fault, Use};
-use super::inferences;
 use super::marker::{Mark, Marker};
 use super::pairing::{Content, Premise, Stated};
 use super::written::Reason;
+use super::{elisions, inferences};
 use crate::core::equality::Equality;
 use crate::core::grammar::{Pattern, Variable};
 use crate::core::rules::{Action, Claim, Consequence, Rule, RuleId, Shown, Step};
@@ -53,6 +53,9 @@ impl<'a> Marker<'_, '_, 'a> {
         }
         if self.is_exhausted() {
             return stated.slots;
+        }
+        if self.agreement.has_shortenings() && elisions::is_shortened(line.claim.words) {
+            self.unshortened.insert(stated.line, stated.judgment());
         }
         let (first, outer) = (self.inferences.open(), std::mem::take(&mut self.solver.suspended));
         let mut premises: Vec<Premise> =

@@ -108,8 +108,11 @@ fn every_format_prints_a_searched_proof_and_what_it_assumes() {
         let both = systems::choice().output(&format!("{command} --all --derivation"), "1 or 2 ⇓ ?");
         assert!(both.contains("Left") && both.contains("Right"), "{both}");
         let general = twhile.output(&command, "Γ ⊢ zork + 1 : int");
-        let (_, assumed) =
-            general.rsplit_once(if format == "json" { "definitions" } else { "where" }).unwrap();
+        let (_, assumed) = match format {
+            "json" => general.rsplit_once("definitions").unwrap(),
+            "html" => general.split_once("application/json").unwrap(),
+            _ => general.rsplit_once("where").unwrap(),
+        };
         assert!(assumed.contains("zork") && assumed.contains("int"), "{general}");
     }
 }

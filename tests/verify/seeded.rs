@@ -167,6 +167,32 @@ fn a_derivation_gets_full_marks_in_every_form() {
 }
 
 #[test]
+fn proofs_that_a_narrow_page_shortens_much_get_full_marks() {
+    for (name, program) in [
+        (
+            "Classic TWhile",
+            "int x; if 1 ≤ x * x then while ¬(false && true) x := x else x := 4; skip",
+        ),
+        ("F", "λx. (λy. (λy:(∀z. x) → ∀z. x. y) x) [∀g. x]"),
+        (
+            "ML",
+            "let x = fst;; let (a, _) = let (_, _) = (1, fst) in let rec y = fun (c, _) -> x in 0 in true;;",
+        ),
+        ("MiniC snippets", "while (!true) for (; a < getInt();) { }"),
+        (
+            "Linear",
+            "⟨(λx:(I ⊗ (I ⊸ I) ⊸ I ⊗ (I ⊸ I)) ⊗ ((I ⊸ I) ⊸ I ⊸ I). x) (let ⟨z, y⟩ = ⟨λx:I ⊗ (I ⊸ I) ⊸ I ⊗ (I ⊸ I). x, λx:I ⊗ (I ⊸ I). x⟩ in ⟨z y, λx:I ⊸ I. x⟩), λx:I. x⟩",
+        ),
+    ] {
+        let system = SYSTEMS.iter().find(|system| system.language.name() == name).unwrap();
+        for text in system.printed(&(program.to_owned(), true)) {
+            let marks = system.marks(&text, program);
+            assert_eq!(marks.score, 100, "{text}{}", messages(&marks));
+        }
+    }
+}
+
+#[test]
 fn all_that_twhile_prints_gets_full_marks() {
     let mut tally = Tally::default();
     each_question(|system, question| {

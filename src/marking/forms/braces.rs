@@ -72,6 +72,7 @@ impl<'s> Reader<'_, 's> {
                 || after_by(row.words.trim_end_matches(['{', '}', ' ', ';'])).is_some()
                     && row.words.contains('{')
                 || row.words.strip_suffix('{').is_some_and(|claim| self.clues.is_claim(claim));
+            let is_step = is_step && !row.words.starts_with("where ");
             if open.is_empty() && begun.is_none() && !is_step && !row.words.starts_with('}') {
                 let (indent, content) = rows::split_indent(row.words);
                 self.text_row(indent, row.part(content))?;

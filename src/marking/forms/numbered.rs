@@ -34,7 +34,7 @@ pub(super) fn split_number(row: Text<'_>) -> (Option<Text<'_>>, Text<'_>) {
         .any(|start| rest.starts_with(start))
         && !rest.starts_with("<=")
         && !rest.starts_with("< ")
-        || rest.starts_with(char::is_alphanumeric)
+        || rest.trim_start_matches(['+', '-', '¬', '~']).starts_with(char::is_alphanumeric)
         || ["· ⊢", "· |-"].iter().any(|start| rest.starts_with(start));
     match is_number && is_marked && starts_claim && gap.starts_with(is_blank) {
         true => (Some(row.part(name)), row.part(rest)),
@@ -117,7 +117,19 @@ impl Reader<'_, '_> {
         let judgments = steps.iter().filter_map(|(_, counts)| Some(counts.as_ref()?.0));
         let is_even =
             unnamed.is_empty() && judgments.clone().count() == judgments.sum::<usize>() + 1;
-        let lines = Vec::from_iter(listed.iter().map(|step| step.line));
+        let mut lines = Vec::from_iter(listed.iter().map(|step| step.line));
+        // A list that starts at its root ends with an axiom, or without names with its shorter line.
+        let length = |step: Option<&Listed>| {
+            step.map(|own| self.transcript.lines[own.line].claim.words.len())
+        };
+        let mut counts = steps.iter().filter_map(|(_, counts)| Some(counts.as_ref()?.0));
+        let is_downward = match (counts.next(), counts.next_back().unwrap_or(0)) {
+            (Some(first), last) if unnamed.len() <= steps.len() => first > 0 && last == 0,
+            _ => length(listed.first()) > length(listed.last()),
+        };
+        if is_downward {
+            lines.reverse();
+        }
         if !is_even && self.arrange_by_subjects(&lines) {
             return Ok(());
         }
@@ -132,10 +144,6 @@ impl Reader<'_, '_> {
                  `3. JUDGMENT by RULE 1, 2`",
             ));
         }
-        let is_downward = steps
-            .iter()
-            .find_map(|(_, counts)| *counts)
-            .is_some_and(|(judgments, _)| judgments > 0);
         if is_downward {
             steps.reverse();
         }

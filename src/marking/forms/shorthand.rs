@@ -2,6 +2,7 @@
 
 use super::Reader;
 use crate::core::grammar::Symbol;
+use crate::marking::elisions::is_shortened;
 use crate::marking::written::Text;
 use crate::text::symbols::{continues_word, trim};
 
@@ -13,8 +14,10 @@ impl<'s> Reader<'_, 's> {
         }
         for index in 0..self.transcript.lines.len() {
             let claim = self.transcript.lines[index].claim;
-            if let Some(full) = self.without_ok(claim).or_else(|| self.completed(claim))
+            let may_be_short = is_shortened(claim.words) || claim.words.ends_with(['k', 'K']);
+            if may_be_short
                 && !self.clues.is_claim(claim.words)
+                && let Some(full) = self.without_ok(claim).or_else(|| self.completed(claim))
             {
                 self.transcript.lines[index].claim = full;
             }
@@ -35,7 +38,7 @@ impl<'s> Reader<'_, 's> {
         let grammar = self.clues.language.grammar();
         let words: Vec<&str> = before.split(|own| !continues_word(own)).collect();
         let productions = grammar.productions.iter().filter(|own| own.is_object());
-        let mut texts = productions.filter_map(|production| {
+        let texts = productions.filter_map(|production| {
             let tokens = production.symbols().filter_map(Symbol::token);
             let tokens: Vec<&str> = tokens.map(|token| &*grammar.token(token).text).collect();
             let start = words.iter().rposition(|word| Some(word) == tokens.first())?;
@@ -47,7 +50,10 @@ impl<'s> Reader<'_, 's> {
             let rest = if is_closed { rest.trim_end_matches('…') } else { &rest };
             Some(format!("{before}…{rest}{after}"))
         });
-        let text = texts.find(|text| self.clues.is_claim(text))?;
+        // One `…` may also cover two parts that nothing stands between.
+        let dots = claim.words.match_indices('…').chain(claim.words.match_indices("..."));
+        let doubled = dots.map(|(at, _)| format!("{}… {}", &claim.words[..at], &claim.words[at..]));
+        let text = texts.chain(doubled.take(8)).find(|text| self.clues.is_claim(text))?;
         Some(Text::made(self.arena.alloc_str(&text), claim.span))
     }
 }

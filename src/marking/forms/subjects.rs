@@ -16,17 +16,11 @@ type Phrases<'p> = Vec<Option<&'p Pattern>>;
 
 impl Reader<'_, '_> {
     /// Gives each line the nearest lines that its rule's premises are about, and says whether there
-    /// were any. A line may serve twice.
-    pub fn arrange_by_subjects(&mut self, lines: &[usize]) -> bool {
+    /// were any. The root comes last, and a line may serve twice.
+    pub fn arrange_by_subjects(&mut self, order: &[usize]) -> bool {
         let claim = |line: usize| self.transcript.lines[line].claim.words;
-        let (Some(&first), Some(&last), ..=MOST_LINES) = (lines.first(), lines.last(), lines.len())
-        else {
+        if order.len() > MOST_LINES {
             return false;
-        };
-        // The root is the longer end, and from here on it is the last.
-        let mut order = lines.to_vec();
-        if claim(first).len() > claim(last).len() {
-            order.reverse();
         }
         let readings: Vec<_> =
             order.iter().map(|&line| self.clues.judgments(claim(line))).collect();
@@ -78,7 +72,7 @@ impl Reader<'_, '_> {
                 .premises
                 .extend(earlier.into_iter().flatten().chain([premise]));
         }
-        order.into_iter().rev().for_each(|line| self.add_piece(line));
+        order.iter().rev().for_each(|&line| self.add_piece(line));
         true
     }
 }
