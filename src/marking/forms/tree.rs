@@ -8,7 +8,8 @@ use super::clues::{is_dots, is_reference};
 use super::reasons::{after_by, split_mark, unpunctuated, without_comment};
 use super::{Reader, rows};
 use crate::core::builtin::Condition;
-use crate::core::rules::{RuleId, Shown};
+use crate::core::rules::{Claim, RuleId, RuleSet, Shown};
+use crate::core::term::Constructor;
 use crate::marking::written::Text;
 use crate::text::symbols::{first_word, is_blank, trim, unbracketed};
 use crate::text::{Diagnostic, columns};
@@ -129,7 +130,6 @@ impl<'s> Reader<'_, 's> {
                 || !cells[row].iter().any(is_part)
         };
         let first = (0..last).find(|&row| !is_prose(row))?;
-        let [root] = &mut cells[last][..] else { return Some((first, last + 1)) };
         let source = self.transcript.source;
         let more = rows[last..].iter().map(|row| Text::of(source, without_comment(row)));
         let more: Vec<Text> = more
@@ -142,7 +142,14 @@ impl<'s> Reader<'_, 's> {
             let claim = self.clues.split(joined, false).0.claim.words;
             (!is_remark && self.clues.is_claim(claim)).then_some((joined, count))
         });
-        root.text = whole.map_or(root.text, |(joined, _)| joined);
+        if let Some((joined, _)) = whole {
+            // Its first row may have been cut at a comma.
+            let right = cells[last].last()?.right;
+            cells[last].truncate(1);
+            (cells[last][0].text, cells[last][0].right) = (joined, right);
+        } else if cells[last].len() > 1 {
+            return Some((first, last + 1));
+        }
         cells[last + 1..].iter_mut().for_each(Vec::clear);
         Some((first, last + whole.map_or(1, |(_, count)| count)))
     }
@@ -336,11 +343,13 @@ impl<'s> Reader<'_, 's> {
                 || !self.clues.is_claim(below)
         };
         rule.filter(|rule| !above.is_empty() && fits(rule)).is_some_and(|rule| {
+            let words = above.iter().map(|own| split_mark(own.text).0.words);
             rules.rule(rule).premises.iter().all(|claim| {
-                claim.shown() == Shown::Nothing
-                    && !above.iter().any(|own| {
-                        self.clues.reads_as(split_mark(own.text).0.words, claim.written().0)
-                    })
+                let is_hidden = claim.shown() == Shown::Nothing
+                    || claim.bookkeeping != Shown::Whole
+                        && words.clone().any(|own| self.clues.is_claim(own));
+                let is_above = |form| words.clone().any(|own| self.clues.reads_as(own, form));
+                is_hidden && !shown_for(rules, claim).into_iter().any(is_above)
                     || rules.grammar.condition(claim.form) == Some(Condition::Fresh)
             })
         })
@@ -350,6 +359,20 @@ impl<'s> Reader<'_, 's> {
         let error = self.transcript.malformed(bar.span, "this bar has no conclusion under it");
         error.with_help("write the conclusion on the next row, in the same columns as its bar")
     }
+}
+
+/// The forms of the lines that may stand for a premise: its own, and those inside its bookkeeping.
+fn shown_for(rules: &RuleSet, claim: &Claim) -> Vec<Constructor> {
+    let (mut forms, mut opened, mut pending) = (Vec::new(), Vec::new(), vec![claim]);
+    while let Some(claim) = pending.pop() {
+        forms.push(claim.written().0);
+        if claim.bookkeeping != Shown::Whole && !opened.contains(&claim.form) {
+            opened.push(claim.form);
+            let own = rules.judgment(claim.form).into_iter().flat_map(|judgment| &judgment.rules);
+            pending.extend(own.flat_map(|&rule| &rules.rule(rule).premises));
+        }
+    }
+    forms
 }
 
 /// Gives each bar the text to its right that rests on nothing.
