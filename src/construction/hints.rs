@@ -274,15 +274,15 @@ impl Replay<'_> {
         let refuse = |reason: &str| Refusal::new(&mark.at, format!("{judgment} {reason}"));
         Some(match (own, whole) {
             (Some(true), _) => refuse("has a derivation, so it does not fail here"),
-            (_, Some(true)) => refuse("may lead nowhere, but the goal does not need it")
-                .with_note("an earlier step was legal, but the wrong choice: take it back"),
+            (_, Some(true)) => refuse("may have no derivation, but the goal has one")
+                .with_note("an earlier rule, or a value that you filled in, was the wrong choice: take it back"),
             (None, _) | (_, None) => refuse("cannot be marked").with_note(
                 "the search gave up before it could tell whether the goal has a derivation",
             ),
             _ if fails_inside => refuse("has no derivation, but the cause is further up")
                 .with_note("apply its rule, and mark the premise or the step that fails"),
             _ => refuse("has no derivation, but that is not where the goal first fails")
-                .with_note("look at the premises before it, and at the steps below it"),
+                .with_note("check the values that you filled in, and the steps and premises before this one"),
         })
     }
 }

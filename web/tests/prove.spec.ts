@@ -235,6 +235,20 @@ test("a link carries an exercise, with its steps or without", async ({ prover })
   await expect(prover.status).toHaveText("2 open judgments");
 });
 
+test("an exercise's link goes on where the student stopped", async ({ prover, page }) => {
+  await expect(prover.status).toHaveText("Pick a rule for the goal");
+  const exercise = await prover.site.copy("Link to exercise");
+  await prover.site.open(exercise);
+  await expect(page.locator("#language option:checked")).toContainText("Link 1");
+  await prover.apply("T-Decl T-While");
+  await expect(prover.status).toHaveText("2 open judgments");
+  await prover.site.open(exercise);
+  await expect(page.getByRole("button", { name: "Start afresh" })).toBeVisible();
+  await expect(prover.status).toHaveText("2 open judgments");
+  await page.getByRole("button", { name: "Start afresh" }).click();
+  await expect(prover.status).toHaveText("Pick a rule for the goal");
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 780 }, hasTouch: true });
 

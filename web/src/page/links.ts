@@ -19,8 +19,13 @@ export async function openLink(store: Store, show: () => void): Promise<void> {
     show();
   };
   try {
-    const changed = store.open(await decode(fragment));
-    if (changed) notice("You have worked on this link before.", { "Go on from there": goTo(changed) });
+    const link = await decode(fragment);
+    const changed = store.open(link);
+    if (changed && link.mode === "prove") {
+      // A student comes back to an exercise by the teacher's link.
+      notice("You go on where you stopped.", { "Start afresh": goTo(store.language.id) });
+      store.choose(changed);
+    } else if (changed) notice("You have worked on this link before.", { "Go on from there": goTo(changed) });
     else if (hasWork) notice("The link is open, and your own work is kept.", { "Back to my work": goTo(before) });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

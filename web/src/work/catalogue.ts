@@ -135,7 +135,15 @@ const SMALL = group("Small languages to build on", "examples/languages", [
   ["repeat", "TWhile with repeat", ...programs("languages/", ".rep")],
 ]);
 
-export const CATALOGUE = [...SHIPPED, ...TEXTBOOK, ...RELATIONS, ...SMALL] as [Language, ...Language[]];
+const OWN: Language = {
+  id: "own",
+  group: "Small languages to build on",
+  title: "Your own",
+  rules: { ...file("examples/languages/calculator.rules"), name: "my.rules" },
+  examples: [written("program", file("examples/languages/product.calc").text)],
+};
+
+export const CATALOGUE = [...SHIPPED, ...TEXTBOOK, ...RELATIONS, ...SMALL, OWN] as [Language, ...Language[]];
 
 /** The rule files that another may extend by name, besides the shipped ones. */
 export const FOLDER = TEXTBOOK.map((language) => language.rules);

@@ -133,6 +133,7 @@ function linkedLanguage(id: string, number: number, json = "null"): Language[] {
   if (!isLink(link)) return [];
   const rules = typeof link.rules === "string" ? CATALOGUE.find(({ id }) => id === link.rules)?.rules : link.rules;
   if (!rules) return [];
+  const start = link.program.text.trim().slice(0, 30) || rules.name;
   const examples: Language["examples"] = [{ ...link, title: link.program.name }];
-  return [{ id, group: "From links", title: `Link ${number}: ${rules.name}`, rules, examples }];
+  return [{ id, group: "From links", title: `Link ${number}: ${start}`, rules, examples }];
 }
