@@ -83,6 +83,10 @@ impl Html {
         if self.parts.is_empty() && last.is_none() {
             return Ok(());
         }
+        // The playground has the viewer already, so its engine is built without this copy.
+        if cfg!(twhile_playground) {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
         write!(out, "{}", include_str!("html/page/page.html"))?;
         writeln!(out, "<style>\n{}</style>", STYLES.concat())?;
         for part in self.parts.iter().chain(&last) {
