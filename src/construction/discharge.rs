@@ -99,6 +99,9 @@ impl<'s, 'a: 's> Tree<'s, 'a> {
             Some(Action::Decide(Condition::Read)) => return State::Done,
             // It would quantify a variable that an earlier premise has yet to solve.
             Some(Action::Apply(Operation::Infer(Inference::Generalize))) => {
+                if self.is_after_failure(&self.nodes[node].path) {
+                    return State::Unneeded;
+                }
                 let first = self.in_state(&[State::Open, State::Deferred]).first().copied();
                 if first.is_some_and(|first| first != node) {
                     return State::Deferred;

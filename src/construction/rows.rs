@@ -48,7 +48,12 @@ impl<'s, 'a: 's> Tree<'s, 'a> {
             let (mark, needed) = (self.solver.mark(), self.nodes[row.node].goal.clone());
             if !self.solver.unify(&needed, &row.claim) {
                 self.solver.undo(&mark);
-                row.needed = Some(needed);
+                // A step whose own condition is false gives nothing, so its outputs are unknown.
+                let mut failed = self.in_state(&[State::False]).into_iter();
+                match failed.any(|own| self.step_below(own) == Some(row.node)) {
+                    true => row.claim = self.opened(&needed),
+                    false => row.needed = Some(needed),
+                }
             }
         }
         let is_closed = self.is_closed();
@@ -165,8 +170,10 @@ impl<'a> Rows<'a> {
 
     /// An outline for `verify`. It has no side condition that is not known to hold.
     pub fn answer(mut self, session: &mut Session<'a>, source: &Source) -> String {
+        // A line of bookkeeping would be taken for a later premise that is left out.
+        let has_bookkeeping = self.rows.iter().any(|row| row.is_marked && row.at.is_none());
         self.rows.retain(|row| match row.at {
-            Some(_) => row.state != State::Unneeded,
+            Some(_) => row.state != State::Unneeded || has_bookkeeping,
             None => row.is_marked || row.state == State::Done && !row.claim.has_error(),
         });
         for row in &mut self.rows {

@@ -5,8 +5,9 @@
 
 use super::moves::{Action, Move, Path};
 use super::values;
+use crate::core::builtin::Operation;
 use crate::core::grammar::Variable;
-use crate::core::rules::{Claim, Rule, RuleId, Shown};
+use crate::core::rules::{self, Claim, Rule, RuleId, Shown, Step};
 use crate::core::term::Term;
 use crate::engine::solver::{Frame, Solver};
 use crate::language::{Language, Letters};
@@ -191,13 +192,31 @@ impl<'s, 'a: 's> Tree<'s, 'a> {
         self.apply(node, *id.ok_or_else(|| Clash { node, cause: Cause::Unknown(name.clone()) })?)
     }
 
+    /// The first judgment of a rule's clause, if a binder is renamed before it.
+    fn after_renaming(&self, rule: &Rule) -> Option<usize> {
+        let steps = &rule.clause.steps;
+        let first =
+            steps.iter().position(|step| self.solver.rules.judgment(step.head).is_some())?;
+        let renames = |step: &Step| {
+            matches!(step.action, rules::Action::Apply(Operation::RenameApart { .. }))
+        };
+        steps[..first].iter().any(renames).then_some(first)
+    }
+
     /// Derives a node by a rule, and goes on with its premises.
     pub fn apply(&mut self, node: usize, id: RuleId) -> Result<(), Clash<'a>> {
         let (rule, goal) = (self.solver.rules.rule(id), self.nodes[node].derived.clone());
         let (frame, clash) = (self.solver.enter(&rule.clause), |cause| Clash { node, cause });
         let applied = Application { id, rule, frame };
         (self.nodes[node].applied, self.nodes[node].state) = (Some(applied), State::Done);
-        self.solver.concludes(frame, rule, &goal).map_err(|slot| clash(Cause::Conclusion(slot)))?;
+        let concludes = |tree: &mut Self, goal: &Term<'a>| {
+            tree.solver.concludes(frame, rule, goal).map_err(|slot| clash(Cause::Conclusion(slot)))
+        };
+        // The name of a known output's binder may be taken, so the rule chooses its own first.
+        let is_known = self.solver.variables().first_unknown(&goal) == Ok(None);
+        let compared_at = self.after_renaming(rule).filter(|_| is_known);
+        let own = if compared_at.is_some() { self.opened(&goal) } else { goal.clone() };
+        concludes(self, &own)?;
         if let Some((rival, _)) = self.solver.gives_way(rule, &goal) {
             return Err(clash(Cause::Rival(rival)));
         }
@@ -208,6 +227,10 @@ impl<'s, 'a: 's> Tree<'s, 'a> {
         }
         self.wake(node)?;
         for index in 0..rule.clause.steps.len() {
+            if compared_at == Some(index) {
+                concludes(self, &goal)?;
+                self.nodes[node].derived = own.clone();
+            }
             let path = [&self.nodes[node].path[..], &[index as u32]].concat();
             let premise = self.nodes.len();
             self.nodes.push(Node::new(path, Some(node), Term::ERROR));

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::faults::Fault;
 use super::marker::{Mark, Marker};
 use super::written::{Reason, Transcript};
+use crate::core::rules::Shown;
 use crate::core::term::Term;
 
 /// The marks of one derivation.
@@ -66,6 +67,10 @@ impl<'a> Marker<'_, '_, 'a> {
         let is_step = |premise: &usize| self.marks[*premise].is_some();
         let is_past = !confirmed.is_empty()
             || premises().filter(is_step).any(|premise| paths.contains(&premise));
+        let has_failed = |premise: usize| {
+            confirmed.contains_key(&premise)
+                || lines[premise].premises.iter().any(|above| paths.contains(above))
+        };
         let candidates: Vec<usize> = match *fault {
             Fault::Hole(_) if !matches!(lines[line].reason, Reason::Hole(_)) => {
                 // What a failure leaves unknown is written `?`.
@@ -130,6 +135,14 @@ impl<'a> Marker<'_, '_, 'a> {
                     .first()
                     .filter(|_| matches!(lines[stated.line].reason, Reason::Subderivation(_)));
                 [stated.line].into_iter().chain(cited.copied()).chain([line]).collect()
+            }
+            // A list of premises after the failure may be left out, as a single one may.
+            Fault::Condition(_, claim, _)
+                if claim.shown() == Shown::Premises
+                    && (confirmed.contains_key(&line)
+                        || !lines[line].fails && premises().filter(is_step).any(has_failed)) =>
+            {
+                Vec::new()
             }
             Fault::Condition(..) | Fault::Conclusion(..) | Fault::NoRule => {
                 // A condition on what one premise gives may be marked at that premise.

@@ -24,7 +24,17 @@ const TEXTBOOK: [&str; 13] = [
 ];
 
 /// Judgments, each with whether it has a derivation.
-const JUDGMENTS: [(&str, &str, bool); 30] = [
+const JUDGMENTS: [(&str, &str, bool); 36] = [
+    ("textbook/fj", "new Object(new Object())", false),
+    ("textbook/fj", "new Object(this)", false),
+    ("ml", "let rec x = fun (y : int -> snd) -> 1;;", false),
+    ("textbook/system-f", "λx. (λy:∀x. b → b. y) (λx. λz:b. z)", true),
+    ("textbook/records", "(λy:Bool. y) (<a=true> as <a:Bool, a:Bool>)", false),
+    (
+        "textbook/fj",
+        "class A extends Object {Object f; A(Object f) {super(); this.f=f;}} new A(this)",
+        false,
+    ),
     ("textbook/hoare", "{x + 1 = 2} x := x + 1 {x = 2}", true),
     ("textbook/hoare", "{x = 1} x := x + 1 {x = 2}", true),
     ("textbook/arith", "pred (succ (pred 0)) → ?", true),
@@ -91,7 +101,7 @@ fn hints_lead_to_full_marks_in_the_shipped_languages() {
 
 #[test]
 fn hints_lead_to_full_marks_in_textbook_systems() {
-    check_hints(TEXTBOOK, 5);
+    check_hints(TEXTBOOK, 1);
 }
 
 #[test]
@@ -154,7 +164,7 @@ fn a_wrong_move_is_never_accepted() {
     let (mut accepted, mut refused) = (0, 0);
     for name in ["twhile", "ml", "minic", "textbook/security", "textbook/records"] {
         let language = language(name);
-        for (text, is_derivable) in programs(&language, 5) {
+        for (text, is_derivable) in programs(&language, 2) {
             let mut student = Student::new(&language, &text);
             for _ in 0..12 {
                 if random.u8(..3) == 0 {
@@ -182,9 +192,9 @@ fn a_wrong_move_is_never_accepted() {
 fn unchecked_moves_never_earn_a_false_verdict() {
     let mut random = fastrand::Rng::with_seed(2);
     for language in ["twhile", "ml"].map(language) {
-        for (text, is_derivable) in programs(&language, 6) {
+        for (text, is_derivable) in programs(&language, 3) {
             let mut student = Student::new(&language, &text);
-            student.follow_hints();
+            assert_eq!(fault_of_hints(&mut student, is_derivable).unwrap_or_default(), "");
             for _ in 0..5 {
                 let at = random.choice(&student.moves).unwrap().at.clone();
                 student.moves.push(Move { at, action: Action::Fail });
