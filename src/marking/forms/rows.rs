@@ -87,7 +87,8 @@ impl<'s> Reader<'_, 's> {
         if latex::has_formula(content.words) {
             content = self.plain(content)?;
         }
-        if content.words.starts_with("**") && content.words.matches("**").count() % 2 == 0 {
+        if content.words.starts_with("**") && content.words.matches("**").count().is_multiple_of(2)
+        {
             content =
                 Text::made(self.arena.alloc_str(&content.words.replace("**", "")), content.span);
         }
