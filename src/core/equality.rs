@@ -211,7 +211,7 @@ impl<'a> Equality<'a> {
         let (head, outer) = (parents[0].head(), self.binders.len());
         let names = |slot: usize| {
             let [left, right] = parents.map(|parent| parts.resolve(parent.child(slot)).atom());
-            let bindable = [Constructor::NAME, Constructor::VARIABLE];
+            let bindable = [Constructor::NAME, Constructor::TYPEVAR, Constructor::VARIABLE];
             left.zip(right)
                 .filter(|(left, right)| left.head == right.head && bindable.contains(&left.head))
         };

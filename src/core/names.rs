@@ -60,7 +60,7 @@ impl FreeNames {
 
     /// A context inside a phrase is a closure's, and adds nothing.
     pub fn add(&mut self, grammar: &Grammar, term: &Term<'_>, namespace: Namespace) {
-        if let Some(name) = term.atom().filter(|atom| atom.head == Constructor::NAME)
+        if let Some(name) = term.atom().filter(|atom| atom.head.can_be_bound())
             && !self.bound.get(&name).into_iter().flatten().any(|binder| binder.meets(namespace))
         {
             let found = self.found.entry(name).or_default();
@@ -121,9 +121,10 @@ pub(crate) fn pick<'a>(
             pending.extend(bindings.flat_map(|own| [&own.declaration.key, &own.value]).cloned());
         }
     }
+    let head = if seed.head.can_be_bound() { seed.head } else { Constructor::NAME };
     let words = std::iter::once(stem.clone()).chain((1..).map(|number| format!("{stem}{number}")));
     let words = words.filter(|word| grammar.find_token(word).is_none());
     words
-        .map(|word| Atom::interned(Constructor::NAME, names.get_or_intern(word)))
+        .map(|word| Atom::interned(head, names.get_or_intern(word)))
         .find(|name| !taken.contains(name))
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::core::grammar::{Grammar, Namespace};
 use crate::core::names::{FreeNames, Occurrence, bound_in, uses};
-use crate::core::term::{Atom, Constructor, Names, Term};
+use crate::core::term::{Atom, Names, Term};
 use crate::stack::deep;
 
 /// A name, and the phrase that takes its place.
@@ -176,7 +176,7 @@ impl<'a> Substitution<'_> {
         taken.extend(bound.chain(replacements.iter().map(|own| own.0)).map(|(name, _)| name));
         let stem = old.as_name().map_or("", |name| self.names.resolve(&name)).to_owned();
         let mut numbered = (1..).map(|number| {
-            Atom::interned(Constructor::NAME, self.names.get_or_intern(format!("{stem}{number}")))
+            Atom::interned(old.head, self.names.get_or_intern(format!("{stem}{number}")))
         });
         numbered.find(|name| !taken.contains(name)).map_or(Term::ERROR, Term::from)
     }

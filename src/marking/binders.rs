@@ -8,7 +8,7 @@ use super::steps::Attempt;
 use crate::core::builtin::{Operation, Test};
 use crate::core::grammar::{Grammar, Pattern, Shape, Variable};
 use crate::core::rules::{Action, Rule, RuleId, Shown, Step};
-use crate::core::term::{Constructor, Term};
+use crate::core::term::Term;
 
 /// How many choices of names are tried for one step.
 const CHOICES: usize = 256;
@@ -71,7 +71,7 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
                 Shape::Node(..) | Shape::Variable(_) => None,
             }));
         }
-        for name in others.into_iter().filter(|name| name.head() == Constructor::NAME) {
+        for name in others.into_iter().filter(|name| name.head().can_be_bound()) {
             if names.len() < CHOICES && !names.iter().any(|known| known.is(&name)) {
                 names.push(name);
             }

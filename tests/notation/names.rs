@@ -228,3 +228,11 @@ fn an_existential_is_opened_with_the_name_that_the_term_binds() {
 fn a_declared_context_takes_a_sequence() {
     Rules::new(BOUNDED).proves("derive", &["⊢ multi(a:Top, b:Top → Top) b : Top → Top"]);
 }
+
+#[test]
+fn a_quoted_type_variable_is_free_and_bound_like_a_name() {
+    let rules = Rules::new(&BOUNDED.replace("X, Y ::= NAME", "X, Y ::= TYPEVAR"));
+    let unpack = |body| format!("p:{{∃'a, 'a}} ⊢ let {{'b, x}} = p in {body} : ?");
+    rules.refutes("derive", &[&unpack("x")]);
+    rules.proves("derive", &[&unpack("p"), "∅ ⊢ λ'a<:Top. λx:'a. x : ∀'b<:Top. 'b → 'b"]);
+}

@@ -101,7 +101,7 @@ impl Grammar {
         let (own, mut inside) = (binder.atom(), Vec::new());
         let mut pending = Vec::from_iter(own.is_none().then_some((binder, kinds)));
         while let Some((part, namespace)) = pending.pop() {
-            let is_bound = part.head() == Constructor::NAME && namespace.meets(kinds);
+            let is_bound = part.head().can_be_bound() && namespace.meets(kinds);
             inside.extend(part.atom().filter(|_| is_bound));
             let child = |slot| (resolve(part.child(slot)), self.namespace(part.head(), slot));
             pending.extend((0..part.arity()).rev().map(child));

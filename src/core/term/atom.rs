@@ -46,6 +46,11 @@ impl Constructor {
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
+
+    /// Whether its atoms are names that a binder may bind, and that can be renamed.
+    pub(crate) fn can_be_bound(self) -> bool {
+        self == Self::NAME || self == Self::TYPEVAR
+    }
 }
 
 /// A term without children.

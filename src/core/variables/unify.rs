@@ -152,9 +152,10 @@ impl<'a> Variables<'a> {
         let mut pending = Vec::from_iter(equality.renamed().next().map(|_| term.clone()));
         while let Some(part) = pending.pop().map(|part| self.resolve(&part).clone()) {
             let is_unknown = self.domain(&part).is_some();
-            if equality.renamed().any(|name| {
-                part.atom() == Some(name) || is_unknown && name.head == Constructor::NAME
-            }) {
+            if equality
+                .renamed()
+                .any(|name| part.atom() == Some(name) || is_unknown && name.head.can_be_bound())
+            {
                 self.may_have_missed = true;
                 return false;
             }

@@ -406,7 +406,7 @@ impl<'s, 'a> Solver<'s, 'a> {
         });
         let (own, other) =
             (self.resolve(&known.unwrap_or(Term::ERROR)), self.resolve(&term.child(slot)));
-        if own.head() != Constructor::NAME || other.head() != Constructor::NAME || own.is(&other) {
+        if !own.head().can_be_bound() || other.head() != own.head() || own.is(&other) {
             return term;
         }
         let solved = self.solved(&term);
