@@ -143,7 +143,7 @@ const OWN: Language = {
   examples: [written("program", file("examples/languages/product.calc").text)],
 };
 
-export const CATALOGUE = [...SHIPPED, ...TEXTBOOK, ...RELATIONS, ...SMALL, OWN] as [Language, ...Language[]];
+export const CATALOGUE = [...SHIPPED, ...TEXTBOOK, ...RELATIONS, ...SMALL.concat(OWN)] as [Language, ...Language[]];
 
 /** The rule files that another may extend by name, besides the shipped ones. */
 export const FOLDER = TEXTBOOK.map((language) => language.rules);
