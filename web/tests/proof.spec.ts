@@ -80,7 +80,7 @@ test("every example of every language has a proof or a type error", async ({ pla
   test.slow();
   const titles = (name: string) => page.getByRole("combobox", { name }).locator("option").allTextContents();
   const languages = await titles("Language");
-  expect(languages).toHaveLength(CATALOGUE_SIZE);
+  expect(languages.filter((title) => title !== "Your own")).toHaveLength(CATALOGUE_SIZE);
   for (const language of languages) {
     await playground.pick(language);
     for (const example of await titles("Example")) {

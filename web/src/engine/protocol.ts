@@ -143,3 +143,6 @@ export interface Request {
 }
 
 export type Reply = { progress: unknown } | { answer: unknown } | { refused: Message[] } | { crashed: string };
+
+/** What the worker says of a request that filled its stack. */
+export const TOO_DEEP = "is nested too deeply for a browser";

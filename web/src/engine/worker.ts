@@ -1,6 +1,6 @@
 // Runs the engine off the page's thread. The first message is a `Setup`, and each later one a `Request`.
 
-import type { Reply, Request, Setup } from "./protocol.ts";
+import { TOO_DEEP, type Reply, type Request, type Setup } from "./protocol.ts";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -57,7 +57,7 @@ class Instance {
     if (this.#panic !== undefined) return `This is a bug in twhile, which ${this.#panic}`;
     // Rust traps without a panic only when it gets no memory. A full stack is any other error.
     const isOutOfMemory = error instanceof WebAssembly.RuntimeError && error.message.includes("unreachable");
-    const cause = isOutOfMemory ? "needs more memory than a browser gives" : "is nested too deeply for a browser";
+    const cause = isOutOfMemory ? "needs more memory than a browser gives" : TOO_DEEP;
     return `This ${cause}. The \`twhile\` command can take more.`;
   }
 }

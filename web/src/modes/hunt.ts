@@ -1,4 +1,5 @@
-import type { Findings, Task, TextFile } from "../engine/protocol.ts";
+import { Refusal } from "../engine/engine.ts";
+import { TOO_DEEP, type Findings, type Task, type TextFile } from "../engine/protocol.ts";
 import { button, element, verdict } from "../page/dom.ts";
 import { columnsOf, terminal } from "../page/terminal.ts";
 import { ProofView } from "../page/proof-view.ts";
@@ -13,6 +14,9 @@ const DURATIONS: [label: string, seconds: number][] = [
   ["for 20 seconds", 20],
   ["for 2 minutes", 120],
 ];
+
+/** How long past its time a hunt may start again. */
+const GRACE_SECONDS = 5;
 
 export const hunt: Mode = {
   id: "hunt",
@@ -39,13 +43,24 @@ export const hunt: Mode = {
         const progress = element("div", { className: "toolbar" }, bar, count);
         result.replaceChildren(progress);
         proof.clear();
-        const parameters = { rules, seconds, seed: Math.floor(Math.random() * 1e9), columns: columnsOf(panel) };
-        const findings = await host.engine
-          .ask("hunt", parameters, signal, ({ tests, seconds }) => {
-            bar.value = seconds;
-            count.textContent = `${tests.toLocaleString("en")} tested`;
-          })
-          .finally(() => progress.remove());
+        const begun = performance.now();
+        const elapsed = () => (performance.now() - begun) / 1000;
+        const search = async (): Promise<Findings> => {
+          const [seed, left] = [Math.floor(Math.random() * 1e9), Math.max(1, Math.round(seconds - elapsed()))];
+          const parameters = { rules, seconds: left, seed, columns: columnsOf(panel) };
+          try {
+            return await host.engine.ask("hunt", parameters, signal, ({ tests }) => {
+              bar.value = elapsed();
+              count.textContent = `${tests.toLocaleString("en")} tested`;
+            });
+          } catch (error) {
+            // A rare random program is too deep for the browser's stack, so another seed gets the time that is left.
+            const isTooDeep = error instanceof Refusal && error.messages.some(({ text }) => text.includes(TOO_DEEP));
+            if (isTooDeep && elapsed() < seconds + GRACE_SECONDS) return search();
+            throw error;
+          }
+        };
+        const findings = await search().finally(() => progress.remove());
         result.replaceChildren(...describe(findings), host.list(findings.messages));
         const task = derivable(rules, findings);
         // A premise that is a side condition has no proof.
