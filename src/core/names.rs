@@ -17,6 +17,8 @@ pub(crate) struct FreeNames {
     pub found: FxHashMap<Atom, Namespace>,
     /// The kind of each binder of a name that stands around the part at hand.
     bound: FxHashMap<Atom, Vec<Namespace>>,
+    /// Whether tokens that serve as variables count, as in `X ::= A | B`. They cannot be renamed.
+    has_tokens: bool,
 }
 
 /// The names that `term` binds in one of its slots. A pattern is in the scope of its own names.
@@ -39,6 +41,11 @@ pub(crate) fn uses<'t>(grammar: &'t Grammar, term: &'t Term<'_>) -> impl Iterato
 }
 
 impl FreeNames {
+    /// What `FV` gathers.
+    pub fn with_tokens() -> Self {
+        Self { has_tokens: true, ..Self::default() }
+    }
+
     /// The names that a new one of these kinds must differ from, for the children of `others`. A key
     /// of another kind would be hidden for good, so it counts even where `keys` do not.
     pub fn to_avoid(grammar: &Grammar, others: &Term<'_>, kinds: Namespace, keys: bool) -> Self {
@@ -60,7 +67,12 @@ impl FreeNames {
 
     /// A context inside a phrase is a closure's, and adds nothing.
     pub fn add(&mut self, grammar: &Grammar, term: &Term<'_>, namespace: Namespace) {
-        if let Some(name) = term.atom().filter(|atom| atom.head.can_be_bound())
+        let is_variable = |atom: &Atom| {
+            let own = || grammar.production(atom.head);
+            atom.head.can_be_bound()
+                || self.has_tokens && !own().parts.is_empty() && grammar.is_bound_token(own().sort)
+        };
+        if let Some(name) = term.atom().filter(is_variable)
             && !self.bound.get(&name).into_iter().flatten().any(|binder| binder.meets(namespace))
         {
             let found = self.found.entry(name).or_default();

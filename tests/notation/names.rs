@@ -236,3 +236,19 @@ fn a_quoted_type_variable_is_free_and_bound_like_a_name() {
     rules.refutes("derive", &[&unpack("x")]);
     rules.proves("derive", &[&unpack("p"), "∅ ⊢ λ'a<:Top. λx:'a. x : ∀'b<:Top. 'b → 'b"]);
 }
+
+#[test]
+fn a_token_that_serves_as_a_variable_can_be_free() {
+    let rules = Rules::new(
+        "syntax
+  tyvar X ::= A | B
+  type T ::= X | Top | all(X, T)  binds X in T
+judgment X avoids T
+
+X ∉ FV(T)
+─── Avoids
+X avoids T",
+    );
+    rules.proves("derive", &["A avoids B", "A avoids Top", "A avoids all(A, A)"]);
+    rules.refutes("derive", &["A avoids A", "A avoids all(B, A)"]);
+}

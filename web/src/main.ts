@@ -46,8 +46,5 @@ addEventListener("storage", () => {
   if (JSON.stringify(store.work()) !== shown) show();
 });
 
-const isLinked = location.hash !== "";
 await openLink(store, showAll);
 showAll();
-// On a phone, an exercise's rules would start below the screen.
-if (isLinked) document.querySelector(".prove")?.scrollIntoView({ block: "nearest" });

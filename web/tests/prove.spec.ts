@@ -252,6 +252,11 @@ test("an exercise's link goes on where the student stopped", async ({ prover, pa
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 780 }, hasTouch: true });
 
+  test("the rules are in sight from the start", async ({ page, prover }) => {
+    await expect(prover.status).toHaveText("Pick a rule for the goal");
+    await expect(page.locator(".prove-choices")).toBeInViewport({ ratio: 0.9 });
+  });
+
   test("a proof is an outline that fits the screen", async ({ prover, page }) => {
     await prover.apply(COUNTDOWN_RULES);
     await expect(prover.status).toContainText("100 / 100");

@@ -171,7 +171,7 @@ impl<'a> Evaluator<'_, 'a> {
             }
             Operation::FreeNames => {
                 let SortKind::Set { element, .. } = grammar.sort(sort).kind else { return None };
-                let (kinds, mut free) = (grammar.sort(element).namespace, FreeNames::default());
+                let (kinds, mut free) = (grammar.sort(element).namespace, FreeNames::with_tokens());
                 match first.context() {
                     Some(context) if context.general().is_some() => return None,
                     Some(context) => free.add_context(grammar, context, kinds, |own| own),
@@ -179,7 +179,7 @@ impl<'a> Evaluator<'_, 'a> {
                 }
                 let mut names =
                     Vec::from_iter(free.found.keys().filter(|&&own| free.has((own, kinds))));
-                names.sort_unstable_by_key(|name| name.bits);
+                names.sort_unstable_by_key(|name| (name.bits, name.head.index()));
                 names.into_iter().map(|&name| name.into()).collect()
             }
             _ => return None,

@@ -63,6 +63,14 @@ impl Grammar {
         self.productions.iter().any(binds)
     }
 
+    /// Whether a few tokens serve as the variables of a sort, as in `X ::= A | B`.
+    pub(crate) fn is_bound_token(&self, sort: SortId) -> bool {
+        let own = self.sort(sort);
+        own.includes.is_empty()
+            && own.productions.iter().all(|&head| self.production(head).slots.is_empty())
+            && self.is_bound(sort)
+    }
+
     /// The kinds of name that can be free in a term of a sort, or in the values of a context. A
     /// phrase that holds a context is a closure, and has none.
     pub(crate) fn kinds_within(&self, sort: SortId) -> Namespace {
@@ -111,15 +119,8 @@ impl Grammar {
 
     /// Works out each sort's [`Namespace`], once all productions are known.
     pub(crate) fn find_namespaces(&mut self) {
-        // A few tokens may serve as the variables, as in `X ::= A | B`.
-        let is_tokens = |sort: SortId| {
-            let own = self.sort(sort);
-            own.includes.is_empty()
-                && own.productions.iter().all(|&head| self.production(head).slots.is_empty())
-        };
         let named = self.declared_sorts().filter(|&sort| {
-            self.sort(sort).productions.contains(&Constructor::NAME)
-                || is_tokens(sort) && self.is_bound(sort)
+            self.sort(sort).productions.contains(&Constructor::NAME) || self.is_bound_token(sort)
         });
         for (kind, sort) in named.collect::<Vec<_>>().into_iter().enumerate() {
             self.sorts[sort.index()].namespace = Namespace(1 << (kind % 64));

@@ -137,7 +137,11 @@ class Panel implements View {
     else if (next?.action === "fail") {
       this.#say("good", "Yes, it fails here.", ["To show why, finish the judgments that are still open."]);
     }
-    this.#frame.hidden = false;
+    if (this.#frame.hidden) {
+      this.#frame.hidden = false;
+      // On a phone, the rules would start below the screen.
+      this.#frame.scrollIntoView({ block: "nearest" });
+    }
     this.#draw(hadFocus);
   }
 
