@@ -1,5 +1,7 @@
 //! Reads a line when the walk comes to it.
 
+use std::hint::black_box;
+
 use super::elisions;
 use super::faults::Fault;
 use super::marker::{Mark, Marker};
@@ -9,14 +11,40 @@ use crate::core::grammar::{Pattern, Symbol};
 use crate::core::rules::{Kind, Shown};
 use crate::core::term::Term;
 
+/// How many lines are brought into the processor's cache at once.
+pub(super) const BLOCK: usize = 64;
+
 impl<'a> Marker<'_, '_, 'a> {
     pub fn read(&mut self, line: usize) -> Premise<'a> {
+        self.prefetch(line / BLOCK);
         let content = (!self.is_exhausted()).then(|| self.content(line));
         let content = content.flatten().unwrap_or_else(|| {
             self.mark(line, Mark::Wrong);
             Content::Unreadable
         });
         Premise { line, content }
+    }
+
+    /// The walk takes lines out of order, and in a large text would wait for memory at each.
+    /// Loads that follow one another wait together.
+    fn prefetch(&mut self, block: usize) {
+        if self.is_fetched.put(block) {
+            return;
+        }
+        for (index, line) in self.written.lines.iter().enumerate().skip(block * BLOCK).take(BLOCK) {
+            let words = line.claim.words.as_bytes();
+            black_box((
+                words.first().copied(),
+                words.last().copied(),
+                line.fails,
+                line.premises.len(),
+            ));
+            black_box(
+                self.phrases
+                    .parsed_ahead(index)
+                    .map(|readings| readings.first().map(Pattern::head)),
+            );
+        }
     }
 
     pub fn content(&mut self, index: usize) -> Option<Content<'a>> {
@@ -99,10 +127,10 @@ impl<'a> Marker<'_, '_, 'a> {
         let (grammar, claim) = (&self.rules.grammar, &self.written.lines[line].claim);
         let mut slots = Vec::with_capacity(reading.children().len());
         let is_shortened = elisions::is_shortened(claim.words);
+        let has_premises = !self.written.lines[line].premises.is_empty();
         for (slot, &sort) in
             reading.children().iter().zip(&grammar.production(reading.head()?).slots)
         {
-            let has_premises = !self.written.lines[line].premises.is_empty();
             let widened = (is_shortened && (has_premises || !slot.children().is_empty()))
                 .then(|| elisions::widened(grammar, slot))
                 .flatten();

@@ -1,5 +1,6 @@
 //! The state of checking one derivation, and the marks that come of it.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::agreement::Agreement;
@@ -13,7 +14,7 @@ use super::score::{self, Findings};
 use super::slips::Causes;
 use super::written::Transcript;
 use super::{Citation, Demands, Grade, Marks};
-use super::{binders, elisions};
+use super::{binders, elisions, lines};
 use crate::core::grammar::Variable;
 use crate::core::rules::RuleSet;
 use crate::core::term::{Context, Term, bytes_in_use};
@@ -59,6 +60,8 @@ pub(super) struct Marker<'m, 's, 'a> {
     pub strays: Vec<usize>,
     pub diagnostics: Vec<Diagnostic>,
     pub citations: Vec<Citation>,
+    /// The blocks of lines that the walk has come to.
+    pub is_fetched: FixedBitSet,
     /// What [`bytes_in_use`] may reach.
     most_bytes: usize,
 }
@@ -145,7 +148,8 @@ impl<'m, 's, 'a> Marker<'m, 's, 'a> {
             causes: FxHashMap::default(),
             strays: Vec::new(),
             diagnostics: Vec::new(),
-            citations: Vec::new(),
+            citations: Vec::with_capacity(written.lines.len()),
+            is_fetched: FixedBitSet::with_capacity(written.lines.len().div_ceil(lines::BLOCK)),
             most_bytes: bytes_in_use() + limits::VALUE_BYTES,
         }
     }

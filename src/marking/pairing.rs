@@ -4,6 +4,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::agreement::Agreement;
 use super::marker::Marker;
 use super::steps::{Attempt, claim_of};
@@ -35,8 +37,10 @@ pub(super) struct Stated<'a> {
     pub form: Constructor,
     pub slots: Vec<Term<'a>>,
     /// Where each slot is written.
-    pub spans: Vec<Span>,
+    pub spans: Spans,
 }
+
+pub(super) type Spans = SmallVec<[Span; 4]>;
 
 /// Values for metavariables that a relation's rule leaves open until some later line.
 type Guesses<'a> = Vec<(Variable, Term<'a>)>;
@@ -86,6 +90,16 @@ impl<'a> Premise<'a> {
     pub fn stated(&self, form: Constructor) -> Option<&Stated<'a>> {
         let Content::Judgment(readings) = &self.content else { return None };
         readings.iter().find(|reading| reading.form == form)
+    }
+
+    /// The same, or else the line as it was.
+    pub fn into_stated(mut self, form: Constructor) -> Result<Stated<'a>, Self> {
+        if let Content::Judgment(readings) = &mut self.content
+            && let Some(index) = readings.iter().position(|reading| reading.form == form)
+        {
+            return Ok(readings.swap_remove(index));
+        }
+        Err(self)
     }
 }
 

@@ -147,12 +147,13 @@ impl<'m, 'a> Marker<'m, '_, 'a> {
                     &Term::build(whole.head(), whole.children().enumerate().map(known)),
                 );
             }
-            return Some(Term::build(stated.form, self.step(stated)));
+            self.step(&mut stated);
+            return Some(stated.judgment());
         };
         if !asked.as_ref().is_some_and(|asked| self.restates(&mut stated, asked)) {
             self.blame(line, Fault::OffTarget(target));
         }
-        self.step(stated);
+        self.step(&mut stated);
         asked
     }
 }

@@ -45,14 +45,14 @@ impl<'a> Marker<'_, '_, 'a> {
         true
     }
 
-    /// Checks a step and all above it. Gives its slots, with the outputs as they were worked out.
-    pub fn step(&mut self, mut stated: Stated<'a>) -> Vec<Term<'a>> {
+    /// Checks a step and all above it. Its outputs become those that were worked out.
+    pub fn step(&mut self, stated: &mut Stated<'a>) {
         let line = &self.written.lines[stated.line];
         if self.depth >= limits::WRITTEN_DEPTH {
             self.solver.fuel = 0;
         }
         if self.is_exhausted() {
-            return stated.slots;
+            return;
         }
         if self.agreement.has_shortenings() && elisions::is_shortened(line.claim.words) {
             self.unshortened.insert(stated.line, stated.judgment());
@@ -65,17 +65,17 @@ impl<'a> Marker<'_, '_, 'a> {
         match &line.reason {
             Reason::Hole(span) => self.blame(stated.line, Fault::Hole(*span)),
             Reason::Subderivation(_) => {
-                if let Some(first) = self.continuation(&stated, &premises[0]) {
-                    let slots = deep(|| self.step(first));
+                if let Some(mut first) = self.continuation(stated, &premises[0]) {
+                    deep(|| self.step(&mut first));
+                    stated.slots = first.slots;
                     (self.solver.suspended, self.depth) = (outer, self.depth - 1);
-                    return slots;
+                    return;
                 }
             }
             Reason::None | Reason::Rule(_) => {
-                let rule = self.rule_for(&mut stated, &premises);
+                let rule = self.rule_for(stated, &premises);
                 self.citations.extend(rule.map(|rule| self.written.lines[stated.line].cite(rule)));
-                instance =
-                    rule.and_then(|rule| deep(|| self.apply(rule, &mut stated, &mut premises)));
+                instance = rule.and_then(|rule| deep(|| self.apply(rule, stated, &mut premises)));
             }
         }
         for premise in premises {
@@ -88,7 +88,6 @@ impl<'a> Marker<'_, '_, 'a> {
         self.inferences.close(first, stated.line, instance.ok_or_else(|| stated.judgment()));
         inferences::check_if_ready(self);
         (self.solver.suspended, self.depth) = (outer, self.depth - 1);
-        stated.slots
     }
 
     /// The root of the subderivation that a line cites, if it says what that line says.
@@ -114,7 +113,7 @@ impl<'a> Marker<'_, '_, 'a> {
                     .is_some_and(|own| matches!(own.bookkeeping, Shown::Line | Shown::Nothing));
                 let outer = self.in_bookkeeping;
                 self.in_bookkeeping |= is_aside;
-                self.step(readings.swap_remove(0));
+                self.step(&mut readings[0]);
                 self.in_bookkeeping = outer;
             }
             Content::Condition(_) => {}
@@ -285,12 +284,15 @@ impl<'a> Marker<'_, '_, 'a> {
             self.blame(line, Fault::Missing(self.so_far(attempt), claim));
             return false;
         };
-        let Some(mut stated) = written.stated(claim.form).cloned() else {
-            if !matches!(written.content, Content::Unreadable) {
-                self.blame(line, Fault::Other(self.so_far(attempt), claim, written.line));
+        let mut stated = match written.into_stated(claim.form) {
+            Ok(stated) => stated,
+            Err(other) => {
+                if !matches!(other.content, Content::Unreadable) {
+                    self.blame(line, Fault::Other(self.so_far(attempt), claim, other.line));
+                }
+                self.alone(other);
+                return false;
             }
-            self.alone(written);
-            return false;
         };
         for &slot in &claim.inputs {
             if let Err(worked) = self.expect(frame, &step.operands[slot], &mut stated.slots[slot]) {
@@ -300,7 +302,7 @@ impl<'a> Marker<'_, '_, 'a> {
                 );
             }
         }
-        stated.slots = self.step(stated.clone());
+        self.step(&mut stated);
         let mark = self.solver.mark();
         let mut outputs = claim.outputs.iter();
         let Some(&slot) = outputs.find(|&&slot| {

@@ -3,6 +3,8 @@
 //! Invariant: a root is no line's premise, and every other line that a root leads to is the premise
 //! of one such line. So a walk from the roots ends, and meets no line twice.
 
+use smallvec::SmallVec;
+
 use super::Citation;
 use crate::core::rules::RuleId;
 use crate::limits;
@@ -29,7 +31,7 @@ pub(super) struct Transcript<'s> {
 pub(super) struct Line<'s> {
     pub claim: Text<'s>,
     pub reason: Reason<'s>,
-    pub premises: Vec<usize>,
+    pub premises: SmallVec<[usize; 2]>,
     /// Whether it is marked `✗`.
     pub fails: bool,
 }
@@ -112,7 +114,7 @@ impl Definition<'_> {
 impl<'s> Line<'s> {
     /// A claim with nothing else.
     pub fn bare(claim: Text<'s>) -> Self {
-        Self { claim, reason: Reason::None, premises: Vec::new(), fails: false }
+        Self { claim, reason: Reason::None, premises: SmallVec::new(), fails: false }
     }
 
     /// Whether it has neither a reason nor premises.

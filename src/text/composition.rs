@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::symbols::continues_word;
 
 /// The text with its words composed. A string in double quotes is data, and stays as it is.
 pub(crate) fn composed(text: Cow<'_, str>) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+    if text.is_ascii() || is_composed(&text) {
         return text;
     }
     let (mut result, mut rest) = (String::with_capacity(text.len()), &*text);
@@ -27,4 +28,15 @@ pub(crate) fn composed(text: Cow<'_, str>) -> Cow<'_, str> {
         rest = &rest[length..];
     }
     result.into()
+}
+
+/// Whether no character of a text can change. A long proof has millions of `⊢` and `Γ`, so the
+/// answer for each is remembered.
+fn is_composed(text: &str) -> bool {
+    let mut stable = ['\0'; 256];
+    text.chars().filter(|character| !character.is_ascii()).all(|character| {
+        std::mem::replace(&mut stable[character as usize % 256], character) == character
+            || canonical_combining_class(character) == 0
+                && is_nfc_quick(std::iter::once(character)) == IsNormalized::Yes
+    })
 }

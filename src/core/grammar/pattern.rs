@@ -1,5 +1,7 @@
 //! Phrases with metavariables in them, as rules write them.
 
+use smallvec::SmallVec;
+
 use crate::core::term::{Atom, Constructor, Term};
 use crate::text::Span;
 
@@ -78,10 +80,10 @@ impl Pattern {
 
     /// This pattern and all inside it, parents first.
     pub fn descendants(&self) -> impl Iterator<Item = &Pattern> {
-        let (mut next, mut pending) = (Some(self), Vec::new());
+        let (mut next, mut pending) = (Some(self), SmallVec::<[&Pattern; 8]>::new());
         std::iter::from_fn(move || {
             let pattern = next.take().or_else(|| pending.pop())?;
-            pending.extend(pattern.children().iter().rev());
+            pattern.children().iter().rev().for_each(|child| pending.push(child));
             Some(pattern)
         })
     }

@@ -113,7 +113,7 @@ impl<'s> Reader<'_, 's> {
     ) -> Result<usize, Diagnostic> {
         let (mut line, Bar { labels, premises }) =
             (self.clues.split(text, false).0, bar.unwrap_or_default());
-        line.premises = premises;
+        line.premises = premises.into();
         for label in labels {
             let (label, mark) = split_mark(label);
             let (rule, condition) = self.split_label(label);
@@ -124,11 +124,10 @@ impl<'s> Reader<'_, 's> {
             }
         }
         let lines = &self.transcript.lines;
-        if let Some(mark) = line
-            .premises
-            .pop_if(|last| lines[*last].claim.words.is_empty() && lines[*last].is_bare())
-        {
-            line.fails |= lines[mark].fails;
+        let last = line.premises.last().map(|&last| &lines[last]);
+        if let Some(mark) = last.filter(|last| last.claim.words.is_empty() && last.is_bare()) {
+            line.fails |= mark.fails;
+            line.premises.pop();
         }
         if let Some(dots) =
             line.premises.iter().position(|&premise| is_dots(lines[premise].claim.words))

@@ -84,6 +84,7 @@ pub(super) fn read<'s>(
             Some(rule) if elided || rule.words == "?" => Reason::Hole(rule.span),
             Some(rule) => Reason::Rule(rule),
         };
+        let premises = premises.into();
         written.lines.push(Line { claim: text(judgment)?, reason, premises, fails: failed });
     }
     for RawDefinition { name, meaning } in document.definitions {

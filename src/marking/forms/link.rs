@@ -2,6 +2,7 @@
 
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
 
 use super::Reader;
 use super::clues::{is_name, is_reference};
@@ -125,7 +126,7 @@ impl<'s> Reader<'_, 's> {
                 self.replace(index, piece, places);
             } else {
                 let line = &mut self.transcript.lines[index];
-                (line.reason, line.premises) = (Reason::Subderivation(name.span), vec![piece]);
+                (line.reason, line.premises) = (Reason::Subderivation(name.span), smallvec![piece]);
             }
         }
         if self.rows.has_bars {

@@ -102,13 +102,18 @@ impl<'a> Phrases<'_, 'a> {
         self.ahead = Ahead::default();
     }
 
+    /// What the other thread has made of a line so far.
+    pub fn parsed_ahead(&self, line: usize) -> Option<&Arc<[Pattern]>> {
+        self.ahead.readings.get(line)?.get()
+    }
+
     /// The ways to read a line, if the other thread has found them.
     pub fn line_ahead(
         &mut self,
         solver: &mut Solver<'_, 'a>,
         line: usize,
     ) -> Option<Arc<[Pattern]>> {
-        let readings = self.ahead.readings.get(line)?.get()?.clone();
+        let readings = self.parsed_ahead(line)?.clone();
         let is_valid = self.ahead.defined == self.names.len() && !readings.is_empty();
         (is_valid && self.are_defined(solver, &readings)).then_some(readings)
     }

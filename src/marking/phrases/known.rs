@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 
 use crate::core::grammar::{Grammar, Pattern, Symbol};
 use crate::core::term::{Constructor, Term};
+use crate::marking::pairing::Spans;
 use crate::marking::written::Text;
 use crate::stack::deep;
-use crate::text::{Span, symbols};
+use crate::text::symbols;
 
 /// How many phrases are at hand. A larger table would not stay in the processor's cache.
 const RECENT: usize = 3_500;
@@ -73,11 +74,7 @@ impl<'p, 'a> Known<'p, 'a> {
     }
 
     /// The slots of a line and their places, if it is the judgment `form` with a known phrase in each.
-    pub fn recall(
-        &mut self,
-        text: &Text<'_>,
-        form: Constructor,
-    ) -> Option<(Vec<Term<'a>>, Vec<Span>)> {
+    pub fn recall(&mut self, text: &Text<'_>, form: Constructor) -> Option<(Vec<Term<'a>>, Spans)> {
         if self.recent.len() > RECENT {
             // Names and numerals recur all through a derivation.
             let mut room = RECENT / 4;
@@ -90,8 +87,7 @@ impl<'p, 'a> Known<'p, 'a> {
         }
         let grammar = self.grammar;
         let form = grammar.production(form);
-        let (mut slots, mut spans) =
-            (Vec::with_capacity(form.slots.len()), Vec::with_capacity(form.slots.len()));
+        let (mut slots, mut spans) = (Vec::with_capacity(form.slots.len()), Spans::new());
         let (mut rest, mut waiting) = (text.words, None);
         let mut take = |words, sort| {
             let part = text.part(words);

@@ -54,12 +54,13 @@ impl Chart<'_> {
             Body::Production(constructor, first) => {
                 let production = self.grammar.production(constructor);
                 let written = production.symbols().filter_map(Symbol::slot).count();
-                let children =
-                    self.children[first..first + written].iter().map(|child| match *child {
-                        Child::Item(index) => crate::stack::deep(|| self.pattern(index)),
-                        Child::Omitted(sort) => Ok(empty(sort)),
+                let mut children = Vec::with_capacity(written);
+                for child in &self.children[first..first + written] {
+                    children.push(match *child {
+                        Child::Item(index) => crate::stack::deep(|| self.pattern(index))?,
+                        Child::Omitted(sort) => empty(sort),
                     });
-                let mut children = children.collect::<Result<Vec<_>, _>>()?;
+                }
                 match &production.role {
                     Role::Group => children.swap_remove(0),
                     Role::Spelling(meaning) => {
