@@ -16,10 +16,12 @@ impl<'a> Marker<'_, '_, 'a> {
     pub fn check_leftovers(&mut self, attempt: Attempt<'a>, written: &mut Vec<Premise<'a>>) {
         let (grammar, Attempt { line, rule, .. }) = (&self.rules.grammar, attempt);
         let unstated = self.unstated(attempt, written);
+        written.retain(|line| !self.states_operation(attempt, line));
         if let Some(stray) = written.iter().find(|own| !matches!(own.content, Content::Unreadable))
         {
-            match unstated.iter().find(|claim| readings_as(grammar, stray, claim).next().is_some())
-            {
+            let is_meant =
+                |claim: &&&Claim| readings_as(grammar, stray, claim.written().0).next().is_some();
+            match unstated.iter().find(is_meant) {
                 Some(claim) => {
                     self.blame(line, Fault::Other(self.so_far(attempt), claim, stray.line))
                 }
@@ -82,8 +84,39 @@ impl<'a> Marker<'_, '_, 'a> {
                 && self.solver.wake()
                 || self.solver.undo(&mark)
         };
-        readings_as(grammar, written, claim).any(|sides| {
+        readings_as(grammar, written, claim.written().0).any(|sides| {
             all_agree(&mut sides.iter()) || is_symmetric && all_agree(&mut sides.iter().rev())
+        }) || written.conditions(grammar, Condition::Test(Test::InDomain(false))).any(|sides| {
+            grammar.condition(claim.form) == Some(Condition::Test(Test::InScope(false)))
+                && all_agree(&mut sides.iter())
+        }) && self.is_unbound(attempt, claim)
+    }
+
+    /// Whether the key of `x ∉ scope(Γ)` is in no outer scope either, so that `x ∉ dom(Γ)` says as much.
+    fn is_unbound(&mut self, attempt: Attempt<'a>, claim: &Claim) -> bool {
+        let [key, context] = [0, 1].map(|slot| {
+            let worked = self.worked(attempt, &claim.slots[slot]);
+            self.solver.resolve(&worked)
+        });
+        context.context().zip(key.atom()).is_some_and(|(context, key)| context.get(key).is_none())
+    }
+
+    /// Whether a line works out an operation of the rule, as `gen(∅, int) = int` does.
+    fn states_operation(&mut self, attempt: Attempt<'a>, written: &Premise<'a>) -> bool {
+        let (grammar, rule) = (&self.rules.grammar, attempt.rule);
+        let claims = rule.premises.iter().chain([&rule.conclusion]);
+        let parts = claims.flat_map(|claim| claim.written().1).flat_map(Pattern::descendants);
+        let mut operations = parts.filter(|own| {
+            own.head().is_some_and(|head| matches!(grammar.role(head), Role::Operation(_)))
+        });
+        operations.any(|own| {
+            written.conditions(grammar, Condition::Equal).any(|sides| {
+                let mark = self.solver.mark();
+                sides.iter().any(|side| side.head() == own.head())
+                    && !self.worked(attempt, own).has_error()
+                    && sides.iter().all(|side| self.agrees(attempt, own, side))
+                    || self.solver.undo(&mark)
+            })
         })
     }
 
@@ -148,18 +181,33 @@ impl<'a> Marker<'_, '_, 'a> {
     }
 }
 
-/// The slots of each reading of a line as the same kind of side condition as `claim`.
+impl Premise<'_> {
+    fn readings(&self) -> &[Pattern] {
+        if let Content::Condition(readings) = &self.content { readings } else { &[] }
+    }
+
+    /// The slots of each of its readings as this side condition.
+    fn conditions(&self, grammar: &Grammar, wanted: Condition) -> impl Iterator<Item = &[Pattern]> {
+        let is_wanted = move |own| grammar.condition(own) == Some(wanted);
+        let readings = self.readings().iter();
+        readings.filter(move |own| own.head().is_some_and(is_wanted)).map(Pattern::children)
+    }
+}
+
+/// Whether two forms are the same kind of side condition.
+pub(super) fn are_alike(grammar: &Grammar, one: Constructor, other: Constructor) -> bool {
+    one == other || grammar.condition(one).is_some_and(|own| grammar.condition(other) == Some(own))
+}
+
+/// The slots of each reading of a line as the same kind of side condition as `form`.
 fn readings_as<'p>(
     grammar: &'p Grammar,
     line: &'p Premise<'_>,
-    claim: &Claim,
+    form: Constructor,
 ) -> impl Iterator<Item = &'p [Pattern]> + use<'p> {
-    let (form, wanted) = (claim.written().0, grammar.condition(claim.written().0));
-    let readings =
-        if let Content::Condition(readings) = &line.content { &readings[..] } else { &[] };
-    let is_alike = move |own| own == form || wanted.is_some() && grammar.condition(own) == wanted;
-    readings
+    let is_alike = move |own| are_alike(grammar, own, form);
+    line.readings()
         .iter()
-        .filter(move |reading| reading.head().is_some_and(is_alike))
+        .filter(move |own| own.head().is_some_and(is_alike))
         .map(Pattern::children)
 }

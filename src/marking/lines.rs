@@ -10,6 +10,7 @@ use super::written::Reason;
 use crate::core::grammar::{Pattern, Symbol};
 use crate::core::rules::{Kind, Shown};
 use crate::core::term::Term;
+use crate::text::symbols;
 
 /// How many lines are brought into the processor's cache at once.
 pub(super) const BLOCK: usize = 64;
@@ -56,7 +57,7 @@ impl<'a> Marker<'_, '_, 'a> {
         };
         let form = rule.map(|rule| self.rules.rule(rule).conclusion.form);
         if let Some(form) = form
-            && let Some((slots, spans)) = self.phrases.known.recall(&line.claim, form)
+            && let Some((slots, spans)) = self.phrases.recall(&mut self.solver, &line.claim, form)
         {
             return Some(Content::Judgment(vec![self.with_implicit(Stated {
                 line: index,
@@ -155,8 +156,7 @@ impl<'a> Marker<'_, '_, 'a> {
             // A language may give brackets a meaning, as where `(S)` is a way to write a block.
             let words = claim.words.get(slot.span.range()).unwrap_or_default();
             if let [inside] = slot.children()
-                && words.starts_with('(')
-                && words.ends_with(')')
+                && symbols::unbracketed(words).len() < words.len()
                 && inside.span != slot.span
                 && let own = grammar.production(term.head())
                 && own.symbols().map(Symbol::slot).eq([None, Some(own.sort), None])

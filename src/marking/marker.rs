@@ -96,6 +96,7 @@ pub(super) fn mark<'a>(
         Err(reason) => return Marks::refused(reason),
     };
     marker.check_failures();
+    marker.check_assertions();
     let mut marks = marker.marks(&root);
     if matches!(marks.grade, Grade::Refuted | Grade::Incomplete | Grade::Wrong) {
         let findings = marker.findings(root, demands.target.is_some());

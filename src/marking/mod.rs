@@ -19,6 +19,7 @@
 //! wrong, and `score` says what that costs.
 
 mod agreement;
+mod assertions;
 mod assignment;
 mod auxiliary;
 mod binders;

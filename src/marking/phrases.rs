@@ -3,6 +3,7 @@
 //! Invariant: each definition is read once, and all its uses share one term.
 
 mod ahead;
+mod declarations;
 mod general;
 mod known;
 mod misread;
@@ -10,12 +11,14 @@ mod misread;
 use std::sync::Arc;
 
 use compact_str::CompactString;
+pub(super) use declarations::sort_of_name;
 pub(super) use general::General;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::ahead::Ahead;
 use self::known::Known;
 use super::expansion::{Expansions, Flaw};
+use super::pairing::Spans;
 use super::written::{Definition, Text};
 use crate::core::grammar::{Pattern, Shape, SortId, Variable};
 use crate::core::term::{Constructor, Term, bytes_in_use};
@@ -110,44 +113,12 @@ impl<'p, 'a> Phrases<'p, 'a> {
             context_names: FxHashMap::default(),
             faults: Vec::new(),
         };
-        let named =
-            (0..definitions.len()).filter(|&index| definitions[index].assumption().is_none());
-        let (sorted, free): (Vec<_>, Vec<_>) = named
-            .map(|index| (index, language.grammar().sort_of(&key(definitions[index].name.words))))
-            .partition(|(_, sort)| sort.is_some());
-        for (index, sort) in sorted.into_iter().chain(free) {
-            let sort = sort.unwrap_or_else(|| phrases.sort_of(solver, &definitions[index].meaning));
-            phrases.declare(index, sort);
+        phrases.declare_all(solver);
+        match phrases.parse_definitions(solver.primitives.evaluator.names) {
+            Some(parsed) => phrases.parsed = parsed,
+            None => phrases.correct_sorts(solver),
         }
-        phrases.parsed =
-            phrases.parse_definitions(solver.primitives.evaluator.names).unwrap_or_default();
         phrases
-    }
-
-    /// A name such as `G` does not say its sort, so it has the first that fits, contexts first.
-    fn sort_of(&mut self, solver: &mut Solver<'_, 'a>, meaning: &Text<'_>) -> SortId {
-        let grammar = self.language.grammar();
-        let (maps, others): (Vec<_>, Vec<_>) =
-            grammar.declared_sorts().partition(|&sort| grammar.is_map(sort));
-        let sorts = [maps, others].concat();
-        *sorts
-            .iter()
-            .find(|&&sort| self.parse(solver, meaning.words, sort).is_ok())
-            .unwrap_or(&sorts[0])
-    }
-
-    fn declare(&mut self, index: usize, sort: SortId) {
-        let name = &self.definitions[index].name;
-        if let Some((first, _)) = self.names.insert(key(name.words), (Variable(index as u32), sort))
-            // Slides repeat their definitions.
-            && self.definitions[first.index()].meaning.words != self.definitions[index].meaning.words
-        {
-            let message = format!("{} is defined twice", quoted(name.words));
-            let error = Diagnostic::error(CODE, self.source, name.span, message);
-            let first = self.definitions[first.index()].name.span;
-            self.faults.push(error.with_related(first, "first here"));
-            self.meanings[index] = Meaning::Faulty;
-        }
     }
 
     /// The ways to read a line, the best first. If there is none, `faults` says why.
@@ -159,10 +130,9 @@ impl<'p, 'a> Phrases<'p, 'a> {
         if let Some(known) = self.recent.get(text.words) {
             return Some(known.clone());
         }
-        let faults = self.faults.len();
-        let readings = self.read(solver, text, SortId::PREMISE).or_else(|| {
-            self.read_on_own_context(solver, text).inspect(|_| self.faults.truncate(faults))
-        });
+        // Where programs apply names, `Γ(f)` could be read as a phrase too.
+        let readings = self.read_on_own_context(solver, text);
+        let readings = readings.or_else(|| self.read(solver, text, SortId::PREMISE));
         let readings: Arc<[Pattern]> =
             readings.or_else(|| self.read_undefined(solver, text))?.into();
         if self.recent.len() >= REMEMBERED {
@@ -170,6 +140,23 @@ impl<'p, 'a> Phrases<'p, 'a> {
         }
         self.recent.insert(text.words, readings.clone());
         Some(readings)
+    }
+
+    /// See [`Known::recall`]. A line's context may be a name that no line has had yet.
+    pub fn recall(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &'p Text<'p>,
+        form: Constructor,
+    ) -> Option<(Vec<Term<'a>>, Spans)> {
+        self.known.recall(text, form).or_else(|| {
+            let word = symbols::first_word(text.words).0;
+            let &(name, _) = self.names.get(&key(word))?;
+            self.parsed.get(name.index())?.as_ref()?;
+            self.define(solver, name).then_some(())?;
+            self.known.name(word, self.meaning(name).filter(|term| !term.has_error())?);
+            self.known.recall(text, form)
+        })
     }
 
     /// The readings of a text, if the definitions that it uses can be read as well.

@@ -39,7 +39,7 @@ impl<'a> Scorer<'_, 'a> {
         let place = |line: usize| Some(&self.models.steps[*self.places.get(&line)?]);
         let is_unfit = |needed: &usize| self.models.steps[*needed].is_unfit;
         if self.is_unshown(line) {
-            return place(line).is_some_and(|needed| needed.is_unfit && needed.premises.is_empty());
+            return self.fails_by_itself(line) && !self.rests_on_guess(line, model);
         }
         let is_near = model.root.is_none()
             || place(line).is_some_and(|needed| needed.is_unfit || needed.has_unfit_premise)
@@ -48,6 +48,24 @@ impl<'a> Scorer<'_, 'a> {
                 .filter(is_unfit)
                 .any(|needed| self.says(line, needed, COMPARED));
         is_near && !self.rests_on_guess(line, model)
+    }
+
+    /// Whether a marked step needs no premises to show why it fails: it does not give what the step
+    /// below needs.
+    pub fn fails_by_itself(&self, line: usize) -> bool {
+        let (steps, Some(own), Some(&place)) =
+            (&self.models.steps, self.checked.get(&line), self.places.get(&line))
+        else {
+            return false;
+        };
+        // The engine may see the clash only in a side condition, or stop at a fault further up.
+        let is_by_condition = steps[place].below.is_some_and(|below| {
+            steps[below].has_unfit_premise
+                && steps[below].premises.iter().all(|&premise| !steps[premise].is_unfit)
+        });
+        let is_hidden = steps[place].judgment.has_error();
+        own.is_unshown
+            && (steps[place].is_unfit || own.is_demanded && (is_by_condition || is_hidden))
     }
 
     /// Whether a line's context gives a name in its phrase a type that nothing calls for.
@@ -89,6 +107,12 @@ impl<'a> Scorer<'_, 'a> {
                 && pairs.all(|(written, worked)| deep(|| self.generalises(&written, &worked)))
     }
 
+    /// Whether a line without premises is marked at the very step whose rule cannot be applied.
+    pub fn lacks_only_premises(&self, line: usize) -> bool {
+        let place = self.places.get(&line).filter(|_| self.is_unshown(line));
+        place.is_some_and(|&place| self.models.steps[place].has_unfit_premise)
+    }
+
     fn is_unshown(&self, line: usize) -> bool {
         self.checked.get(&line).is_some_and(|own| own.is_unshown)
     }
@@ -104,20 +128,20 @@ impl<'a> Scorer<'_, 'a> {
             let number = self.written.source.line_number(self.written.lines[line].claim.span.start);
             message = match self.places.get(&line) == Some(failed) {
                 true => format!("the question fails at line {number}: {words}"),
-                false => format!("the question fails above line {number}: {words}"),
+                false => format!("the question fails in the proof of line {number}: {words}"),
             };
         }
         let span = self.written.lines[line].claim.span;
         Diagnostic::error("fails", self.written.source, span, message)
             .with_severity(Severity::Warning)
             .with_help(
-                "derive it up to the step that fails, and write `FAILS` or `✗` after that one",
+                "derive it up to the premise that fails, and put `FAILS` or `✗` after that one",
             )
     }
 }
 
 /// The names among the first parts of a judgment.
-fn names<'a>(judgment: &Term<'a>) -> Vec<Term<'a>> {
+pub(super) fn names<'a>(judgment: &Term<'a>) -> Vec<Term<'a>> {
     let (mut parts, mut next) = (vec![judgment.clone()], 0);
     while let Some(part) = parts.get(next).filter(|_| next < COMPARED).cloned() {
         parts.extend(part.children());

@@ -55,7 +55,7 @@ impl<'a> RuleNames<'a> {
     }
 
     /// The rules that a name shortens: those that it is the stem of, or else the start, or else
-    /// some letters, as `Asgn` is of T-Assign.
+    /// some letters, as `Asgn` is of T-Assign. Failing that, it may spell one out: `Assignment`.
     pub fn shortened(&self, name: &str, among: &[RuleId]) -> Vec<RuleId> {
         let name = fold(name);
         let has_letters = |full: &str| {
@@ -63,10 +63,16 @@ impl<'a> RuleNames<'a> {
             full.chars().next() == name.chars().next()
                 && name.chars().all(|letter| rest.any(|own| own == letter))
         };
+        // One letter more is a slip, but for `Mult` and `Leq`.
+        let spells_out = |short: &str| {
+            let ending = name.strip_prefix(short).filter(|_| short.len() > 1);
+            ending.is_some_and(|ending| ending.len() > 2 || ["t", "q"].contains(&ending))
+        };
         let distance = |Folded { whole, stem, .. }: &Folded| match name.chars().count() {
             1.. if *stem == name => Some(0),
             2.. if stem.starts_with(&name) || whole.starts_with(&name) => Some(1),
             3.. if has_letters(stem) || has_letters(whole) => Some(2),
+            _ if spells_out(stem) || spells_out(whole) => Some(3),
             _ => None,
         };
         let known = || self.folded().iter().filter(|known| among.contains(&known.rule));

@@ -84,12 +84,17 @@ pub(super) fn score<'a>(
         marks.reason.extend(["; ", &remark.message]);
         marks.diagnostics.push(remark);
     }
+    if model.ending == Ending::Derived && is_set && written.lines.iter().any(|line| line.fails) {
+        marks.reason.push_str("; the question has a derivation");
+    }
     if let Some((needed, loss)) = model.root.zip(loss) {
         let is_faulty = |stray: &&usize| checked.get(stray).is_some_and(|stray| !stray.is_sound);
         let loss = (loss + scorer.strays.iter().filter(is_faulty).count()).max(1);
         let size = scorer.models.steps[needed].size.max(1);
         // Where a question fails, finding that is half of the work.
-        let most = if is_underivable && !is_located && is_set { 50 } else { 100 };
+        let is_found =
+            is_located || failures.iter().any(|&(line, _)| scorer.lacks_only_premises(line));
+        let most = if is_underivable && !is_found && is_set { 50 } else { 100 };
         marks.score = ((2 * most * size.saturating_sub(loss) + size) / (2 * size)).min(99) as u8;
     }
 }
@@ -246,7 +251,8 @@ impl<'a> Scorer<'_, 'a> {
     /// How many steps are lost above a line that stands for a step of a model.
     fn loss(&mut self, line: usize, needed: usize) -> usize {
         self.places.insert(line, needed);
-        let Some(own) = self.checked.get(&line).filter(|own| !own.is_sound) else { return 0 };
+        let is_lossless = |own: &&Checked| own.is_sound || self.fails_by_itself(line);
+        let Some(own) = self.checked.get(&line).filter(|own| !is_lossless(own)) else { return 0 };
         let (above, reason) = (self.steps_above(line), self.written.lines[line].reason);
         let loss = if let (Reason::Subderivation(_), &[piece]) = (reason, &above[..]) {
             usize::from(own.is_charged) + deep(|| self.loss(piece, needed))
@@ -258,7 +264,8 @@ impl<'a> Scorer<'_, 'a> {
                 .then(|| self.other_way(&unplaced, &missing));
             // A step is not charged for a premise that is charged for itself.
             let has_work = unplaced.len() < count || matches!(reason, Reason::Rule(_));
-            let is_waived = own.wants_premise && has_work && !missing.is_empty();
+            let wants_premise = own.wants_premise && has_work || self.lacks_only_premises(line);
+            let is_waived = wants_premise && !missing.is_empty();
             let rest = other_way.flatten().unwrap_or_else(|| self.gaps(unplaced, missing));
             loss + usize::from(own.is_charged && !is_waived)
                 .max(usize::from(own.is_charged && rest == 0))

@@ -40,6 +40,8 @@ pub(super) struct Checked<'a> {
     pub is_charged: bool,
     /// Whether it is marked to fail, and has no premises to show why.
     pub is_unshown: bool,
+    /// Whether it has failed, and gives what the step below needs and its own rule does not.
+    pub is_demanded: bool,
     /// Whether its only fault is that some premise is missing or wrong.
     pub wants_premise: bool,
     pub is_inconsistent: bool,
@@ -96,6 +98,7 @@ impl<'a> Marker<'_, '_, 'a> {
                 is_right: mark == Some(Mark::Right),
                 is_charged: mark >= Some(Mark::Hole) && !is_excused || is_unshown,
                 is_unshown,
+                is_demanded: self.failures.demanded.contains(&line),
                 is_only_off_target: causes.is_some_and(|causes| !causes.is_faulty),
                 wants_premise: causes.is_some_and(|causes| {
                     !(causes.is_own

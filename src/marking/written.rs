@@ -17,6 +17,8 @@ pub(super) struct Transcript<'s> {
     pub lines: Vec<Line<'s>>,
     /// The lines on which no other rests, the one with the most above it first. There is at least one.
     pub roots: Vec<usize>,
+    /// The lines that prose asserts. They are in no tree.
+    pub assertions: Vec<usize>,
     pub definitions: Vec<Definition<'s>>,
     /// What is wrong with its layout, short of leaving it unreadable.
     pub faults: Vec<Diagnostic>,
@@ -63,8 +65,9 @@ pub(super) struct Text<'s> {
 
 impl<'s> Transcript<'s> {
     pub fn new(source: &'s Source) -> Self {
-        let (lines, roots, definitions, faults) = Default::default();
-        Self { source, lines, roots, definitions, faults, has_nodes: false, is_uneven: false }
+        let (lines, roots, assertions, definitions, faults, has_nodes, is_uneven) =
+            Default::default();
+        Self { source, lines, roots, assertions, definitions, faults, has_nodes, is_uneven }
     }
 
     /// Adds a line, and gives its number.

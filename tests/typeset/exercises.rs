@@ -146,13 +146,14 @@ fn answers_are_marked_against_the_exercise_that_their_names_give() {
     assert_eq!((run(&set).status, run(&set).status), (0, 2));
     assert_eq!(run(&[&set[..], &["--force"]].concat()).status, 0);
     fs::create_dir(folder.path().join("in")).unwrap();
-    for name in ["ada.txt", "s77-1.txt", "s77-2.txt"] {
+    for name in ["ada.txt", "hw2-bob-6.txt", "s77-1.txt", "s77-2-20270104.txt"] {
         fs::write(folder.path().join("in").join(name), "|- 1 : int by T-Int").unwrap();
     }
     let seen = run(&["verify", "in", "--against", "week", "--format", "csv"]);
     let grades: Vec<_> =
         seen.out.lines().skip(1).map(|row| row.split(',').nth(1).unwrap()).collect();
-    assert_eq!(grades, ["unchecked", "wrong", "correct"], "{seen:?}");
+    assert_eq!(grades, ["unchecked", "unchecked", "wrong", "correct"], "{seen:?}");
+    assert!(seen.err.contains("exercise 6, which the sheet does not have"), "{}", seen.err);
     assert!(seen.err.contains("names no exercise"), "{}", seen.err);
 }
 

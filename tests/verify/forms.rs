@@ -93,6 +93,7 @@ fn a_rules_name_may_be_shortened_but_not_wrong() {
         "Asgn",
         "T-Asgn",
         "rule T-Assign.",
+        "Assignment",
     ] {
         assert_eq!(grade(name), Grade::Correct, "{name}");
     }

@@ -5,6 +5,7 @@ mod command;
 #[path = "../common/mod.rs"]
 mod common;
 mod corpus;
+mod failures;
 mod faults;
 mod forms;
 mod fuzz;
@@ -15,6 +16,7 @@ mod properties;
 mod reading;
 mod scores;
 mod seeded;
+mod shorthand;
 mod sizes;
 mod writers;
 
@@ -38,6 +40,18 @@ fn marks(language: &Language, derivation: &str, program: Option<&str>, strict: b
     Written::read(&source).map_or_else(Marks::refused, |written| {
         written.verify(&mut session, &Demands { strict, target })
     })
+}
+
+/// The grade, the score and the reason of each answer, a line each.
+fn marked(
+    language: &str,
+    question: &str,
+    answers: impl IntoIterator<Item = impl AsRef<str>>,
+) -> String {
+    let language = shipped(language);
+    let all =
+        answers.into_iter().map(|answer| marks(&language, answer.as_ref(), Some(question), false));
+    all.map(|marks| format!("{} {}: {}\n", marks.grade.word(), marks.score, marks.reason)).collect()
 }
 
 /// The outline of a program's derivation, whole or partial.

@@ -4,7 +4,7 @@ use expect_test::expect;
 use twhile::verify::{Answer, Assignment, Grade};
 use twhile::{Language, Source};
 
-use crate::{marks, shipped};
+use crate::{marked, marks, shipped};
 
 const RIGHT: &str = "\
 |- int x; x := x + 1 by T-Decl
@@ -22,18 +22,6 @@ G = x:int, y:bool
     G |- x := x + y; skip
       G |- x := x + y
 ";
-
-/// The grade, the score and the reason of each answer, a line each.
-fn marked(
-    language: &str,
-    question: &str,
-    answers: impl IntoIterator<Item = impl AsRef<str>>,
-) -> String {
-    let language = shipped(language);
-    let all =
-        answers.into_iter().map(|answer| marks(&language, answer.as_ref(), Some(question), false));
-    all.map(|marks| format!("{} {}: {}\n", marks.grade.word(), marks.score, marks.reason)).collect()
-}
 
 #[test]
 fn one_slip_costs_one_step() {
@@ -164,11 +152,11 @@ fn an_answer_that_misses_the_failure_is_told_where_it_is() {
     expect![[r#"
         wrong 36: line 7: this is marked to fail, but it does not; the question fails at line 8: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
         wrong 36: line 4: missing premise: T-Seq needs `G ⊢ skip`; the question fails at line 8: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
-        wrong 36: line 6: wrong type in line 7: T-Add needs `G ⊢ x : int`; the question fails above line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 36: line 6: wrong type in line 7: T-Add needs `G ⊢ x : int`; the question fails in the proof of line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
         wrong 86: line 6: missing premise: T-Add needs `G ⊢ x : int`
         wrong 86: line 7: wrong rule: T-Int concludes `Γ ⊢ n : int`
-        wrong 29: line 6: this step is marked to fail, but has no premises to show where; the question fails above line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
-        wrong 0: line 1: this step is marked to fail, but has no premises to show where; the question fails above line 1: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 71: line 6: this step is marked to fail, but has no premises to show where; the question fails in the proof of line 6: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
+        wrong 0: line 1: this step is marked to fail, but has no premises to show where; the question fails in the proof of line 1: `{x ↦ int, y ↦ bool} ⊢ y : bool` holds, but T-Add needs `int`
     "#]].assert_eq(&marked(
         "twhile",
         "int x; bool y; x := x + y; skip",
@@ -187,10 +175,10 @@ fn a_failure_that_the_writer_has_caused_is_none() {
         + &marked("ml", "|- (1, 1 + true) : ?", chosen)
         + &marked("ml", "|- (1, 2) : ?", ["|- (1, 2) : bool * int\n  |- 1 : bool FAILS"]);
     expect![[r#"
-        wrong 80: line 5: this is marked to fail, but it does not
-        wrong 80: line 3: wrong type in line 5: T-Add needs `{x ↦ int} ⊢ 1 : int`
-        wrong 20: line 2: this step is marked to fail, but the question does not fail here; the question fails above line 1: `∅ ⊢ true : bool` holds, but T-Arith needs `int`
-        wrong 67: line 2: this step is marked to fail, but the question does not fail here
+        wrong 80: line 5: this is marked to fail, but it does not; the question has a derivation
+        wrong 80: line 3: wrong type in line 5: T-Add needs `{x ↦ int} ⊢ 1 : int`; the question has a derivation
+        wrong 20: line 2: this step is marked to fail, but the question does not fail here; the question fails in the proof of line 1: `∅ ⊢ true : bool` holds, but T-Arith needs `int`
+        wrong 67: line 2: this step is marked to fail, but the question does not fail here; the question has a derivation
     "#]].assert_eq(&said);
 }
 
@@ -216,7 +204,7 @@ fn a_failure_must_not_rest_on_a_guessed_type() {
         refuted 100: every step is right up to line 4, where it fails
         wrong 38: line 4: this step fails only for the types that its context assumes, and others are possible; the question fails at line 4: `{x ↦ 'a -> 'b} ⊢ x : 'a -> 'b` holds, but T-App needs `'a`
         refuted 100: every step is right up to line 3, where it fails
-        wrong 30: line 3: this step fails only for the types that its context assumes, and others are possible; the question fails above line 2: `{x ↦ bool} ⊢ x : bool` holds, but T-If needs `int`
+        wrong 30: line 3: this step fails only for the types that its context assumes, and others are possible; the question fails in the proof of line 2: `{x ↦ bool} ⊢ x : bool` holds, but T-If needs `int`
     "#]].assert_eq(&said);
 }
 

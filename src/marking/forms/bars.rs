@@ -129,12 +129,25 @@ impl<'s> Reader<'_, 's> {
             line.fails |= mark.fails;
             line.premises.pop();
         }
-        if let Some(dots) =
-            line.premises.iter().position(|&premise| is_dots(lines[premise].claim.words))
-        {
-            line.reason = Reason::Hole(lines[line.premises.remove(dots)].claim.span);
-        }
-        self.transcript.add(line)
+        let line = self.transcript.add(line)?;
+        self.take_dots(line);
+        Ok(line)
+    }
+
+    /// `…` among its premises makes a step a hole, unless one before it has failed.
+    pub fn take_dots(&mut self, line: usize) {
+        let (lines, premises) = (&self.transcript.lines, &self.transcript.lines[line].premises);
+        let is_left_out = |&own: &usize| is_dots(lines[own].claim.words) && lines[own].is_bare();
+        let Some(first) = premises.iter().position(is_left_out) else { return };
+        let has_failed =
+            |&premise: &usize| self.transcript.above(premise).any(|own| lines[own].fails);
+        let reason = match premises[..first].iter().any(has_failed) {
+            true => lines[line].reason,
+            false => Reason::Hole(lines[premises[first]].claim.span),
+        };
+        let premises = premises.iter().copied().filter(|own| !is_left_out(own)).collect();
+        let line = &mut self.transcript.lines[line];
+        (line.reason, line.premises) = (reason, premises);
     }
 
     /// The rule that a bar's label names, and the side condition that follows it.

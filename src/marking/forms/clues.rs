@@ -2,11 +2,13 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use crate::core::grammar::{Pattern, SortId, Symbol, Variable};
 use crate::core::term::{Constructor, Names};
 use crate::language::Language;
+use crate::marking::phrases::sort_of_name;
 use crate::marking::rule_names::RuleNames;
 use crate::marking::written::Definition;
 use crate::syntax::parse::notation::Vocabulary;
@@ -16,20 +18,23 @@ use crate::text::symbols::{self, first_word, is_blank, trim};
 const CONNECTIVES: [&str; 10] =
     ["so", "thus", "hence", "therefore", "since", "because", "we", "goal", "note", "show"];
 
+/// Only a program defines more names than this, and its names say their sorts.
+const LEARNED: usize = 200;
+
 pub(super) struct Clues<'c> {
     pub language: &'c Language,
     pub rule_names: RuleNames<'c>,
     names: RefCell<&'c mut Names>,
     /// Each spelling of the symbols that only judgments have, such as `⊢`.
     signs: OnceCell<Vec<&'c str>>,
-    /// The sort of each letter that has been defined as a phrase.
-    letters: FxHashMap<char, SortId>,
+    /// The sort of each name in ASCII that has been defined.
+    defined: FxHashMap<CompactString, SortId>,
 }
 
 /// Takes a word that looks like the name of a context or a phrase for one, as none is defined yet.
 struct Guesses<'g> {
     language: &'g Language,
-    letters: &'g FxHashMap<char, SortId>,
+    defined: &'g FxHashMap<CompactString, SortId>,
     /// Whether that holds of words such as `G` and `e1` too, which may be a program's names.
     is_eager: bool,
     has_guessed: bool,
@@ -42,20 +47,17 @@ impl<'c> Clues<'c> {
             rule_names: RuleNames::new(language.rules()),
             names: RefCell::new(names),
             signs: OnceCell::new(),
-            letters: FxHashMap::default(),
+            defined: FxHashMap::default(),
         }
     }
 
     /// Notes a definition such as `W = while …`, whose name does not say its sort.
     pub fn learn(&mut self, Definition { name, meaning }: &Definition<'_>) {
         let meaning = super::reasons::unpunctuated(meaning.words);
-        if let Ok(letter) = name.words.parse::<char>()
-            && letter.is_ascii()
-            && !self.is_context(meaning)
-        {
-            let mut sorts = self.language.grammar().declared_sorts();
-            let sort = sorts.find(|&sort| !self.readings(meaning, sort).is_empty());
-            self.letters.extend(sort.map(|sort| (letter, sort)));
+        if name.words.is_ascii() && self.defined.len() < LEARNED {
+            let fits = |sort| !self.readings(meaning, sort).is_empty();
+            let sort = sort_of_name(self.language.rules(), (name.words, meaning), fits);
+            self.defined.extend(sort.map(|sort| (name.words.into(), sort)));
         }
     }
 
@@ -93,13 +95,13 @@ impl<'c> Clues<'c> {
     pub fn has_claim(&self, text: &str) -> bool {
         self.has_sign(text)
             || text.contains(['=', '≠', '∈', '∉', '≤', '≥'])
-            || text.contains(" notin ")
+            || [" notin ", " not in "].iter().any(|sign| text.contains(sign))
     }
 
     fn readings(&self, text: &str, sort: SortId) -> Vec<Pattern> {
         let (language, grammar) = (self.language, self.language.grammar());
         let mut guesses =
-            Guesses { language, letters: &self.letters, is_eager: true, has_guessed: false };
+            Guesses { language, defined: &self.defined, is_eager: true, has_guessed: false };
         loop {
             let readings = language.notation().any_alternatives(
                 grammar,
@@ -148,6 +150,9 @@ impl<'c> Clues<'c> {
                     && !name.starts_with(|own: char| own.is_ascii_lowercase()) =>
             {
                 is_phrase(sort)
+                    || name.is_ascii()
+                        && (self.may_name_context(name, text)
+                            || has_token() && grammar.declared_sorts().any(is_phrase))
             }
             _ if self.may_name_context(name, text) => true,
             own => own.is_none() && has_token() && grammar.declared_sorts().any(is_phrase),
@@ -234,7 +239,7 @@ impl<'c> Clues<'c> {
 impl Vocabulary for Guesses<'_> {
     fn variable(&mut self, word: &str) -> Option<(Variable, SortId)> {
         let grammar = self.language.grammar();
-        if let Some(&sort) = word.parse().ok().and_then(|letter| self.letters.get(&letter)) {
+        if let Some(&sort) = self.defined.get(word) {
             return Some((Variable(0), sort));
         }
         let own = grammar.sort_of(word);

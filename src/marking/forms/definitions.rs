@@ -1,8 +1,8 @@
 //! Reads the rows that name contexts and phrases: `where Γ₁ = Γ[x ↦ int], Γ₂ = …`.
 
 use super::clues::{self, is_name};
-use super::reasons::{after_by, unpunctuated};
-use super::{LONGEST_JOINED, Reader, numbered};
+use super::reasons::{after_by, is_among, unpunctuated};
+use super::{LONGEST_JOINED, Reader, numbered, sentences};
 use crate::marking::written::{Definition, Text};
 use crate::text::Diagnostic;
 use crate::text::symbols::{first_word, is_blank, is_suffix, trim};
@@ -25,6 +25,8 @@ impl<'s> Reader<'_, 's> {
         if is_premise && began.is_none() && !row.words.starts_with("where") {
             return Ok(false);
         }
+        let plain = sentences::with_plain_definitions(row.words);
+        let row = plain.map_or(row, |words| Text::made(self.arena.alloc_str(&words), row.span));
         // The number before `Let` is that of the exercise.
         let unnumbered = numbered::split_number(row).1;
         let row = if unnumbered.words.starts_with("Let ") { unnumbered } else { row };
@@ -46,7 +48,7 @@ impl<'s> Reader<'_, 's> {
         let is_continued = began.is_some_and(|began| indent > began);
         // A phrase may end in `by x` too, where a program has a name `by`.
         let has_reason = after_by(row.words).is_some() && !is_continued;
-        let is_opener = OPENERS.iter().any(|opener| opener.eq_ignore_ascii_case(first));
+        let is_opener = is_among(&OPENERS, first);
         let is_announced = is_where || is_opener && !is_continued && !rest.starts_with('=');
         let last = self.transcript.definitions.last().filter(|_| began.is_some() && !follows_blank);
         let last = last.map(|last| last.meaning).filter(|last| last.words.len() < LONGEST_JOINED);
@@ -72,6 +74,7 @@ impl<'s> Reader<'_, 's> {
             if !is_announced
                 && !self.clues.is_abbreviation(first)
                 && self.clues.is_sentence(row.words)
+                && rest.strip_prefix("= ").is_none_or(|own| !self.clues.may_define(first, own))
             {
                 return Ok(false);
             }

@@ -40,6 +40,7 @@ impl<'s> Reader<'_, 's> {
         let premises = other.lines.iter_mut().flat_map(|line| &mut line.premises);
         premises.for_each(|premise| *premise += offset);
         all.lines.append(&mut other.lines);
+        all.assertions.extend(other.assertions.iter().map(|line| line + offset));
         all.definitions.append(&mut other.definitions);
         all.faults.append(&mut other.faults);
         all.is_uneven |= other.is_uneven;

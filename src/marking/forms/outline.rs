@@ -1,6 +1,7 @@
 //! Arranges listed steps by their indentation: a step's premises are further in, below or above it.
 
 use super::Reader;
+use super::clues::is_dots;
 use super::rows::Listed;
 use crate::text::Diagnostic;
 
@@ -72,7 +73,7 @@ impl Reader<'_, '_> {
         if is_upward {
             rows.reverse();
         }
-        let (mut open, mut stride) = (Vec::<(usize, usize)>::new(), None);
+        let (mut open, mut stride, mut dotted) = (Vec::<(usize, usize)>::new(), None, Vec::new());
         for &(line, level) in &rows {
             while open.pop_if(|(_, other)| *other + self.indentation.slack >= level).is_some() {}
             match open.last() {
@@ -80,6 +81,8 @@ impl Reader<'_, '_> {
                     self.transcript.is_uneven |=
                         *stride.get_or_insert(level - outer) != level - outer;
                     self.transcript.lines[parent].premises.push(line);
+                    dotted
+                        .extend(is_dots(self.transcript.lines[line].claim.words).then_some(parent));
                 }
                 None => self.add_piece(line),
             }
@@ -88,6 +91,7 @@ impl Reader<'_, '_> {
         for &(line, _) in rows.iter().filter(|_| is_upward) {
             self.transcript.lines[line].premises.reverse();
         }
+        dotted.into_iter().for_each(|line| self.take_dots(line));
         Ok(())
     }
 

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use memchr::{memchr, memchr2, memchr3_iter};
+
 use super::clues::{self, Clues};
 use crate::marking::written::{Line, Reason, Text};
 use crate::text::symbols::{self, first_word, is_blank, trim};
@@ -13,6 +15,10 @@ const OPENERS: [&str; 4] = ["by", "from", "using", "via"];
 const FILLERS: [&str; 14] = [
     "and", "on", "with", "the", "rule", "line", "lines", "step", "steps", "&", "--", "←", "<-", "",
 ];
+
+/// The reasons that name no rule.
+const GROUNDS: [&str; 8] =
+    ["axiom", "assumption", "definition", "lookup", "context", "hypothesis", "given", "trivial"];
 
 /// A reason has no more words than this.
 const MOST_WORDS: usize = 32;
@@ -26,14 +32,21 @@ impl Clues<'_> {
         let (row, remark) = split_mark(self.without_tick(row));
         let (mut line, mut cited) = self.split_reason(row, is_numbered);
         if let Some(remark) = remark.filter(|_| line.is_bare() && cited.is_empty()) {
+            let remark = remark.part(remark.words.trim_start_matches([':', ')', ']']));
             let (rest, numbers) = self.split_reason(remark, is_numbered);
             if rest.claim.words.is_empty() {
                 (line.reason, cited) = (rest.reason, numbers);
+            } else if row.words.is_empty()
+                && self.has_sign(rest.claim.words)
+                && self.is_claim(unpunctuated(rest.claim.words))
+            {
+                // The mark may also stand before its judgment.
+                (line, cited) = (rest, numbers);
             }
         }
         let claim = super::sentences::code(line.claim.words);
         let is_denied =
-            has_byte(claim, |byte| byte == 0xAC) && claim.contains('⊬') && !self.is_token("⊬");
+            memchr(0xAC, claim.as_bytes()).is_some() && claim.contains('⊬') && !self.is_token("⊬");
         let fails = remark.is_some() || is_denied;
         (Line { claim: line.claim.part(unpunctuated(claim)), fails, ..line }, cited)
     }
@@ -94,8 +107,7 @@ impl Clues<'_> {
             let is_name = rule.is_none()
                 && word.starts_with(char::is_uppercase)
                 && self.rule_names.whole(word).is_some();
-            let is_among =
-                |words: &[&str]| !is_name && words.iter().any(|own| own.eq_ignore_ascii_case(word));
+            let is_among = |words: &[&str]| !is_name && is_among(words, word);
             if self::cited(word).is_some() {
                 cited.insert(0, row.part(word));
             } else if !is_among(&OPENERS) && !is_among(&FILLERS) && rule.replace(word).is_some()
@@ -149,7 +161,7 @@ impl Clues<'_> {
     pub fn reason<'s>(&self, rule: Text<'s>) -> Reason<'s> {
         match rule.words {
             "?" | "???" | "TODO" | "todo" => Reason::Hole(rule.span),
-            "axiom" | "Axiom" if !self.rule_names.has("axiom") => Reason::None,
+            word if is_among(&GROUNDS, word) && !self.rule_names.has(word) => Reason::None,
             _ => Reason::Rule(rule),
         }
     }
@@ -158,6 +170,10 @@ impl Clues<'_> {
 /// A claim without the comma or the full stop of the sentence around it.
 pub(super) fn unpunctuated(claim: &str) -> &str {
     if claim.ends_with("..") { claim } else { claim.strip_suffix([',', '.']).unwrap_or(claim) }
+}
+
+pub(super) fn is_among(words: &[&str], word: &str) -> bool {
+    words.iter().any(|own| own.eq_ignore_ascii_case(word))
 }
 
 fn is_wide(gap: &str) -> bool {
@@ -180,7 +196,7 @@ pub(super) fn after_by(content: &str) -> Option<(&str, &str)> {
 /// A row without its comment and the blanks around it.
 pub(crate) fn without_comment(row: &str) -> &str {
     let row = trim(row);
-    if !has_byte(row, |byte| matches!(byte, b'#' | b'/')) {
+    if memchr2(b'#', b'/', row.as_bytes()).is_none() {
         return row;
     }
     let comment = clues::outside_strings(row).find(|&(offset, _)| {
@@ -198,9 +214,9 @@ pub(crate) fn without_comment(row: &str) -> &str {
 pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
     let words = row.words;
     // The middle byte of each cross is 0x9C or 0x9D.
-    if !has_byte(words, |byte| matches!(byte, b'F' | b'R' | 0x9C | 0x9D))
-        && !words.contains("fails")
-    {
+    let has_cross = memchr2(0x9C, 0x9D, words.as_bytes()).is_some();
+    let mut initials = memchr3_iter(b'F', b'R', b'f', words.as_bytes()).map(|at| &words[at..]);
+    if !has_cross && initials.all(|rest| rest.starts_with('f') && !rest.starts_with("fails")) {
         return (row, None);
     }
     let mark = clues::outside_strings(words).find_map(|(offset, character)| {
@@ -225,11 +241,6 @@ pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
         .find_map(|end| before.strip_suffix(end))
         .unwrap_or(before);
     (row.part(before), Some(row.part(after)))
-}
-
-/// Looks at every byte without a branch, which is the quickest way through a row that has none.
-fn has_byte(text: &str, is_sought: impl Fn(u8) -> bool) -> bool {
-    text.bytes().fold(false, |any, byte| any | is_sought(byte))
 }
 
 pub(super) fn number(word: &str) -> Option<u32> {

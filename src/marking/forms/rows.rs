@@ -141,6 +141,7 @@ impl<'s> Reader<'_, 's> {
                 && let Some(worded) = self.reasoned_step(indent, content)
             {
                 (line, cited) = worded;
+                self.list_assertion(indent);
             }
         }
         if line.claim.words.is_empty() {
@@ -158,23 +159,42 @@ impl<'s> Reader<'_, 's> {
             }
             line.claim = content;
         }
-        let is_item =
-            number.is_some() && !self.listed.is_empty() && (!cited.is_empty() || !follows_blank);
+        let is_condition = |start: &Text| self.clues.is_condition(start.words);
+        let is_item = number.is_some()
+            && (!self.listed.is_empty() && (!cited.is_empty() || !follows_blank)
+                || self.without_remark(content).iter().any(is_condition));
         if !(is_inside && !follows_blank
             || self.is_step(&mut line)
             || is_item && !self.clues.is_sentence(content.words))
         {
-            return Ok(());
+            return self.clues.asserted(content).map_or(Ok(()), |claim| self.assert(claim));
         }
         self.rows.margin =
             Some(self.rows.margin.map_or(indent.len(), |margin| margin.min(indent.len())));
         // A remark that states a side condition must be right, like any line.
         if let Some(condition) = remark.filter(|remark| self.is_stated(remark.words)) {
             line.premises.push(self.transcript.add(Line::bare(condition))?);
+        } else if let Some(judgment) = remark.filter(|remark| self.clues.is_assertion(remark.words))
+        {
+            self.assert(judgment)?;
         }
         let line = self.transcript.add(line)?;
         self.listed.push(Listed { line, indent, number, cited });
         Ok(())
+    }
+
+    fn assert(&mut self, judgment: Text<'s>) -> Result<(), Diagnostic> {
+        let line = self.transcript.add(Line::bare(judgment))?;
+        self.transcript.assertions.push(line);
+        Ok(())
+    }
+
+    /// A judgment that is asserted between two worded steps is a step too.
+    fn list_assertion(&mut self, indent: &'s str) {
+        let Some(last) = self.listed.last().map(|last| last.line) else { return };
+        let first = self.transcript.assertions.partition_point(|&line| line < last);
+        let step = |line| Listed { line, indent, number: None, cited: Vec::new() };
+        self.listed.extend(self.transcript.assertions.drain(first..).map(step));
     }
 
     /// Whether a remark states a side condition. `'a = int` only says which instance is taken.

@@ -1,7 +1,8 @@
 //! Reads what is worded as sentences: `By T-Var, J`, `J (T-Var, since …)` and `Let Γ be x:int`.
 
 use super::clues::{Clues, is_name, is_reference, nesting, outside_strings};
-use super::reasons::{Cited, cited, split_mark, unpunctuated};
+use super::reasons::{Cited, cited, is_among, split_mark, unpunctuated};
+use crate::marking::elisions::is_shortened;
 use crate::marking::written::{Definition, Line, Text};
 use crate::text::symbols::{first_word, is_blank, trim, unbracketed};
 
@@ -14,6 +15,32 @@ const COPULAS: [&str; 11] =
 
 /// The words that announce a rule's name.
 const ANNOUNCERS: [&str; 5] = ["by", "using", "rule", "apply", "applying"];
+
+/// The words after which a sentence may assert a judgment.
+const CUES: [&str; 14] = [
+    "so",
+    "thus",
+    "hence",
+    "therefore",
+    "have",
+    "get",
+    "gives",
+    "obtain",
+    "conclude",
+    "that",
+    "since",
+    "because",
+    "then",
+    "∴",
+];
+
+/// The starts of the words that keep a sentence from asserting its judgment.
+#[rustfmt::skip]
+const HEDGES: [&str; 29] = [
+    "no", "never", "can", "could", "would", "should", "must", "might", "may", "doesn", "don", "isn",
+    "fail", "false", "wrong", "impossible", "need", "requir", "want", "expect", "show", "prove",
+    "try", "suppos", "assum", "if", "whether", "check", "instead",
+];
 
 /// A longer row is no sentence, and is not searched.
 const MOST_BYTES: usize = 600;
@@ -104,6 +131,37 @@ impl Clues<'_> {
         None
     }
 
+    /// Whether a text is a judgment that is said to hold, with nothing left out.
+    pub fn is_assertion(&self, text: &str) -> bool {
+        self.has_sign(text)
+            && !is_shortened(text)
+            && !text.contains(['?', '⊬'])
+            && self.is_claim(text)
+    }
+
+    /// The judgment that a sentence asserts, as in `So we get J, which the loop needs`.
+    pub fn asserted<'s>(&self, row: Text<'s>) -> Option<Text<'s>> {
+        (row.words.len() < MOST_BYTES && self.has_sign(row.words)).then_some(())?;
+        let is_hedged = |prose: &str| {
+            let mut words = prose.split(is_blank).map(str::to_lowercase);
+            prose.contains('?') || words.any(|word| HEDGES.iter().any(|own| word.starts_with(own)))
+        };
+        starts(row.words).find_map(|(before, rest)| {
+            let cue = bare(trim(before).rsplit(is_blank).next()?);
+            (is_among(&CUES, cue) && !is_hedged(before)).then_some(())?;
+            let ends = starts(rest).filter(|(_, next)| self.may_follow(next));
+            let ends = Vec::from_iter(ends.chain([(rest, "")]));
+            let (claim, after) = ends.into_iter().rev().find_map(|(claim, after)| {
+                let claim = code(unpunctuated(trim(claim)));
+                self.is_assertion(claim).then_some((claim, after))
+            })?;
+            // What follows a comma is a clause of its own.
+            let is_apart =
+                rest[..rest.len() - after.len()].ends_with(", ") && !after.contains("not");
+            (is_apart || !is_hedged(after)).then(|| row.part(claim))
+        })
+    }
+
     /// The definitions in a sentence. Each meaning is as long as can be read, up to a plain word.
     pub fn worded_definitions<'s>(&self, row: Text<'s>) -> Vec<Definition<'s>> {
         let (mut found, mut rest) = (Vec::new(), row.words);
@@ -156,7 +214,10 @@ impl Clues<'_> {
     /// Whether a word of a sentence may be a name for something, as `Γ` and `S₁` may.
     fn is_short(&self, word: &str) -> bool {
         let is_capital = word.starts_with(char::is_uppercase) && is_reference(word);
-        word != "I" && (is_capital || self.is_abbreviation(word))
+        // Any subscript may follow a Greek letter, as in `Γ_f`.
+        let initial = &word[..word.ceil_char_boundary(1)];
+        let is_greek = !initial.is_ascii() && self.names_context(initial);
+        word != "I" && (is_capital || is_greek || self.is_abbreviation(word))
     }
 
     fn is_plain(&self, word: &str) -> bool {
@@ -165,7 +226,7 @@ impl Clues<'_> {
 
     /// Whether a word of a sentence is a rule's name. One without a hyphen must be announced.
     fn is_rule(&self, word: &str, before: &str) -> bool {
-        let is_announced = ANNOUNCERS.iter().any(|own| own.eq_ignore_ascii_case(before));
+        let is_announced = is_among(&ANNOUNCERS, before);
         let word = bare(word);
         (is_announced || word.contains('-')) && self.names_rule(word)
     }
@@ -180,6 +241,17 @@ fn starts(text: &str) -> impl Iterator<Item = (&str, &str)> {
 /// A word without its punctuation and its brackets.
 fn bare(word: &str) -> &str {
     unbracketed(word.trim_end_matches([',', ':', '.']))
+}
+
+/// A row without the backticks around each definition in it, if it has such.
+pub(super) fn with_plain_definitions(row: &str) -> Option<String> {
+    let is_definition = |code: &str| code.split_once(" = ").is_some_and(|(name, _)| is_name(name));
+    (row.contains('`') && row.split('`').skip(1).step_by(2).any(is_definition)).then_some(())?;
+    let parts = row.split('`').enumerate().map(|(index, part)| match index % 2 {
+        1 if !is_definition(part) => format!("`{part}`"),
+        _ => part.to_owned(),
+    });
+    Some(parts.collect())
 }
 
 /// A text without the backticks of Markdown.

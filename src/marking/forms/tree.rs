@@ -52,6 +52,11 @@ fn bar_length(text: &str) -> Option<usize> {
     (text[..length].chars().nth(2).is_some() && !rest.starts_with('>')).then_some(length)
 }
 
+fn is_mark(text: Text<'_>) -> bool {
+    let (before, remark) = split_mark(text);
+    before.words.is_empty() && remark.is_some_and(|remark| remark.words.is_empty())
+}
+
 /// The length of the text before the next wide gap or bar.
 fn text_length(text: &str) -> usize {
     let ends = |&(offset, blank): &(usize, char)| {
@@ -284,6 +289,11 @@ impl<'s> Reader<'_, 's> {
                     bar.labels.extend(labels);
                     bar.premises.extend(self.premises(gathered)?);
                     continue;
+                }
+                // A mark may stand right above its judgment.
+                if let Some(mark) = gathered.pop_if(|last| last.bar.is_none() && is_mark(last.text))
+                {
+                    cell.text = Text { span: cell.text.span, ..self.join([cell.text, mark.text]) };
                 }
                 let is_beside = previous
                     .replace(cell.text.words)

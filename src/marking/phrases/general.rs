@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::declarations::initial_sort;
 use super::{Meaning, Phrases, key};
 use crate::core::grammar::{Pattern, SortId, SortKind, Variable};
 use crate::core::term::{Change, Context, Term};
 use crate::engine::solver::Solver;
 use crate::marking::written::Text;
+use crate::text::symbols::{continues_word, is_suffix};
 
 /// A judgment about general contexts. What they bind is up to each derivation's assumptions.
 #[derive(Clone, Debug)]
@@ -58,8 +60,14 @@ impl<'p, 'a> Phrases<'p, 'a> {
         general
     }
 
-    /// Defines the name with the index 0, unless the text has a use of its own for that.
+    /// Defines the name with the index 0, unless the text has a use of its own for that, and each
+    /// name that the text says in words is this context.
     pub fn name_initial(&mut self, sort: SortId, context: Term<'a>) {
+        for (index, definition) in self.definitions.iter().enumerate() {
+            if initial_sort(self.language.rules(), definition.meaning.words) == Some(sort) {
+                self.meanings[index] = Meaning::Read(context.clone(), None);
+            }
+        }
         let name = key(&format!("{}0", self.language.grammar().sort(sort).roots[0]));
         self.names.entry(name).or_insert((Variable(self.meanings.len() as u32), sort));
         self.meanings.push(Meaning::Read(context, None));
@@ -145,11 +153,14 @@ impl<'p, 'a> Phrases<'p, 'a> {
         text: &'p Text<'p>,
     ) -> Option<Vec<Pattern>> {
         let grammar = self.language.grammar();
-        let is_own =
-            |word: &&str| !self.names.contains_key(&key(word)) && !has_turnstile(text.words);
+        let is_own = |root: &str| {
+            text.words.split(|own| !continues_word(own) && !is_suffix(own)).any(|word| word == root)
+                && !self.names.contains_key(&key(root))
+                && !has_turnstile(text.words)
+        };
         let maps = grammar.declared_sorts().filter(|&sort| grammar.is_map(sort));
         let mut roots = maps.map(|sort| (grammar.sort(sort).roots[0].as_str(), sort));
-        let own = roots.find(|(root, _)| text.words.contains(root) && is_own(root))?;
+        let own = roots.find(|(root, _)| is_own(root))?;
         let name = Variable(self.meanings.len() as u32);
         let readings =
             self.with_unknown(own, |phrases| phrases.parse(solver, text.words, SortId::PREMISE));

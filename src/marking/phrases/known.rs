@@ -39,7 +39,11 @@ impl<'p, 'a> Known<'p, 'a> {
         self.recent.extend(self.parts.drain(first..));
     }
 
-    /// The same for what a definition means.
+    pub fn name(&mut self, name: &'p str, term: Term<'a>) {
+        self.recent.insert(name, term);
+    }
+
+    /// Remembers what a definition means, and its parts.
     pub fn define(&mut self, text: &'p str, reading: &Pattern, term: &Term<'a>) {
         let first = self.parts.len() as u32;
         if term.is_ground() && term.context().is_none() && reading.span.range() == (0..text.len()) {
@@ -94,7 +98,7 @@ impl<'p, 'a> Known<'p, 'a> {
             let term = self.term(part.words).filter(|term| grammar.has(sort, term.head()))?;
 
             // Whether brackets around a slot only group is for the parser to note.
-            (term.arity() != 1 || !part.words.starts_with('(')).then(|| {
+            (term.arity() != 1 || !part.words.starts_with(['(', '['])).then(|| {
                 spans.push(part.span);
                 slots.push(term);
             })

@@ -66,7 +66,7 @@ pub(super) fn has_macro(text: &str) -> bool {
 
 /// Whether a row of text has mathematics in it. In plain text, `\to. to` is a function.
 pub(super) fn has_formula(row: &str) -> bool {
-    row.contains('\\')
+    memchr::memchr(b'\\', row.as_bytes()).is_some()
         && commands(row).any(|(name, rest)| match name {
             "vdash" | "nvdash" | "Downarrow" => !rest.starts_with('.'),
             _ => {

@@ -49,6 +49,8 @@ pub(super) enum Latitude {
     Elisions,
     /// A symbol for one like it, as `->` for `↦` and `α` for `'a`.
     StandIns,
+    /// Square brackets for round ones. Only here, as a language may give each its own meaning.
+    Brackets,
     /// The metavariables that connectives bind.
     Metavariables,
 }
@@ -118,7 +120,11 @@ impl Lattice {
                     let atom = Atom { head: Constructor::VARIABLE, bits: u64::from(id) };
                     found(Kind::Atom(atom), word.len());
                 }
-                for (meant, length) in symbols::stand_ins(&text[start..]) {
+                let brackets = [("[", "("), ("]", ")")].into_iter().filter(|(square, _)| {
+                    latitude == Latitude::Brackets && text[start..].starts_with(square)
+                });
+                let brackets = brackets.map(|(square, round)| (round, square.len()));
+                for (meant, length) in symbols::stand_ins(&text[start..]).chain(brackets) {
                     grammar
                         .find_token(meant)
                         .into_iter()

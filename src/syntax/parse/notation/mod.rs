@@ -268,7 +268,8 @@ impl Notation {
             nested = chart.alternatives(sort)?;
             nested.retain(|reading| grammar.connective(reading).is_some());
         }
-        for latitude in [Latitude::Elisions, Latitude::StandIns] {
+        let brackets = text.0.contains('[').then_some(Latitude::Brackets);
+        for latitude in [Latitude::Elisions, Latitude::StandIns].into_iter().chain(brackets) {
             let lattice = match Lattice::new(self, grammar, names, vocabulary, text, latitude) {
                 Err(Misreading::Unknown(_)) => continue,
                 lattice => lattice?,

@@ -50,15 +50,21 @@ impl Questions {
         };
         // Only the file's own name and its folder's count, and not the week's or the year's.
         let names = [answer.file_stem(), answer.parent().and_then(Path::file_name)];
-        let found = names.into_iter().flatten().find_map(|name| {
+        let numbers = Vec::from_iter(names.into_iter().flatten().filter_map(|name| {
             let name = name.to_string_lossy();
-            let mut numbers = name.rsplit(|character: char| !character.is_ascii_digit());
-            numbers.find_map(|digits| numbered.get(&digits.parse().ok()?))
-        });
-        found.ok_or_else(|| {
+            let digits = name.rsplit(|character: char| !character.is_ascii_digit());
+            let mut numbers = digits.filter_map(|digits| digits.parse::<u64>().ok());
+            // A date or a student's number may follow the exercise's.
+            numbers.find(|number| *number < 100 || numbered.contains_key(number))
+        }));
+        numbers.iter().find_map(|number| numbered.get(number)).ok_or_else(|| {
             let (number, first) = numbered.first_key_value().expect("there is an exercise");
             let name = input::name(answer);
-            (first, format!("`{name}` names no exercise: put its number in the file's name, as in `ada-{number}.txt`"))
+            let reason = match numbers.first() {
+                Some(own) => format!("`{name}` answers exercise {own}, which the sheet does not have"),
+                None => format!("`{name}` names no exercise: put its number in the file's name, as in `ada-{number}.txt`"),
+            };
+            (first, reason)
         })
     }
 }

@@ -1,0 +1,74 @@
+//! What people leave out, add or name in their own way, and the prose around a derivation.
+
+use expect_test::expect;
+
+use crate::{marked, marks, messages, shipped};
+
+#[track_caller]
+fn full_marks(language: &str, question: &str, answer: &str) {
+    let marks = marks(&shipped(language), answer, Some(question), false);
+    assert_eq!(marks.score, 100, "{answer}\n{}", messages(&marks));
+}
+
+#[test]
+fn a_name_need_not_have_the_sort_that_the_rules_give_its_letter() {
+    let answer = "\
+G0 = builtins
+G1 = G0[main -> fun () -> int]
+B = { return 1; }
+|- int main() B
+  G0 |- int main() B -| G1
+    open(G1); int; noloop |- return 1
+      open(G1) |- 1 : int
+      int fits int
+";
+    for block in ["B", "Body"] {
+        full_marks("minic", "int main() { return 1; }", &answer.replace('B', block));
+    }
+}
+
+#[test]
+fn an_operation_may_be_worked_out_if_it_is_right() {
+    let answer = |scheme: &str| {
+        format!(
+            "|- let f = 1 in f : int\n  |- 1 : int\n  gen(∅, int) = {scheme}  (no variables)\n  \
+             f:int |- f : int\n    Γ(f) = int"
+        )
+    };
+    full_marks("ml", "let f = 1 in f", &answer("int"));
+    assert!(marked("ml", "let f = 1 in f", [answer("bool")]).starts_with("wrong"));
+}
+
+#[test]
+fn a_name_outside_the_domain_is_outside_the_scope() {
+    let answer = "|- int x; { int x }\n  x ∉ dom(∅)\n  x:int |- { int x }\n    x:int |- int x";
+    full_marks("twhile", "int x; { int x }", answer);
+    let hiding = format!("{answer}\n      x ∉ dom(x:int)");
+    assert!(marked("twhile", "int x; { int x }", [hiding]).starts_with("wrong"));
+}
+
+#[test]
+fn a_remark_hides_no_step_and_no_rule() {
+    for remark in ["(and |- 2 : bool)", "(see T-Var)", "(since |- 1 : bool)", " + 1"] {
+        let said = marked("twhile", "|- 1 : int", [format!("|- 1 : int  {remark}")]);
+        assert!(!said.starts_with("correct"), "{remark}: {said}");
+    }
+}
+
+#[test]
+fn a_judgment_that_a_sentence_asserts_must_hold() {
+    let worded = |sort: &str| {
+        format!(
+            "By T-Int, |- 1 : int.\nBy T-Int, |- 3 : int.\n\
+             Both are numbers, so we get |- 1 <= 3 : {sort}, which is what the loop needs.\n\
+             By T-Skip, |- skip.\nBy T-While, |- while 1 <= 3 do skip.\n"
+        )
+    };
+    let boast = worded("bool") + "We also have |- 1 + 1 : bool, which is nice.";
+    expect![[r#"
+        correct 100: every step is right
+        wrong 80: line 3: wrong type by T-Le: expected `bool`, found `int`
+        wrong 80: line 6: this sentence asserts a judgment that has no derivation
+    "#]]
+    .assert_eq(&marked("twhile", "while 1 <= 3 do skip", [worded("bool"), worded("int"), boast]));
+}
