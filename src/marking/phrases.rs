@@ -11,7 +11,7 @@ mod misread;
 use std::sync::Arc;
 
 use compact_str::CompactString;
-pub(super) use declarations::sort_of_name;
+pub(super) use declarations::{initial_contexts, sort_of_name};
 pub(super) use general::General;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -26,6 +26,11 @@ const GOALS: &[(&str, &str)] = &[
     ("While", "⟨x := 2; while 1 ≤ x do x := x - 1, ∅⟩ ⇒* ?"),
 ];
 
+/// `SEED=12` draws other programs.
+fn seed() -> u64 {
+    std::env::var("SEED").map_or(11, |seed| seed.parse().unwrap())
+}
+
 struct System {
     language: Language,
     /// Programs, and then goals.
@@ -53,7 +58,7 @@ impl System {
     fn new(language: Language) -> Self {
         let (mut questions, mut ill_typed) = (Vec::new(), Vec::new());
         if language.check_entry().is_ok() {
-            let (mut samples, count) = (Samples::new(&language, 4, 11), generated() / 10);
+            let (mut samples, count) = (Samples::new(&language, 4, seed()), generated() / 10);
             questions
                 .extend((0..count).map_while(|_| Some((samples.well_typed().ok()?.text, true))));
             ill_typed.extend((0..count).map_while(|_| Some(samples.ill_typed().ok()?.text)));

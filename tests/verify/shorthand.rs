@@ -22,6 +22,7 @@ B = { return 1; }
       open(G1) |- 1 : int
       int fits int
 ";
+    full_marks("minic", "int main() { return 1; }", answer.trim_start_matches("G0 = builtins"));
     for block in ["B", "Body"] {
         full_marks("minic", "int main() { return 1; }", &answer.replace('B', block));
     }

@@ -276,7 +276,9 @@ impl Grammar {
         let is_capital =
             matches!((letters.next(), letters.next()), (Some('A'..='Z' | 'Γ'..='Ω'), None));
         let first = || self.declared_sorts().find(|&sort| is_capital && self.is_map(sort));
-        self.sort_of(word).or_else(first).filter(|&sort| self.is_map(sort))
+        // `G` is how people type `Γ`, whatever else the rules call by it.
+        let own = self.sort_of(word).filter(|&own| self.is_map(own) || !word.starts_with('G'));
+        own.or_else(first).filter(|&sort| self.is_map(sort))
     }
 
     pub(crate) fn has_schemes(&self) -> bool {

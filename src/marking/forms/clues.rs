@@ -247,7 +247,7 @@ impl Vocabulary for Guesses<'_> {
             return Some((Variable(0), sort));
         }
         let numbered = own.filter(|_| word.ends_with(symbols::is_suffix));
-        let guess = numbered.or(grammar.context_sort_of(word)).filter(|_| self.is_eager)?;
+        let guess = grammar.context_sort_of(word).or(numbered).filter(|_| self.is_eager)?;
         self.has_guessed = true;
         Some((Variable(0), guess))
     }

@@ -3,6 +3,7 @@
 use super::clues::{self, is_name};
 use super::reasons::{after_by, is_among, unpunctuated};
 use super::{LONGEST_JOINED, Reader, numbered, sentences};
+use crate::marking::phrases::initial_contexts;
 use crate::marking::written::{Definition, Text};
 use crate::text::Diagnostic;
 use crate::text::symbols::{first_word, is_blank, is_suffix, trim};
@@ -27,6 +28,7 @@ impl<'s> Reader<'_, 's> {
         }
         let plain = sentences::with_plain_definitions(row.words);
         let row = plain.map_or(row, |words| Text::made(self.arena.alloc_str(&words), row.span));
+        let row = self.in_brackets(row).unwrap_or(row);
         // The number before `Let` is that of the exercise.
         let unnumbered = numbered::split_number(row).1;
         let row = if unnumbered.words.starts_with("Let ") { unnumbered } else { row };
@@ -62,8 +64,7 @@ impl<'s> Reader<'_, 's> {
         if is_new && !self.clues.has_sign(row.words) {
             let worded = self.clues.worded_definitions(row);
             if !worded.is_empty() {
-                worded.iter().for_each(|definition| self.clues.learn(definition));
-                self.transcript.definitions.extend(worded);
+                worded.into_iter().for_each(|definition| self.add_definition(definition));
                 self.rows.defining = Some(indent);
                 return self
                     .transcript
@@ -102,6 +103,34 @@ impl<'s> Reader<'_, 's> {
         }
         self.rows.defining = began.filter(|_| !is_where).or(Some(indent));
         Ok(true)
+    }
+
+    /// The definition of a context that ends a row in brackets: `Question 2 (Γ = x:int)`.
+    fn in_brackets(&self, row: Text<'s>) -> Option<Text<'s>> {
+        let (before, inside) = row.words.strip_suffix(')')?.split_once('(')?;
+        let (name, _) = inside.strip_prefix("where ").unwrap_or(inside).split_once(" = ")?;
+        (self.clues.names_context(name) && !self.clues.has_claim(before)).then(|| row.part(inside))
+    }
+
+    /// Whoever builds `G1` on a `G0` that nothing defines means the initial context, as with `Γ₀`.
+    fn add_definition(&mut self, definition: Definition<'s>) {
+        let Definition { name, meaning } = definition;
+        let base = meaning.words.split(['[', ',']).next().map(|base| meaning.part(base));
+        let is_undefined = |base: &Text| {
+            base.words.strip_suffix('0') == Some(name.words.trim_end_matches(is_suffix))
+                && base.words.len() == 2
+                && !super::opening(self.transcript.source.text())
+                    .contains(&format!("{} =", base.words))
+        };
+        let initial = base.filter(|_| self.transcript.definitions.is_empty()).filter(is_undefined);
+        let initial = initial.and_then(|name| {
+            let (word, _) = initial_contexts(self.clues.language.rules()).next()?;
+            Some(Definition { name, meaning: Text::made(self.arena.alloc_str(word), name.span) })
+        });
+        for definition in initial.into_iter().chain([definition]) {
+            self.clues.learn(&definition);
+            self.transcript.definitions.push(definition);
+        }
     }
 
     /// How many bytes of its row come before the name that was defined last.
@@ -151,8 +180,7 @@ impl<'s> Reader<'_, 's> {
             if self.clues.names_context(name.words) {
                 meaning = meaning.part(meaning.words.trim_end_matches(':'));
             }
-            self.clues.learn(&Definition { name, meaning });
-            self.transcript.definitions.push(Definition { name, meaning });
+            self.add_definition(Definition { name, meaning });
             self.transcript.within_limit(self.transcript.lines.len(), name.span)?;
             let Some((_, next)) = next else { return Ok(()) };
             (name, rest) = (next.name, next.meaning);

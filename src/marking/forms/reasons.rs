@@ -16,6 +16,9 @@ const FILLERS: [&str; 14] = [
     "and", "on", "with", "the", "rule", "line", "lines", "step", "steps", "&", "--", "←", "<-", "",
 ];
 
+/// What may stand between a claim and its rule's name.
+const DASHES: [&str; 4] = ["-", "–", "—", "|"];
+
 /// The reasons that name no rule.
 const GROUNDS: [&str; 8] =
     ["axiom", "assumption", "definition", "lookup", "context", "hypothesis", "given", "trivial"];
@@ -108,9 +111,19 @@ impl Clues<'_> {
                 && word.starts_with(char::is_uppercase)
                 && self.rule_names.whole(word).is_some();
             let is_among = |words: &[&str]| !is_name && is_among(words, word);
+            let is_dash = DASHES.contains(&word) && rule.is_some_and(|rule| self.names_rule(rule));
+            // Any plain word may stand between a name and its numbers, as in `T-Decl, needs 2`.
+            let is_link = |own: &mut &str| {
+                !cited.is_empty()
+                    && own.chars().all(char::is_lowercase)
+                    && word.starts_with(char::is_uppercase)
+                    && self.names_rule(word)
+            };
+            rule.take_if(is_link);
             if self::cited(word).is_some() {
                 cited.insert(0, row.part(word));
-            } else if !is_among(&OPENERS) && !is_among(&FILLERS) && rule.replace(word).is_some()
+            } else if !(is_dash || is_among(&OPENERS) || is_among(&FILLERS))
+                && rule.replace(word).is_some()
                 || word.contains('"')
                 || end.is_empty()
             {
@@ -120,7 +133,7 @@ impl Clues<'_> {
             let (claim, is_bracketed) = (trim(before), before.len() < rest.len());
             let gap = &before[before.trim_end_matches(is_blank).len()..];
             let is_apart = claim.is_empty() || is_wide(gap);
-            let is_set_off = !gap.is_empty() && is_bracketed || is_apart;
+            let is_set_off = !gap.is_empty() && is_bracketed || is_apart || is_dash;
             // A word that is no part of the judgment before it is meant as a name.
             let is_surplus = |word: &str| {
                 word.chars().all(char::is_alphabetic)

@@ -239,7 +239,7 @@ impl<'s> Reader<'_, 's> {
         step.is_some() || self.clues.has_sign(claim)
     }
 
-    /// Takes `𝒟₁:`, `𝒟₁ (line 4):` or `D1 =`, which names the next piece.
+    /// Takes `𝒟₁:`, `𝒟₁ (the guard):` or `D1 =`, which names the next piece.
     fn take_heading(&mut self, content: Text<'s>) -> Result<bool, Diagnostic> {
         let Some(name) = heading(content.words) else { return Ok(false) };
         // Numbers run on past a heading.
@@ -254,7 +254,11 @@ impl<'s> Reader<'_, 's> {
 /// The name that a row gives to the piece under it.
 pub(super) fn heading(row: &str) -> Option<&str> {
     let name = trim(row.strip_suffix([':', '='])?);
-    let name = name.split_once(" (line ").map_or(name, |(name, _)| trim(name));
+    let is_remark =
+        |text: &str| text.chars().all(|own| own.is_alphanumeric() || " -".contains(own));
+    let remarked = name.strip_suffix(')').and_then(|name| name.split_once(" ("));
+    let name =
+        remarked.filter(|(_, remark)| is_remark(remark)).map_or(name, |(name, _)| trim(name));
     // As in `Part A:`.
     let last = name.split_once(' ').filter(|(first, last)| is_name(first) && is_reference(last));
     let name = last.filter(|_| row.ends_with(':')).map_or(name, |(_, last)| last);

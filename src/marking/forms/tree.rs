@@ -77,7 +77,8 @@ impl Cell<'_> {
 impl<'s> Reader<'_, 's> {
     /// Reads each paragraph that has a bar as a tree, and all else as rows.
     pub fn trees(&mut self) -> Result<(), Diagnostic> {
-        let mut all: Vec<&str> = self.transcript.source.text().lines().collect();
+        let mut all: Vec<&str> =
+            self.transcript.source.text().trim_start_matches('\u{FEFF}').lines().collect();
         // A word processor may put an empty row between each two.
         let is_named = |row| {
             self.cells(row)

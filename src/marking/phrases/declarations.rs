@@ -85,9 +85,15 @@ fn sorts(grammar: &Grammar) -> impl Iterator<Item = SortId> {
 /// judgment `builtins Γ`.
 pub(super) fn initial_sort(rules: &RuleSet, meaning: &str) -> Option<SortId> {
     meaning.chars().all(|own| own.is_alphabetic() || own == ' ').then_some(())?;
-    rules.judgments.iter().find_map(|judgment| {
+    let mut all = initial_contexts(rules);
+    all.find_map(|(word, sort)| meaning.split(' ').any(|own| own == word).then_some(sort))
+}
+
+/// The word and the sort of each judgment that gives an initial context.
+pub(crate) fn initial_contexts(rules: &RuleSet) -> impl Iterator<Item = (&str, SortId)> {
+    rules.judgments.iter().filter_map(|judgment| {
         let sort = judgment.initial_context(&rules.grammar)?;
         let word = rules.grammar.production(judgment.form).symbols().next()?.token()?;
-        meaning.split(' ').any(|own| own == rules.grammar.token(word).text).then_some(sort)
+        Some((rules.grammar.token(word).text.as_str(), sort))
     })
 }
