@@ -4,17 +4,15 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::agreement::Agreement;
 use super::marker::Marker;
 use super::steps::{Attempt, claim_of};
+use super::written::Spans;
 use crate::core::builtin::{Condition, Operation};
 use crate::core::grammar::{Pattern, Variable};
 use crate::core::rules::{Action, Claim, Rule, RuleSet, Shown};
 use crate::core::term::{Constructor, Term};
 use crate::engine::solver::{Found, Frame, Meeting, Solver, Strategy};
-use crate::text::Span;
 
 /// A line whose text has been read.
 pub(super) struct Premise<'a> {
@@ -39,8 +37,6 @@ pub(super) struct Stated<'a> {
     /// Where each slot is written.
     pub spans: Spans,
 }
-
-pub(super) type Spans = SmallVec<[Span; 4]>;
 
 /// Values for metavariables that a relation's rule leaves open until some later line.
 type Guesses<'a> = Vec<(Variable, Term<'a>)>;

@@ -63,6 +63,9 @@ pub(super) struct Text<'s> {
     pub is_verbatim: bool,
 }
 
+/// Where each slot of a judgment stands.
+pub(super) type Spans = SmallVec<[Span; 4]>;
+
 impl<'s> Transcript<'s> {
     pub fn new(source: &'s Source) -> Self {
         let (lines, roots, assertions, definitions, faults, has_nodes, is_uneven) =

@@ -103,6 +103,7 @@ impl Clues<'_> {
     ) -> Option<(&'s str, Option<Text<'s>>, Vec<Text<'s>>)> {
         let is_separator = |character: char| is_blank(character) || "()[],;".contains(character);
         let (mut rest, mut rule, mut cited, mut found) = (row.words, None, Vec::new(), None);
+        let mut last = "";
         for _ in 0..MOST_WORDS {
             let end = rest.trim_end_matches(is_separator);
             rest = end.trim_end_matches(|character| !is_separator(character));
@@ -111,7 +112,8 @@ impl Clues<'_> {
                 && word.starts_with(char::is_uppercase)
                 && self.rule_names.whole(word).is_some();
             let is_among = |words: &[&str]| !is_name && is_among(words, word);
-            let is_dash = DASHES.contains(&word) && rule.is_some_and(|rule| self.names_rule(rule));
+            let next = std::mem::replace(&mut last, word);
+            let is_dash = DASHES.contains(&word) && rule == Some(next) && self.names_rule(next);
             // Any plain word may stand between a name and its numbers, as in `T-Decl, needs 2`.
             let is_link = |own: &mut &str| {
                 !cited.is_empty()

@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::core::grammar::{Grammar, Pattern, Symbol};
 use crate::core::term::{Constructor, Term};
-use crate::marking::pairing::Spans;
-use crate::marking::written::Text;
+use crate::marking::written::{Spans, Text};
 use crate::stack::deep;
 use crate::text::symbols;
 
