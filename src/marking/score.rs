@@ -216,7 +216,10 @@ impl<'a> Scorer<'_, 'a> {
 
     /// Whether some lines state every premise of a step, so that only its own line is amiss.
     fn bridges(&self, lines: &[usize], needed: usize) -> bool {
-        let premises = self.premises(needed, lines);
+        // Premises after a failure may be left out.
+        let mut premises = self.premises(needed, lines);
+        premises
+            .retain(|&own| self.models.steps[own].size > 0 || self.models.steps[own].is_optional);
         let states = |line: usize, premise| match self.checked[&line].readings.is_empty() {
             true => deep(|| self.bridges(&self.steps_above(line), premise)),
             false => self.says(line, premise, COMPARED),

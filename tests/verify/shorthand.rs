@@ -73,3 +73,66 @@ fn a_judgment_that_a_sentence_asserts_must_hold() {
     "#]]
     .assert_eq(&marked("twhile", "while 1 <= 3 do skip", [worded("bool"), worded("int"), boast]));
 }
+
+#[test]
+fn a_remark_after_a_reason_hides_no_claim() {
+    for remark in ["and |- 2 : bool", "so 1 : bool", "or T-Var", ": 1 = 2"] {
+        let said = marked("twhile", "|- 1 : int", [format!("|- 1 : int  by T-Int {remark}")]);
+        assert!(!said.starts_with("correct"), "{remark}: {said}");
+    }
+}
+
+#[test]
+fn words_in_the_place_of_a_premise_are_called_that() {
+    expect![[r#"
+        wrong 67: line 4: these words stand where a premise does
+    "#]]
+    .assert_eq(&marked(
+        "twhile",
+        "|- 1 + 2 : int",
+        ["|- 1 + 2 : int\n  |- 1 : int\n  |- 2 : int\n  both are numbers"],
+    ));
+}
+
+#[test]
+fn dots_may_cover_an_inner_construct_and_leave_the_outer_its_words() {
+    let answer = "|- if true then if ... else skip\n  |- true : bool\n  \
+                  |- if false then skip else skip\n    |- false : bool\n    |- skip\n    |- skip\n  \
+                  |- skip";
+    full_marks("twhile", "if true then if false then skip else skip else skip", answer);
+}
+
+#[test]
+fn types_and_schemes_are_read_as_people_write_them() {
+    let question = "let k = fun x -> fun y -> x in k";
+    let answer = |scheme: &str| {
+        format!(
+            "Let T = int -> bool -> int\nLet σ = {scheme}\n\
+             ∅ ⊢ P ⇒ T\n  ∅ ⊢ {question} : T\n    ∅ ⊢ fun x -> fun y -> x : 'a -> 'b -> 'a\n      \
+             x:'a ⊢ fun y -> x : 'b -> 'a\n        x:'a, y:'b ⊢ x : 'a\n    \
+             k:σ ⊢ k : T  (T-Var, with α = int)\nSo ? = `int -> bool -> int`."
+        )
+    };
+    for scheme in ["forall 'a 'b. 'a -> 'b -> 'a", "∀α,β. α → β → α", "∀αβ. α → β → α"]
+    {
+        full_marks("ml", question, &answer(scheme));
+    }
+    assert!(marked("ml", question, [answer("∀α,β. α → β → β")]).starts_with("wrong"));
+}
+
+#[test]
+fn an_unreadable_line_costs_one_step_though_premises_after_the_failure_are_left_out() {
+    let answer = "|- int x; if x + 1 then skip else skip\n  x:int |- if x + 1 then @ else\n    \
+                  x:int |- x + 1 : bool  FAILS\n      x:int |- x : int\n      x:int |- 1 : int";
+    expect![[r#"
+        wrong 80: line 2: `@` is neither a token of the language nor a metavariable
+    "#]]
+    .assert_eq(&marked("twhile", "int x; if x + 1 then skip else skip", [answer]));
+}
+
+#[test]
+fn a_variable_that_is_subtracted_is_no_rule() {
+    let answer = "var:int |- var := 1 - var\n  var:int |- 1 - var : int\n    var:int |- 1 : int\n    \
+                  var:int |- var : int";
+    full_marks("twhile", "var:int |- var := 1 - var", answer);
+}

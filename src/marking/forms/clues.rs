@@ -5,13 +5,14 @@ use std::cell::{OnceCell, RefCell};
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
+use super::labels::Labels;
 use crate::core::grammar::{Pattern, SortId, Symbol, Variable};
 use crate::core::term::{Constructor, Names};
 use crate::language::Language;
 use crate::marking::phrases::sort_of_name;
 use crate::marking::rule_names::RuleNames;
 use crate::marking::written::Definition;
-use crate::syntax::parse::notation::Vocabulary;
+use crate::syntax::parse::notation::{UNKNOWNS, Vocabulary};
 use crate::text::symbols::{self, first_word, is_blank, trim};
 
 /// The words that start a sentence about a judgment, and have no capital.
@@ -24,10 +25,11 @@ const LEARNED: usize = 200;
 pub(super) struct Clues<'c> {
     pub language: &'c Language,
     pub rule_names: RuleNames<'c>,
+    pub labels: Labels,
     names: RefCell<&'c mut Names>,
     /// Each spelling of the symbols that only judgments have, such as `⊢`.
     signs: OnceCell<Vec<&'c str>>,
-    /// The sort of each name in ASCII that has been defined.
+    /// The sort of each defined name that does not say its own.
     defined: FxHashMap<CompactString, SortId>,
 }
 
@@ -41,9 +43,10 @@ struct Guesses<'g> {
 }
 
 impl<'c> Clues<'c> {
-    pub fn new(language: &'c Language, names: &'c mut Names) -> Self {
+    pub fn new(language: &'c Language, names: &'c mut Names, labels: Labels) -> Self {
         Self {
             language,
+            labels,
             rule_names: RuleNames::new(language.rules()),
             names: RefCell::new(names),
             signs: OnceCell::new(),
@@ -54,7 +57,9 @@ impl<'c> Clues<'c> {
     /// Notes a definition such as `W = while …`, whose name does not say its sort.
     pub fn learn(&mut self, Definition { name, meaning }: &Definition<'_>) {
         let meaning = super::reasons::unpunctuated(meaning.words);
-        if name.words.is_ascii() && self.defined.len() < LEARNED {
+        let has_sort =
+            !name.words.is_ascii() && self.language.grammar().sort_of(name.words).is_some();
+        if !has_sort && self.defined.len() < LEARNED {
             let fits = |sort| !self.readings(meaning, sort).is_empty();
             let sort = sort_of_name(self.language.rules(), (name.words, meaning), fits);
             self.defined.extend(sort.map(|sort| (name.words.into(), sort)));
@@ -137,7 +142,6 @@ impl<'c> Clues<'c> {
     /// without a sort may stand for any phrase that has a token of the language.
     pub fn may_define(&self, name: &str, text: &str) -> bool {
         let grammar = self.language.grammar();
-        let is_phrase = |sort| !self.readings(text, sort).is_empty();
         let has_token = || {
             text.split(is_blank).any(|word| self.is_token(word))
                 && (name.starts_with(char::is_uppercase) || text.split(is_blank).count() > 2)
@@ -149,13 +153,13 @@ impl<'c> Clues<'c> {
                 if !grammar.is_map(sort)
                     && !name.starts_with(|own: char| own.is_ascii_lowercase()) =>
             {
-                is_phrase(sort)
+                !self.readings(text, sort).is_empty()
                     || name.is_ascii()
                         && (self.may_name_context(name, text)
-                            || has_token() && grammar.declared_sorts().any(is_phrase))
+                            || has_token() && self.is_phrase(text))
             }
             _ if self.may_name_context(name, text) => true,
-            own => own.is_none() && has_token() && grammar.declared_sorts().any(is_phrase),
+            own => own.is_none() && has_token() && self.is_phrase(text),
         }
     }
 
@@ -163,7 +167,7 @@ impl<'c> Clues<'c> {
         self.names_context(name) && self.names_context(text)
             || !self.is_token(name)
                 && self.is_context(text)
-                && text.contains([':', '↦', '>', '→', '{', '[', '∅'])
+                && text.contains([':', '↦', '>', '→', '{', '[', '(', '∅'])
     }
 
     /// Whether it can be read as a side condition, and as no judgment.
@@ -175,6 +179,10 @@ impl<'c> Clues<'c> {
             let readings = self.readings(text, SortId::PREMISE);
             !readings.is_empty() && !readings.iter().any(is_judgment)
         }
+    }
+
+    pub fn is_phrase(&self, text: &str) -> bool {
+        self.language.grammar().declared_sorts().any(|sort| !self.readings(text, sort).is_empty())
     }
 
     pub fn is_context(&self, text: &str) -> bool {
@@ -232,7 +240,12 @@ impl<'c> Clues<'c> {
         let is_typed = text.rsplit_once(':').is_some_and(|(subject, last)| {
             !subject.is_empty() && self.language.is_keyword(trim(last))
         });
-        (self.has_sign(text) || is_typed) && !self.is_sentence(text) || self.is_claim(text)
+        // Where programs apply names, `So t = int` can be read as an equation.
+        let first = first_word(text).0;
+        let is_worded =
+            first.starts_with(char::is_uppercase) && super::reasons::is_among(&CONNECTIVES, first);
+        (self.has_sign(text) || is_typed) && !self.is_sentence(text)
+            || !is_worded && self.is_claim(text)
     }
 }
 
@@ -242,7 +255,9 @@ impl Vocabulary for Guesses<'_> {
         if let Some(&sort) = self.defined.get(word) {
             return Some((Variable(0), sort));
         }
-        let own = grammar.sort_of(word);
+        // Where types are inferred, `α` is one of them.
+        let is_unknown = grammar.has_schemes() && word.starts_with(UNKNOWNS);
+        let own = grammar.sort_of(word).filter(|&own| grammar.is_map(own) || !is_unknown);
         if let Some(sort) = own.filter(|&sort| grammar.is_map(sort) || !word.is_ascii()) {
             return Some((Variable(0), sort));
         }

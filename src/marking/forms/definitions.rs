@@ -2,7 +2,7 @@
 
 use super::clues::{self, is_name};
 use super::reasons::{after_by, is_among, unpunctuated};
-use super::{LONGEST_JOINED, Reader, numbered, sentences};
+use super::{LONGEST_JOINED, Reader, labels, sentences};
 use crate::marking::phrases::initial_contexts;
 use crate::marking::written::{Definition, Text};
 use crate::text::Diagnostic;
@@ -30,14 +30,12 @@ impl<'s> Reader<'_, 's> {
         let row = plain.map_or(row, |words| Text::made(self.arena.alloc_str(&words), row.span));
         let row = self.in_brackets(row).unwrap_or(row);
         // The number before `Let` is that of the exercise.
-        let unnumbered = numbered::split_number(row).1;
+        let unnumbered = labels::split_label(row).1;
         let row = if unnumbered.words.starts_with("Let ") { unnumbered } else { row };
         let (first, rest) = first_word(row.words);
         // These may be premises or a heading. If no other row defines the name, `link` takes them.
         let is_indented = indent > 0 && self.clues.is_abbreviation(first) && !self.rows.has_bars;
-        if began.is_none()
-            && (is_indented || rest == "=" || numbered::split_number(row).0.is_some())
-        {
+        if began.is_none() && (is_indented || rest == "=" || labels::split_label(row).0.is_some()) {
             return Ok(false);
         }
         if rest == "="
@@ -113,8 +111,8 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// Whoever builds `G1` on a `G0` that nothing defines means the initial context, as with `Γ₀`.
-    fn add_definition(&mut self, definition: Definition<'s>) {
-        let Definition { name, meaning } = definition;
+    fn add_definition(&mut self, Definition { name, meaning }: Definition<'s>) {
+        let meaning = self.expand_meaning(meaning).unwrap_or(meaning);
         let base = meaning.words.split(['[', ',']).next().map(|base| meaning.part(base));
         let is_undefined = |base: &Text| {
             base.words.strip_suffix('0') == Some(name.words.trim_end_matches(is_suffix))
@@ -127,7 +125,7 @@ impl<'s> Reader<'_, 's> {
             let (word, _) = initial_contexts(self.clues.language.rules()).next()?;
             Some(Definition { name, meaning: Text::made(self.arena.alloc_str(word), name.span) })
         });
-        for definition in initial.into_iter().chain([definition]) {
+        for definition in initial.into_iter().chain([Definition { name, meaning }]) {
             self.clues.learn(&definition);
             self.transcript.definitions.push(definition);
         }

@@ -15,11 +15,13 @@ mod clues;
 mod definitions;
 mod halves;
 mod json;
+mod labels;
 mod latex;
 mod link;
 mod numbered;
 mod outline;
 mod reasons;
+mod remarks;
 mod rows;
 mod sentences;
 mod shorthand;
@@ -155,8 +157,14 @@ impl<'r, 's> Reader<'r, 's> {
         indentation: Indentation,
     ) -> Self {
         let (listed, rows, pieces, heading, headings) = Default::default();
-        let (transcript, clues) = (Transcript::new(source), Clues::new(language, names));
+        let transcript = Transcript::new(source);
+        let clues = Clues::new(language, names, labels::Labels::of(source));
         Self { transcript, clues, arena, indentation, listed, rows, pieces, heading, headings }
+    }
+
+    /// Only a program writes so much.
+    fn is_printed(&self) -> bool {
+        self.transcript.source.text().len() > OPENING
     }
 
     /// Texts as one, with a space between each two.

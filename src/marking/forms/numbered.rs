@@ -4,50 +4,17 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reader;
-use super::reasons::{cited, number};
 use super::rows::Listed;
 use crate::core::rules::RuleId;
 use crate::marking::written::{Reason, Text};
 use crate::text::Diagnostic;
-use crate::text::symbols::{first_word, is_blank, unbracketed};
-
-/// The number that a row starts with, as in `3.`, `(3)`, `③` or `Step 3:`, and the rest.
-pub(super) fn split_number(row: Text<'_>) -> (Option<Text<'_>>, Text<'_>) {
-    let can_start = |first: char| matches!(first, '0'..='9' | '(' | '[' | 'S' | '①'..='⑳');
-    if !row.words.starts_with(can_start) {
-        return (None, row);
-    }
-    let words = row.words.strip_prefix("Step ").unwrap_or(row.words);
-    let (label, rest) = first_word(words);
-    let name = unbracketed(label.trim_end_matches(['.', ':'])).trim_end_matches(')');
-    let is_letter =
-        name.len() == 1 && name.starts_with(char::is_lowercase) && label.starts_with('(');
-    let is_number = is_letter || name.split('.').all(|part| number(part).is_some());
-    let gap = &words[label.len()..words.len() - rest.len()];
-    let is_marked = name.len() < label.len()
-        || !name.is_ascii()
-        || gap != " "
-        || name.contains('.') && (rest.contains('⊢') || rest.contains("|-"));
-    // In `[1] :: x` and `1.5 + 2`, the phrase goes on.
-    let starts_claim = ["|-", "⊢", "(", "[", "{", "<", "⟨", "∅", "!", "`", "$", "'", "\"", "_"]
-        .iter()
-        .any(|start| rest.starts_with(start))
-        && !rest.starts_with("<=")
-        && !rest.starts_with("< ")
-        || rest.trim_start_matches(['+', '-', '¬', '~']).starts_with(char::is_alphanumeric)
-        || ["· ⊢", "· |-"].iter().any(|start| rest.starts_with(start));
-    match is_number && is_marked && starts_claim && gap.starts_with(is_blank) {
-        true => (Some(row.part(name)), row.part(rest)),
-        false => (None, row),
-    }
-}
 
 impl Reader<'_, '_> {
     pub fn arrange_by_numbers(&mut self, listed: &[Listed<'_>]) -> Result<(), Diagnostic> {
         let mut numbered: FxHashMap<u32, (Text, usize)> = FxHashMap::default();
         for (label, line) in listed.iter().filter_map(|step| Some((step.number?, step.line))) {
-            let first =
-                number(label.words).and_then(|number| numbered.insert(number, (label, line)));
+            let number = self.clues.labels.number(label.words);
+            let first = number.and_then(|number| numbered.insert(number, (label, line)));
             if let Some((first, _)) = first {
                 let message = format!("two steps have the number {}", label.words);
                 return Err(self
@@ -58,7 +25,13 @@ impl Reader<'_, '_> {
         }
         for step in listed {
             for citation in &step.cited {
-                let numbers = cited(citation.words).into_iter().flatten().take(listed.len());
+                let numbers = self
+                    .clues
+                    .labels
+                    .cited(citation.words)
+                    .into_iter()
+                    .flatten()
+                    .take(listed.len());
                 let premises = numbers.filter_map(|number| Some(numbered.get(&number)?.1));
                 let own = &mut self.transcript.lines[step.line].premises;
                 let before = own.len();

@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::clues::is_dots;
+use super::labels::is_numeric;
 use super::rows::Listed;
 use crate::text::Diagnostic;
 
@@ -102,10 +103,16 @@ impl Reader<'_, '_> {
             |step: &Listed| step.number.map_or(0, |number| number.words.matches('.').count());
         let is_dotted = listed.iter().any(|step| dots(step) > 0);
         let source = self.transcript.source;
+        // Letters that start again at each level, or one label on the root, go with indentation.
+        let numbers =
+            listed.iter().filter(|step| step.number.is_some_and(|own| is_numeric(own.words)));
+        let is_nested = listed.iter().any(|step| step.indent != listed[0].indent)
+            && (numbers.clone().count() < 2
+                || listed.iter().filter_map(|step| step.number).count() > numbers.count());
         let column = |step: &Listed| match step.number {
             _ if is_dotted => dots(step) + usize::from(step.number.is_some()),
             // Numbers are often aligned on the right, so it is the claims that count.
-            Some(number) if number.is_verbatim => {
+            Some(number) if number.is_verbatim && !is_nested => {
                 source.offset_in_line(self.transcript.lines[step.line].claim.span.start)
             }
             _ => self.indentation.columns(step.indent),

@@ -1,7 +1,5 @@
 //! Takes apart what follows a judgment: its rule, the steps that it cites, `✗` and a comment.
 
-use std::ops::RangeInclusive;
-
 use memchr::{memchr, memchr2, memchr3_iter};
 
 use super::clues::{self, Clues};
@@ -16,8 +14,8 @@ const FILLERS: [&str; 14] = [
     "and", "on", "with", "the", "rule", "line", "lines", "step", "steps", "&", "--", "←", "<-", "",
 ];
 
-/// What may stand between a claim and its rule's name.
-const DASHES: [&str; 4] = ["-", "–", "—", "|"];
+/// What may stand between a claim and its rule's name. The first two are also operators.
+const DASHES: [&str; 5] = ["-", "|", "--", "–", "—"];
 
 /// The reasons that name no rule.
 const GROUNDS: [&str; 8] =
@@ -113,7 +111,9 @@ impl Clues<'_> {
                 && self.rule_names.whole(word).is_some();
             let is_among = |words: &[&str]| !is_name && is_among(words, word);
             let next = std::mem::replace(&mut last, word);
-            let is_dash = DASHES.contains(&word) && rule == Some(next) && self.names_rule(next);
+            let is_long_dash = DASHES[2..].contains(&word) && self.rule_names.has(next);
+            let is_dash = rule == Some(next)
+                && (is_long_dash || DASHES.contains(&word) && self.names_rule(next));
             // Any plain word may stand between a name and its numbers, as in `T-Decl, needs 2`.
             let is_link = |own: &mut &str| {
                 !cited.is_empty()
@@ -122,7 +122,7 @@ impl Clues<'_> {
                     && self.names_rule(word)
             };
             rule.take_if(is_link);
-            if self::cited(word).is_some() {
+            if self.labels.cited(word).is_some() {
                 cited.insert(0, row.part(word));
             } else if !(is_dash || is_among(&OPENERS) || is_among(&FILLERS))
                 && rule.replace(word).is_some()
@@ -147,7 +147,8 @@ impl Clues<'_> {
                 _ if is_among(&OPENERS[..1]) => rule.is_some() || !cited.is_empty(),
                 None => !cited.is_empty() && (is_among(&OPENERS) || is_numbered && is_set_off),
                 Some(rule) if rule.starts_with(char::is_lowercase) && !rule.contains('-') => {
-                    (is_apart && is_bracketed || is_among(&OPENERS)) && self.rule_names.has(rule)
+                    (is_apart && is_bracketed || is_long_dash || is_among(&OPENERS))
+                        && self.rule_names.has(rule)
                         || is_apart && is_surplus(rule)
                 }
                 // Between a gap and the numbers of premises, even an unknown word is meant as a name.
@@ -256,20 +257,4 @@ pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
         .find_map(|end| before.strip_suffix(end))
         .unwrap_or(before);
     (row.part(before), Some(row.part(after)))
-}
-
-pub(super) fn number(word: &str) -> Option<u32> {
-    match word.chars().next()? {
-        circled @ '①'..='⑳' if word.len() == circled.len_utf8() => {
-            Some(circled as u32 - '①' as u32 + 1)
-        }
-        '0'..='9' => word.parse().ok(),
-        _ => None,
-    }
-}
-
-/// The numbers that a word of a reason cites: `3`, or `3-5`.
-pub(super) fn cited(word: &str) -> Option<RangeInclusive<u32>> {
-    let (first, last) = word.split_once(['-', '–']).unwrap_or((word, word));
-    Some(number(first)?..=number(last)?)
 }

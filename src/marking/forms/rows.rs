@@ -4,9 +4,10 @@
 //! a judgment's symbol and names a rule.
 
 use super::clues::{is_name, is_reference};
-use super::reasons::{Cited, after_by, without_comment};
-use super::{Reader, latex, numbered};
+use super::reasons::{Cited, after_by, split_mark, without_comment};
+use super::{Reader, labels, latex};
 use crate::marking::written::{Line, Reason, Text, Transcript};
+use crate::syntax::parse::notation::UNKNOWNS;
 use crate::text::symbols::{first_word, is_blank, trim};
 use crate::text::{Diagnostic, Source};
 
@@ -92,7 +93,26 @@ impl<'s> Reader<'_, 's> {
             content =
                 Text::made(self.arena.alloc_str(&content.words.replace("**", "")), content.span);
         }
+        content = self.without_emphasis(content).unwrap_or(content);
         self.text_row(indent, self.table_row(content).unwrap_or(content))
+    }
+
+    /// A row without the stars of Markdown around a rule's name or a mark.
+    fn without_emphasis(&self, row: Text<'s>) -> Option<Text<'s>> {
+        let is_initial = |first: char| first.is_uppercase() || first == '✗';
+        let mut stars = memchr::memchr_iter(b'*', row.words.as_bytes());
+        stars.any(|at| row.words[at + 1..].starts_with(is_initial)).then_some(())?;
+        let plain = row.words.split(' ').map(|word| {
+            let starred = word.trim_matches(['(', ')', '[', ']', ',', '.', ':']);
+            let name = starred.trim_matches('*');
+            let is_label = starred.starts_with('*')
+                && starred.ends_with('*')
+                && name.starts_with(is_initial)
+                && (self.clues.names_rule(name) || split_mark(row.part(name)).1.is_some());
+            if is_label { word.replace('*', "") } else { word.to_owned() }
+        });
+        let plain = Vec::from_iter(plain).join(" ");
+        (plain != row.words).then(|| Text::made(self.arena.alloc_str(&plain), row.span))
     }
 
     /// A row of a Markdown table, as if gaps stood between its cells.
@@ -101,7 +121,10 @@ impl<'s> Reader<'_, 's> {
         let is_empty = |cell: &str| cell.chars().all(|own| " |:-–—".contains(own));
         (cells.starts_with(' ') || is_empty(cells)).then_some(())?;
         let cells = cells.split(" | ").filter(|cell| !is_empty(cell));
-        let cells = cells.map(|cell| trim(cell).trim_matches('`').replace(r"\|", "|"));
+        let cells = cells.map(|cell| {
+            let bold = trim(cell).strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
+            bold.unwrap_or(trim(cell)).trim_matches('`').replace(r"\|", "|")
+        });
         let words = cells.collect::<Vec<_>>().join("  ");
         Some(Text::made(self.arena.alloc_str(trim(&words)), row.span))
     }
@@ -128,7 +151,7 @@ impl<'s> Reader<'_, 's> {
         {
             return Ok(());
         }
-        let (number, content) = numbered::split_number(content);
+        let (number, content) = labels::split_label(content);
         let is_numbered = number.is_some() || self.is_in_numbered_list();
         let (mut line, mut cited) = self.clues.split(content, is_numbered);
         let mut remark = None;
@@ -142,6 +165,10 @@ impl<'s> Reader<'_, 's> {
             {
                 (line, cited) = worded;
                 self.list_assertion(indent);
+            } else if line.is_bare()
+                && let Some(worded) = self.clues.before_prose(content, is_numbered)
+            {
+                (line, cited) = worded;
             }
         }
         if line.claim.words.is_empty() {
@@ -162,7 +189,7 @@ impl<'s> Reader<'_, 's> {
         let is_condition = |start: &Text| self.clues.is_condition(start.words);
         let is_item = number.is_some()
             && (!self.listed.is_empty() && (!cited.is_empty() || !follows_blank)
-                || self.without_remark(content).iter().any(is_condition));
+                || self.clues.without_remark(content).iter().any(is_condition));
         if !(is_inside && !follows_blank
             || self.is_step(&mut line)
             || is_item && !self.clues.is_sentence(content.words))
@@ -199,7 +226,9 @@ impl<'s> Reader<'_, 's> {
 
     /// Whether a remark states a side condition. `'a = int` only says which instance is taken.
     fn is_stated(&self, remark: &str) -> bool {
-        !remark.starts_with(['\'', 'α', 'β', 'γ']) && self.clues.is_condition(remark)
+        !remark.starts_with('\'')
+            && !remark.starts_with(UNKNOWNS)
+            && self.clues.is_condition(remark)
     }
 
     pub fn is_in_numbered_list(&self) -> bool {

@@ -1,13 +1,10 @@
-//! Reads what is worded as sentences: `By T-Var, J`, `J (T-Var, since …)` and `Let Γ be x:int`.
+//! Reads what is worded as sentences: `By T-Var, J`, `So we get J` and `Let Γ be x:int`.
 
-use super::clues::{Clues, is_name, is_reference, nesting, outside_strings};
-use super::reasons::{Cited, cited, is_among, split_mark, unpunctuated};
+use super::clues::{Clues, is_name, is_reference, outside_strings};
+use super::reasons::{Cited, is_among, split_mark, unpunctuated};
 use crate::marking::elisions::is_shortened;
 use crate::marking::written::{Definition, Line, Text};
 use crate::text::symbols::{first_word, is_blank, trim, unbracketed};
-
-/// What starts a remark after a step. Only the first two may follow a step that has no reason.
-const REMARKS: [&str; 8] = ["since ", "because ", "as ", "with ", "where ", "(", "[", ""];
 
 /// What stands between a name and its meaning.
 const COPULAS: [&str; 11] =
@@ -43,7 +40,7 @@ const HEDGES: [&str; 29] = [
 ];
 
 /// A longer row is no sentence, and is not searched.
-const MOST_BYTES: usize = 600;
+pub(super) const MOST_BYTES: usize = 600;
 
 impl Clues<'_> {
     /// Cuts a row after its first sentence, or between two steps that `and` joins.
@@ -73,37 +70,6 @@ impl Clues<'_> {
         (!is_whole).then(|| [row.part(first), row.part(rest)])
     }
 
-    /// A step, and the remark that follows it.
-    pub fn with_remark<'s>(
-        &self,
-        row: Text<'s>,
-        is_numbered: bool,
-    ) -> Option<(Cited<'s>, Text<'s>)> {
-        (row.words.len() < MOST_BYTES && self.has_sign(row.words)).then_some(())?;
-        let (row, mark) = split_mark(row);
-        let (line, cited, remark) = starts(row.words).find_map(|(step, rest)| {
-            let rest =
-                rest.strip_prefix('(').filter(|own| own.starts_with("since")).unwrap_or(rest);
-            let opener = REMARKS.iter().position(|opener| rest.starts_with(opener))?;
-            // `(2)` cites a step, and only a sum such as `0 + 2 = 2` needs no word before it.
-            let first = bare(first_word(rest).0.trim_end_matches(']'));
-            let is_remark = match REMARKS[opener] {
-                "" => step.ends_with(", ") && rest.contains('=') && !self.has_sign(rest),
-                _ => cited(first).is_none(),
-            };
-            is_remark.then_some(())?;
-            let (line, cited) =
-                self.split(row.part(step.trim_end_matches([' ', ','])), is_numbered);
-            let is_step = (opener < 2 || !line.is_bare()) && self.is_claim(line.claim.words);
-            is_step.then(|| (line, cited, unpunctuated(&rest[REMARKS[opener].len()..])))
-        })?;
-        let is_closed = remark.chars().map(nesting).sum::<i32>() < 0;
-        let remark = remark.strip_suffix([')', ']']).filter(|_| is_closed).unwrap_or(remark);
-        // A program may have a name `since`.
-        (!self.is_claim(row.words))
-            .then(|| ((Line { fails: mark.is_some(), ..line }, cited), row.part(remark)))
-    }
-
     /// A step whose rule is named first. Only plain words may stand between the two.
     pub fn after_reason<'s>(&self, row: Text<'s>) -> Option<Cited<'s>> {
         (row.words.len() < MOST_BYTES).then_some(())?;
@@ -117,7 +83,7 @@ impl Clues<'_> {
                 return Some((Line { reason, fails, ..Line::bare(row.part(claim)) }, numbers));
             }
             let word = bare(first_word(rest).0);
-            if cites && cited(word).is_some() {
+            if cites && self.labels.cited(word).is_some() {
                 numbers.push(row.part(word));
             } else if rule.is_none() && self.is_rule(word, last) {
                 (rule, cites) = (Some(word), true);
@@ -206,7 +172,7 @@ impl Clues<'_> {
     /// Whether a sentence may go on so after a meaning: with a plain word, or another definition.
     fn may_follow(&self, text: &str) -> bool {
         let (word, rest) = first_word(text);
-        let word = word.trim_end_matches([',', '.']);
+        let word = word.trim_start_matches('(').trim_end_matches([',', '.']);
         self.is_plain(word) && word.len() > 1 && !rest.starts_with([':', '↦'])
             || is_name(word) && rest.starts_with("= ")
     }
@@ -233,13 +199,13 @@ impl Clues<'_> {
 }
 
 /// A text cut before each of its words.
-fn starts(text: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(super) fn starts(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let rests = std::iter::successors(Some(text), |rest| Some(first_word(rest).1));
     rests.take_while(|rest| !rest.is_empty()).map(|rest| text.split_at(text.len() - rest.len()))
 }
 
 /// A word without its punctuation and its brackets.
-fn bare(word: &str) -> &str {
+pub(super) fn bare(word: &str) -> &str {
     unbracketed(word.trim_end_matches([',', ':', '.']))
 }
 

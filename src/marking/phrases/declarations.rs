@@ -57,8 +57,9 @@ impl<'a> Phrases<'_, 'a> {
     }
 }
 
-/// The name's own sort if that is a context's, or if its meaning `fits`. Otherwise the first that it does fit, contexts
-/// first, or a subsort of that, which can stand in more places.
+/// The name's own sort if that is a context's, or if its meaning `fits`. Otherwise that of a program's
+/// type, since `int -> int` may also be an annotation or a context. Failing that, the first that it does
+/// fit, contexts first, or a subsort of that, which can stand in more places.
 pub(crate) fn sort_of_name(
     rules: &RuleSet,
     (name, meaning): (&str, &str),
@@ -67,7 +68,12 @@ pub(crate) fn sort_of_name(
     let grammar = &rules.grammar;
     let own = initial_sort(rules, meaning)
         .or_else(|| grammar.sort_of(name).filter(|&own| grammar.is_map(own) || fits(own)));
-    own.or_else(|| {
+    let results = rules.check.iter().flat_map(|entry| {
+        entry.claim.outputs.iter().map(|&slot| grammar.production(entry.claim.form).slots[slot])
+    });
+    let mut results =
+        results.filter(|&sort| !grammar.is_map(sort) && !name.starts_with(['G', 'Γ']));
+    own.or_else(|| results.find(|&sort| fits(sort))).or_else(|| {
         sorts(grammar).fold(None, |found, sort| {
             let is_narrower = found.is_none_or(|wider| grammar.is_subsort(sort, wider));
             (is_narrower && fits(sort)).then_some(sort).or(found)

@@ -28,6 +28,13 @@ impl Phrases<'_, '_> {
             return error(alone.span_of(word), format!("{} is not defined", quoted(word)))
                 .with_help(format!("write {noun} here, or define it in a line after `where`"));
         }
+        if sort == SortId::PREMISE && is_prose(grammar, text.words) {
+            return error(
+                alone.span_of(alone.text()),
+                "these words stand where a premise does".to_owned(),
+            )
+            .with_help("write the premise in symbols, or put `#` before a remark");
+        }
         let place = Place::of(&alone, alone.text());
         let found = misreading(grammar, names, &place, sort, reason, &|_| Term::ERROR);
         if found.severity == Severity::Limit {
@@ -65,4 +72,12 @@ impl Phrases<'_, '_> {
             (grammar.is_map(sort) || !word.is_ascii()).then_some((word, sort))
         })
     }
+}
+
+/// Whether a text has only words, and several that are not the language's.
+fn is_prose(grammar: &Grammar, text: &str) -> bool {
+    let words = text.split([' ', ',', '.', '(', ')', '\'', '-']);
+    let is_foreign = |word: &&str| word.len() > 1 && grammar.find_token(word).is_none();
+    words.clone().all(|word| word.chars().all(char::is_alphanumeric))
+        && words.filter(is_foreign).count() > 1
 }

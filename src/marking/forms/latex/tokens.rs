@@ -84,8 +84,10 @@ fn expand<'s>(
                 "newcommand" | "renewcommand" | "providecommand" | "def" | "DeclareMathOperator",
             ) => {
                 // What twhile's own preamble defines is known by its name.
-                let definition =
-                    rest.definition().filter(|(name, _)| depth == 0 && !name.starts_with("tw"));
+                let is_own = |name: &str| {
+                    name.strip_prefix("tw").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+                };
+                let definition = rest.definition().filter(|(name, _)| depth == 0 && !is_own(name));
                 macros.extend(definition);
             }
             Kind::Command(name) if macros.contains_key(name) => {

@@ -111,7 +111,7 @@ impl Lattice {
                 // On paper, type variables are Greek letters, or have no quote.
                 let word = &text[start..][..word_length(&text[start..])];
                 let is_letter = matches!(word, "a" | "b" | "c") && grammar.has_schemes();
-                if (word.starts_with(['α', 'β', 'γ', 'δ'])
+                if (word.starts_with(super::UNKNOWNS)
                     || is_letter
                     || grammar.names_inferred_type(word))
                     && vocabulary.variable(word).is_none()

@@ -21,6 +21,9 @@ use crate::text::{Span, symbols};
 /// What `…` is read as. Like `?`, it fits any slot.
 pub(crate) const ELISION: Atom = Atom { head: Constructor::ERROR, bits: 1 };
 
+/// The letters that stand for type variables on paper.
+pub(crate) const UNKNOWNS: [char; 4] = ['α', 'β', 'γ', 'δ'];
+
 /// The tables for reading one grammar's notation.
 #[derive(Debug)]
 pub struct Notation {
