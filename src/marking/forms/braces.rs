@@ -2,7 +2,7 @@
 
 use super::clues::{self, Clues};
 use super::reasons::{after_by, without_comment};
-use super::{LONGEST_JOINED, Reader, rows};
+use super::{LONGEST_JOINED, Reader, labels};
 use crate::marking::written::Text;
 use crate::text::Diagnostic;
 use crate::text::symbols::trim;
@@ -74,7 +74,7 @@ impl<'s> Reader<'_, 's> {
                 || row.words.strip_suffix('{').is_some_and(|claim| self.clues.is_claim(claim));
             let is_step = is_step && !row.words.starts_with("where ");
             if open.is_empty() && begun.is_none() && !is_step && !row.words.starts_with('}') {
-                let (indent, content) = rows::split_indent(row.words);
+                let (indent, content) = labels::split_indent(row.words);
                 self.text_row(indent, row.part(content))?;
             } else if !row.words.starts_with("```") {
                 let row = self.join(begun.take().into_iter().chain([row]));

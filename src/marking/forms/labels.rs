@@ -1,10 +1,10 @@
-//! Reads the labels by which steps cite each other: `3.`, `(3)`, `③`, `Step 3:`, `b)`, `(ii)` or `A1.`.
+//! Reads what stands before a step: its indentation, and the label by which others cite it, such as
+//! `3.`, `(3)`, `③`, `Step 3:`, `b)`, `(ii)` or `A1.`.
 
 use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::rows::split_indent;
 use crate::marking::written::Text;
 use crate::text::Source;
 use crate::text::symbols::{first_word, is_blank, trim, unbracketed};
@@ -44,6 +44,26 @@ impl Labels {
             None => self.number(word).map(|own| own..=own),
         }
     }
+}
+
+/// A row's indentation, with the bullet or the lines of a nested list, and the rest.
+pub(super) fn split_indent(row: &str) -> (&str, &str) {
+    let mut rest = &row[row.bytes().take_while(|&byte| byte == b' ').count()..];
+    if rest.starts_with(|first: char| {
+        is_blank(first) || matches!(first, '│' | '├' | '└' | '-' | '*' | '+' | '•')
+    }) {
+        rest = rest.trim_start_matches(|own| is_blank(own) || own == '│');
+        let branch = ["├─", "└─"].iter().find_map(|branch| rest.strip_prefix(branch));
+        let bullet = rest
+            .strip_prefix(['-', '*', '+', '•'])
+            .filter(|item| item.starts_with(' ') && !item.starts_with(" -"));
+        rest = branch
+            .map(|rest| rest.trim_start_matches('─'))
+            .or(bullet)
+            .unwrap_or(rest)
+            .trim_start_matches(is_blank);
+    }
+    row.split_at(row.len() - rest.len())
 }
 
 /// The label that a row starts with, and the rest.

@@ -60,30 +60,10 @@ pub(super) fn language(source: &Source) -> Result<Option<String>, Diagnostic> {
     Ok(language)
 }
 
-/// A row's indentation, with the bullet or the lines of a nested list, and the rest.
-pub(super) fn split_indent(row: &str) -> (&str, &str) {
-    let mut rest = &row[row.bytes().take_while(|&byte| byte == b' ').count()..];
-    if rest.starts_with(|first: char| {
-        is_blank(first) || matches!(first, '│' | '├' | '└' | '-' | '*' | '+' | '•')
-    }) {
-        rest = rest.trim_start_matches(|own| is_blank(own) || own == '│');
-        let branch = ["├─", "└─"].iter().find_map(|branch| rest.strip_prefix(branch));
-        let bullet = rest
-            .strip_prefix(['-', '*', '+', '•'])
-            .filter(|item| item.starts_with(' ') && !item.starts_with(" -"));
-        rest = branch
-            .map(|rest| rest.trim_start_matches('─'))
-            .or(bullet)
-            .unwrap_or(rest)
-            .trim_start_matches(is_blank);
-    }
-    row.split_at(row.len() - rest.len())
-}
-
 impl<'s> Reader<'_, 's> {
     /// Takes a row of the source.
     pub fn row(&mut self, row: &'s str) -> Result<(), Diagnostic> {
-        let (indent, content) = split_indent(row);
+        let (indent, content) = labels::split_indent(row);
         let mut content = Text::of(self.transcript.source, without_comment(content));
         if latex::has_formula(content.words) {
             content = self.plain(content)?;
