@@ -1,42 +1,63 @@
-//! Tests the judgments that an answer's prose asserts. They need no proof, but must be true.
+//! Tests the judgments and results that an answer's prose asserts. They need no proof, but must be true.
 
 use super::marker::Marker;
 use super::pairing::Content;
 use super::refutation::names;
+use super::written::Text;
+use crate::core::term::Term;
 use crate::text::Diagnostic;
 
-impl Marker<'_, '_, '_> {
-    pub fn check_assertions(&mut self) {
+impl<'a> Marker<'_, '_, 'a> {
+    pub fn check_assertions(&mut self, question: Option<&Term<'a>>) {
         // An answer that shows a failure speaks of what does not hold.
         if self.failures.are_claimed() {
             return;
         }
-        for &line in &self.written.assertions {
-            let (faults, claim) = (self.phrases.faults.len(), self.written.lines[line].claim);
+        let (written, faults) = (self.written, self.phrases.faults.len());
+        let fault =
+            |text: &Text, message| Diagnostic::error("rule", written.source, text.span, message);
+        for &line in &written.assertions {
             if self.is_false(line) {
                 let message = "this sentence asserts a judgment that has no derivation";
-                let fault = Diagnostic::error("rule", self.written.source, claim.span, message);
-                self.diagnostics.push(fault);
+                self.diagnostics.push(fault(&written.lines[line].claim, message));
             }
-            self.phrases.faults.truncate(faults);
         }
+        for result in &written.results {
+            let answered = question.and_then(|question| self.answered(question, result));
+            if answered.is_some_and(|goal| self.is_underivable(&goal)) {
+                self.diagnostics.push(fault(result, "the question does not have this result"));
+            }
+        }
+        self.phrases.faults.truncate(faults);
     }
 
     fn is_false(&mut self, line: usize) -> bool {
         let Some(Content::Judgment(readings)) = self.content(line) else { return false };
         readings.iter().all(|stated| {
-            let (goal, mark, fuel) = (stated.judgment(), self.solver.mark(), self.solver.fuel);
+            let goal = stated.judgment();
             // In prose, a bare `Γ` often means whichever context has the names.
             let is_vague = !names(&goal).is_empty()
                 && goal.children().any(|slot| slot.context().is_some_and(|own| own.size() == 0));
-            self.solver.fuel = fuel.min(crate::limits::OBLIGATION_WORK);
-            let is_false = !is_vague
-                && goal.is_ground()
-                && !goal.has_error()
-                && matches!(self.solver.rule_uses(&goal), Ok(None));
-            self.solver.undo(&mark);
-            (self.solver.fuel, self.solver.cut_short) = (fuel, None);
-            is_false
+            !is_vague && goal.is_ground() && self.is_underivable(&goal)
         })
+    }
+
+    /// A question with `result` for its one output.
+    fn answered(&mut self, question: &Term<'a>, result: &Text<'_>) -> Option<Term<'a>> {
+        let form = question.head();
+        let &[output] = &self.rules.judgment(form)?.outputs[..] else { return None };
+        let sort = self.rules.grammar.production(form).slots[output];
+        let mut slots = Vec::from_iter(question.children());
+        slots[output] = self.phrases.value(&mut self.solver, result, sort)?;
+        Some(Term::build(form, slots))
+    }
+
+    fn is_underivable(&mut self, goal: &Term<'a>) -> bool {
+        let (mark, fuel) = (self.solver.mark(), self.solver.fuel);
+        self.solver.fuel = fuel.min(crate::limits::OBLIGATION_WORK);
+        let is_underivable = !goal.has_error() && matches!(self.solver.rule_uses(goal), Ok(None));
+        self.solver.undo(&mark);
+        (self.solver.fuel, self.solver.cut_short) = (fuel, None);
+        is_underivable
     }
 }

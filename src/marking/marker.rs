@@ -96,7 +96,7 @@ pub(super) fn mark<'a>(
         Err(reason) => return Marks::refused(reason),
     };
     marker.check_failures();
-    marker.check_assertions();
+    marker.check_assertions(root.question.as_ref());
     let mut marks = marker.marks(&root);
     if matches!(marks.grade, Grade::Refuted | Grade::Incomplete | Grade::Wrong) {
         let findings = marker.findings(root, demands.target.is_some());
@@ -239,7 +239,9 @@ impl<'m, 's, 'a> Marker<'m, 's, 'a> {
             .dedup_by(|one, other| one.span() == other.span() && one.message == other.message);
         let worst = diagnostics.iter().rev().max_by_key(|diagnostic| {
             let is_about = |codes: &[&str]| codes.contains(&&*diagnostic.code);
-            (diagnostic.severity, is_about(&["root", "hole"]), is_about(&["syntax"]))
+            // A line that cannot be read may be why the root stands apart from the rest.
+            let is_first = is_about(&["root", "hole"]) && self.strays.is_empty();
+            (diagnostic.severity, is_first, is_about(&["syntax"]), is_about(&["root", "hole"]))
         });
         let is_whole = holes.is_empty() && fails.is_empty();
         let (grade, reason) = match worst.map(|worst| (worst.severity, cite(worst))) {

@@ -158,6 +158,17 @@ impl<'p, 'a> Phrases<'p, 'a> {
         })
     }
 
+    /// The value of a text that is a phrase of `sort`.
+    pub fn value(
+        &mut self,
+        solver: &mut Solver<'_, 'a>,
+        text: &Text<'_>,
+        sort: SortId,
+    ) -> Option<Term<'a>> {
+        let readings = self.read(solver, text, sort)?;
+        self.defined_term(solver, text, &readings[0])
+    }
+
     /// The readings of a text, if the definitions that it uses can be read as well.
     fn read(
         &mut self,

@@ -19,6 +19,8 @@ pub(super) struct Transcript<'s> {
     pub roots: Vec<usize>,
     /// The lines that prose asserts. They are in no tree.
     pub assertions: Vec<usize>,
+    /// What prose gives as the result that the question asks for.
+    pub results: Vec<Text<'s>>,
     pub definitions: Vec<Definition<'s>>,
     /// What is wrong with its layout, short of leaving it unreadable.
     pub faults: Vec<Diagnostic>,
@@ -68,9 +70,19 @@ pub(super) type Spans = SmallVec<[Span; 4]>;
 
 impl<'s> Transcript<'s> {
     pub fn new(source: &'s Source) -> Self {
-        let (lines, roots, assertions, definitions, faults, has_nodes, is_uneven) =
+        let (lines, roots, assertions, results, definitions, faults, has_nodes, is_uneven) =
             Default::default();
-        Self { source, lines, roots, assertions, definitions, faults, has_nodes, is_uneven }
+        Self {
+            source,
+            lines,
+            roots,
+            assertions,
+            results,
+            definitions,
+            faults,
+            has_nodes,
+            is_uneven,
+        }
     }
 
     /// Adds a line, and gives its number.

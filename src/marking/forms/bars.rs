@@ -177,7 +177,7 @@ impl<'s> Reader<'_, 's> {
         let words = bare_label(text.words);
         let is_bracketed = words.len() < unpunctuated(text.words).len()
             && !words.contains(is_blank)
-            && words.len() > 3;
+            && (words.len() > 3 || words.starts_with(char::is_uppercase) && !is_reference(words));
         let (first, rest) = first_word(words);
         let first = unbracketed(first.trim_end_matches([',', ':']));
         words.is_empty() && mark.is_some()

@@ -15,9 +15,21 @@ use crate::marking::written::Definition;
 use crate::syntax::parse::notation::{UNKNOWNS, Vocabulary};
 use crate::text::symbols::{self, first_word, is_blank, trim};
 
-/// The words that start a sentence about a judgment, and have no capital.
-const CONNECTIVES: [&str; 10] =
-    ["so", "thus", "hence", "therefore", "since", "because", "we", "goal", "note", "show"];
+/// The words that start a sentence about a judgment. The last two need a capital, or may be names.
+const CONNECTIVES: [&str; 12] = [
+    "so",
+    "thus",
+    "hence",
+    "therefore",
+    "since",
+    "because",
+    "we",
+    "goal",
+    "note",
+    "show",
+    "answer",
+    "result",
+];
 
 /// Only a program defines more names than this, and its names say their sorts.
 const LEARNED: usize = 200;
@@ -159,6 +171,7 @@ impl<'c> Clues<'c> {
                             || has_token() && self.is_phrase(text))
             }
             _ if self.may_name_context(name, text) => true,
+            _ if text.starts_with('∀') || text.starts_with("forall ") => self.is_phrase(text),
             own => own.is_none() && has_token() && self.is_phrase(text),
         }
     }
@@ -227,7 +240,7 @@ impl<'c> Clues<'c> {
         };
         let is_wordy = first.chars().count() > 1
             && !first.starts_with(|own: char| own.is_ascii_lowercase())
-            || CONNECTIVES.contains(&first);
+            || CONNECTIVES[..10].contains(&first);
         let last = text.strip_suffix('.').and_then(|text| text.rsplit(is_blank).next());
         text.starts_with(['∴', '\\', '%'])
             || is_wordy && is_foreign(first) && !rest.starts_with([':', '↦', '['])
@@ -241,7 +254,7 @@ impl<'c> Clues<'c> {
             !subject.is_empty() && self.language.is_keyword(trim(last))
         });
         // Where programs apply names, `So t = int` can be read as an equation.
-        let first = first_word(text).0;
+        let first = first_word(text).0.trim_end_matches([':', ',']);
         let is_worded =
             first.starts_with(char::is_uppercase) && super::reasons::is_among(&CONNECTIVES, first);
         (self.has_sign(text) || is_typed) && !self.is_sentence(text)

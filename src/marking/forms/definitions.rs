@@ -29,9 +29,17 @@ impl<'s> Reader<'_, 's> {
         let plain = sentences::with_plain_definitions(row.words);
         let row = plain.map_or(row, |words| Text::made(self.arena.alloc_str(&words), row.span));
         let row = self.in_brackets(row).unwrap_or(row);
-        // The number before `Let` is that of the exercise.
+        // The number before a sentence is that of the exercise.
         let unnumbered = labels::split_label(row).1;
-        let row = if unnumbered.words.starts_with("Let ") { unnumbered } else { row };
+        let row = if unnumbered.words.len() < row.words.len()
+            && !self.clues.has_sign(row.words)
+            && self.clues.is_sentence(unnumbered.words)
+            || unnumbered.words.starts_with("Let ")
+        {
+            unnumbered
+        } else {
+            row
+        };
         let (first, rest) = first_word(row.words);
         // These may be premises or a heading. If no other row defines the name, `link` takes them.
         let is_indented = indent > 0 && self.clues.is_abbreviation(first) && !self.rows.has_bars;
@@ -60,7 +68,12 @@ impl<'s> Reader<'_, 's> {
             || is_open
             || clues::is_unfinished(row.words.trim_end_matches([':', '.'])));
         if is_new && !self.clues.has_sign(row.words) {
-            let worded = self.clues.worded_definitions(row);
+            let mut worded = self.clues.worded_definitions(row);
+            // A later meaning may use an earlier name.
+            if !worded.is_empty() && row.words.matches('=').count() > worded.len() {
+                worded.iter().for_each(|definition| self.clues.learn(definition));
+                worded = self.clues.worded_definitions(row);
+            }
             if !worded.is_empty() {
                 worded.into_iter().for_each(|definition| self.add_definition(definition));
                 self.rows.defining = Some(indent);

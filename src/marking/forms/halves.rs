@@ -41,6 +41,7 @@ impl<'s> Reader<'_, 's> {
         premises.for_each(|premise| *premise += offset);
         all.lines.append(&mut other.lines);
         all.assertions.extend(other.assertions.iter().map(|line| line + offset));
+        all.results.append(&mut other.results);
         all.definitions.append(&mut other.definitions);
         all.faults.append(&mut other.faults);
         all.is_uneven |= other.is_uneven;

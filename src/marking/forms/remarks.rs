@@ -45,7 +45,8 @@ impl Clues<'_> {
             is_remark.then_some(())?;
             let (line, cited) =
                 self.split(row.part(step.trim_end_matches([' ', ',', ':'])), is_numbered);
-            let is_step = (opener < 2 || !line.is_bare()) && self.is_claim(line.claim.words);
+            let is_step = self.is_named(&line)
+                || (opener < 2 || !line.is_bare()) && self.is_claim(line.claim.words);
             is_step.then(|| (line, cited, unpunctuated(&rest[REMARKS[opener].len()..])))
         })?;
         let is_closed = remark.chars().map(nesting).sum::<i32>() < 0;
@@ -65,8 +66,7 @@ impl Clues<'_> {
             prose_words(rest).any(|word| !self.is_token(word)).then_some(())?;
             let step = step.trim_end_matches([' ', ',', ':', '.', '-', '–', '—']);
             let (line, cited) = self.split(row.part(step), is_numbered);
-            let is_named = matches!(line.reason, Reason::Rule(name) if self.names_rule(name.words));
-            (is_named && self.is_claim(line.claim.words)).then_some((line, cited))
+            self.is_named(&line).then_some((line, cited))
         })?;
         (!self.is_claim(row.words)).then(|| (Line { fails: mark.is_some(), ..line }, cited))
     }
@@ -90,6 +90,12 @@ impl Clues<'_> {
         });
         let claims = cuts.take(MOST_PLACES).filter(|(_, rest)| is_remark(rest));
         claims.map(|(claim, _)| text.part(unpunctuated(claim))).collect()
+    }
+
+    /// Whether a line is a judgment with a rule's name. It may have shorthand, or a slip.
+    fn is_named(&self, line: &Line<'_>) -> bool {
+        matches!(line.reason, Reason::Rule(name) if self.names_rule(name.words))
+            && self.has_sign(line.claim.words)
     }
 
     fn states_nothing(&self, remark: &str) -> bool {

@@ -5,7 +5,7 @@
 
 use super::clues::{is_name, is_reference};
 use super::reasons::{Cited, after_by, split_mark, without_comment};
-use super::{Reader, labels, latex};
+use super::{Reader, labels, latex, sentences};
 use crate::marking::written::{Line, Reason, Text, Transcript};
 use crate::syntax::parse::notation::UNKNOWNS;
 use crate::text::symbols::{first_word, is_blank, trim};
@@ -135,7 +135,9 @@ impl<'s> Reader<'_, 's> {
         let is_numbered = number.is_some() || self.is_in_numbered_list();
         let (mut line, mut cited) = self.clues.split(content, is_numbered);
         let mut remark = None;
-        if line.is_bare() || is_numbered {
+        if !is_inside && let Some(failing) = self.failing_step(indent, content) {
+            (line, cited) = (failing, Vec::new());
+        } else if line.is_bare() || is_numbered {
             if let Some(worded) = self.clues.with_remark(content, is_numbered) {
                 ((line, cited), remark) = (worded.0, Some(worded.1));
             } else if line.is_bare()
@@ -174,6 +176,7 @@ impl<'s> Reader<'_, 's> {
             || self.is_step(&mut line)
             || is_item && !self.clues.is_sentence(content.words))
         {
+            self.transcript.results.extend(sentences::result(content));
             return self.clues.asserted(content).map_or(Ok(()), |claim| self.assert(claim));
         }
         self.rows.margin =
@@ -215,12 +218,22 @@ impl<'s> Reader<'_, 's> {
         self.listed.last().is_some_and(|last| last.number.is_some())
     }
 
-    /// `By RULE, JUDGMENT`, in a plain list. After any other form it only sums that up.
+    /// Only in a plain list is a sentence a step. After any other form it sums that up.
+    fn is_in_plain_list(&self, indent: &str) -> bool {
+        let columns = |indent| self.indentation.columns(indent);
+        !self.rows.has_bars
+            && self.listed.last().is_none_or(|last| columns(last.indent) == columns(indent))
+    }
+
+    /// `RULE fails for JUDGMENT`, unless that repeats a mark.
+    fn failing_step(&self, indent: &str, row: Text<'s>) -> Option<Line<'s>> {
+        let line = self.clues.failing_step(row).filter(|_| self.is_in_plain_list(indent))?;
+        self.transcript.lines.iter().all(|own| !own.fails).then_some(line)
+    }
+
+    /// `By RULE, JUDGMENT`.
     fn reasoned_step(&self, indent: &str, row: Text<'s>) -> Option<Cited<'s>> {
-        let (last, columns) = (self.listed.last(), |indent| self.indentation.columns(indent));
-        if self.rows.has_bars || last.is_some_and(|last| columns(last.indent) != columns(indent)) {
-            return None;
-        }
+        let last = self.is_in_plain_list(indent).then(|| self.listed.last())?;
         let (line, cited) = self.clues.after_reason(row)?;
         let repeats =
             |last: &Listed| self.transcript.lines[last.line].claim.words == line.claim.words;
@@ -263,6 +276,11 @@ impl<'s> Reader<'_, 's> {
 /// The name that a row gives to the piece under it.
 pub(super) fn heading(row: &str) -> Option<&str> {
     let name = trim(row.strip_suffix([':', '='])?);
+    // As in `First the loop (call this D1):`.
+    let called = ["call this ", "call it ", "called "].iter().find_map(|cue| name.rsplit_once(cue));
+    if let Some((_, own)) = called.filter(|_| !row.contains(['⊢', '|'])) {
+        return Some(own.trim_end_matches(')')).filter(|own| is_reference(own));
+    }
     let is_remark =
         |text: &str| text.chars().all(|own| own.is_alphanumeric() || " -".contains(own));
     let remarked = name.strip_suffix(')').and_then(|name| name.split_once(" ("));

@@ -55,7 +55,12 @@ impl Clues<'_> {
                 let is_prose = !self.is_token("and") || first.ends_with(',');
                 let is_next = is_prose && is_step(rest)
                     || self.has_sign(rest) && self.is_claim(unpunctuated(rest));
-                return (is_step(first) && is_next).then_some((first, rest));
+                let defines = || {
+                    is_prose
+                        && !self.has_sign(rest)
+                        && !self.worded_definitions(row.part(rest)).is_empty()
+                };
+                return (is_step(first) && (is_next || defines())).then_some((first, rest));
             }
             let next = first_word(rest.strip_prefix(". ")?).0.trim_end_matches([',', ':']);
             let is_start = next.starts_with(|own: char| own.is_ascii_uppercase())
@@ -97,6 +102,37 @@ impl Clues<'_> {
         None
     }
 
+    /// The step in `Now T-If fails for J, because …`.
+    pub fn failing_step<'s>(&self, row: Text<'s>) -> Option<Line<'s>> {
+        (row.words.len() < MOST_BYTES).then_some(())?;
+        let (before, after) =
+            row.words.split_once(" FAILS ").or(row.words.split_once(" fails "))?;
+        let rule = bare(before.rsplit(is_blank).next()?);
+        let (link, rest) = first_word(after);
+        (self.is_rule(rule, "") && !self.has_sign(before) && ["for", "on", "at"].contains(&link))
+            .then_some(())?;
+        let (claim, _) =
+            self.longest_start(rest, |claim| self.has_sign(claim) && self.is_claim(claim))?;
+        Some(Line {
+            reason: self.reason(row.part(rule)),
+            fails: true,
+            ..Line::bare(row.part(claim))
+        })
+    }
+
+    /// The longest start of a sentence's text that `fits`, and the plain words after it.
+    fn longest_start<'t>(
+        &self,
+        text: &'t str,
+        fits: impl Fn(&str) -> bool,
+    ) -> Option<(&'t str, &'t str)> {
+        let ends = starts(text).filter(|(_, next)| self.may_follow(next));
+        Vec::from_iter(ends.chain([(text, "")])).into_iter().rev().find_map(|(claim, after)| {
+            let claim = code(unpunctuated(trim(claim)));
+            fits(claim).then_some((claim, after))
+        })
+    }
+
     /// Whether a text is a judgment that is said to hold, with nothing left out.
     pub fn is_assertion(&self, text: &str) -> bool {
         self.has_sign(text)
@@ -115,12 +151,7 @@ impl Clues<'_> {
         starts(row.words).find_map(|(before, rest)| {
             let cue = bare(trim(before).rsplit(is_blank).next()?);
             (is_among(&CUES, cue) && !is_hedged(before)).then_some(())?;
-            let ends = starts(rest).filter(|(_, next)| self.may_follow(next));
-            let ends = Vec::from_iter(ends.chain([(rest, "")]));
-            let (claim, after) = ends.into_iter().rev().find_map(|(claim, after)| {
-                let claim = code(unpunctuated(trim(claim)));
-                self.is_assertion(claim).then_some((claim, after))
-            })?;
+            let (claim, after) = self.longest_start(rest, |claim| self.is_assertion(claim))?;
             // What follows a comma is a clause of its own.
             let is_apart =
                 rest[..rest.len() - after.len()].ends_with(", ") && !after.contains("not");
@@ -146,7 +177,8 @@ impl Clues<'_> {
             let (copula, after) = first_word(rest.strip_prefix("stands ").unwrap_or(rest));
             // As in `let w be the loop …`.
             let after = after.strip_prefix("the ").map_or(after, |noun| first_word(noun).1);
-            let is_short = self.is_short(name) || name.len() == 1 && copula == "be";
+            let is_scheme = after.starts_with('∀') || after.starts_with("forall ");
+            let is_short = self.is_short(name) || is_scheme || name.len() == 1 && copula == "be";
             if !(COPULAS.contains(&copula) && is_name(name) && (is_short || copula == "=")) {
                 continue;
             }
@@ -196,6 +228,14 @@ impl Clues<'_> {
         let word = bare(word);
         (is_announced || word.contains('-')) && self.names_rule(word)
     }
+}
+
+/// What `Answer: …` or `So ? = …` gives for the question's `?`.
+pub(super) fn result(row: Text<'_>) -> Option<Text<'_>> {
+    let (first, rest) = first_word(row.words);
+    let announced = is_among(&["answer:", "result:"], first).then_some(rest);
+    let result = row.words.split_once("? = ").map(|(_, result)| result).or(announced)?;
+    Some(row.part(unpunctuated(result).trim_matches('`')))
 }
 
 /// A text cut before each of its words.

@@ -3,6 +3,7 @@
 
 use super::Reader;
 use super::reasons::unpunctuated;
+use super::sentences::code;
 use crate::core::grammar::{Pattern, Shape, Symbol};
 use crate::core::term::Constructor;
 use crate::marking::elisions::is_shortened;
@@ -161,7 +162,7 @@ impl<'r, 's> Reader<'r, 's> {
 fn without_title(claim: Text<'_>) -> Option<Text<'_>> {
     let (title, rest) = claim.words.split_once(": ")?;
     let is_plain = title.chars().all(|own| own.is_ascii_alphabetic() || " -".contains(own));
-    (is_plain && title.len() > 1 && !title.ends_with(' ')).then(|| claim.part(rest))
+    (is_plain && title.len() > 1 && !title.ends_with(' ')).then(|| claim.part(code(trim(rest))))
 }
 
 /// `∀αβ.` can be read as it stands, but nobody calls one variable that.

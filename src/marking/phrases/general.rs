@@ -222,12 +222,8 @@ impl<'p, 'a> Phrases<'p, 'a> {
                 else {
                     continue;
                 };
-                let mut read = |text: &Text<'_>, sort| {
-                    let reading = self.read(solver, text, sort)?;
-                    self.defined_term(solver, text, &reading[0])
-                };
-                let binding = read(&Text::made(bound, definition.name.span), keys)
-                    .zip(read(&definition.meaning, values));
+                let bound = self.value(solver, &Text::made(bound, definition.name.span), keys);
+                let binding = bound.zip(self.value(solver, &definition.meaning, values));
                 binding.map(|(key, value)| context.change(Change::Extend(key, value), false));
             }
             context.change(Change::Open, false);
