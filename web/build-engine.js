@@ -5,10 +5,15 @@
 
 import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { createWriteStream, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import process from "node:process";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 
 import lzma from "lzma-native";
+
+// liblzma's constants for its best compression.
+const [MODE_NORMAL, MATCH_FINDER_BT4] = [2, 0x14];
 
 const profile = process.argv[2] ?? "release";
 execFileSync("cargo", ["build", "--profile", profile, "--target-dir", "target"], { cwd: "engine", stdio: "inherit" });
@@ -26,6 +31,8 @@ const files = Object.fromEntries(paths.sort().map((path) => [path, readFileSync(
 
 const pack = Buffer.concat([Buffer.from(`${JSON.stringify(files)}\n`), engine]);
 mkdirSync("engine/pkg", { recursive: true });
-lzma.compress(pack, { preset: profile === "dev" ? 0 : 6, check: "CHECK_CRC32" }, (packed) => {
-  writeFileSync("engine/pkg/engine.xz", packed);
-});
+// WebAssembly is not aligned, so a byte's position says nothing of it, and the byte before says more.
+const options = { dictSize: 1 << 23, pb: 0, lc: 4, niceLen: 273, mode: MODE_NORMAL, mf: MATCH_FINDER_BT4 };
+const filters = [{ id: "LZMA_FILTER_LZMA2", options: profile === "dev" ? { preset: 0 } : options }];
+const encoder = lzma.createStream("streamEncoder", /** @type {lzma.LzmaOptions} */ ({ filters, check: "CHECK_CRC32" }));
+await pipeline(Readable.from(pack), encoder, createWriteStream("engine/pkg/engine.xz"));

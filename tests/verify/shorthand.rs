@@ -136,3 +136,46 @@ fn a_variable_that_is_subtracted_is_no_rule() {
                   var:int |- var : int";
     full_marks("twhile", "var:int |- var := 1 - var", answer);
 }
+
+#[test]
+fn a_result_that_an_answer_states_must_be_right() {
+    let proof = "|- fun x -> x : 'a -> 'a\n  x:'a |- x : 'a\n\n";
+    let ends = [
+        "Answer: 'b -> 'b",
+        "Answer: ? = α → α",
+        "Answer: see above",
+        "Result: int",
+        "So ? = `int -> bool`.",
+    ];
+    expect![[r#"
+        correct 100: every step is right
+        correct 100: every step is right
+        correct 100: every step is right
+        wrong 50: line 4: the question does not have this result
+        wrong 50: line 4: the question does not have this result
+    "#]]
+    .assert_eq(&marked("ml", "fun x -> x", ends.map(|end| proof.to_owned() + end)));
+}
+
+#[test]
+fn a_meaning_may_use_the_name_before_it_in_its_sentence() {
+    let answer = "Let σ = ∀α.α→α and Γ = {f : σ}. Then:\n\
+                  |- let f = fun x -> x in f : int -> int\n  |- fun x -> x : α→α\n    x:α |- x : α\n  \
+                  Γ |- f : int -> int";
+    full_marks("ml", "let f = fun x -> x in f", answer);
+}
+
+#[test]
+fn a_sentence_may_say_which_rule_fails() {
+    let answer = |first: &str| {
+        format!(
+            "We have ∅ ⊢ 2 : {first} by T-Int, and it is ground, so let Γ = n:int.\n\
+             By T-Var, Γ ⊢ n : int.\n\
+             Now T-If fails for Γ ⊢ if n then 1 else 1 : ?, because int ≠ bool.\n\
+             So T-Let cannot give ∅ ⊢ let n = 2 in if n then 1 else 1 : ?."
+        )
+    };
+    let question = "let n = 2 in if n then 1 else 1";
+    full_marks("ml", question, &answer("int"));
+    assert!(marked("ml", question, [answer("bool")]).starts_with("wrong"));
+}

@@ -144,6 +144,7 @@ test("the place of a failure is the student's to find", async ({ prover }) => {
   await expect(prover.feedback).toContainText("the cause is further up");
   await prover.press("T-While", "This is where it fails");
   await expect(prover.feedback).toContainText("Yes, it fails here.");
+  await expect(prover.status).toContainText("100 / 100");
   await prover.apply("T-Add T-Var T-Int");
   await expect(prover.derivation).toContainText("✗ needs bool");
   await expect(prover.status).toHaveText("✓ You have shown where it fails: 100 / 100");

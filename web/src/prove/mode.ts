@@ -131,12 +131,13 @@ class Panel implements View {
     this.#feedback.replaceChildren();
     const hadFocus = this.#frame.contains(document.activeElement);
     const isSolved = answer.view.outcome?.score === 100;
-    this.#frame.classList.toggle("prove-solved", isSolved);
+    // The mark alone may earn full marks, but the rules stay at hand to show why it fails.
+    const canGoOn = answer.view.lines.some(({ fails, status }) => fails && status === "open");
+    this.#frame.classList.toggle("prove-solved", isSolved && !canGoOn);
     this.#save.classList.toggle("primary", isSolved);
-    if (isSolved) this.#say("good", "Every step is right.", [SOLVED]);
-    else if (next?.action === "fail") {
-      this.#say("good", "Yes, it fails here.", ["To show why, finish the judgments that are still open."]);
-    }
+    if (next?.action === "fail") {
+      this.#say("good", "Yes, it fails here.", [isSolved ? SOLVED : "To show why, finish the judgments that are still open."]);
+    } else if (isSolved) this.#say("good", "Every step is right.", [SOLVED]);
     if (this.#frame.hidden) {
       this.#frame.hidden = false;
       // On a phone, the rules would start below the screen.
