@@ -136,7 +136,9 @@ class Panel implements View {
     this.#frame.classList.toggle("prove-solved", isSolved && !canGoOn);
     this.#save.classList.toggle("primary", isSolved);
     if (next?.action === "fail") {
-      this.#say("good", "Yes, it fails here.", [isSolved ? SOLVED : "To show why, finish the judgments that are still open."]);
+      this.#say("good", "Yes, it fails here.", [
+        isSolved ? SOLVED : "To show why, finish the judgments that are still open.",
+      ]);
     } else if (isSolved) this.#say("good", "Every step is right.", [SOLVED]);
     if (this.#frame.hidden) {
       this.#frame.hidden = false;
