@@ -9,13 +9,19 @@ use crate::text::Diagnostic;
 
 impl<'a> Marker<'_, '_, 'a> {
     pub fn check_assertions(&mut self, question: Option<&Term<'a>>) {
-        // An answer that shows a failure speaks of what does not hold.
-        if self.failures.are_claimed() {
-            return;
-        }
         let (written, faults) = (self.written, self.phrases.faults.len());
         let fault =
             |text: &Text, message| Diagnostic::error("rule", written.source, text.span, message);
+        let is_refutation = self.failures.are_claimed();
+        // Faulty steps show nothing.
+        let verdicts = written.results.iter().filter(|_| self.causes.is_empty());
+        for result in verdicts.filter(|own| denies(own.words) == Some(!is_refutation)) {
+            self.diagnostics.push(fault(result, "the steps show the opposite of this"));
+        }
+        // An answer that shows a failure speaks of what does not hold.
+        if is_refutation {
+            return;
+        }
         for &line in &written.assertions {
             if self.is_false(line) {
                 let message = "this sentence asserts a judgment that has no derivation";
@@ -60,4 +66,15 @@ impl<'a> Marker<'_, '_, 'a> {
         (self.solver.fuel, self.solver.cut_short) = (fuel, None);
         is_underivable
     }
+}
+
+/// Whether a verdict in words says that there is no derivation.
+fn denies(verdict: &str) -> Option<bool> {
+    let verdict = verdict.to_lowercase().replace('-', " ");
+    let verdict = verdict.trim_start_matches("it is ").trim_start_matches("the program is ");
+    let plain = verdict.trim_start_matches("not ");
+    let starts = |words: &[&str]| words.iter().any(|word| plain.starts_with(word));
+    let is_denial = starts(&["ill typed", "untypable", "untypeable"]);
+    (is_denial || starts(&["well typed", "typable", "typeable"]))
+        .then_some(is_denial == (plain == verdict))
 }

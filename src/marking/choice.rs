@@ -37,7 +37,13 @@ impl<'s, 'a: 's> Marker<'_, 's, 'a> {
             }
             return rule;
         };
-        if let Some(rule) = self.rule_names.whole(name.words) {
+        // `leq` is T-Le before it is another judgment's L-Eq.
+        let is_likely = |rule: &RuleId| {
+            own.contains(rule)
+                || name.words.contains('-')
+                || self.rule_names.shortened(name.words, own).is_empty()
+        };
+        if let Some(rule) = self.rule_names.whole(name.words).filter(is_likely) {
             self.ungroup(stated, &[rule]);
             return Some(rule);
         }

@@ -16,7 +16,10 @@ impl<'a> Marker<'_, '_, 'a> {
     pub fn check_leftovers(&mut self, attempt: Attempt<'a>, written: &mut Vec<Premise<'a>>) {
         let (grammar, Attempt { line, rule, .. }) = (&self.rules.grammar, attempt);
         let unstated = self.unstated(attempt, written);
-        written.retain(|line| !self.states_operation(attempt, line));
+        let has_failed = self.failures.confirmed.values().any(|&step| step == line);
+        written.retain(|own| {
+            !(self.states_operation(attempt, own) || has_failed && self.states_clash(own))
+        });
         if let Some(stray) = written.iter().find(|own| !matches!(own.content, Content::Unreadable))
         {
             let is_meant =
@@ -117,6 +120,18 @@ impl<'a> Marker<'_, '_, 'a> {
                     && sides.iter().all(|side| self.agrees(attempt, own, side))
                     || self.solver.undo(&mark)
             })
+        })
+    }
+
+    /// Whether a line is a true `int ≠ bool`, which may say why its step fails.
+    fn states_clash(&mut self, written: &Premise<'a>) -> bool {
+        written.conditions(&self.rules.grammar, Condition::Test(Test::Unequal)).any(|sides| {
+            let mut value = |side: usize| self.phrases.term(&mut self.solver, &sides[side]).ok();
+            let Some((left, right)) = value(0).zip(value(1)) else { return false };
+            let mark = self.solver.mark();
+            let is_clash = !self.trial.holds(&mut self.solver, &left, &right);
+            self.solver.undo(&mark);
+            is_clash
         })
     }
 

@@ -84,17 +84,19 @@ pub(super) fn score<'a>(
         marks.reason.extend(["; ", &remark.message]);
         marks.diagnostics.push(remark);
     }
-    if model.ending == Ending::Derived && is_set && written.lines.iter().any(|line| line.fails) {
+    let is_denied =
+        model.ending == Ending::Derived && is_set && written.lines.iter().any(|line| line.fails);
+    if is_denied {
         marks.reason.push_str("; the question has a derivation");
     }
     if let Some((needed, loss)) = model.root.zip(loss) {
         let is_faulty = |stray: &&usize| checked.get(stray).is_some_and(|stray| !stray.is_sound);
         let loss = (loss + scorer.strays.iter().filter(is_faulty).count()).max(1);
         let size = scorer.models.steps[needed].size.max(1);
-        // Where a question fails, finding that is half of the work.
+        // Whether and where a question fails is half of the work.
         let is_found =
             is_located || failures.iter().any(|&(line, _)| scorer.lacks_only_premises(line));
-        let most = if is_underivable && !is_found && is_set { 50 } else { 100 };
+        let most = if is_denied || is_underivable && !is_found && is_set { 50 } else { 100 };
         marks.score = ((2 * most * size.saturating_sub(loss) + size) / (2 * size)).min(99) as u8;
     }
 }

@@ -161,6 +161,7 @@ fn what_is_ambiguous_is_named_with_a_form_that_works() {
         d:1:4: warning[layout]: no step rests on this
         d:2:23: error[T-Not]: missing premise: T-Not needs `∅ ⊢ true : bool`
         d:2:29: error[layout]: no step has the number 7
+          a sentence that cannot be read is no step: write it as `JUDGMENT by RULE`
         d:1:1: error[layout]: the `{` of this step is never closed
           write a step as `JUDGMENT by RULE { PREMISE; PREMISE }`
         d:1:28: error[layout]: this `}` closes no step's premises

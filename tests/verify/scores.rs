@@ -175,10 +175,10 @@ fn a_failure_that_the_writer_has_caused_is_none() {
         + &marked("ml", "|- (1, 1 + true) : ?", chosen)
         + &marked("ml", "|- (1, 2) : ?", ["|- (1, 2) : bool * int\n  |- 1 : bool FAILS"]);
     expect![[r#"
-        wrong 80: line 5: this is marked to fail, but it does not; the question has a derivation
-        wrong 80: line 3: wrong type in line 5: T-Add needs `{x ↦ int} ⊢ 1 : int`; the question has a derivation
+        wrong 40: line 5: this is marked to fail, but it does not; the question has a derivation
+        wrong 40: line 3: wrong type in line 5: T-Add needs `{x ↦ int} ⊢ 1 : int`; the question has a derivation
         wrong 20: line 2: this step is marked to fail, but the question does not fail here; the question fails in the proof of line 1: `∅ ⊢ true : bool` holds, but T-Arith needs `int`
-        wrong 67: line 2: this step is marked to fail, but the question does not fail here; the question has a derivation
+        wrong 33: line 2: this step is marked to fail, but the question does not fail here; the question has a derivation
     "#]].assert_eq(&said);
 }
 

@@ -179,3 +179,28 @@ fn a_sentence_may_say_which_rule_fails() {
     full_marks("ml", question, &answer("int"));
     assert!(marked("ml", question, [answer("bool")]).starts_with("wrong"));
 }
+
+#[test]
+fn a_short_name_is_a_rule_of_its_own_judgment_first() {
+    full_marks("twhile", "|- 1 <= 2 : ?", "|- 1 <= 2 : bool  by leq\n  |- 1 : int\n  |- 2 : int");
+}
+
+#[test]
+fn a_failed_step_may_say_which_types_clash_and_its_verdict_must_agree() {
+    let steps = "|- if true then 1 else true : ?  T-If FAILS\n  |- true : bool\n  |- 1 : int\n  |- true : bool\n";
+    let ends = ["  int ≠ bool", "  int ≠ int", "Answer: not well-typed", "Answer: well typed"];
+    expect![[r#"
+        refuted 100: every step is right up to line 1, where it fails
+        wrong 75: line 1: extra premise: T-If does not need line 5
+        refuted 100: every step is right up to line 1, where it fails
+        wrong 75: line 5: the steps show the opposite of this
+    "#]]
+    .assert_eq(&marked("ml", "if true then 1 else true", ends.map(|end| steps.to_owned() + end)));
+    let ends = ["  int ≠ bool", "Answer: ill typed", "So the type of the program is bool."];
+    expect![[r#"
+        wrong 0: line 1: extra premise: T-Int does not need line 2
+        wrong 0: line 2: the steps show the opposite of this
+        wrong 0: line 2: the question does not have this result
+    "#]]
+    .assert_eq(&marked("ml", "1", ends.map(|end| format!("|- 1 : int\n{end}"))));
+}

@@ -39,7 +39,9 @@ impl Reader<'_, '_> {
                 // It costs the step that cites it, and not the whole answer.
                 if own.len() == before {
                     let message = format!("no step has the number {}", citation.words);
-                    let fault = self.transcript.malformed(citation.span, message);
+                    let fault = self.transcript.malformed(citation.span, message).with_help(
+                        "a sentence that cannot be read is no step: write it as `JUDGMENT by RULE`",
+                    );
                     self.transcript.faults.push(fault);
                     self.transcript.within_limit(self.transcript.faults.len(), citation.span)?;
                 }

@@ -53,7 +53,7 @@ impl Clues<'_> {
     }
 
     /// A row without the sign that ends a proof or ticks a step.
-    fn without_tick<'s>(&self, row: Text<'s>) -> Text<'s> {
+    pub fn without_tick<'s>(&self, row: Text<'s>) -> Text<'s> {
         let tick =
             row.words.strip_suffix(['✓', '✔', '✅', '∎', '□']).or(row.words.strip_suffix(" QED"));
         let tick = tick.filter(|rest| !self.is_token(trim(&row.words[rest.len()..])));
@@ -212,6 +212,9 @@ pub(super) fn after_by(content: &str) -> Option<(&str, &str)> {
 /// A row without its comment and the blanks around it.
 pub(crate) fn without_comment(row: &str) -> &str {
     let row = trim(row);
+    let enclosed = |(open, close)| row.strip_suffix(close)?.rsplit_once(open).map(|(rest, _)| rest);
+    let before = [("(* ", " *)"), ("/* ", " */")].into_iter().find_map(enclosed);
+    let row = before.filter(|rest| rest.is_empty() || rest.ends_with(is_blank)).map_or(row, trim);
     if memchr2(b'#', b'/', row.as_bytes()).is_none() {
         return row;
     }

@@ -4,7 +4,7 @@
 //! a judgment's symbol and names a rule.
 
 use super::clues::{is_name, is_reference};
-use super::reasons::{Cited, after_by, split_mark, without_comment};
+use super::reasons::{Cited, after_by, split_mark, unpunctuated, without_comment};
 use super::{Reader, labels, latex, sentences};
 use crate::marking::written::{Line, Reason, Text, Transcript};
 use crate::syntax::parse::notation::UNKNOWNS;
@@ -145,7 +145,7 @@ impl<'s> Reader<'_, 's> {
                 && number.is_some() == is_numbered
                 && let Some(worded) = self.reasoned_step(indent, content)
             {
-                (line, cited) = worded;
+                ((line, cited), remark) = worded;
                 self.list_assertion(indent);
             } else if line.is_bare()
                 && let Some(worded) = self.clues.before_prose(content, is_numbered)
@@ -231,13 +231,19 @@ impl<'s> Reader<'_, 's> {
         self.transcript.lines.iter().all(|own| !own.fails).then_some(line)
     }
 
-    /// `By RULE, JUDGMENT`.
-    fn reasoned_step(&self, indent: &str, row: Text<'s>) -> Option<Cited<'s>> {
+    /// `By RULE, JUDGMENT`, and the remark after it.
+    fn reasoned_step(&self, indent: &str, row: Text<'s>) -> Option<(Cited<'s>, Option<Text<'s>>)> {
         let last = self.is_in_plain_list(indent).then(|| self.listed.last())?;
-        let (line, cited) = self.clues.after_reason(row)?;
+        let remarked = || {
+            let mut cuts = [" since ", " because ", ", as "].into_iter();
+            let (step, remark) = cuts.find_map(|opener| row.words.rsplit_once(opener))?;
+            Some((self.clues.after_reason(row.part(step))?, Some(row.part(unpunctuated(remark)))))
+        };
+        let ((line, cited), remark) =
+            self.clues.after_reason(row).map(|step| (step, None)).or_else(remarked)?;
         let repeats =
             |last: &Listed| self.transcript.lines[last.line].claim.words == line.claim.words;
-        (!last.is_some_and(repeats) || line.fails).then_some((line, cited))
+        (!last.is_some_and(repeats) || line.fails).then_some(((line, cited), remark))
     }
 
     /// Whether a row that stands under no step is one. If a sentence leads up to it, that is cut off.

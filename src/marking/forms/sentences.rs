@@ -31,6 +31,12 @@ const CUES: [&str; 14] = [
     "∴",
 ];
 
+/// What may join two steps in one sentence, besides `and`.
+const JOINS: [&str; 4] = [", so ", ", hence ", ", thus ", ", therefore "];
+
+/// What a sentence may put before the question's result.
+const BEFORE_RESULT: [&str; 3] = ["? = ", "type of the program is ", "program has type "];
+
 /// The starts of the words that keep a sentence from asserting its judgment.
 #[rustfmt::skip]
 const HEDGES: [&str; 29] = [
@@ -43,7 +49,7 @@ const HEDGES: [&str; 29] = [
 pub(super) const MOST_BYTES: usize = 600;
 
 impl Clues<'_> {
-    /// Cuts a row after its first sentence, or between two steps that `and` joins.
+    /// Cuts a row after its first sentence, or between two steps that `and` or `so` joins.
     pub fn first_clause<'s>(&self, row: Text<'s>) -> Option<[Text<'s>; 2]> {
         let words = Some(row.words).filter(|words| words.len() < MOST_BYTES)?;
         let is_step = |clause: &str| {
@@ -51,8 +57,13 @@ impl Clues<'_> {
         };
         let (first, rest) = outside_strings(words).find_map(|(offset, _)| {
             let (first, rest) = words.split_at(offset);
+            if let Some(rest) = JOINS.iter().find_map(|join| rest.strip_prefix(join)) {
+                return (is_step(first) && is_step(rest)).then_some((first, rest));
+            }
             if let Some(rest) = rest.strip_prefix(" and ") {
-                let is_prose = !self.is_token("and") || first.ends_with(',');
+                let follows_rule =
+                    first.rsplit(is_blank).next().is_some_and(|last| self.is_rule(last, ""));
+                let is_prose = !self.is_token("and") || first.ends_with(',') || follows_rule;
                 let is_next = is_prose && is_step(rest)
                     || self.has_sign(rest) && self.is_claim(unpunctuated(rest));
                 let defines = || {
@@ -78,7 +89,7 @@ impl Clues<'_> {
     /// A step whose rule is named first. Only plain words may stand between the two.
     pub fn after_reason<'s>(&self, row: Text<'s>) -> Option<Cited<'s>> {
         (row.words.len() < MOST_BYTES).then_some(())?;
-        let (row, mark) = split_mark(row);
+        let (row, mark) = split_mark(self.without_tick(row));
         let (mut last, mut rule, mut numbers) = ("", None, Vec::new());
         let mut cites = false;
         for (_, rest) in starts(row.words) {
@@ -234,7 +245,8 @@ impl Clues<'_> {
 pub(super) fn result(row: Text<'_>) -> Option<Text<'_>> {
     let (first, rest) = first_word(row.words);
     let announced = is_among(&["answer:", "result:"], first).then_some(rest);
-    let result = row.words.split_once("? = ").map(|(_, result)| result).or(announced)?;
+    let result =
+        BEFORE_RESULT.iter().find_map(|cue| Some(row.words.split_once(cue)?.1)).or(announced)?;
     Some(row.part(unpunctuated(result).trim_matches('`')))
 }
 

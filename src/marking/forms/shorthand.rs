@@ -4,6 +4,7 @@
 use super::Reader;
 use super::reasons::unpunctuated;
 use super::sentences::code;
+use crate::core::grammar::mistakes::Class;
 use crate::core::grammar::{Pattern, Shape, Symbol};
 use crate::core::term::Constructor;
 use crate::marking::elisions::is_shortened;
@@ -75,16 +76,13 @@ impl<'r, 's> Reader<'r, 's> {
             .filter(|_| joins_variables(meaning.words) || !is_phrase(&meaning))
     }
 
-    /// What a sheet calls the program in each judgment that it may ask for, unless that is defined.
+    /// `P`, and what a sheet calls the program, with each judgment that it may ask for.
     fn program_names(&self) -> Vec<(&'r str, Constructor)> {
         let rules = self.clues.language.rules();
-        let names = rules.check.iter().chain(&rules.run).filter_map(|entry| {
-            let name = rules
-                .grammar
-                .sort(entry.metavariables[entry.program.index()].sort)
-                .roots
-                .first()?;
-            Some((name.as_str(), entry.claim.form))
+        let names = rules.check.iter().chain(&rules.run).flat_map(|entry| {
+            let sort = rules.grammar.sort(entry.metavariables[entry.program.index()].sort);
+            let names = sort.roots.iter().take(1).map(String::as_str).chain(["P"]);
+            names.map(|name| (name, entry.claim.form))
         });
         let is_defined =
             |name| self.transcript.definitions.iter().any(|own| own.name.words == name);
@@ -105,7 +103,10 @@ impl<'r, 's> Reader<'r, 's> {
             reading.head() == Some(form)
                 && reading.children().iter().any(|slot| slot.shape == Shape::Atom(ELISION))
         };
-        self.clues.judgments(&shortened).iter().any(is_subject).then_some(shortened)
+        // In a logic, `P` may be an atom.
+        let refused = &self.clues.language.grammar().mistakes.reserved.classes;
+        let is_atom = || !refused.contains(&Class::Capitalised) && self.clues.is_claim(claim);
+        (self.clues.judgments(&shortened).iter().any(is_subject) && !is_atom()).then_some(shortened)
     }
 
     /// The `;` that ends a phrase, as in C. People leave out the last one.

@@ -234,6 +234,6 @@ impl<'p, 'a> Phrases<'p, 'a> {
     }
 }
 
-fn has_turnstile(text: &str) -> bool {
+pub(super) fn has_turnstile(text: &str) -> bool {
     text.contains('⊢') || text.contains("|-")
 }
