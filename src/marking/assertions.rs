@@ -73,7 +73,15 @@ fn denies(verdict: &str) -> Option<bool> {
     let verdict = verdict.to_lowercase().replace('-', " ");
     let verdict = verdict.trim_start_matches("it is ").trim_start_matches("the program is ");
     let plain = verdict.trim_start_matches("not ");
-    let starts = |words: &[&str]| words.iter().any(|word| plain.starts_with(word));
+    // `well typed only if …` is no verdict.
+    let is_end = |rest: &str| {
+        rest.is_empty()
+            || [",", ".", ":", ";", " (", " because", " since"]
+                .iter()
+                .any(|end| rest.starts_with(end))
+    };
+    let starts =
+        |words: &[&str]| words.iter().any(|word| plain.strip_prefix(word).is_some_and(is_end));
     let is_denial = starts(&["ill typed", "untypable", "untypeable"]);
     (is_denial || starts(&["well typed", "typable", "typeable"]))
         .then_some(is_denial == (plain == verdict))

@@ -196,6 +196,8 @@ fn a_failed_step_may_say_which_types_clash_and_its_verdict_must_agree() {
         wrong 75: line 5: the steps show the opposite of this
     "#]]
     .assert_eq(&marked("ml", "if true then 1 else true", ends.map(|end| steps.to_owned() + end)));
+    let hedged = format!("{steps}So the program is well typed only if the branches agree.");
+    full_marks("ml", "if true then 1 else true", &hedged);
     let ends = ["  int ≠ bool", "Answer: ill typed", "So the type of the program is bool."];
     expect![[r#"
         wrong 0: line 1: extra premise: T-Int does not need line 2
@@ -203,4 +205,42 @@ fn a_failed_step_may_say_which_types_clash_and_its_verdict_must_agree() {
         wrong 0: line 2: the question does not have this result
     "#]]
     .assert_eq(&marked("ml", "1", ends.map(|end| format!("|- 1 : int\n{end}"))));
+}
+
+#[test]
+fn a_failure_may_be_pointed_at_and_leave_several_question_marks() {
+    for line in ["|- t : ???  by T-Var\n    t not in dom(∅)  FAILS", "|- t : ?  <-- stuck here!"]
+    {
+        full_marks("twhile", "|- 1 + t : ?", &format!("|- 1 + t : ?\n  |- 1 : int\n  {line}"));
+    }
+}
+
+#[test]
+fn a_note_is_no_negation() {
+    let ends = [
+        "Note that |- 1 : bool.",
+        "It is not so that |- 1 : bool.",
+        "So the program is ill typed.",
+    ];
+    expect![[r#"
+        wrong 0: line 2: this sentence asserts a judgment that has no derivation
+        correct 100: every step is right
+        wrong 0: line 2: the steps show the opposite of this
+    "#]]
+    .assert_eq(&marked("twhile", "|- 1 : ?", ends.map(|end| format!("|- 1 : int\n{end}"))));
+}
+
+#[test]
+fn conditions_on_rows_of_their_own_are_no_chain() {
+    let answer = r"\inferrule*{-2147483648 ≤ -1 \\ -1 ≤ 2147483647}{-1\ fits\ int}";
+    full_marks("twhile-plus", "-1 fits int", answer);
+}
+
+#[test]
+fn dots_may_stand_in_brackets() {
+    let rules = std::fs::read_to_string("examples/textbook/system-f.rules").unwrap();
+    let language = twhile::Language::load(twhile::Source::new("f", rules)).unwrap();
+    let answer = "Γ |- f (...) : a\n  Γ |- f : a -> a\n  Γ |- x : a\nwhere Γ = a, f:a -> a, x:a";
+    let marks = marks(&language, answer, None, false);
+    assert_eq!(marks.score, 100, "{}", messages(&marks));
 }

@@ -242,7 +242,12 @@ impl<'c> Clues<'c> {
             && !first.starts_with(|own: char| own.is_ascii_lowercase())
             || CONNECTIVES[..10].contains(&first);
         let last = text.strip_suffix('.').and_then(|text| text.rsplit(is_blank).next());
+        // As in `T-And needs …`.
+        let verb = first_word(rest).0;
+        let is_about_rule =
+            first.contains('-') && verb.len() > 3 && is_foreign(verb) && self.names_rule(first);
         text.starts_with(['∴', '\\', '%'])
+            || is_about_rule
             || is_wordy && is_foreign(first) && !rest.starts_with([':', '↦', '['])
             || last.is_some_and(|last| last.len() > 3 && is_foreign(last))
     }

@@ -223,7 +223,9 @@ pub(crate) fn without_comment(row: &str) -> &str {
         (rest.starts_with('#') || rest.starts_with("//")) && {
             // After a single space, `#` may be a token of the language.
             let gap = &before[before.trim_end_matches(is_blank).len()..];
-            before.is_empty() || is_wide(gap) || !gap.is_empty() && after_by(trim(before)).is_some()
+            let has_ended =
+                || trim(before).ends_with([';', '{', '}']) || after_by(trim(before)).is_some();
+            before.is_empty() || is_wide(gap) || !gap.is_empty() && has_ended()
         }
     });
     comment.map_or(row, |(offset, _)| trim(&row[..offset]))
@@ -235,7 +237,8 @@ pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
     // The middle byte of each cross is 0x9C or 0x9D.
     let has_cross = memchr2(0x9C, 0x9D, words.as_bytes()).is_some();
     let mut initials = memchr3_iter(b'F', b'R', b'f', words.as_bytes()).map(|at| &words[at..]);
-    if !has_cross && initials.all(|rest| rest.starts_with('f') && !rest.starts_with("fails")) {
+    let is_word = |rest: &str| !rest.starts_with('f') || rest.starts_with("fails");
+    if !has_cross && !initials.any(is_word) && !words.contains("<-- ") {
         return (row, None);
     }
     let mark = clues::outside_strings(words).find_map(|(offset, character)| {
@@ -250,7 +253,8 @@ pub(super) fn split_mark(row: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
             true => &["FAILS", "FAIL", "Fails", "fails", "TYPE ERROR", "ERROR"][..],
             false => &["FAILS"][..usize::from(before.ends_with(is_blank))],
         };
-        let after = spellings.iter().find_map(|word| rest.strip_prefix(word))?;
+        let pointed = ["stuck", "error", "type error"].iter().filter(|_| before.ends_with(" <-- "));
+        let after = spellings.iter().chain(pointed).find_map(|word| rest.strip_prefix(word))?;
         (!after.starts_with(symbols::continues_word)).then_some((before, after))
     });
     let Some((before, after)) = mark else { return (row, None) };

@@ -15,7 +15,7 @@ use crate::text::{Diagnostic, Source};
 const VERSION: u32 = 1;
 
 /// A sentence has no more words than this before the step that it gives.
-const LEAD: usize = 8;
+const LEAD: usize = 24;
 
 /// A step on a row of its own.
 pub(super) struct Listed<'s> {

@@ -35,15 +35,23 @@ const CUES: [&str; 14] = [
 const JOINS: [&str; 4] = [", so ", ", hence ", ", thus ", ", therefore "];
 
 /// What a sentence may put before the question's result.
-const BEFORE_RESULT: [&str; 3] = ["? = ", "type of the program is ", "program has type "];
+const BEFORE_RESULT: [&str; 5] = [
+    "? = ",
+    "type of the program is ",
+    "program has type ",
+    "So the program is ",
+    "so the program is ",
+];
 
 /// The starts of the words that keep a sentence from asserting its judgment.
 #[rustfmt::skip]
-const HEDGES: [&str; 29] = [
-    "no", "never", "can", "could", "would", "should", "must", "might", "may", "doesn", "don", "isn",
+const HEDGES: [&str; 28] = [
+    "never", "can", "could", "would", "should", "must", "might", "may", "doesn", "don", "isn",
     "fail", "false", "wrong", "impossible", "need", "requir", "want", "expect", "show", "prove",
     "try", "suppos", "assum", "if", "whether", "check", "instead",
 ];
+
+const NEGATIONS: [&str; 5] = ["no", "not", "nor", "none", "nothing"];
 
 /// A longer row is no sentence, and is not searched.
 pub(super) const MOST_BYTES: usize = 600;
@@ -157,7 +165,10 @@ impl Clues<'_> {
         (row.words.len() < MOST_BYTES && self.has_sign(row.words)).then_some(())?;
         let is_hedged = |prose: &str| {
             let mut words = prose.split(is_blank).map(str::to_lowercase);
-            prose.contains('?') || words.any(|word| HEDGES.iter().any(|own| word.starts_with(own)))
+            let hedges = |word: String| {
+                is_among(&NEGATIONS, bare(&word)) || HEDGES.iter().any(|own| word.starts_with(own))
+            };
+            prose.contains('?') || words.any(hedges)
         };
         starts(row.words).find_map(|(before, rest)| {
             let cue = bare(trim(before).rsplit(is_blank).next()?);

@@ -335,7 +335,10 @@ impl<'s> Trees<'_, '_, 's> {
                     {
                         let before = fragments.last().filter(|before| before.bar.is_none());
                         let may_continue = before.is_some_and(|before| {
-                            is_below || self.reader.may_continue(before.text.words, text.words)
+                            // `0 ≤ n` over `-1 ≤ n` is no chain.
+                            let parts = [before.text.words, text.words];
+                            is_below && !parts.iter().all(|own| self.reader.clues.is_condition(own))
+                                || self.reader.may_continue(before.text.words, text.words)
                         });
                         fragments.push(Fragment { text, bar: None, may_continue });
                         is_below = false;
