@@ -237,10 +237,25 @@ fn conditions_on_rows_of_their_own_are_no_chain() {
 }
 
 #[test]
-fn dots_may_stand_in_brackets() {
-    let rules = std::fs::read_to_string("examples/textbook/system-f.rules").unwrap();
-    let language = twhile::Language::load(twhile::Source::new("f", rules)).unwrap();
-    let answer = "Γ |- f (...) : a\n  Γ |- f : a -> a\n  Γ |- x : a\nwhere Γ = a, f:a -> a, x:a";
+fn a_bracket_before_an_unknown_type_is_no_reason() {
+    for argument in ["(...)", "(1)"] {
+        let answer = format!("1. |- y : ?  FAILS\n2. |- y {argument} : ?\n");
+        let said = marked("ml", "y (1)", [answer]);
+        assert!(said.starts_with("refuted 100"), "{argument}: {said}");
+    }
+}
+
+#[test]
+fn a_rule_with_an_empty_list_of_premises_may_be_stacked() {
+    let rules = std::fs::read_to_string("examples/textbook/algorithmic.rules").unwrap();
+    let language = twhile::Language::load(twhile::Source::new("rules", rules)).unwrap();
+    let answer = "
+       ─────────────── TA-True
+       ∅ ⊢ true : Bool
+         ─────────── TA-Rcd
+         ∅ ⊢ {} : {}
+─────────────────────────────────── TA-Rcd
+∅ ⊢ {x=true, y={}} : {x:Bool, y:{}}";
     let marks = marks(&language, answer, None, false);
     assert_eq!(marks.score, 100, "{}", messages(&marks));
 }

@@ -105,6 +105,10 @@ impl Clues<'_> {
         for _ in 0..MOST_WORDS {
             let end = rest.trim_end_matches(is_separator);
             rest = end.trim_end_matches(|character| !is_separator(character));
+            // In `f (1) : ?`, the `?` is a type.
+            if rule == Some("?") && end.ends_with(':') {
+                break;
+            }
             let word = end[rest.len()..].trim_end_matches([':', '.']);
             let is_name = rule.is_none()
                 && word.starts_with(char::is_uppercase)

@@ -47,7 +47,10 @@ impl<'r, 's> Reader<'r, 's> {
                 meant.extend((text.words != claim.words).then_some(text));
                 meant.extend(self.without_ok(text));
                 meant.extend(self.completed(text.words).into_iter().map(made));
-                meant.extend(with_plain_gaps(text.words).map(made));
+                let has_marks = text.words.contains("??");
+                meant.extend(
+                    has_marks.then(|| made(text.words.replace("???", "?").replace("??", "?"))),
+                );
                 meant.extend(with_domain(text.words).map(made));
                 meant.extend(with_each_quantifier(text.words).map(made));
                 meant.extend(terminator.map(|token| made(format!("{}{token}", text.words))));
@@ -165,13 +168,6 @@ fn without_title(claim: Text<'_>) -> Option<Text<'_>> {
     let (title, rest) = claim.words.split_once(": ")?;
     let is_plain = title.chars().all(|own| own.is_ascii_alphabetic() || " -".contains(own));
     (is_plain && title.len() > 1 && !title.ends_with(' ')).then(|| claim.part(code(trim(rest))))
-}
-
-/// A claim with `?` for `???`, and `…` for `(…)`.
-fn with_plain_gaps(claim: &str) -> Option<String> {
-    let gaps = [("???", "?"), ("??", "?"), ("(...)", "…"), ("(…)", "…")];
-    gaps.iter().any(|(gap, _)| claim.contains(gap)).then_some(())?;
-    Some(gaps.iter().fold(claim.to_owned(), |claim, (gap, plain)| claim.replace(gap, plain)))
 }
 
 /// `∀αβ.` can be read as it stands, but nobody calls one variable that.

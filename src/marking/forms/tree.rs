@@ -281,7 +281,7 @@ impl<'s> Reader<'_, 's> {
                             .all(|bar| bar.premises.is_empty());
                     if has_lower_bar
                         && is_stack
-                        && self.takes_none(&labels, &gathered, next[below].text.words)
+                        && self.takes_none((cell.text, &labels), &gathered, next[below].text.words)
                     {
                         // Premises that do not fit side by side are stacked, an axiom among them.
                         next[below].above.append(&mut gathered);
@@ -346,7 +346,12 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// Whether a bar's rule has no premise that a proof shows, and no hidden one stands above it.
-    fn takes_none(&self, labels: &[Text<'s>], above: &[Fragment<'s>], below: &str) -> bool {
+    fn takes_none(
+        &self,
+        (bar, labels): (Text<'s>, &[Text<'s>]),
+        above: &[Fragment<'s>],
+        below: &str,
+    ) -> bool {
         let rules = self.clues.language.rules();
         let rule = labels.first().and_then(|label| self.clues.rule_names.whole(label.words));
         let fits = |&rule: &RuleId| {
@@ -360,7 +365,10 @@ impl<'s> Reader<'_, 's> {
                     || claim.bookkeeping != Shown::Whole
                         && words.clone().any(|own| self.clues.is_claim(own));
                 let is_above = |form| words.clone().any(|own| self.clues.reads_as(own, form));
-                is_hidden && !shown_for(rules, claim).into_iter().any(is_above)
+                // A list may be empty, and then its bar need not span what is stacked on it.
+                let is_empty = claim.shown() == Shown::Premises
+                    && words.clone().any(|own| columns(own) > columns(bar.words));
+                is_hidden && (is_empty || !shown_for(rules, claim).into_iter().any(is_above))
                     || rules.grammar.condition(claim.form) == Some(Condition::Fresh)
             })
         })
