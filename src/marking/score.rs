@@ -300,6 +300,19 @@ impl<'a> Scorer<'_, 'a> {
                 None => unplaced.push(line),
             }
         }
+        // The worse line for a premise may be one that cannot be read.
+        unplaced.retain(|&line| {
+            let above = self.checked[&line].readings.is_empty().then(|| self.steps_above(line));
+            let is_meant = |index: &usize| {
+                above.as_ref().is_some_and(|above| self.bridges(above, premises[*index]))
+            };
+            let meant =
+                (0..premises.len()).filter(is_meant).min_by_key(|&index| losses[index].is_some());
+            let Some(index) = meant.filter(|&index| losses[index].is_some()) else { return true };
+            losses[index] =
+                losses[index].max(Some(deep(|| self.loss(line, premises[index])).max(1)));
+            false
+        });
         let missing = premises.into_iter().zip(&losses).filter(|(_, loss)| loss.is_none());
         (losses.iter().flatten().sum(), unplaced, missing.map(|(premise, _)| premise).collect())
     }

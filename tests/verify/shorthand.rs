@@ -239,7 +239,7 @@ fn conditions_on_rows_of_their_own_are_no_chain() {
 #[test]
 fn a_bracket_before_an_unknown_type_is_no_reason() {
     for argument in ["(...)", "(1)"] {
-        let answer = format!("1. |- y : ?  FAILS\n2. |- y {argument} : ?\n");
+        let answer = format!("1. |- y {argument} : ?\n1.1 |- y : ?  FAILS");
         let said = marked("ml", "y (1)", [answer]);
         assert!(said.starts_with("refuted 100"), "{argument}: {said}");
     }
@@ -258,4 +258,16 @@ fn a_rule_with_an_empty_list_of_premises_may_be_stacked() {
 ∅ ⊢ {x=true, y={}} : {x:Bool, y:{}}";
     let marks = marks(&language, answer, None, false);
     assert_eq!(marks.score, 100, "{}", messages(&marks));
+}
+
+#[test]
+fn an_unreadable_line_is_blamed_on_its_foreign_symbol_and_a_right_copy_does_not_hide_it() {
+    expect![[r#"
+        wrong 0: line 1: `§` is neither a token of the language nor a metavariable
+    "#]]
+    .assert_eq(&marked("ml", "fun x -> x", ["|- fun x → x § : α → α\n  x:α |- x : α"]));
+    let garbled = "|- !(1 = 2) : bool\n  |- 1 = 2 : bool )\n    |- 1 : bool\n    |- 2 : int\n";
+    let copied = format!("{garbled}  |- 1 = 2 : bool\n    |- 1 : int\n    |- 2 : int");
+    let score = |answer| marks(&shipped("twhile"), answer, Some("|- !(1 = 2) : ?"), false).score;
+    assert_eq!([score(garbled), score(&copied)], [50, 50]);
 }

@@ -368,7 +368,8 @@ impl<'s> Reader<'_, 's> {
                 // A list may be empty, and then its bar need not span what is stacked on it.
                 let is_empty = claim.shown() == Shown::Premises
                     && words.clone().any(|own| columns(own) > columns(bar.words));
-                is_hidden && (is_empty || !shown_for(rules, claim).into_iter().any(is_above))
+                is_empty
+                    || is_hidden && !shown_for(rules, claim).into_iter().any(is_above)
                     || rules.grammar.condition(claim.form) == Some(Condition::Fresh)
             })
         })

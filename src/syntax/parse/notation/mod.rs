@@ -248,7 +248,11 @@ impl Notation {
         if !readings.is_empty() {
             return Ok(readings);
         }
-        let lattice = Lattice::new(self, grammar, names, vocabulary, text, Latitude::Elisions)?;
+        // A symbol that stands in for a token is not what is wrong.
+        let lattice = Lattice::new(self, grammar, names, vocabulary, text, Latitude::Elisions)
+            .or_else(|_| {
+                Lattice::new(self, grammar, names, vocabulary, text, Latitude::StandIns)
+            })?;
         self.read(grammar, &lattice, sort, |chart| chart.alternatives(sort))
     }
 
