@@ -306,8 +306,7 @@ impl<'a> Scorer<'_, 'a> {
             let is_meant = |index: &usize| {
                 above.as_ref().is_some_and(|above| self.bridges(above, premises[*index]))
             };
-            let meant =
-                (0..premises.len()).filter(is_meant).min_by_key(|&index| losses[index].is_some());
+            let meant = (0..premises.len()).filter(is_meant).min_by_key(|&index| losses[index]);
             let Some(index) = meant.filter(|&index| losses[index].is_some()) else { return true };
             losses[index] =
                 losses[index].max(Some(deep(|| self.loss(line, premises[index])).max(1)));

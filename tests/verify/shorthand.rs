@@ -271,3 +271,10 @@ fn an_unreadable_line_is_blamed_on_its_foreign_symbol_and_a_right_copy_does_not_
     let score = |answer| marks(&shipped("twhile"), answer, Some("|- !(1 = 2) : ?"), false).score;
     assert_eq!([score(garbled), score(&copied)], [50, 50]);
 }
+
+#[test]
+fn an_operator_of_programs_is_no_sign_of_a_judgment() {
+    let program = "int main() { if (1 <= 2) return 0; return 1; }";
+    let tree = crate::common::twhile(&["check", "--rules", "minic", "-e", program]).out;
+    full_marks("minic", program, &tree);
+}

@@ -99,7 +99,10 @@ impl<'c> Clues<'c> {
             });
             let spellings =
                 own.flat_map(|token| [Some(token.text.as_str()), token.spelt]).flatten();
-            let others = spellings.filter(|sign| is_sign(sign) && !["⊢", "|-"].contains(sign));
+            // `⇐` is typed `<=`, which programs may have too.
+            let others = spellings.filter(|sign| {
+                is_sign(sign) && !["⊢", "|-"].contains(sign) && !grammar.is_token_of_a_phrase(sign)
+            });
             ["⊢", "|-"].into_iter().chain(others).chain(["⊬"]).collect()
         });
         let has_sign = |part: &str| signs.iter().any(|sign| part.contains(sign));
