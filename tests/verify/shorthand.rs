@@ -278,3 +278,9 @@ fn an_operator_of_programs_is_no_sign_of_a_judgment() {
     let tree = crate::common::twhile(&["check", "--rules", "minic", "-e", program]).out;
     full_marks("minic", program, &tree);
 }
+
+#[test]
+fn a_definition_may_go_on_with_an_operator_that_looks_like_a_bullet() {
+    let answer = "|- e1 : int\n  |- 1 : int\n  |- 2 : int\n\nwhere e1 = 1\n           * 2";
+    full_marks("twhile", "|- 1 * 2 : ?", answer);
+}

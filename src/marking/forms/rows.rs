@@ -63,7 +63,17 @@ pub(super) fn language(source: &Source) -> Result<Option<String>, Diagnostic> {
 impl<'s> Reader<'_, 's> {
     /// Takes a row of the source.
     pub fn row(&mut self, row: &'s str) -> Result<(), Diagnostic> {
-        let (indent, content) = labels::split_indent(row);
+        let (mut indent, mut content) = labels::split_indent(row);
+        // Where a long definition goes on, `*` is an operator and no bullet.
+        if let Some(began) = self.rows.defining
+            && let Some(blanks) =
+                indent.strip_suffix(' ').and_then(|own| own.strip_suffix(['*', '+', '-']))
+            && blanks.len() > began + "where".len()
+            && !self.clues.has_sign(content)
+            && !first_word(content).1.starts_with("= ")
+        {
+            (indent, content) = row.split_at(blanks.len());
+        }
         let mut content = Text::of(self.transcript.source, without_comment(content));
         if latex::has_formula(content.words) {
             content = self.plain(content)?;
