@@ -174,7 +174,7 @@ impl<'c> Clues<'c> {
                             || has_token() && self.is_phrase(text))
             }
             _ if self.may_name_context(name, text) => true,
-            _ if text.starts_with('∀') || text.starts_with("forall ") => self.is_phrase(text),
+            _ if self.starts_scheme(text) => self.is_phrase(text),
             own => own.is_none() && has_token() && self.is_phrase(text),
         }
     }
@@ -195,6 +195,11 @@ impl<'c> Clues<'c> {
             let readings = self.readings(text, SortId::PREMISE);
             !readings.is_empty() && !readings.iter().any(is_judgment)
         }
+    }
+
+    pub fn starts_scheme(&self, text: &str) -> bool {
+        (text.starts_with('∀') || text.starts_with("forall "))
+            && self.language.grammar().has_schemes()
     }
 
     pub fn is_phrase(&self, text: &str) -> bool {

@@ -199,7 +199,7 @@ impl Clues<'_> {
             let (copula, after) = first_word(rest.strip_prefix("stands ").unwrap_or(rest));
             // As in `let w be the loop …`.
             let after = after.strip_prefix("the ").map_or(after, |noun| first_word(noun).1);
-            let is_scheme = after.starts_with('∀') || after.starts_with("forall ");
+            let is_scheme = ["=", "be"].contains(&copula) && self.starts_scheme(after);
             let is_short = self.is_short(name) || is_scheme || name.len() == 1 && copula == "be";
             if !(COPULAS.contains(&copula) && is_name(name) && (is_short || copula == "=")) {
                 continue;
