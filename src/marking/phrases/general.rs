@@ -234,6 +234,6 @@ impl<'p, 'a> Phrases<'p, 'a> {
     }
 }
 
-pub(super) fn has_turnstile(text: &str) -> bool {
+fn has_turnstile(text: &str) -> bool {
     text.contains('⊢') || text.contains("|-")
 }

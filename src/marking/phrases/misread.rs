@@ -1,6 +1,5 @@
 //! Says why a line or a definition cannot be read.
 
-use super::general::has_turnstile;
 use super::{CODE, Phrases, key};
 use crate::core::grammar::{Grammar, Place, SortId};
 use crate::core::term::{Names, Term};
@@ -42,12 +41,7 @@ impl Phrases<'_, '_> {
             return Diagnostic::limit(self.source, text.place(found.span()), found.message);
         }
         let mut own = error(found.span(), found.message);
-        // What is far from any form is no nearer to one of another judgment.
-        let is_far = sort == SortId::PREMISE
-            && grammar.find_token("⊢").is_some()
-            && !has_turnstile(text.words)
-            && !text.words.contains(['=', '∈', '∉']);
-        own.notes = if is_far { Vec::new() } else { found.notes };
+        own.notes = found.notes;
         own.helps.extend(found.helps.into_iter().filter(|help| help.contains("looks like")));
         if own.helps.is_empty() {
             own.helps.push(match sort {
