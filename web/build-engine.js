@@ -1,7 +1,8 @@
 // Compiles the engine with a Cargo profile, `release` or `dev`, and packs it with the rule files and examples.
 //
-// The pack is a line of JSON, which has those files by path, and then the engine. The page unpacks it, since hosts may
-// not compress WebAssembly at all. The engine holds the shipped rules too, so in one pack they cost nothing more.
+// The pack is a line of JSON with each file's path and length, the files, and then the engine. The page unpacks it,
+// since hosts may not compress WebAssembly at all. The engine holds the shipped rules too, so as the same bytes in one
+// pack they cost nothing more.
 
 import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
@@ -27,9 +28,10 @@ const pathsIn = (folder) =>
     .map((name) => `${folder}/${name}`)
     .flatMap((path) => (statSync(`../${path}`).isDirectory() ? pathsIn(path) : path));
 const paths = ["rules", "examples"].flatMap(pathsIn).filter((path) => !/\.(rs|h|md)$/.test(path));
-const files = Object.fromEntries(paths.sort().map((path) => [path, readFileSync(`../${path}`, "utf8")]));
+const files = paths.sort().map((path) => ({ path, bytes: readFileSync(`../${path}`) }));
+const lengths = files.map(({ path, bytes }) => [path, bytes.length]);
 
-const pack = Buffer.concat([Buffer.from(`${JSON.stringify(files)}\n`), engine]);
+const pack = Buffer.concat([Buffer.from(`${JSON.stringify(lengths)}\n`), ...files.map(({ bytes }) => bytes), engine]);
 mkdirSync("engine/pkg", { recursive: true });
 // WebAssembly is not aligned, so a byte's position says nothing of it, and the byte before says more.
 const options = { dictSize: 1 << 23, pb: 0, lc: 4, niceLen: 273, mode: MODE_NORMAL, mf: MATCH_FINDER_BT4 };

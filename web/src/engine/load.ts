@@ -9,9 +9,11 @@ async function load(): Promise<{ module: WebAssembly.Module; files: Record<strin
   const { ok, status, body } = await fetch(address);
   if (!ok || !body) throw new Error(`the host answered ${status}`);
   const pack = new Uint8Array(await new Response(new XzReadableStream(body)).arrayBuffer());
-  const lineEnd = pack.indexOf("\n".charCodeAt(0));
-  const files = JSON.parse(new TextDecoder().decode(pack.subarray(0, lineEnd))) as Record<string, string>;
-  return { module: await WebAssembly.compile(pack.subarray(lineEnd + 1)), files };
+  let offset = 0;
+  const take = (length: number) => new TextDecoder().decode(pack.subarray(offset, (offset += length)));
+  const lengths = JSON.parse(take(pack.indexOf("\n".charCodeAt(0)) + 1)) as [string, number][];
+  const files = Object.fromEntries(lengths.map(([path, length]) => [path, take(length)]));
+  return { module: await WebAssembly.compile(pack.subarray(offset)), files };
 }
 
 const loading = byId("loading", HTMLElement);
