@@ -16,7 +16,8 @@ impl<'a> Marker<'_, '_, 'a> {
     pub fn check_leftovers(&mut self, attempt: Attempt<'a>, written: &mut Vec<Premise<'a>>) {
         let (grammar, Attempt { line, rule, .. }) = (&self.rules.grammar, attempt);
         let unstated = self.unstated(attempt, written);
-        let has_failed = self.failures.confirmed.values().any(|&step| step == line);
+        let has_failed =
+            !written.is_empty() && self.failures.confirmed.values().any(|&step| step == line);
         written.retain(|own| {
             !(self.states_operation(attempt, own) || has_failed && self.states_clash(own))
         });

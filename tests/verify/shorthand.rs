@@ -10,6 +10,15 @@ fn full_marks(language: &str, question: &str, answer: &str) {
     assert_eq!(marks.score, 100, "{answer}\n{}", messages(&marks));
 }
 
+/// No remark leaves a right step of `1 : int` correct.
+#[track_caller]
+fn none_is_passed_over(step: &str, remarks: &[&str]) {
+    for remark in remarks {
+        let said = marked("twhile", "|- 1 : int", [format!("{step}{remark}")]);
+        assert!(!said.starts_with("correct"), "{remark}: {said}");
+    }
+}
+
 #[test]
 fn a_name_need_not_have_the_sort_that_the_rules_give_its_letter() {
     let answer = "\
@@ -50,10 +59,8 @@ fn a_name_outside_the_domain_is_outside_the_scope() {
 
 #[test]
 fn a_remark_hides_no_step_and_no_rule() {
-    for remark in ["(and |- 2 : bool)", "(see T-Var)", "(since |- 1 : bool)", " + 1"] {
-        let said = marked("twhile", "|- 1 : int", [format!("|- 1 : int  {remark}")]);
-        assert!(!said.starts_with("correct"), "{remark}: {said}");
-    }
+    let remarks = ["(and |- 2 : bool)", "(see T-Var)", "(since |- 1 : bool)", " + 1"];
+    none_is_passed_over("|- 1 : int  ", &remarks);
 }
 
 #[test]
@@ -76,10 +83,8 @@ fn a_judgment_that_a_sentence_asserts_must_hold() {
 
 #[test]
 fn a_remark_after_a_reason_hides_no_claim() {
-    for remark in ["and |- 2 : bool", "so 1 : bool", "or T-Var", ": 1 = 2"] {
-        let said = marked("twhile", "|- 1 : int", [format!("|- 1 : int  by T-Int {remark}")]);
-        assert!(!said.starts_with("correct"), "{remark}: {said}");
-    }
+    let remarks = ["and |- 2 : bool", "so 1 : bool", "or T-Var", ": 1 = 2"];
+    none_is_passed_over("|- 1 : int  by T-Int ", &remarks);
 }
 
 #[test]

@@ -6,30 +6,22 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::labels::Labels;
+use super::reasons::{is_among, unpunctuated};
 use crate::core::grammar::{Pattern, SortId, Symbol, Variable};
 use crate::core::term::{Constructor, Names};
 use crate::language::Language;
 use crate::marking::phrases::sort_of_name;
 use crate::marking::rule_names::RuleNames;
 use crate::marking::written::Definition;
-use crate::syntax::parse::notation::{UNKNOWNS, Vocabulary};
+use crate::syntax::parse::notation::{Vocabulary, is_unknown};
 use crate::text::symbols::{self, first_word, is_blank, trim};
 
-/// The words that start a sentence about a judgment. The last two need a capital, or may be names.
-const CONNECTIVES: [&str; 12] = [
-    "so",
-    "thus",
-    "hence",
-    "therefore",
-    "since",
-    "because",
-    "we",
-    "goal",
-    "note",
-    "show",
-    "answer",
-    "result",
-];
+/// The words that start a sentence about a judgment, with a capital or without.
+const CONNECTIVES: [&str; 10] =
+    ["so", "thus", "hence", "therefore", "since", "because", "we", "goal", "note", "show"];
+
+/// The words that announce a result. Without a capital they may be a program's names.
+pub(super) const RESULTS: [&str; 2] = ["answer", "result"];
 
 /// Only a program defines more names than this, and its names say their sorts.
 const LEARNED: usize = 200;
@@ -68,7 +60,7 @@ impl<'c> Clues<'c> {
 
     /// Notes a definition such as `W = while …`, whose name does not say its sort.
     pub fn learn(&mut self, Definition { name, meaning }: &Definition<'_>) {
-        let meaning = super::reasons::unpunctuated(meaning.words);
+        let meaning = unpunctuated(meaning.words);
         let has_sort =
             !name.words.is_ascii() && self.language.grammar().sort_of(name.words).is_some();
         if !has_sort && self.defined.len() < LEARNED {
@@ -248,7 +240,7 @@ impl<'c> Clues<'c> {
         };
         let is_wordy = first.chars().count() > 1
             && !first.starts_with(|own: char| own.is_ascii_lowercase())
-            || CONNECTIVES[..10].contains(&first);
+            || CONNECTIVES.contains(&first);
         let last = text.strip_suffix('.').and_then(|text| text.rsplit(is_blank).next());
         // As in `T-And needs …`.
         let verb = first_word(rest).0;
@@ -268,8 +260,8 @@ impl<'c> Clues<'c> {
         });
         // Where programs apply names, `So t = int` can be read as an equation.
         let first = first_word(text).0.trim_end_matches([':', ',']);
-        let is_worded =
-            first.starts_with(char::is_uppercase) && super::reasons::is_among(&CONNECTIVES, first);
+        let is_worded = first.starts_with(char::is_uppercase)
+            && (is_among(&CONNECTIVES, first) || is_among(&RESULTS, first));
         (self.has_sign(text) || is_typed) && !self.is_sentence(text)
             || !is_worded && self.is_claim(text)
     }
@@ -281,9 +273,8 @@ impl Vocabulary for Guesses<'_> {
         if let Some(&sort) = self.defined.get(word) {
             return Some((Variable(0), sort));
         }
-        // Where types are inferred, `α` is one of them.
-        let is_unknown = grammar.has_schemes() && word.starts_with(UNKNOWNS);
-        let own = grammar.sort_of(word).filter(|&own| grammar.is_map(own) || !is_unknown);
+        let own =
+            grammar.sort_of(word).filter(|&own| grammar.is_map(own) || !is_unknown(grammar, word));
         if let Some(sort) = own.filter(|&sort| grammar.is_map(sort) || !word.is_ascii()) {
             return Some((Variable(0), sort));
         }

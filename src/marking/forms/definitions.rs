@@ -30,16 +30,11 @@ impl<'s> Reader<'_, 's> {
         let row = plain.map_or(row, |words| Text::made(self.arena.alloc_str(&words), row.span));
         let row = self.in_brackets(row).unwrap_or(row);
         // The number before a sentence is that of the exercise.
-        let unnumbered = labels::split_label(row).1;
-        let row = if unnumbered.words.len() < row.words.len()
-            && !self.clues.has_sign(row.words)
-            && self.clues.is_sentence(unnumbered.words)
-            || unnumbered.words.starts_with("Let ")
-        {
-            unnumbered
-        } else {
-            row
-        };
+        let (label, rest) = labels::split_label(row);
+        let is_exercise = label.is_some()
+            && (rest.words.starts_with("Let ")
+                || !self.clues.has_sign(row.words) && self.clues.is_sentence(rest.words));
+        let row = if is_exercise { rest } else { row };
         let (first, rest) = first_word(row.words);
         // These may be premises or a heading. If no other row defines the name, `link` takes them.
         let is_indented = indent > 0 && self.clues.is_abbreviation(first) && !self.rows.has_bars;

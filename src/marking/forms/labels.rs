@@ -13,7 +13,6 @@ use crate::text::symbols::{first_word, is_blank, trim, unbracketed};
 const LONGEST: usize = 6;
 
 /// The labels of a text that are no numbers, each with a number that no step has.
-#[derive(Default)]
 pub(super) struct Labels(FxHashMap<String, Option<u32>>);
 
 impl Labels {

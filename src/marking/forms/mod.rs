@@ -5,9 +5,10 @@
 //! leaves out a row only if that is a comment or prose.
 //!
 //! `rows` sorts the rows of a text into steps, definitions and prose, by the `clues` that the
-//! language gives, and `sentences` finds those that are worded. `outline`, `numbered`, `subjects` and
-//! `braces` arrange steps that are listed, and `tree` and `latex` those that stand around `bars`.
-//! `link` joins the pieces.
+//! language gives, and `sentences` finds those that are worded. `labels`, `reasons` and `remarks`
+//! take off what stands around a claim. `outline`, `numbered`, `subjects` and `braces` arrange steps
+//! that are listed, and `tree` and `latex` those that stand around `bars`. `shorthand` writes claims
+//! out, and `link` joins the pieces.
 
 mod bars;
 mod braces;

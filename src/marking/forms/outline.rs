@@ -104,11 +104,9 @@ impl Reader<'_, '_> {
         let is_dotted = listed.iter().any(|step| dots(step) > 0);
         let source = self.transcript.source;
         // Letters that start again at each level, or one label on the root, go with indentation.
-        let numbers =
-            listed.iter().filter(|step| step.number.is_some_and(|own| is_numeric(own.words)));
-        let is_nested = listed.iter().any(|step| step.indent != listed[0].indent)
-            && (numbers.clone().count() < 2
-                || listed.iter().filter_map(|step| step.number).count() > numbers.count());
+        let labels = Vec::from_iter(listed.iter().filter_map(|step| step.number));
+        let is_nested = (labels.len() == 1 || labels.iter().any(|label| !is_numeric(label.words)))
+            && listed.iter().any(|step| step.indent != listed[0].indent);
         let column = |step: &Listed| match step.number {
             _ if is_dotted => dots(step) + usize::from(step.number.is_some()),
             // Numbers are often aligned on the right, so it is the claims that count.

@@ -14,8 +14,11 @@ const FILLERS: [&str; 14] = [
     "and", "on", "with", "the", "rule", "line", "lines", "step", "steps", "&", "--", "←", "<-", "",
 ];
 
-/// What may stand between a claim and its rule's name. The first two are also operators.
-const DASHES: [&str; 5] = ["-", "|", "--", "–", "—"];
+/// What may stand between a claim and its rule's name.
+const LONG_DASHES: [&str; 3] = ["--", "–", "—"];
+
+/// So may these, which are also operators.
+const SHORT_DASHES: [&str; 2] = ["-", "|"];
 
 /// The reasons that name no rule.
 const GROUNDS: [&str; 8] =
@@ -115,9 +118,10 @@ impl Clues<'_> {
                 && self.rule_names.whole(word).is_some();
             let is_among = |words: &[&str]| !is_name && is_among(words, word);
             let next = std::mem::replace(&mut last, word);
-            let is_long_dash = DASHES[2..].contains(&word) && self.rule_names.has(next);
-            let is_dash = rule == Some(next)
-                && (is_long_dash || DASHES.contains(&word) && self.names_rule(next));
+            let is_long_dash = LONG_DASHES.contains(&word) && self.rule_names.has(next);
+            let is_any_dash = LONG_DASHES.contains(&word) || SHORT_DASHES.contains(&word);
+            let is_dash =
+                rule == Some(next) && (is_long_dash || is_any_dash && self.names_rule(next));
             // Any plain word may stand between a name and its numbers, as in `T-Decl, needs 2`.
             let is_link = |own: &mut &str| {
                 !cited.is_empty()

@@ -35,6 +35,8 @@ pub(super) struct State {
     pub defining: Option<usize>,
     /// Whether the steps are drawn or typeset, so that other rows are seldom steps.
     pub has_bars: bool,
+    /// Whether a marked line has been found, so that the lines are not searched for each sentence.
+    has_mark: bool,
 }
 
 /// The language that a text names before its first step.
@@ -236,9 +238,11 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// `RULE fails for JUDGMENT`, unless that repeats a mark.
-    fn failing_step(&self, indent: &str, row: Text<'s>) -> Option<Line<'s>> {
+    fn failing_step(&mut self, indent: &str, row: Text<'s>) -> Option<Line<'s>> {
         let line = self.clues.failing_step(row).filter(|_| self.is_in_plain_list(indent))?;
-        self.transcript.lines.iter().all(|own| !own.fails).then_some(line)
+        self.rows.has_mark =
+            self.rows.has_mark || self.transcript.lines.iter().any(|own| own.fails);
+        (!self.rows.has_mark).then_some(line)
     }
 
     /// `By RULE, JUDGMENT`, and the remark after it.

@@ -1,6 +1,6 @@
 //! Reads what is worded as sentences: `By T-Var, J`, `So we get J` and `Let Γ be x:int`.
 
-use super::clues::{Clues, is_name, is_reference, outside_strings};
+use super::clues::{Clues, RESULTS, is_name, is_reference, outside_strings};
 use super::reasons::{Cited, is_among, split_mark, unpunctuated};
 use crate::marking::elisions::is_shortened;
 use crate::marking::written::{Definition, Line, Text};
@@ -255,7 +255,7 @@ impl Clues<'_> {
 /// What `Answer: …` or `So ? = …` gives for the question's `?`.
 pub(super) fn result(row: Text<'_>) -> Option<Text<'_>> {
     let (first, rest) = first_word(row.words);
-    let announced = is_among(&["answer:", "result:"], first).then_some(rest);
+    let announced = first.strip_suffix(':').filter(|word| is_among(&RESULTS, word)).map(|_| rest);
     let result =
         BEFORE_RESULT.iter().find_map(|cue| Some(row.words.split_once(cue)?.1)).or(announced)?;
     Some(row.part(unpunctuated(result).trim_matches('`')))

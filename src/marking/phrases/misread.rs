@@ -5,7 +5,7 @@ use crate::core::grammar::{Grammar, Place, SortId};
 use crate::core::term::{Names, Term};
 use crate::load::misreading;
 use crate::marking::written::Text;
-use crate::syntax::parse::notation::{Misreading, UNKNOWNS};
+use crate::syntax::parse::notation::{Misreading, is_unknown};
 use crate::text::wording::{self, quoted};
 use crate::text::{Diagnostic, Severity, Source, Span, symbols};
 
@@ -68,9 +68,9 @@ impl Phrases<'_, '_> {
             .filter(|_| !matches!(reason, Misreading::TooLong));
         words.filter(|word| !self.names.contains_key(&key(word))).find_map(|word| {
             let (sort, _) = grammar.metavariable(word)?;
-            let is_unknown = grammar.has_schemes() && word.starts_with(UNKNOWNS);
             // Any other, such as `x` or `e1`, may be a name in the program.
-            (grammar.is_map(sort) || !word.is_ascii() && !is_unknown).then_some((word, sort))
+            (grammar.is_map(sort) || !word.is_ascii() && !is_unknown(grammar, word))
+                .then_some((word, sort))
         })
     }
 }

@@ -24,6 +24,11 @@ pub(crate) const ELISION: Atom = Atom { head: Constructor::ERROR, bits: 1 };
 /// The letters that stand for type variables on paper.
 pub(crate) const UNKNOWNS: [char; 4] = ['α', 'β', 'γ', 'δ'];
 
+/// Where types are inferred, `α` is one of them, though the rules may have such a metavariable.
+pub(crate) fn is_unknown(grammar: &Grammar, word: &str) -> bool {
+    word.starts_with(UNKNOWNS) && grammar.has_schemes()
+}
+
 /// The tables for reading one grammar's notation.
 #[derive(Debug)]
 pub struct Notation {
